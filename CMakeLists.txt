@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS include/sinew/core.h version_line REGEX "define SINEW_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(sinew VERSION ${version} DESCRIPTION "glTF 2.0 animation runtime and review tool" LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(SINEW_RUNTIME_ONLY "Build the runtime library alone, with no C++ and no JSON parser" OFF)
+option(SINEW_BUILD_TESTS "Build the tests" ${top_level})
+option(SINEW_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+
+if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+include(cmake/targets.cmake)
+include(cmake/runtime.cmake)
+if(NOT SINEW_RUNTIME_ONLY)
+  enable_language(CXX)
+  include(cmake/gltf.cmake OPTIONAL)
+  include(cmake/command.cmake OPTIONAL)
+  include(cmake/models.cmake OPTIONAL)
+endif()
+if(SINEW_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

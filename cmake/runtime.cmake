@@ -1,0 +1,37 @@
+# The runtime library: C alone, on libc and libm.
+
+# Helpers with no public symbol. sinew-gltf links its own copy, as the shared runtime hides them.
+sinew_sources(base_sources src/base)
+list(FILTER base_sources EXCLUDE REGEX "/core\\.c$")
+sinew_objects(sinew-base-objects ${base_sources})
+
+sinew_sources(runtime_sources src/pose src/clip src/deform src/player src/asset)
+set(kernel_sources ${runtime_sources})
+list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")
+list(FILTER runtime_sources EXCLUDE REGEX "_kernel\\.c$")
+sinew_objects(sinew-runtime-objects src/base/core.c ${runtime_sources})
+set(runtime_objects sinew-base-objects sinew-runtime-objects)
+
+# Each *_kernel.c is compiled once per SIMD path; src/base/dispatch.h picks one at run time.
+function(sinew_add_path path)
+  string(TOUPPER ${path} upper)
+  sinew_objects(sinew-${path}-objects ${kernel_sources})
+  target_compile_definitions(sinew-${path}-objects PRIVATE SNW_LANES_${upper})
+  target_compile_options(sinew-${path}-objects PRIVATE ${ARGN})
+  set(runtime_objects ${runtime_objects} sinew-${path}-objects PARENT_SCOPE)
+endfunction()
+
+include(CheckCSourceCompiles)
+check_c_source_compiles("#if !defined(__x86_64__) && !defined(_M_X64)\n#error\n#endif\nint main(void) { return 0; }"
+  SINEW_X86_64)
+sinew_add_path(scalar)
+if(SINEW_X86_64)
+  sinew_add_path(sse2)
+  sinew_add_path(avx2 "$<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2;-mfma>")
+endif()
+
+sinew_library(sinew ${runtime_objects})
+if(NOT MSVC)
+  target_link_libraries(sinew PUBLIC m)
+  target_link_libraries(sinew-shared PRIVATE m)
+endif()

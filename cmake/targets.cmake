@@ -1,0 +1,49 @@
+# What all of our targets have in common.
+
+# The C and C++ sources directly inside the given folders, which are relative to the project's root.
+function(sinew_sources out)
+  set(patterns "")
+  foreach(folder IN LISTS ARGN)
+    list(APPEND patterns ${PROJECT_SOURCE_DIR}/${folder}/*.c ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
+  endforeach()
+  file(GLOB found CONFIGURE_DEPENDS ${patterns})
+  set(${out} ${found} PARENT_SCOPE)
+endfunction()
+
+function(sinew_configure target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  if(NOT MSVC)
+    # Every fused multiply-add is written out, so that results do not depend on the optimiser.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla
+      $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
+      $<$<BOOL:${SINEW_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()
+
+# An object library that serves both the static and the shared form of a library.
+function(sinew_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  sinew_configure(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endif()
+endfunction()
+
+# Makes NAME (static) and NAME-shared from object libraries. Both files are called libNAME.
+function(sinew_library name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
+  add_library(${name} STATIC ${objects})
+  add_library(${name}-shared SHARED ${objects})
+  set_target_properties(${name}-shared PROPERTIES
+    OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  foreach(target ${name} ${name}-shared)
+    add_library(sinew::${target} ALIAS ${target})
+    target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  endforeach()
+endfunction()

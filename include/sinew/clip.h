@@ -1,0 +1,81 @@
+/* A clip is a set of tracks over time, for one rig. It is immutable, and sampling keeps no cursor, so any
+ * number of characters and threads share it and a seek costs what playing costs. */
+#ifndef SINEW_CLIP_H
+#define SINEW_CLIP_H
+
+#include "sinew/pose.h"
+
+SINEW_BEGIN_DECLS
+
+typedef struct sinew_clip sinew_clip;
+
+/* What a track drives. */
+typedef enum sinew_path { /* Append only. */
+    SINEW_PATH_TRANSLATION = 0,
+    SINEW_PATH_ROTATION = 1,
+    SINEW_PATH_SCALE = 2,
+    SINEW_PATH_WEIGHTS = 3,    /* All of a node's morph weights. */
+    SINEW_PATH_ONE_WEIGHT = 4, /* The node's morph weight number `index`. */
+    SINEW_PATH_PROPERTY = 5    /* The rig's property number `index`; `node` is not read. */
+} sinew_path;
+
+typedef enum sinew_interpolation {  /* Append only. */
+    SINEW_INTERPOLATION_LINEAR = 0, /* For rotations, slerp. */
+    SINEW_INTERPOLATION_STEP = 1,
+    SINEW_INTERPOLATION_CUBICSPLINE = 2
+} sinew_interpolation;
+
+/* Keys as glTF lays them out. Equal neighbouring times make a jump, at which the last of them wins.
+ * A boolean steps whatever the interpolation. */
+typedef struct sinew_track {
+    sinew_path path;
+    uint32_t node;
+    uint32_t index;
+    sinew_interpolation interpolation;
+    uint32_t key_count;  /* At least 1. */
+    uint32_t width;      /* Floats in one value. 0: that of the target; any other must equal it. */
+    const float *times;  /* key_count, never falling. */
+    const float *values; /* One value per key; for CUBICSPLINE an in-tangent, a value and an out-tangent. */
+    uint64_t reserved[1];
+} sinew_track;
+
+typedef struct sinew_clip_desc {
+    const char *name;
+    const sinew_track *tracks; /* Where two drive the same value, the later wins. */
+    uint32_t track_count;
+    uint64_t reserved[6];
+} sinew_clip_desc;
+
+/* Copies `desc`. SINEW_ERROR_INVALID, with the pointer "/tracks/N", for a target that the rig lacks, falling
+ * times, or a number that is not finite. */
+SINEW_API sinew_status sinew_clip_create(const sinew_rig *rig, const sinew_clip_desc *desc, sinew_clip **out,
+                                         sinew_error *error);
+SINEW_API void sinew_clip_destroy(sinew_clip *clip);
+
+SINEW_API const sinew_rig *sinew_clip_rig(const sinew_clip *clip);
+
+/* "" if it has none. */
+SINEW_API const char *sinew_clip_name(const sinew_clip *clip);
+
+/* A clip runs from 0 to its last key. */
+SINEW_API double sinew_clip_duration(const sinew_clip *clip);
+
+SINEW_API uint32_t sinew_clip_track_count(const sinew_clip *clip);
+
+/* The track with its keys as they were given, and `width` filled in; NULL if there is no such track. */
+SINEW_API const sinew_track *sinew_clip_track(const sinew_clip *clip, uint32_t track);
+
+/* Sets all of `pose`: what the clip drives to its value at `seconds`, and everything else to rest. Outside
+ * its keys a track holds the nearest; nothing wraps. Never allocates. SINEW_ERROR_ARGUMENT for a NaN time, or
+ * a pose of another rig. */
+SINEW_API sinew_status sinew_clip_sample(const sinew_clip *clip, double seconds, sinew_pose *pose,
+                                         sinew_error *error);
+
+/* One of the clip's tracks at `seconds`, in double precision, for tools that measure a motion. `value` holds
+ * `width` numbers. SINEW_ERROR_ARGUMENT for a NaN time, or a track that the clip lacks. */
+SINEW_API sinew_status sinew_clip_sample_track(const sinew_clip *clip, uint32_t track, double seconds,
+                                               double *value, sinew_error *error);
+
+SINEW_END_DECLS
+
+#endif

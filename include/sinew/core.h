@@ -1,0 +1,87 @@
+/* What every part of sinew shares: statuses, errors, the allocator and the SIMD path.
+ *
+ * These rules hold for each function, unless its comment says otherwise:
+ * - Errors: a function that can fail returns a sinew_status and describes the failure in `error`, which
+ *   may be NULL. A failed call leaves `*out` NULL and nothing allocated.
+ * - Ownership: arguments are borrowed for the call. What a `_create` or `_load` makes is freed by the
+ *   matching `_destroy`, which accepts NULL. A returned pointer lives as long as the object it came from.
+ * - Threads: an object passed as const may be shared; any other is used by one thread at a time.
+ * - Structs: start from {0}, where zero means the default. `reserved` must stay zero: new fields take
+ *   its place.
+ * - Names are opaque bytes that end in NUL. A U+0000 inside a file's name is held as the bytes C0 80.
+ * - Rotations are quaternions in the order x, y, z, w. Angles are radians, and times are seconds. */
+#ifndef SINEW_CORE_H
+#define SINEW_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SINEW_VERSION "0.1.0"
+
+#if defined(_WIN32) && defined(SINEW_BUILDING_SHARED)
+#define SINEW_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define SINEW_API __attribute__((visibility("default")))
+#else
+#define SINEW_API
+#endif
+
+#ifdef __cplusplus
+#define SINEW_BEGIN_DECLS extern "C" {
+#define SINEW_END_DECLS }
+#else
+#define SINEW_BEGIN_DECLS
+#define SINEW_END_DECLS
+#endif
+
+SINEW_BEGIN_DECLS
+
+/* The index of nothing: no parent, no such name. */
+#define SINEW_NONE UINT32_MAX
+
+typedef enum sinew_status { /* Append only. */
+    SINEW_OK = 0,
+    SINEW_ERROR_ARGUMENT = 1, /* The call is wrong. */
+    SINEW_ERROR_INVALID = 2,  /* The data breaks a rule: a damaged file, falling key times, a cycle. */
+    SINEW_ERROR_LIMIT = 3,    /* The data is larger than a limit allows. */
+    SINEW_ERROR_OUT_OF_MEMORY = 4,
+    SINEW_ERROR_IO = 5,         /* A file could not be read or written. */
+    SINEW_ERROR_UNSUPPORTED = 6 /* Another format, a newer version, or a feature that this build lacks. */
+} sinew_status;
+
+/* The caller's storage for a failure. Both strings end in NUL. */
+typedef struct sinew_error {
+    sinew_status status;
+    char message[512]; /* "key 7 at 0.2 s is before key 6 at 0.25 s" */
+    char pointer[256]; /* A JSON pointer into the file, "/animations/2/samplers/0/input", or "". */
+} sinew_error;
+
+/* The host's memory. `allocate` returns memory aligned as malloc's is, or NULL. */
+typedef struct sinew_allocator {
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory);
+    void *user;
+} sinew_allocator;
+
+typedef enum sinew_simd { /* Append only. */
+    SINEW_SIMD_AUTO = 0,  /* The fastest that the processor runs. */
+    SINEW_SIMD_SCALAR = 1,
+    SINEW_SIMD_SSE2 = 2,
+    SINEW_SIMD_AVX2 = 3, /* With FMA. */
+    SINEW_SIMD_NEON = 4,
+    SINEW_SIMD_WASM = 5
+} sinew_simd;
+
+/* The version of the library that is running; SINEW_VERSION is that of the headers. */
+SINEW_API const char *sinew_version(void);
+
+/* The path that `wanted` stands for here. SINEW_ERROR_UNSUPPORTED if the build or the processor lacks it. */
+SINEW_API sinew_status sinew_simd_resolve(sinew_simd wanted, sinew_simd *out, sinew_error *error);
+
+/* "auto", "scalar", "sse2", "avx2", "neon" or "wasm"; NULL past the last. */
+SINEW_API const char *sinew_simd_name(sinew_simd simd);
+
+SINEW_END_DECLS
+
+#endif

@@ -1,0 +1,48 @@
+/* Loads glTF 2.0 and GLB into an asset. Link with sinew-gltf.
+ *
+ * Loading is forgiving and never silent: a fault with one clear meaning is a warning, a faulty animation is
+ * unavailable while the others play, and only a file that cannot be used is refused. */
+#ifndef SINEW_GLTF_H
+#define SINEW_GLTF_H
+
+#include "sinew/asset.h"
+
+SINEW_BEGIN_DECLS
+
+/* A fault that the importer worked around. The strings live until the callback returns. */
+typedef struct sinew_warning {
+    const char *code; /* "ACCESSOR_ANIMATION_INPUT_NON_INCREASING" */
+    const char *pointer;
+    const char *message;
+} sinew_warning;
+
+/* The host's files, for a game that keeps them in an archive. `path` is relative to the glTF's folder,
+ * decoded, and has forward slashes. `read` gives bytes that stay valid until `release`, which may be NULL. */
+typedef struct sinew_files {
+    bool (*read)(void *user, const char *path, const void **data, size_t *size);
+    void (*release)(void *user, const void *data);
+    void *user;
+} sinew_files;
+
+typedef struct sinew_load_options {
+    const sinew_allocator *allocator; /* Copied. NULL: the C heap. The JSON parser uses its own. */
+    const sinew_files *files; /* Reads what a URI names. NULL: the disk for a path, nothing for memory. */
+    const char *root;         /* The folder that no URI may leave. NULL: the file's own. */
+    void (*warn)(void *user, const sinew_warning *warning); /* NULL: warnings are dropped. */
+    void *warn_user;
+    uint64_t max_bytes; /* The input plus all that is decoded from it. 0: 1 GiB. */
+    sinew_simd simd;
+    uint32_t reserved32;
+    uint64_t reserved[8];
+} sinew_load_options;
+
+/* The content decides the container, not the name. `options` may be NULL, and `data` is not kept.
+ * A refusal names the cause, and its JSON pointer where it has one. Free `*out` with sinew_asset_destroy. */
+SINEW_API sinew_status sinew_gltf_load(const void *data, size_t size, const sinew_load_options *options,
+                                       sinew_asset **out, sinew_error *error);
+SINEW_API sinew_status sinew_gltf_load_file(const char *path, const sinew_load_options *options,
+                                            sinew_asset **out, sinew_error *error);
+
+SINEW_END_DECLS
+
+#endif

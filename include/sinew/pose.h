@@ -1,0 +1,51 @@
+/* A pose holds one character's local transforms, morph weights and properties. Only its creation allocates.
+ */
+#ifndef SINEW_POSE_H
+#define SINEW_POSE_H
+
+#include "sinew/rig.h"
+
+SINEW_BEGIN_DECLS
+
+typedef struct sinew_pose sinew_pose;
+
+/* Relative to the parent: the matrix is translation * rotation * scale. */
+typedef struct sinew_transform {
+    float translation[3];
+    float rotation[4];
+    float scale[3];
+} sinew_transform;
+
+/* A new pose is at rest. */
+SINEW_API sinew_status sinew_pose_create(const sinew_rig *rig, sinew_pose **out, sinew_error *error);
+SINEW_API void sinew_pose_destroy(sinew_pose *pose);
+
+/* Puts everything back at rest. */
+SINEW_API void sinew_pose_reset(sinew_pose *pose);
+
+/* SINEW_ERROR_ARGUMENT if the poses are of different rigs. */
+SINEW_API sinew_status sinew_pose_copy(sinew_pose *pose, const sinew_pose *source, sinew_error *error);
+
+/* The functions below give SINEW_ERROR_ARGUMENT for an index that the rig lacks. Setters also give it for a
+ * value that is not finite, and normalise rotations. */
+
+SINEW_API sinew_status sinew_pose_get_transform(const sinew_pose *pose, uint32_t node, sinew_transform *out,
+                                                sinew_error *error);
+SINEW_API sinew_status sinew_pose_set_transform(sinew_pose *pose, uint32_t node,
+                                                const sinew_transform *transform, sinew_error *error);
+
+/* `weights` holds the node's weight_count floats. */
+SINEW_API sinew_status sinew_pose_get_weights(const sinew_pose *pose, uint32_t node, float *weights,
+                                              sinew_error *error);
+SINEW_API sinew_status sinew_pose_set_weights(sinew_pose *pose, uint32_t node, const float *weights,
+                                              sinew_error *error);
+
+/* `value` holds as many floats as the property is wide. */
+SINEW_API sinew_status sinew_pose_get_property(const sinew_pose *pose, uint32_t property, float *value,
+                                               sinew_error *error);
+SINEW_API sinew_status sinew_pose_set_property(sinew_pose *pose, uint32_t property, const float *value,
+                                               sinew_error *error);
+
+SINEW_END_DECLS
+
+#endif

@@ -1,0 +1,80 @@
+/* A rig is everything that can be animated in one model: a hierarchy of nodes with their rest transforms
+ * and morph weights, and any other properties. It is immutable. Poses, clips and skins belong to one rig,
+ * take its allocator and SIMD path, and must be destroyed before it. */
+#ifndef SINEW_RIG_H
+#define SINEW_RIG_H
+
+#include "sinew/core.h"
+
+SINEW_BEGIN_DECLS
+
+typedef struct sinew_rig sinew_rig;
+
+/* A node, in any order relative to its parent. A NULL array means glTF's default. */
+typedef struct sinew_node {
+    const char *name;
+    uint32_t parent;          /* SINEW_NONE for a root. */
+    uint32_t weight_count;    /* The number of morph targets. */
+    const float *translation; /* 3 */
+    const float *rotation;    /* 4; need not be of unit length. */
+    const float *scale;       /* 3 */
+    const float *matrix;      /* 16, column-major. If given, it stands for the three above. */
+    const float *weights;     /* weight_count */
+    uint32_t activity;        /* For speed only: nodes are stored from the highest to the lowest, so give
+                                 those that turn in most clips the highest, and those no skin needs 0. */
+    uint32_t reserved[5];
+} sinew_node;
+
+/* How a property's values are mixed. */
+typedef enum sinew_value_type { /* Append only. */
+    SINEW_VALUE_FLOAT = 0,      /* By component. */
+    SINEW_VALUE_ROTATION = 1,   /* A quaternion; its width is 4. */
+    SINEW_VALUE_BOOL = 2        /* 0 or 1, and never in between; its width is 1. */
+} sinew_value_type;
+
+/* An animated value that is not a node's transform or morph weights. */
+typedef struct sinew_property {
+    const char *path; /* From glTF, the JSON pointer: "/materials/0/emissiveFactor". */
+    uint32_t node;    /* The node that it belongs to, or SINEW_NONE. */
+    sinew_value_type type;
+    uint32_t width;    /* The number of floats in one value. */
+    const float *rest; /* NULL: zeros, or no rotation. */
+    uint64_t reserved[2];
+} sinew_property;
+
+typedef struct sinew_rig_desc {
+    const sinew_node *nodes;
+    uint32_t node_count;
+    const sinew_property *properties;
+    uint32_t property_count;
+    sinew_simd simd;
+    const sinew_allocator *allocator; /* Copied. NULL: the C heap. */
+    uint64_t reserved[4];
+} sinew_rig_desc;
+
+/* Copies `desc`. SINEW_ERROR_INVALID if the nodes are not trees, or a value is not finite. */
+SINEW_API sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **out, sinew_error *error);
+SINEW_API void sinew_rig_destroy(sinew_rig *rig);
+
+SINEW_API sinew_simd sinew_rig_simd(const sinew_rig *rig);
+
+SINEW_API uint32_t sinew_rig_node_count(const sinew_rig *rig);
+
+/* The node as it was given, with "" for no name; NULL if there is no such node. The rest values with every
+ * default filled in are those of a new pose. */
+SINEW_API const sinew_node *sinew_rig_node(const sinew_rig *rig, uint32_t node);
+
+/* The first node of that name, or SINEW_NONE. */
+SINEW_API uint32_t sinew_rig_find_node(const sinew_rig *rig, const char *name);
+
+SINEW_API uint32_t sinew_rig_property_count(const sinew_rig *rig);
+
+/* NULL if there is no such property. */
+SINEW_API const sinew_property *sinew_rig_property(const sinew_rig *rig, uint32_t property);
+
+/* The first property with that path on `node` (on any node, or on none, for SINEW_NONE), or SINEW_NONE. */
+SINEW_API uint32_t sinew_rig_find_property(const sinew_rig *rig, uint32_t node, const char *path);
+
+SINEW_END_DECLS
+
+#endif

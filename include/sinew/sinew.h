@@ -1,0 +1,13 @@
+/* The whole runtime library. The glTF library's headers are included by name: sinew/gltf.h. */
+#ifndef SINEW_SINEW_H
+#define SINEW_SINEW_H
+
+#include "sinew/asset.h"
+#include "sinew/clip.h"
+#include "sinew/core.h"
+#include "sinew/evaluate.h"
+#include "sinew/pose.h"
+#include "sinew/rig.h"
+#include "sinew/skin.h"
+
+#endif

@@ -1,0 +1,33 @@
+/* Filling in a sinew_error. */
+#ifndef SNW_BASE_ERROR_H
+#define SNW_BASE_ERROR_H
+
+#include "sinew/core.h"
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SNW_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define SNW_PRINTF(format_index)
+#endif
+
+/* Returns from the caller when `call` fails. */
+#define SNW_TRY(call)                      \
+    do {                                   \
+        const sinew_status tried = (call); \
+        if (tried != SINEW_OK) {           \
+            return tried;                  \
+        }                                  \
+    } while (0)
+
+/* Describes a failure and yields `status`, which is a constant or a variable. A macro, so that static
+ * analysis sees the status that comes back. */
+#define SNW_FAIL(error, status, ...) (snw_error_set(error, status, __VA_ARGS__), (status))
+
+#define SNW_OUT_OF_MEMORY(error) SNW_FAIL(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory")
+
+/* Both accept a NULL `error`. Setting the message clears the pointer. Text that does not fit is cut between
+ * characters. */
+void snw_error_set(sinew_error *error, sinew_status status, const char *format, ...) SNW_PRINTF(3);
+void snw_error_point(sinew_error *error, const char *format, ...) SNW_PRINTF(2);
+
+#endif
