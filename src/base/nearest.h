@@ -1,0 +1,16 @@
+/* Finds the name that a mistyped one most likely meant. Offer each candidate, then read `best`. */
+#ifndef SNW_BASE_NEAREST_H
+#define SNW_BASE_NEAREST_H
+
+#include <stddef.h>
+
+typedef struct snw_nearest { /* Start from {.wanted = name}. */
+    const char *wanted;
+    const char *best; /* Borrowed from an offer; the first of equals. NULL while none is close. */
+    size_t distance;
+} snw_nearest;
+
+/* Close means a few edits away, or holding all of `wanted`; ASCII case is ignored. */
+void snw_nearest_offer(snw_nearest *nearest, const char *candidate);
+
+#endif
