@@ -1,0 +1,152 @@
+/* sinew bench: times the runtime through its public API. */
+#include "bench.h"
+
+#include "base/nearest.h"
+#include "text/emit.h"
+#include "verbs.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    WARM_UP_FRAMES = 16,
+    LEAST_FRAMES = 30
+};
+
+#define LEAST_NANOSECONDS 2.5e8
+
+static const struct {
+    const char *name;
+    cli_workload *run;
+    bool plays; /* It needs an animation. */
+} workloads[] = {
+    {"sample", cli_bench_sample, true}, {"seek", cli_bench_seek, true},  {"frame", cli_bench_frame, true},
+    {"single", cli_bench_single, true}, {"load", cli_bench_load, false},
+};
+
+static const cli_option animations_option = {
+    .name = "--animation",
+    .alias = "-a",
+    .value = "A,B,C",
+    .help = "The animations, by name or index. A workload that plays one takes the first."};
+static const cli_option threads_option = {
+    .name = "--threads", .value = "N", .help = "The number of threads, which must be 1."};
+
+sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), void (*prepare)(void *),
+                            void *state) {
+    double best = INFINITY;
+    double spent = 0;
+    for (size_t n = 0; n < WARM_UP_FRAMES + LEAST_FRAMES || spent < LEAST_NANOSECONDS; n++) {
+        if (prepare) {
+            prepare(state);
+        }
+        struct timespec start;
+        struct timespec end;
+        clock_gettime(CLOCK_MONOTONIC, &start);
+        SNW_TRY(frame(state));
+        clock_gettime(CLOCK_MONOTONIC, &end);
+        if (n >= WARM_UP_FRAMES) {
+            const double took =
+                1e9 * (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec);
+            best = fmin(best, took);
+            spent += took;
+        }
+    }
+    bench->ns_per_op = best / (double)bench->instances;
+    return SINEW_OK;
+}
+
+static sinew_status find_workload(cli_call *call, size_t *index) {
+    snw_nearest nearest = {.wanted = call->operands[0]};
+    for (*index = 0; *index < SNW_COUNT_OF(workloads); ++*index) {
+        if (strcmp(workloads[*index].name, nearest.wanted) == 0) {
+            return SINEW_OK;
+        }
+        snw_nearest_offer(&nearest, workloads[*index].name);
+    }
+    cli_unknown(call, "workload", nearest.wanted, nearest.best, "`sinew bench --help` lists them");
+    return SINEW_ERROR_ARGUMENT;
+}
+
+static sinew_status choose_animations(cli_bench *bench) {
+    cli_call *call = bench->call;
+    const char *list = cli_value(call, &animations_option);
+    const char **words = &list;
+    bench->animation_count = 1;
+    if (list && sinew_asset_find_animation(bench->asset, list) == SINEW_NONE) {
+        words = cli_split(call, list, &bench->animation_count);
+    }
+    bench->animations = SNW_NEW(&call->arena, uint32_t, bench->animation_count);
+    if (!bench->animations) {
+        return SNW_OUT_OF_MEMORY(&call->error);
+    }
+    for (size_t i = 0; i < bench->animation_count; i++) {
+        SNW_TRY(cli_default_animation(call, bench->asset, words[i], &bench->animations[i]));
+    }
+    if (bench->animations[0] == SINEW_NONE) {
+        call->subject = bench->path;
+        return CLI_WRONG_CALL(call, "the file has no animation to play");
+    }
+    return SINEW_OK;
+}
+
+static sinew_status report(const cli_bench *bench) {
+    snw_text *out = NULL;
+    SNW_TRY(cli_open_output(bench->call, &out));
+    snw_emitter json = snw_emitter_make(out, SNW_EMIT_COMPACT);
+    snw_emit_object(&json, NULL);
+    snw_emit_integer(&json, "version", 1);
+    snw_emit_string(&json, "workload", bench->call->operands[0]);
+    snw_emit_integer(&json, "joints", cli_bench_joints(bench->asset));
+    snw_emit_integer(&json, "instances", (int64_t)bench->instances);
+    snw_emit_integer(&json, "threads", 1);
+    snw_emit_string(&json, "simd", sinew_simd_name(sinew_rig_simd(sinew_asset_rig(bench->asset))));
+    snw_emit_double(&json, "ns_per_op", round(1000 * bench->ns_per_op) / 1000);
+    snw_emit_end(&json);
+    snw_text_char(out, '\n');
+    return SINEW_OK;
+}
+
+static sinew_status run(cli_call *call) {
+    cli_bench bench = {.call = call, .path = call->operands[1]};
+    size_t workload = 0;
+    uint64_t threads = 1;
+    SNW_TRY(find_workload(call, &workload));
+    SNW_TRY(cli_positive_integer(call, &threads_option, &threads));
+    if (threads != 1) {
+        return CLI_WRONG_CALL(call, "bench runs on one thread, so --threads must be 1");
+    }
+    SNW_TRY(cli_load(call, bench.path, &bench.asset));
+    if (workloads[workload].plays) {
+        SNW_TRY(choose_animations(&bench));
+    }
+    sinew_load_options options;
+    SNW_TRY(cli_load_options(call, &options));
+    options.simd = SINEW_SIMD_SCALAR;
+    SNW_TRY(cli_load_with(call, bench.path, &options, &bench.reference));
+    SNW_TRY(workloads[workload].run(&bench));
+    return report(&bench);
+}
+
+const cli_verb cli_bench_verb = {
+    .name = "bench",
+    .summary = "Time the runtime on a file",
+    .operands = "WORKLOAD FILE",
+    .least_operands = 2,
+    .most_operands = 2,
+    .description =
+        "Times a workload on 1,024 characters, each at its own phase, and prints the nanoseconds per "
+        "character in the fastest frame, as JSON. It fails if the results differ from those of the "
+        "scalar path. The workloads:\n\n"
+        "sample: advance 1/60 s, looping, and sample the local pose.\n"
+        "seek: jump to a pseudo-random time, and sample the local pose.\n"
+        "frame: advance, sample, and make the first skin's palette, all in one call.\n"
+        "single: as frame, with a call for each character.\n"
+        "load: one whole file, from bytes in memory to clips that are ready to sample.",
+    .example = "sinew bench frame arm.glb",
+    .options = (const cli_option *const[]){&animations_option, &threads_option, NULL},
+    .formats = (const cli_format[]){{"json", ".json"}, {0}},
+    .loads = true,
+    .run = run,
+};

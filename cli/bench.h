@@ -1,0 +1,37 @@
+/* What the workloads of `bench` share. To add one, write a cli_workload and list it in bench.c. */
+#ifndef CLI_BENCH_H
+#define CLI_BENCH_H
+
+#include "choose.h"
+#include "sinew/evaluate.h"
+
+typedef struct cli_bench {
+    cli_call *call;
+    const char *path;
+    const sinew_asset *asset;
+    const sinew_asset *reference; /* The same file on the scalar path. */
+    uint32_t *animations;         /* Those that --animation names, or else the first. */
+    size_t animation_count;
+    size_t instances; /* Set by the workload: the ops in one frame. */
+    double ns_per_op; /* Set by cli_bench_time. */
+} cli_bench;
+
+/* Times its work, then checks the results against `reference`. */
+typedef sinew_status cli_workload(cli_bench *bench);
+cli_workload cli_bench_sample, cli_bench_seek, cli_bench_frame, cli_bench_single, cli_bench_load;
+
+/* Runs `frame` many times and keeps the fastest. `prepare`, unless NULL, runs untimed before each. */
+sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), void (*prepare)(void *),
+                            void *state);
+
+/* What a crowd's matrices are: the first skin's palette, or with no skin every node's world matrix. */
+uint32_t cli_bench_joints(const sinew_asset *asset);
+sinew_output cli_bench_matrix_output(const sinew_asset *asset, float *rows);
+
+/* Each fails unless the results of `count` characters of one animation are what the scalar path gives. */
+sinew_status cli_bench_check_poses(cli_bench *bench, uint32_t animation, const sinew_clip_time *characters,
+                                   size_t count, sinew_pose *const *poses);
+sinew_status cli_bench_check_matrices(cli_bench *bench, uint32_t animation, const sinew_clip_time *characters,
+                                      size_t count, const float *rows);
+
+#endif

@@ -1,0 +1,123 @@
+/* What a verb is, and what it is handed. To add one, define a cli_verb in a file of its own and list it in
+ * verbs.h: parsing, help, formats, error messages and the exit code all follow from the table. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "base/arena.h"
+#include "sinew/gltf.h"
+#include "text/outfile.h"
+
+typedef struct cli_call cli_call;
+
+/* An option is known by its address, so verbs may share one. */
+typedef struct cli_option {
+    const char *name;  /* "--fps" */
+    const char *alias; /* "-o", or NULL. */
+    const char *value; /* What help calls its value. NULL: it takes none. */
+    const char *help;
+    bool repeats;
+} cli_option;
+
+typedef struct cli_format {
+    const char *name;   /* For --format. */
+    const char *ending; /* Of the -o path that chooses it. */
+} cli_format;
+
+typedef struct cli_verb {
+    const char *name;
+    const char *summary;  /* One line, for the list of verbs. */
+    const char *operands; /* "WORKLOAD FILE" */
+    size_t least_operands;
+    size_t most_operands;
+    const char *description;
+    const char *example;
+    const cli_option *const *options; /* Ends in NULL. The common ones are added to it. */
+    const cli_format *formats;        /* The default first; ends in {0}. NULL: it has no --format. */
+    bool loads;                       /* It takes the options of loading. */
+    sinew_status (*run)(cli_call *call);
+} cli_verb;
+
+typedef struct cli_argument {
+    const cli_option *option;
+    const char *value; /* "" for an option that takes none. */
+} cli_argument;
+
+/* One run of the command. It owns its arena, its assets and its output. */
+struct cli_call {
+    const cli_verb *verb;
+    const char **operands;
+    size_t operand_count;
+    cli_argument *arguments;
+    size_t argument_count;
+    size_t format; /* An index into the verb's formats. */
+    sinew_simd simd;
+    snw_arena arena;
+    struct cli_loaded *loaded;
+    snw_outfile output;
+    sinew_error error;   /* Why `run` failed, which makes the exit code 2. */
+    const char *subject; /* The file that `error` is about, or NULL. */
+    bool found_fault;    /* A failed review or a difference, which makes the exit code 1. */
+};
+
+#define CLI_WRONG_CALL(call, ...) SNW_FAIL(&(call)->error, SINEW_ERROR_ARGUMENT, __VA_ARGS__)
+
+/* options.c */
+
+extern const cli_option cli_output_option, cli_format_option, cli_root_option, cli_max_bytes_option,
+    cli_quiet_option, cli_verbose_option, cli_help_option;
+
+/* The verb's own options and then the common ones; NULL past the last. */
+const cli_option *cli_verb_option(const cli_verb *verb, size_t index);
+
+/* Reads the words after the verb. It stops at --help. */
+sinew_status cli_parse(cli_call *call, size_t count, char **words);
+
+/* NULL if the option was not given. */
+const char *cli_value(const cli_call *call, const cli_option *option);
+
+/* Each value of an option that repeats, and then NULL. `*cursor` starts at 0. */
+const char *cli_next_value(const cli_call *call, const cli_option *option, size_t *cursor);
+
+/* These leave `*out` alone if the option was not given. */
+sinew_status cli_positive_number(cli_call *call, const cli_option *option, double *out);
+sinew_status cli_positive_integer(cli_call *call, const cli_option *option, uint64_t *out);
+
+/* Cuts a list at its commas. NULL if memory ran out. */
+const char **cli_split(cli_call *call, const char *list, size_t *count);
+
+sinew_status cli_exclude(cli_call *call, const cli_option *one, const cli_option *other);
+
+/* Sets the error to `there is no KIND "word"`, with the suggestion if there is one, or else with the hint. */
+void cli_unknown(cli_call *call, const char *kind, const char *word, const char *suggestion,
+                 const char *hint);
+
+/* help.c */
+
+void cli_help_verbs(snw_text *out, const cli_verb *const *verbs); /* Ends in NULL. */
+void cli_help_verb(snw_text *out, const cli_verb *verb);
+void cli_list_formats(snw_text *out, const cli_verb *verb);
+
+/* output.c */
+
+/* Opens -o or standard output. It is committed if the verb succeeds, and abandoned if not. */
+sinew_status cli_open_output(cli_call *call, snw_text **out);
+sinew_status cli_close_output(cli_call *call, sinew_status status);
+
+/* One line on standard error, safe for a terminal. `subject` and `pointer` may be NULL. */
+void cli_say(const char *subject, const char *label, const char *message, const char *pointer);
+
+/* The same for a remark that --quiet drops. */
+void cli_note(const cli_call *call, const char *format, ...) SNW_PRINTF(2);
+
+/* load.c */
+
+/* What the command line asks of loading, with no warnings. */
+sinew_status cli_load_options(cli_call *call, sinew_load_options *options);
+
+/* Loads a file and prints its warnings. The call owns the asset. */
+sinew_status cli_load(cli_call *call, const char *path, const sinew_asset **out);
+sinew_status cli_load_with(cli_call *call, const char *path, const sinew_load_options *options,
+                           const sinew_asset **out);
+void cli_unload_all(cli_call *call);
+
+#endif

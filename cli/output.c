@@ -1,0 +1,102 @@
+/* Where results and messages go. */
+#include "command.h"
+#include "text/escape.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static _Atomic(const char *) unfinished_path;
+
+static void remove_unfinished(int number) {
+    const char *path = atomic_load(&unfinished_path);
+    if (path) {
+        unlink(path);
+    }
+    raise(number);
+}
+
+static void handle_signals(void) {
+    /* Ignored, these come back as failed writes, which are reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    static const int stops[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < SNW_COUNT_OF(stops); i++) {
+        struct sigaction action;
+        if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
+            action.sa_handler = remove_unfinished;
+            action.sa_flags = (int)SA_RESETHAND;
+            sigaction(stops[i], &action, NULL);
+        }
+    }
+}
+
+static bool is_an_input(const cli_call *call, const char *path) {
+    struct stat output;
+    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
+        return false;
+    }
+    for (size_t i = 0; i < call->operand_count; i++) {
+        struct stat input;
+        if (stat(call->operands[i], &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
+sinew_status cli_open_output(cli_call *call, snw_text **out) {
+    const char *path = cli_value(call, &cli_output_option);
+    if (path && strcmp(path, "-") == 0) {
+        path = NULL;
+    }
+    if (path && is_an_input(call, path)) {
+        return CLI_WRONG_CALL(call, "-o %s would overwrite the input", path);
+    }
+    handle_signals();
+    SNW_TRY(snw_outfile_open(&call->output, path, NULL, &call->error));
+    atomic_store(&unfinished_path, call->output.temporary.bytes);
+    *out = &call->output.text;
+    return SINEW_OK;
+}
+
+sinew_status cli_close_output(cli_call *call, sinew_status status) {
+    atomic_store(&unfinished_path, NULL);
+    if (status == SINEW_OK && call->output.stream) {
+        return snw_outfile_commit(&call->output, &call->error);
+    }
+    snw_outfile_abandon(&call->output);
+    return status;
+}
+
+void cli_say(const char *subject, const char *label, const char *message, const char *pointer) {
+    snw_text line = snw_text_make(NULL);
+    snw_text_printf(&line, "sinew: %s: ", label);
+    if (subject) {
+        snw_text_terminal(&line, subject);
+        snw_text_add(&line, ": ");
+    }
+    snw_text_terminal(&line, message);
+    if (pointer && *pointer) {
+        snw_text_add(&line, " (at ");
+        snw_text_terminal(&line, pointer);
+        snw_text_char(&line, ')');
+    }
+    fprintf(stderr, "%s\n", line.status == SINEW_OK ? line.bytes : "sinew: error: out of memory");
+    snw_text_free(&line);
+}
+
+void cli_note(const cli_call *call, const char *format, ...) {
+    if (!cli_value(call, &cli_quiet_option)) {
+        char message[1024];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(message, sizeof message, format, arguments);
+        va_end(arguments);
+        cli_say(NULL, "note", message, NULL);
+    }
+}

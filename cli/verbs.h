@@ -1,0 +1,15 @@
+/* Every verb, in the order of the help. VERB(name) stands for the `cli_name_verb` in name.c. */
+#ifndef CLI_VERBS_H
+#define CLI_VERBS_H
+
+#include "command.h"
+
+#define CLI_VERBS(VERB) \
+    VERB(inspect)       \
+    VERB(sample)        \
+    VERB(bench)
+
+#define CLI_DECLARE_VERB(name) extern const cli_verb cli_##name##_verb;
+CLI_VERBS(CLI_DECLARE_VERB)
+
+#endif

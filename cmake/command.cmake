@@ -1,0 +1,11 @@
+# The command. It holds our libraries, so it runs from wherever it is put.
+if(NOT TARGET sinew-gltf)
+  return()
+endif()
+sinew_sources(command_sources cli)
+add_executable(sinew-command ${command_sources})
+sinew_configure(sinew-command)
+set_target_properties(sinew-command PROPERTIES
+  OUTPUT_NAME sinew RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINKER_LANGUAGE CXX)
+target_compile_definitions(sinew-command PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(sinew-command PRIVATE sinew-text-objects sinew-gltf sinew)
