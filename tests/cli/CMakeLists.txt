@@ -1,0 +1,9 @@
+if(NOT TARGET sinew-command)
+  return()
+endif()
+find_package(simdjson REQUIRED)
+sinew_add_tests(cli cmocka simdjson::simdjson m)
+add_dependencies(cli-test-helpers sinew-command)
+target_compile_definitions(cli-test-helpers PUBLIC _XOPEN_SOURCE=700
+  COMMAND_PATH="$<TARGET_FILE:sinew-command>" DATA="${CMAKE_CURRENT_SOURCE_DIR}/data/"
+  SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/")

@@ -1,0 +1,98 @@
+#include "cli/run.h"
+
+#include <math.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+outcome ran;
+
+static char *read_and_close(FILE *stream) {
+    assert_non_null(stream);
+    assert_int_equal(fseek(stream, 0, SEEK_END), 0);
+    const size_t size = (size_t)ftell(stream);
+    assert_int_equal(fseek(stream, 0, SEEK_SET), 0);
+    char *bytes = calloc(size + 1, 1);
+    assert_non_null(bytes);
+    assert_int_equal(fread(bytes, 1, size, stream), size);
+    fclose(stream);
+    return bytes;
+}
+
+char *read_file(const char *path) {
+    return read_and_close(fopen(path, "rb"));
+}
+
+void write_file(const char *path, const char *content) {
+    FILE *stream = fopen(path, "wb");
+    assert_non_null(stream);
+    fputs(content, stream);
+    assert_int_equal(fclose(stream), 0);
+}
+
+int run_command(int output, const char *const *words) {
+    char *arguments[32] = {COMMAND_PATH};
+    for (size_t i = 0; words[i]; i++) {
+        assert_in_range(i, 0, 29);
+        arguments[i + 1] = (char *)words[i];
+    }
+    FILE *out = tmpfile();
+    FILE *err = tmpfile();
+    assert_true(out && err);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output < 0 ? fileno(out) : output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(err), STDERR_FILENO);
+    pid_t child = 0;
+    int status = 0;
+    assert_int_equal(posix_spawn(&child, COMMAND_PATH, &actions, NULL, arguments, environ), 0);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    posix_spawn_file_actions_destroy(&actions);
+    free(ran.out);
+    free(ran.err);
+    ran.code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    ran.out = read_and_close(out);
+    ran.err = read_and_close(err);
+    return ran.code;
+}
+
+size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++) {
+        count++;
+    }
+    return count;
+}
+
+void expect_contains(const char *text, const char *part) {
+    if (!strstr(text, part)) {
+        fail_msg("no \"%s\" in: %s", part, text);
+    }
+}
+
+void expect_success(int code) {
+    if (code != 0) {
+        fail_msg("exit %d: %s", code, ran.err);
+    }
+}
+
+void expect_refusal(int code, const char *part) {
+    expect_contains(ran.err, part);
+    assert_int_equal(code, 2);
+    assert_string_equal(ran.out, "");
+}
+
+void expect_json(const char *pointer, const char *wanted) {
+    assert_string_equal(json_at(ran.out, pointer), wanted);
+}
+
+void expect_number(const char *pointer, double wanted) {
+    if (!(fabs(json_number_at(ran.out, pointer) - wanted) <= 1e-5 * fmax(1, fabs(wanted)))) {
+        fail_msg("%s is %s, not %.9g", pointer, json_at(ran.out, pointer), wanted);
+    }
+}

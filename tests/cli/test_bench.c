@@ -1,0 +1,38 @@
+/* sinew bench: what it reports, and never how fast. */
+#include "cli/run.h"
+
+static const char slide[] = DATA "slide.gltf";
+
+static void each_workload_reports_its_work(void **state) {
+    (void)state;
+    const char *workloads[] = {"load", "sample", "seek", "frame", "single"};
+    for (size_t i = 0; i < 5; i++) {
+        expect_success(SINEW("bench", workloads[i], slide, "--animation", "Rise,0,0", "--threads", "1"));
+        expect_contains(json_at(ran.out, "/workload"), workloads[i]);
+        expect_json("/joints", "2");
+        expect_json("/instances", i == 0 ? "1" : "1024");
+        assert_true(json_number_at(ran.out, "/ns_per_op") > 0);
+    }
+}
+
+static void without_a_skin_every_node_counts(void **state) {
+    (void)state;
+    expect_success(SINEW("bench", "frame", DATA "same-names.gltf"));
+    expect_json("/joints", "4");
+}
+
+static void what_cannot_run_is_refused(void **state) {
+    (void)state;
+    expect_refusal(SINEW("bench", "frames", slide), "did you mean \"frame\"");
+    expect_refusal(SINEW("bench", "frame", slide, "--threads=0"), "above 0");
+    expect_refusal(SINEW("bench", "frame", slide, "--animation=Ease,Run"), "\"Run\"");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_workload_reports_its_work),
+        cmocka_unit_test(without_a_skin_every_node_counts),
+        cmocka_unit_test(what_cannot_run_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
