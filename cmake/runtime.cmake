@@ -10,6 +10,17 @@ set(kernel_sources ${runtime_sources})
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")
 list(FILTER runtime_sources EXCLUDE REGEX "_kernel\\.c$")
 sinew_objects(sinew-runtime-objects src/base/core.c ${runtime_sources})
+
+# cglm is header-only. Its folder alone is linked in, so that a cross build sees none of the host's other headers.
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h NO_CMAKE_FIND_ROOT_PATH PATHS /usr/include /usr/local/include)
+if(NOT CGLM_INCLUDE_DIR)
+  message(FATAL_ERROR "sinew needs the cglm headers (Debian: libcglm-dev), or CGLM_INCLUDE_DIR")
+endif()
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/private)
+file(CREATE_LINK ${CGLM_INCLUDE_DIR}/cglm ${PROJECT_BINARY_DIR}/private/cglm RESULT linked SYMBOLIC)
+target_include_directories(sinew-runtime-objects SYSTEM PRIVATE
+  $<IF:$<STREQUAL:${linked},0>,${PROJECT_BINARY_DIR}/private,${CGLM_INCLUDE_DIR}>)
+
 set(runtime_objects sinew-base-objects sinew-runtime-objects)
 
 # Each *_kernel.c is compiled once per SIMD path; src/base/dispatch.h picks one at run time.

@@ -156,3 +156,11 @@ void *snw_arena_object(const sinew_allocator *allocator, size_t size) {
     }
     return object;
 }
+
+void *snw_arena_finish(void *object, sinew_status status) {
+    if (status != SINEW_OK) {
+        snw_arena_free(object);
+        return NULL;
+    }
+    return object;
+}

@@ -56,6 +56,9 @@ static inline sinew_status snw_arena_failure(const snw_arena *arena, sinew_error
 /* A zeroed object whose first member is the snw_arena that holds it. NULL if memory ran out. */
 void *snw_arena_object(const sinew_allocator *allocator, size_t size);
 
+/* That object if building it succeeded; otherwise frees it and gives NULL. */
+void *snw_arena_finish(void *object, sinew_status status);
+
 #define SNW_NEW(arena, type, count) ((type *)snw_arena_zeroed(arena, count, sizeof(type)))
 #define SNW_COPY(arena, type, items, count) ((type *)snw_arena_copy(arena, items, count, sizeof(type)))
 

@@ -25,6 +25,15 @@
 
 #define SNW_OUT_OF_MEMORY(error) SNW_FAIL(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory")
 
+/* Starts a function that makes an object: `*out` is NULL until it succeeds. */
+#define SNW_CLEAR_OUT(out, error)                                                               \
+    do {                                                                                        \
+        if (!(out)) {                                                                           \
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "there is nowhere to put the result"); \
+        }                                                                                       \
+        *(out) = NULL;                                                                          \
+    } while (0)
+
 /* Both accept a NULL `error`. Setting the message clears the pointer. Text that does not fit is cut between
  * characters. */
 void snw_error_set(sinew_error *error, sinew_status status, const char *format, ...) SNW_PRINTF(3);

@@ -1,0 +1,138 @@
+#include "sinew/asset.h"
+
+#include "base/error.h"
+#include "clip/clip.h"
+#include "deform/skin.h"
+
+#include <string.h>
+
+struct sinew_asset {
+    snw_arena arena;
+    sinew_asset_desc parts;
+};
+
+static sinew_status check(const sinew_asset_desc *desc, sinew_error *error) {
+    if (!desc || !desc->rig || (desc->animation_count && !desc->animations) ||
+        (desc->skin_count && !desc->skins)) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "the asset's description, rig, animations or skins are NULL");
+    }
+    for (uint32_t i = 0; i < desc->animation_count; i++) {
+        if (desc->animations[i].clip && desc->animations[i].clip->rig != desc->rig) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the clip of animation %u is of another rig", i);
+        }
+    }
+    for (uint32_t i = 0; i < desc->skin_count; i++) {
+        if (!desc->skins[i] || desc->skins[i]->rig != desc->rig) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "skin %u is NULL, or of another rig", i);
+        }
+    }
+    for (uint32_t i = 0; desc->attachments && i < desc->rig->node_count; i++) {
+        const uint32_t skin = desc->attachments[i].skin;
+        if (skin != SINEW_NONE && skin >= desc->skin_count) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "node %u has skin %u, which does not exist", i,
+                            skin);
+        }
+    }
+    return SINEW_OK;
+}
+
+static sinew_status copy_parts(sinew_asset *asset, const sinew_asset_desc *desc, sinew_error *error) {
+    snw_arena *arena = &asset->arena;
+    sinew_animation *animations = SNW_COPY(arena, sinew_animation, desc->animations, desc->animation_count);
+    sinew_attachment *attachments = SNW_NEW(arena, sinew_attachment, desc->rig->node_count);
+    if (!animations || !attachments) {
+        return snw_arena_failure(arena, error);
+    }
+    for (sinew_animation *animation = animations; animation < animations + desc->animation_count;
+         animation++) {
+        const char *name = !animation->name && animation->clip ? animation->clip->name : animation->name;
+        animation->name = snw_arena_string(arena, name);
+        animation->fault = snw_arena_string(arena, animation->fault);
+        animation->fault_pointer = snw_arena_string(arena, animation->fault_pointer);
+    }
+    for (uint32_t i = 0; i < desc->rig->node_count; i++) {
+        attachments[i] = desc->attachments ? desc->attachments[i]
+                                           : (sinew_attachment){.mesh = SINEW_NONE, .skin = SINEW_NONE};
+    }
+    asset->parts = *desc;
+    asset->parts.animations = animations;
+    asset->parts.attachments = attachments;
+    asset->parts.skins = SNW_COPY(arena, sinew_skin *, desc->skins, desc->skin_count);
+    return snw_arena_status(arena, error);
+}
+
+sinew_status sinew_asset_create(const sinew_asset_desc *desc, sinew_asset **out, sinew_error *error) {
+    SNW_CLEAR_OUT(out, error);
+    SNW_TRY(check(desc, error));
+    sinew_asset *asset = snw_arena_object(&desc->rig->arena.allocator, sizeof *asset);
+    if (!asset) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    const sinew_status status = copy_parts(asset, desc, error);
+    *out = snw_arena_finish(asset, status);
+    return status;
+}
+
+void sinew_asset_destroy(sinew_asset *asset) {
+    if (!asset) {
+        return;
+    }
+    for (uint32_t i = 0; i < asset->parts.animation_count; i++) {
+        sinew_clip_destroy(asset->parts.animations[i].clip);
+    }
+    for (uint32_t i = 0; i < asset->parts.skin_count; i++) {
+        sinew_skin_destroy(asset->parts.skins[i]);
+    }
+    sinew_rig_destroy(asset->parts.rig);
+    snw_arena_free(&asset->arena);
+}
+
+const sinew_rig *sinew_asset_rig(const sinew_asset *asset) {
+    return asset->parts.rig;
+}
+
+uint32_t sinew_asset_animation_count(const sinew_asset *asset) {
+    return asset->parts.animation_count;
+}
+
+const sinew_animation *sinew_asset_animation(const sinew_asset *asset, uint32_t animation) {
+    return animation < asset->parts.animation_count ? &asset->parts.animations[animation] : NULL;
+}
+
+uint32_t sinew_asset_find_animation(const sinew_asset *asset, const char *name) {
+    for (uint32_t i = 0; name && *name && i < asset->parts.animation_count; i++) {
+        if (strcmp(asset->parts.animations[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return SINEW_NONE;
+}
+
+sinew_status sinew_asset_clip(const sinew_asset *asset, uint32_t animation, const sinew_clip **out,
+                              sinew_error *error) {
+    SNW_CLEAR_OUT(out, error);
+    const sinew_animation *found = asset ? sinew_asset_animation(asset, animation) : NULL;
+    if (!found) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the asset has no such animation");
+    }
+    if (!found->clip) {
+        snw_error_set(error, SINEW_ERROR_INVALID, "animation %u is unavailable: %s", animation, found->fault);
+        snw_error_point(error, "%s", found->fault_pointer);
+        return SINEW_ERROR_INVALID;
+    }
+    *out = found->clip;
+    return SINEW_OK;
+}
+
+uint32_t sinew_asset_skin_count(const sinew_asset *asset) {
+    return asset->parts.skin_count;
+}
+
+const sinew_skin *sinew_asset_skin(const sinew_asset *asset, uint32_t skin) {
+    return skin < asset->parts.skin_count ? asset->parts.skins[skin] : NULL;
+}
+
+const sinew_attachment *sinew_asset_attachment(const sinew_asset *asset, uint32_t node) {
+    return node < asset->parts.rig->node_count ? &asset->parts.attachments[node] : NULL;
+}

@@ -1,0 +1,28 @@
+/* A file named *_kernel.c is compiled once per SIMD path, and SNW_KERNEL gives each copy of a function its
+ * own name. The caller picks one by the path that its rig was made with, so there is no global to set. */
+#ifndef SNW_BASE_DISPATCH_H
+#define SNW_BASE_DISPATCH_H
+
+#include "sinew/core.h"
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define SNW_X86_64 1
+#define SNW_DECLARE_KERNEL(type, name) type name##_scalar, name##_sse2, name##_avx2
+#define SNW_DISPATCH(simd, name) \
+    ((simd) == SINEW_SIMD_AVX2 ? name##_avx2 : (simd) == SINEW_SIMD_SSE2 ? name##_sse2 : name##_scalar)
+#else
+#define SNW_DECLARE_KERNEL(type, name) type name##_scalar
+#define SNW_DISPATCH(simd, name) ((void)(simd), name##_scalar)
+#endif
+
+/* For the steps of a kernel, whose constant arguments must fold away. */
+#if defined(__GNUC__)
+#define SNW_INLINE static inline __attribute__((always_inline))
+#else
+#define SNW_INLINE static __forceinline
+#endif
+
+/* Data is laid out in rows of this many floats on every path; a narrower path takes a row in two steps. */
+#define SNW_ROW 8
+
+#endif

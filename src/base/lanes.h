@@ -1,0 +1,69 @@
+/* The lane type that kernels are written over: LANES floats, seen also as QUADS groups of four.
+ * Each header under lanes/ gives the same operations; lanes/scalar.h is their definition. */
+#ifndef SNW_BASE_LANES_H
+#define SNW_BASE_LANES_H
+
+#include "base/dispatch.h"
+
+#if defined(SNW_LANES_AVX2)
+#include "base/lanes/avx2.h"
+#elif defined(SNW_LANES_SSE2)
+#include "base/lanes/sse2.h"
+#else
+#include "base/lanes/scalar.h"
+#endif
+
+#define QUADS (LANES / 4)
+
+/* Four vectors: quaternions by component, or the rows of a 4x4 matrix in each quad. */
+typedef struct lanes4 {
+    lanes x, y, z, w;
+} lanes4;
+
+/* Four vectors that are `stride` floats apart. */
+SNW_INLINE lanes4 lanes4_load(const float *from, size_t stride) {
+    return (lanes4){lanes_load(from), lanes_load(from + stride), lanes_load(from + 2 * stride),
+                    lanes_load(from + 3 * stride)};
+}
+
+SNW_INLINE void lanes4_store(float *to, size_t stride, lanes4 v) {
+    lanes_store(to, v.x);
+    lanes_store(to + stride, v.y);
+    lanes_store(to + 2 * stride, v.z);
+    lanes_store(to + 3 * stride, v.w);
+}
+
+SNW_INLINE lanes4 lanes4_scale(lanes4 v, lanes factor) {
+    return (lanes4){lanes_mul(v.x, factor), lanes_mul(v.y, factor), lanes_mul(v.z, factor),
+                    lanes_mul(v.w, factor)};
+}
+
+/* sum + v * factor */
+SNW_INLINE lanes4 lanes4_add_scaled(lanes4 sum, lanes4 v, lanes factor) {
+    return (lanes4){lanes_fma(v.x, factor, sum.x), lanes_fma(v.y, factor, sum.y),
+                    lanes_fma(v.z, factor, sum.z), lanes_fma(v.w, factor, sum.w)};
+}
+
+SNW_INLINE lanes lanes4_dot(lanes4 a, lanes4 b) {
+    return lanes_add(lanes_fma(a.x, b.x, lanes_mul(a.y, b.y)), lanes_fma(a.z, b.z, lanes_mul(a.w, b.w)));
+}
+
+/* A quaternion that is of unit length already, as nearly as floats can be, keeps its bits. */
+SNW_INLINE lanes4 lanes4_normalise(lanes4 v) {
+    const lanes one = lanes_splat(1);
+    const lanes square = lanes_max(lanes4_dot(v, v), lanes_splat(1e-36F));
+    const lanes is_unit = lanes_less(lanes_abs(lanes_sub(square, one)), lanes_splat(4e-7F));
+    return lanes4_scale(v, lanes_select(is_unit, one, lanes_div(one, lanes_sqrt(square))));
+}
+
+/* Transposes the 4x4 matrix in each quad. */
+SNW_INLINE lanes4 lanes4_transpose(lanes4 m) {
+    const lanes xy_low = lanes_zip_low(m.x, m.y);
+    const lanes zw_low = lanes_zip_low(m.z, m.w);
+    const lanes xy_high = lanes_zip_high(m.x, m.y);
+    const lanes zw_high = lanes_zip_high(m.z, m.w);
+    return (lanes4){lanes_pairs_low(xy_low, zw_low), lanes_pairs_high(xy_low, zw_low),
+                    lanes_pairs_low(xy_high, zw_high), lanes_pairs_high(xy_high, zw_high)};
+}
+
+#endif

@@ -1,0 +1,49 @@
+/* Lanes on AVX2 with FMA. */
+#ifndef SNW_BASE_LANES_AVX2_H
+#define SNW_BASE_LANES_AVX2_H
+
+#include "base/dispatch.h"
+
+#include <immintrin.h>
+
+#define SNW_KERNEL(name) name##_avx2
+#define LANES 8
+
+typedef __m256 lanes;
+
+/* clang-format off */
+SNW_INLINE lanes lanes_load(const float *from) { return _mm256_loadu_ps(from); }
+SNW_INLINE void lanes_store(float *to, lanes v) { _mm256_storeu_ps(to, v); }
+SNW_INLINE lanes lanes_splat(float value) { return _mm256_set1_ps(value); }
+
+SNW_INLINE lanes lanes_add(lanes a, lanes b) { return _mm256_add_ps(a, b); }
+SNW_INLINE lanes lanes_sub(lanes a, lanes b) { return _mm256_sub_ps(a, b); }
+SNW_INLINE lanes lanes_mul(lanes a, lanes b) { return _mm256_mul_ps(a, b); }
+SNW_INLINE lanes lanes_div(lanes a, lanes b) { return _mm256_div_ps(a, b); }
+SNW_INLINE lanes lanes_min(lanes a, lanes b) { return _mm256_min_ps(a, b); }
+SNW_INLINE lanes lanes_max(lanes a, lanes b) { return _mm256_max_ps(a, b); }
+SNW_INLINE lanes lanes_abs(lanes v) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), v); }
+SNW_INLINE lanes lanes_sqrt(lanes v) { return _mm256_sqrt_ps(v); }
+
+SNW_INLINE lanes lanes_fma(lanes a, lanes b, lanes c) { return _mm256_fmadd_ps(a, b, c); }
+SNW_INLINE lanes lanes_fms(lanes a, lanes b, lanes c) { return _mm256_fmsub_ps(a, b, c); }
+SNW_INLINE lanes lanes_fnma(lanes a, lanes b, lanes c) { return _mm256_fnmadd_ps(a, b, c); }
+
+SNW_INLINE lanes lanes_flip(lanes v, lanes sign) { return _mm256_xor_ps(v, _mm256_and_ps(sign, _mm256_set1_ps(-0.0F))); }
+SNW_INLINE lanes lanes_less(lanes a, lanes b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+SNW_INLINE lanes lanes_select(lanes mask, lanes yes, lanes no) { return _mm256_blendv_ps(no, yes, mask); }
+
+SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) { return _mm256_loadu2_m128(second, first); }
+SNW_INLINE void lanes_store_quads(float *first, float *second, lanes v) { _mm256_storeu2_m128(second, first, v); }
+SNW_INLINE lanes lanes_repeat_quad(const float *from) { return _mm256_broadcast_ps((const __m128 *)from); }
+
+/* The integer shuffle has two ports on processors where the float one has one. */
+#define LANES_SPREAD(v, element) _mm256_castsi256_ps(_mm256_shuffle_epi32(_mm256_castps_si256(v), 0x55 * (element)))
+SNW_INLINE lanes lanes_keep_w(lanes v) { return _mm256_blend_ps(_mm256_setzero_ps(), v, 0x88); }
+SNW_INLINE lanes lanes_zip_low(lanes a, lanes b) { return _mm256_unpacklo_ps(a, b); }
+SNW_INLINE lanes lanes_zip_high(lanes a, lanes b) { return _mm256_unpackhi_ps(a, b); }
+SNW_INLINE lanes lanes_pairs_low(lanes a, lanes b) { return _mm256_shuffle_ps(a, b, 0x44); }
+SNW_INLINE lanes lanes_pairs_high(lanes a, lanes b) { return _mm256_shuffle_ps(a, b, 0xEE); }
+/* clang-format on */
+
+#endif

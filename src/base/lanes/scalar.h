@@ -1,0 +1,66 @@
+/* Lanes in plain C, for any processor. */
+#ifndef SNW_BASE_LANES_SCALAR_H
+#define SNW_BASE_LANES_SCALAR_H
+
+#include "base/dispatch.h"
+
+#include <math.h>
+
+#define SNW_KERNEL(name) name##_scalar
+#define LANES 4
+
+typedef struct lanes {
+    float lane[LANES];
+} lanes;
+
+#define EACH_LANE(expression)          \
+    lanes result;                      \
+    for (int i = 0; i < LANES; i++) {  \
+        result.lane[i] = (expression); \
+    }                                  \
+    return result
+
+/* clang-format off */
+
+/* Memory needs no alignment beyond a float's. */
+static inline lanes lanes_load(const float *from) { EACH_LANE(from[i]); }
+static inline void lanes_store(float *to, lanes v) { for (int i = 0; i < LANES; i++) { to[i] = v.lane[i]; } }
+static inline lanes lanes_splat(float value) { EACH_LANE(value); }
+
+static inline lanes lanes_add(lanes a, lanes b) { EACH_LANE(a.lane[i] + b.lane[i]); }
+static inline lanes lanes_sub(lanes a, lanes b) { EACH_LANE(a.lane[i] - b.lane[i]); }
+static inline lanes lanes_mul(lanes a, lanes b) { EACH_LANE(a.lane[i] * b.lane[i]); }
+static inline lanes lanes_div(lanes a, lanes b) { EACH_LANE(a.lane[i] / b.lane[i]); }
+static inline lanes lanes_min(lanes a, lanes b) { EACH_LANE(a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]); }
+static inline lanes lanes_max(lanes a, lanes b) { EACH_LANE(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]); }
+static inline lanes lanes_abs(lanes v) { EACH_LANE(fabsf(v.lane[i])); }
+static inline lanes lanes_sqrt(lanes v) { EACH_LANE(sqrtf(v.lane[i])); }
+
+/* c + a * b, a * b - c and c - a * b: fused on the paths that can. */
+static inline lanes lanes_fma(lanes a, lanes b, lanes c) { return lanes_add(lanes_mul(a, b), c); }
+static inline lanes lanes_fms(lanes a, lanes b, lanes c) { return lanes_sub(lanes_mul(a, b), c); }
+static inline lanes lanes_fnma(lanes a, lanes b, lanes c) { return lanes_sub(c, lanes_mul(a, b)); }
+
+/* `v`, negated where the sign bit of `sign` is set. */
+static inline lanes lanes_flip(lanes v, lanes sign) { EACH_LANE(signbit(sign.lane[i]) ? -v.lane[i] : v.lane[i]); }
+
+/* A comparison gives a mask, which is good for lanes_select alone. */
+static inline lanes lanes_less(lanes a, lanes b) { EACH_LANE(a.lane[i] < b.lane[i] ? 1.0F : 0.0F); }
+static inline lanes lanes_select(lanes mask, lanes yes, lanes no) { EACH_LANE(mask.lane[i] != 0 ? yes.lane[i] : no.lane[i]); }
+
+/* Quads to and from two places. A path with one quad uses the first. */
+static inline lanes lanes_load_quads(const float *first, const float *second) { (void)second; return lanes_load(first); }
+static inline void lanes_store_quads(float *first, const float *second, lanes v) { (void)second; lanes_store(first, v); }
+static inline lanes lanes_repeat_quad(const float *from) { return lanes_load(from); }
+
+/* Within each quad: one element in all four places; (0, 0, 0, w); (a0 b0 a1 b1), (a2 b2 a3 b3); (a0 a1 b0 b1), (a2 a3 b2 b3). */
+#define LANES_SPREAD(v, element) lanes_splat((v).lane[element])
+static inline lanes lanes_keep_w(lanes v) { return (lanes){{0, 0, 0, v.lane[3]}}; }
+static inline lanes lanes_zip_low(lanes a, lanes b) { return (lanes){{a.lane[0], b.lane[0], a.lane[1], b.lane[1]}}; }
+static inline lanes lanes_zip_high(lanes a, lanes b) { return (lanes){{a.lane[2], b.lane[2], a.lane[3], b.lane[3]}}; }
+static inline lanes lanes_pairs_low(lanes a, lanes b) { return (lanes){{a.lane[0], a.lane[1], b.lane[0], b.lane[1]}}; }
+static inline lanes lanes_pairs_high(lanes a, lanes b) { return (lanes){{a.lane[2], a.lane[3], b.lane[2], b.lane[3]}}; }
+
+/* clang-format on */
+
+#endif

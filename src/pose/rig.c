@@ -1,0 +1,104 @@
+/* What a rig answers once it is built. */
+#include "pose/rig.h"
+
+#include "base/rotation.h"
+
+#include <string.h>
+
+void sinew_rig_destroy(sinew_rig *rig) {
+    if (rig) {
+        snw_arena_free(&rig->arena);
+    }
+}
+
+sinew_simd sinew_rig_simd(const sinew_rig *rig) {
+    return rig->simd;
+}
+
+uint32_t sinew_rig_node_count(const sinew_rig *rig) {
+    return rig->node_count;
+}
+
+const sinew_node *sinew_rig_node(const sinew_rig *rig, uint32_t node) {
+    return node < rig->node_count ? &rig->nodes[node] : NULL;
+}
+
+uint32_t sinew_rig_find_node(const sinew_rig *rig, const char *name) {
+    return name ? snw_map_find(&rig->names, name, strlen(name)) : SINEW_NONE;
+}
+
+uint32_t sinew_rig_property_count(const sinew_rig *rig) {
+    return rig->property_count;
+}
+
+const sinew_property *sinew_rig_property(const sinew_rig *rig, uint32_t property) {
+    return property < rig->property_count ? &rig->properties[property] : NULL;
+}
+
+uint32_t sinew_rig_find_property(const sinew_rig *rig, uint32_t node, const char *path) {
+    for (uint32_t i = 0; path && i < rig->property_count; i++) {
+        const sinew_property *property = &rig->properties[i];
+        if ((node == SINEW_NONE || property->node == node) && strcmp(property->path, path) == 0) {
+            return i;
+        }
+    }
+    return SINEW_NONE;
+}
+
+bool snw_rig_place(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, snw_place *out) {
+    if (path == SINEW_PATH_PROPERTY) {
+        if (index >= rig->property_count) {
+            return false;
+        }
+        const sinew_property *property = &rig->properties[index];
+        const uint32_t stride = property->type == SINEW_VALUE_ROTATION ? SNW_ROW : 1;
+        *out = (snw_place){rig->property_offsets[index], stride, property->width, property->type};
+        return true;
+    }
+    if (node >= rig->node_count) {
+        return false;
+    }
+    const snw_rig_node *layout = &rig->layout[node];
+    const uint32_t weight_count = rig->nodes[node].weight_count;
+    switch (path) {
+    case SINEW_PATH_TRANSLATION:
+        *out =
+            (snw_place){rig->translations + snw_slot_offset(layout->slot, 3), SNW_ROW, 3, SINEW_VALUE_FLOAT};
+        return true;
+    case SINEW_PATH_ROTATION:
+        *out = (snw_place){snw_slot_offset(layout->slot, 4), SNW_ROW, 4, SINEW_VALUE_ROTATION};
+        return true;
+    case SINEW_PATH_SCALE:
+        *out = (snw_place){rig->scales + snw_slot_offset(layout->slot, 3), SNW_ROW, 3, SINEW_VALUE_FLOAT};
+        return true;
+    case SINEW_PATH_WEIGHTS:
+        *out = (snw_place){layout->weights, 1, weight_count, SINEW_VALUE_FLOAT};
+        return true;
+    case SINEW_PATH_ONE_WEIGHT:
+        *out = (snw_place){layout->weights + index, 1, 1, SINEW_VALUE_FLOAT};
+        return index < weight_count;
+    default:
+        return false;
+    }
+}
+
+void snw_place_write(snw_place place, float *values, const float *value) {
+    float *to = values + place.offset;
+    if (place.type == SINEW_VALUE_ROTATION) {
+        float unit[4];
+        snw_rotation_unit(value, unit);
+        for (size_t c = 0; c < 4; c++) {
+            to[c * place.stride] = unit[c];
+        }
+        return;
+    }
+    for (size_t c = 0; c < place.width; c++) {
+        to[c * place.stride] = place.type == SINEW_VALUE_BOOL ? (float)(value[c] != 0) : value[c];
+    }
+}
+
+void snw_place_read(snw_place place, const float *values, float *value) {
+    for (size_t c = 0; c < place.width; c++) {
+        value[c] = values[place.offset + c * place.stride];
+    }
+}

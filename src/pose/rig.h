@@ -1,0 +1,62 @@
+/* A rig, and the layout of its poses.
+ *
+ * A pose is one array of floats in rows of SNW_ROW, a lane per node. Each node has a slot, and eight slots
+ * make a block. The regions are, in order: rotations     four rows (x, y, z, w) per block; rotation
+ * properties take the slots after the nodes' translations  three rows per block scales        three rows per
+ * block floats        morph weights and float properties, one after another booleans Slots go by the nodes'
+ * activity, not by the hierarchy, so that moving joints fill their rows. */
+#ifndef SNW_POSE_RIG_H
+#define SNW_POSE_RIG_H
+
+#include "base/arena.h"
+#include "base/dispatch.h"
+#include "base/map.h"
+#include "pose/walk.h"
+#include "sinew/clip.h"
+
+/* Where a value lies in a pose: its components are `stride` floats apart. */
+typedef struct snw_place {
+    uint32_t offset;
+    uint32_t stride;
+    uint32_t width;
+    sinew_value_type type;
+} snw_place;
+
+typedef struct snw_rig_node {
+    uint32_t slot;
+    uint32_t weights;   /* The offset of its morph weights. */
+    uint32_t depth;     /* The number of its ancestors. */
+    const float *shear; /* 3x4 rows that follow its scale, for a matrix that is not T * R * S; or NULL. */
+} snw_rig_node;
+
+struct sinew_rig {
+    snw_arena arena;
+    sinew_simd simd;
+    uint32_t node_count;
+    uint32_t property_count;
+    const sinew_node *nodes;
+    const sinew_property *properties;
+    snw_rig_node *layout;
+    uint32_t *property_offsets;
+    snw_map names; /* To the first node of each name. */
+
+    /* Where each region of a pose starts, and the whole size; in floats, and multiples of SNW_ROW. */
+    uint32_t translations, scales, floats, booleans, pose_size;
+    float *rest;
+
+    snw_walk world; /* Visits every node. */
+};
+
+/* The offset of a slot's first component, in a region with `rows` rows per block. */
+static inline uint32_t snw_slot_offset(uint32_t slot, uint32_t rows) {
+    return slot / SNW_ROW * rows * SNW_ROW + slot % SNW_ROW;
+}
+
+/* Finds a target as sinew_track names it. False if the rig lacks it. */
+bool snw_rig_place(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, snw_place *out);
+
+/* Stores a value in a pose's floats, with a rotation normalised and a boolean made 0 or 1. */
+void snw_place_write(snw_place place, float *values, const float *value);
+void snw_place_read(snw_place place, const float *values, float *value);
+
+#endif
