@@ -64,7 +64,7 @@ struct cli_call {
 /* options.c */
 
 extern const cli_option cli_output_option, cli_format_option, cli_root_option, cli_max_bytes_option,
-    cli_quiet_option, cli_verbose_option, cli_help_option;
+    cli_quiet_option, cli_help_option;
 
 /* The verb's own options and then the common ones; NULL past the last. */
 const cli_option *cli_verb_option(const cli_verb *verb, size_t index);

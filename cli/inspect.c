@@ -78,7 +78,7 @@ static sinew_status run(cli_call *call) {
 
 const cli_verb cli_inspect_verb = {
     .name = "inspect",
-    .summary = "List a file's animations, channels, hierarchy, skins and morph targets",
+    .summary = "List animations, channels, hierarchy, skins and morph targets",
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,

@@ -8,9 +8,8 @@
 
 const cli_option cli_output_option = {
     .name = "--output", .alias = "-o", .value = "OUT", .help = "Write to OUT instead of standard output."};
-const cli_option cli_format_option = {.name = "--format",
-                                      .value = "FORMAT",
-                                      .help = "By default what OUT's ending says, or else the first of:"};
+const cli_option cli_format_option = {
+    .name = "--format", .value = "FORMAT", .help = "The format (default: by OUT's ending, else the first):"};
 const cli_option cli_root_option = {.name = "--root",
                                     .value = "FOLDER",
                                     .help = "Let URIs reach all of FOLDER, not just the file's own folder."};
@@ -19,8 +18,6 @@ const cli_option cli_max_bytes_option = {.name = "--max-bytes",
                                          .help =
                                              "Refuse input that takes more once decoded (default: 1 GiB)."};
 const cli_option cli_quiet_option = {.name = "--quiet", .alias = "-q", .help = "Print no warnings or notes."};
-const cli_option cli_verbose_option = {
-    .name = "--verbose", .alias = "-v", .help = "Print every warning, not just the first few of each kind."};
 const cli_option cli_help_option = {.name = "--help", .alias = "-h", .help = "Show this help."};
 
 const cli_option *cli_verb_option(const cli_verb *verb, size_t index) {
@@ -37,7 +34,6 @@ const cli_option *cli_verb_option(const cli_verb *verb, size_t index) {
                   {&cli_root_option, verb->loads},
                   {&cli_max_bytes_option, verb->loads},
                   {&cli_quiet_option, verb->loads},
-                  {&cli_verbose_option, verb->loads},
                   {&cli_help_option, true}};
     for (size_t i = 0; i < SNW_COUNT_OF(common); i++) {
         if (common[i].applies && index-- == 0) {

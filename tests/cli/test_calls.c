@@ -92,8 +92,6 @@ static void warnings_never_flood(void **state) {
     expect_success(SINEW("inspect", path));
     assert_int_equal(count_of(ran.err, "/interpolation"), 3);
     expect_contains(ran.err, "5 more");
-    expect_success(SINEW("inspect", path, "--verbose"));
-    assert_int_equal(count_of(ran.err, "/interpolation"), 8);
     expect_success(SINEW("sample", path, "--times=0", "-q"));
     assert_string_equal(ran.err, "");
 }
