@@ -1,0 +1,55 @@
+/* Reads a JSON object into a struct, in one pass over its members, as a table of fields describes. */
+#ifndef SNW_GLTF_FIELDS_H
+#define SNW_GLTF_FIELDS_H
+
+#include "gltf/report.h"
+
+/* A field that is absent or faulty keeps its value, except that a reference, an index and a choice become
+ * SINEW_NONE. */
+typedef enum snw_field_kind {
+    SNW_FIELD_REFERENCE,  /* uint32_t, into the collection `detail`. */
+    SNW_FIELD_REFERENCES, /* snw_indices, likewise. */
+    SNW_FIELD_INDEX,      /* uint32_t, whose range the caller checks. */
+    SNW_FIELD_SIZE,       /* uint64_t, from `detail` to 2^53. */
+    SNW_FIELD_CHOICE,     /* uint32_t, into `choices`. */
+    SNW_FIELD_BOOL,       /* bool */
+    SNW_FIELD_NAME,       /* const char *, with U+0000 as C0 80. */
+    SNW_FIELD_FLOATS,     /* snw_floats; `detail` of them, unless that is 0. */
+    SNW_FIELD_JSON        /* snw_json, of the type `detail`. */
+} snw_field_kind;
+
+enum {
+    SNW_OPTIONAL = 0,
+    SNW_REQUIRED = 1,
+    SNW_LENIENT = 2 /* A fault in it is only a warning. */
+};
+
+typedef struct snw_field {
+    const char *key;
+    size_t key_size;
+    size_t offset;
+    snw_field_kind kind;
+    uint32_t detail;
+    unsigned flags;
+    const char *const *choices; /* Ends in NULL. */
+} snw_field;
+
+#define SNW_FIELD(type, member, key, kind, detail, flags) \
+    { key, sizeof(key) - 1, offsetof(type, member), SNW_FIELD_##kind, detail, flags, NULL }
+#define SNW_CHOICE(type, member, key, choices, flags) \
+    { key, sizeof(key) - 1, offsetof(type, member), SNW_FIELD_CHOICE, 0, flags, choices }
+#define SNW_NAME(type) SNW_FIELD(type, name, "name", NAME, 0, SNW_LENIENT)
+
+#define SNW_MAX_FIELDS 16
+
+/* `object` may be absent, which is no fault, or of another type, which is. */
+void snw_read_fields(snw_document *document, const snw_place *place, snw_json object, const snw_field *fields,
+                     size_t count, void *out);
+#define SNW_READ(document, place, object, fields, out) \
+    snw_read_fields(document, place, object, fields, SNW_COUNT_OF(fields), out)
+
+/* The member `key` of `object`, which is at `place`. Absent, with a finding, if it is of another type. */
+snw_json snw_read_member(snw_document *document, const snw_place *place, snw_json object, const char *key,
+                         snw_json_type type);
+
+#endif

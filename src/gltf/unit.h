@@ -1,0 +1,18 @@
+/* The test for a rotation of unit length, with the Khronos validator's tolerance, which allows for bytes. */
+#ifndef SNW_GLTF_UNIT_H
+#define SNW_GLTF_UNIT_H
+
+#include <math.h>
+#include <stdbool.h>
+
+static inline double snw_squared_length(const float *q) {
+    return (double)q[0] * q[0] + (double)q[1] * q[1] + (double)q[2] * q[2] + (double)q[3] * q[3];
+}
+
+static inline bool snw_is_unit(const float *q) {
+    const double tolerance = 0.00769;
+    const double squared = snw_squared_length(q);
+    return squared >= (1 - tolerance) * (1 - tolerance) && squared <= (1 + tolerance) * (1 + tolerance);
+}
+
+#endif

@@ -1,0 +1,72 @@
+/* Parsing, and the walks that are too long to inline. */
+#include "json/json.h"
+
+#include "base/error.h"
+#include "json/syntax.h"
+
+sinew_status snw_json_parse(const char *text, size_t size, size_t spare, snw_json_tree *tree,
+                            sinew_error *error) {
+    *tree = (snw_json_tree){0};
+    const sinew_status status = size ? snw_simdjson_parse(text, size, spare, tree) : SINEW_ERROR_INVALID;
+    if (status == SINEW_ERROR_OUT_OF_MEMORY) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    if (status == SINEW_ERROR_LIMIT) {
+        return SNW_FAIL(error, status, "the JSON is nested %d levels deep or more, or is longer than 4 GiB",
+                        SNW_JSON_MAX_DEPTH);
+    }
+    if (status != SINEW_OK) {
+        snw_json_explain(text, size, error);
+    }
+    return status;
+}
+
+void snw_json_free(snw_json_tree *tree) {
+    snw_simdjson_free(tree->owner);
+    *tree = (snw_json_tree){0};
+}
+
+size_t snw_json_count(snw_json container) {
+    const char tag = snw_json_tag(container);
+    if (!container.word || (tag != '[' && tag != '{')) {
+        return 0;
+    }
+    const size_t saturated = 0xFFFFFF;
+    size_t count = (size_t)(*container.word >> 32) & saturated;
+    if (count < saturated) {
+        return count;
+    }
+    count = 0;
+    for (snw_json_cursor item = snw_json_enter(container, tag); snw_json_next_item(&item);) {
+        count++;
+    }
+    return tag == '{' ? count / 2 : count;
+}
+
+snw_json snw_json_get(snw_json object, const char *key) {
+    snw_json found = {0};
+    for (snw_json_cursor member = snw_json_members(object); snw_json_next_member(&member);) {
+        if (snw_json_equals(member.key, key)) {
+            found = member.value;
+        }
+    }
+    return found;
+}
+
+snw_json snw_json_next_object(snw_json container, snw_json previous) {
+    if (!container.word) {
+        return container;
+    }
+    const uint64_t *end = snw_json_after(container);
+    snw_json at = {container.tree, previous.word ? previous.word + 1 : container.word};
+    while (at.word < end && snw_json_tag(at) != '{') {
+        at.word += snw_json_type_of(at) == SNW_JSON_NUMBER ? 2 : 1;
+    }
+    return at.word < end ? at : (snw_json){0};
+}
+
+const char *snw_json_type_name(snw_json_type type) {
+    static const char *const names[] = {"nothing",  "null",     "a boolean", "a number",
+                                        "a string", "an array", "an object"};
+    return names[type];
+}

@@ -1,0 +1,145 @@
+/* The parser has the last word on what is valid: this only follows the nesting, and asks it about each
+ * string, number and literal. */
+#include "json/syntax.h"
+
+#include "base/error.h"
+#include "json/parser.h"
+
+#include <string.h>
+
+typedef struct scanner {
+    const char *at;
+    const char *end;
+    char closers[SNW_JSON_MAX_DEPTH];
+    size_t depth;
+} scanner;
+
+static bool is_one_of(char c, const char *set) {
+    return c != '\0' && strchr(set, c) != NULL;
+}
+
+static char peek(scanner *scan) {
+    while (scan->at < scan->end && is_one_of(*scan->at, " \t\r\n")) {
+        scan->at++;
+    }
+    return (char)(scan->at < scan->end ? *scan->at : 0);
+}
+
+static bool take(scanner *scan, char wanted) {
+    const bool found = peek(scan) == wanted;
+    scan->at += found;
+    return found;
+}
+
+/* Moves past the token that ends at `end`, if the parser accepts it. */
+static bool take_token(scanner *scan, const char *end) {
+    snw_json_tree tree = {0};
+    if (end == scan->at || snw_simdjson_parse(scan->at, (size_t)(end - scan->at), 0, &tree) != SINEW_OK) {
+        return false;
+    }
+    snw_simdjson_free(tree.owner);
+    scan->at = end;
+    return true;
+}
+
+/* Each step returns what is wrong at scan->at, or NULL. */
+static const char *scan_string(scanner *scan) {
+    const char *end = scan->at + 1;
+    bool plain = true;
+    for (; end < scan->end && *end != '"'; end++) {
+        if ((unsigned char)*end < ' ') {
+            scan->at = end;
+            return "a string holds a line break or another control character";
+        }
+        plain = plain && *end != '\\' && (unsigned char)*end < 0x80;
+        end += *end == '\\' && end + 1 < scan->end;
+    }
+    if (end == scan->end) {
+        return "the text ends inside this string";
+    }
+    if (plain) {
+        scan->at = end + 1;
+        return NULL;
+    }
+    if (!snw_simdjson_is_utf8(scan->at, (size_t)(end - scan->at))) {
+        return "this string is not UTF-8";
+    }
+    return take_token(scan, end + 1) ? NULL : "this string has a wrong escape";
+}
+
+static const char *scan_scalar(scanner *scan) {
+    if (peek(scan) == '"') {
+        return scan_string(scan);
+    }
+    const char *end = scan->at;
+    while (end < scan->end && !is_one_of(*end, " \t\r\n,:[]{}\"")) {
+        end++;
+    }
+    if (take_token(scan, end)) {
+        return NULL;
+    }
+    return is_one_of(peek(scan), "-0123456789") ? "this number is malformed or too large"
+                                                : "expected a value";
+}
+
+static const char *scan_key(scanner *scan) {
+    const char *fault = peek(scan) == '"' ? scan_string(scan) : "expected a key in double quotes";
+    if (fault) {
+        return fault;
+    }
+    return take(scan, ':') ? NULL : "expected ':'";
+}
+
+/* Goes down to the end of the next scalar or empty container. */
+static const char *scan_inwards(scanner *scan) {
+    for (;;) {
+        const char *fault = scan->depth && scan->closers[scan->depth - 1] == '}' ? scan_key(scan) : NULL;
+        if (fault) {
+            return fault;
+        }
+        const char opener = peek(scan);
+        if (opener != '[' && opener != '{') {
+            return scan_scalar(scan);
+        }
+        if (scan->depth == SNW_JSON_MAX_DEPTH) {
+            return "the nesting is too deep";
+        }
+        const char closer = opener == '[' ? ']' : '}';
+        scan->at++;
+        if (take(scan, closer)) {
+            return NULL;
+        }
+        scan->closers[scan->depth++] = closer;
+    }
+}
+
+static const char *find_fault(scanner *scan) {
+    do {
+        const char *fault = scan_inwards(scan);
+        if (fault) {
+            return fault;
+        }
+        while (scan->depth && take(scan, scan->closers[scan->depth - 1])) {
+            scan->depth--;
+        }
+        if (!scan->depth) {
+            peek(scan);
+            return "there is more text after the end";
+        }
+    } while (take(scan, ','));
+    return scan->closers[scan->depth - 1] == ']' ? "expected ',' or ']'" : "expected ',' or '}'";
+}
+
+void snw_json_explain(const char *text, size_t size, sinew_error *error) {
+    scanner scan = {.at = text, .end = text + size};
+    const char *fault = find_fault(&scan);
+    size_t line = 1;
+    size_t column = 1;
+    for (const char *at = text; at < scan.at; at++) {
+        line += *at == '\n';
+        column = *at == '\n' ? 1 : column + (((unsigned char)*at & 0xC0) != 0x80);
+    }
+    snw_error_set(error, SINEW_ERROR_INVALID, "%s at line %zu, column %zu: %s",
+                  snw_simdjson_is_utf8(text, size) ? "invalid JSON" : "the text is not UTF-8; invalid JSON",
+                  line, column, scan.at == scan.end ? "the text ends too soon" : fault);
+}
