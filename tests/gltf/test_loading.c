@@ -1,0 +1,186 @@
+/* What plays, what is unavailable and what is refused. */
+#include "gltf/fixture.h"
+
+#include <math.h>
+#include <meshoptimizer.h>
+#include <stdio.h>
+
+#define HALF_WAY 0.5, NUMBERS(1, 2, 3)
+#define ROTATION .target = ",'path':'rotation'"
+#define IDENTITY ",'matrix':[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]"
+
+static void faults_with_one_meaning_play(void **state) {
+    (void)state;
+    const struct {
+        model changes;
+        const char *warning;
+    } rows[] = {
+        {{0}, ""},
+        {{.output = ",'count':2.0,'bufferView':1e0"}, ""},
+        {{.input = ""}, "WITHOUT_BOUNDS /animations/0/samplers/0/input"},
+        {{.input = ",'min':[0],'max':[9]"}, "ACCESSOR_MAX_MISMATCH /accessors/0/max/0"},
+        {{.view = ",'byteStride':16", VALUES(float, 0, 0, 0, 9, 2, 4, 6)}, "WITH_BYTESTRIDE"},
+        {{.sampler = ",'interpolation':'step'"}, "VALUE_NOT_IN_LIST"},
+        {{.sampler = ",'interpolation':1"}, "TYPE_MISMATCH /animations/0/samplers/0/interpolation"},
+        {{.node = ",'rotation':[0,0,0,2]"}, "ROTATION_NON_UNIT /nodes/1/rotation"},
+        {{.node = IDENTITY}, "ANIMATION_CHANNEL_TARGET_NODE_MATRIX"},
+        {{.node = IDENTITY, .target = POINTER("/nodes/1/translation")}, ""},
+        {{.times = (const float[]){-1, 2}}, "ACCESSOR_ANIMATION_INPUT_NEGATIVE"},
+        {{.target = POINTER("/nodes/7/scale")}, "POINTER_UNRESOLVED"},
+        {{.top = ",'images':[{'uri':'gone.png'}]"}, ""},
+        {{.top = ",'extensionsRequired':['KHR_texture_basisu']"}, "REQUIRED_EXTENSION_IGNORED"},
+        {{.top = ",'extensionsRequired':['A_b'],'materials':[{'extensions':{'A_b':{}}}]"}, "IGNORED"}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        assert_plays(load_model(rows[i].changes), rows[i].warning, HALF_WAY);
+    }
+    assert_plays(load_model((model){.times = (const float[]){1, 1}}), "NON_INCREASING", 1, NUMBERS(2, 4, 6));
+    assert_plays(
+        load_model((model){ROTATION, .output = ",'type':'VEC4'", VALUES(float, 0, 0, 0, 2, 0, 0, 3, 0)}),
+        "NON_NORMALIZED_QUATERNION", 0.5, NUMBERS(0, 0, M_SQRT1_2, M_SQRT1_2));
+    assert_plays(load_model((model){.input = ",'count':1",
+                                    .output = ",'count':3",
+                                    .sampler = ",'interpolation':'CUBICSPLINE'"}),
+                 "TOO_FEW_ELEMENTS", 5, NUMBERS(2, 4, 6));
+}
+
+static void integers_and_sparse_data_decode(void **state) {
+    (void)state;
+    assert_plays(
+        load_model((model){ROTATION, .output = ",'type':'VEC4','componentType':5122,'normalized':true",
+                           VALUES(int16_t, 0, 0, 23170, 23170, 0, 0, 0, 32767)}),
+        "", 0, NUMBERS(0, 0, M_SQRT1_2, M_SQRT1_2));
+    assert_plays(
+        load_model((model){.node = ",'mesh':0" IDENTITY,
+                           .target = ",'path':'weights'",
+                           .output = ",'type':'SCALAR','count':4,'componentType':5120,'normalized':true",
+                           VALUES(int8_t, -128, 127, 0, 0)}),
+        "", 0, NUMBERS(-1, 1));
+    assert_plays(
+        load_model((model){
+            .top =
+                ",'accessors':[{'bufferView':0,'componentType':5126,'type':'SCALAR','count':2,'min':[0],'max'"
+                ":[1]},"
+                "{'componentType':5126,'type':'VEC3','count':2,'sparse':{'count':1,"
+                "'indices':{'bufferView':0,'componentType':5121},'values':{'bufferView':1,'byteOffset':12}}},"
+                "{'bufferView':0,'componentType':5126,'type':'SCALAR','count':2,'min':[0],'max':[1]},"
+                "{'componentType':5126,'type':'VEC3','count':2}]"}),
+        "", 0.25, NUMBERS(1.5, 3, 4.5));
+}
+
+static void meshopt_views_decode(void **state) {
+    (void)state;
+    const float keys[] = {0, 0, 0, 2, 4, 6};
+    unsigned char packed[1024];
+    const size_t size = meshopt_encodeVertexBuffer(packed, sizeof packed, keys, 6, 4);
+    assert_in_range(size, 1, 64);
+    char view[256];
+    (void)snprintf(view, sizeof view,
+                   ",'byteLength':24,'extensions':{'EXT_meshopt_compression':{'buffer':0,"
+                   "'byteOffset':16,'byteLength':%zu,'byteStride':4,'count':6,'mode':'ATTRIBUTES'}}",
+                   size);
+    const model compressed = {.view = view, .values = packed, .values_size = size};
+    assert_plays(load_model(compressed), "", HALF_WAY);
+    packed[0] = 0;
+    const loaded damaged = load_model(compressed);
+    assert_non_null(strstr(damaged.warnings, "MESHOPT_INVALID"));
+    sinew_asset_destroy(damaged.asset);
+}
+
+static void a_faulty_clip_leaves_the_others(void **state) {
+    (void)state;
+    const struct {
+        model changes;
+        const char *pointer;
+    } rows[] = {{{.times = (const float[]){1, 0}}, "/animations/0/samplers/0/input"},
+                {{VALUES(float, 0, NAN)}, "/accessors/1"},
+                {{.output = ",'count':3"}, "/animations/0/channels/0/sampler"},
+                {{ROTATION}, "/animations/0/channels/0/sampler"},
+                {{.output = ",'byteOffset':44"}, "/accessors/1"},
+                {{.output = ",'count':-1"}, "/accessors/1/count"},
+                {{.view = ",'byteLength':65"}, "/bufferViews/1/byteLength"},
+                {{.target = ",'node':2"}, "/animations/0/channels/0/target/node"},
+                {{.sampler = ",'output':'1'"}, "/animations/0/samplers/0/output"},
+                {{.output = ",'sparse':{'count':1,'values':{'bufferView':1},'indices':{'bufferView':0,'"
+                            "byteOffset':4,'componentType':5125}}"},
+                 "/accessors/1/sparse"}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        const loaded result = load_model(rows[i].changes);
+        assert_int_equal(result.status, SINEW_OK);
+        assert_null(sinew_asset_animation(result.asset, 0)->clip);
+        assert_string_equal(sinew_asset_animation(result.asset, 0)->fault_pointer, rows[i].pointer);
+        assert_non_null(strstr(result.warnings, rows[i].pointer));
+        assert_non_null(sinew_asset_animation(result.asset, 1)->clip);
+        sinew_asset_destroy(result.asset);
+    }
+}
+
+static void unusable_files_name_their_cause(void **state) {
+    (void)state;
+    const struct {
+        const char *text;
+        sinew_status status;
+        const char *pointer, *cause;
+    } rows[] = {
+        {"", SINEW_ERROR_UNSUPPORTED, "", "empty"},
+        {"version https://git-lfs", SINEW_ERROR_UNSUPPORTED, "", "Git LFS"},
+        {"Kaydara FBX Binary", SINEW_ERROR_UNSUPPORTED, "", "FBX"},
+        {"{'asset':{'version':'1.0'}}", SINEW_ERROR_UNSUPPORTED, "/asset/version", "glTF 1.0"},
+        {"{'a':'\xE4'}", SINEW_ERROR_INVALID, "", "not UTF-8"},
+        {"{'a':[1,\n 2,]}", SINEW_ERROR_INVALID, "", "line 2, column 4"},
+        {"{'asset':{},'extensionsRequired':['A_b']}", SINEW_ERROR_UNSUPPORTED, "/extensionsRequired/0",
+         "A_b"},
+        {"{'asset':{},'nodes':[{'children':[1]},{'children':[0]}]}", SINEW_ERROR_INVALID, "/nodes/0", "loop"},
+        {"{'asset':{},'nodes':[{'children':[2]},{'children':[2]},{}]}", SINEW_ERROR_INVALID,
+         "/nodes/1/children/0", "both"},
+        {"{'asset':{},'skins':[{'joints':[3]}]}", SINEW_ERROR_INVALID, "/skins/0/joints/0", "no node 3"}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        const file text = make_text(rows[i].text);
+        assert_refused(load_bytes(&text, DEFAULTS), rows[i].status, rows[i].pointer, rows[i].cause);
+    }
+}
+
+static void names_are_opaque_and_channels_bind_by_index(void **state) {
+    (void)state;
+    loaded result = load_model((model){0});
+    assert_int_equal(sinew_clip_track(sinew_asset_animation(result.asset, 0)->clip, 0)->node, 1);
+    sinew_asset_destroy(result.asset);
+    result = load_model((model){.node = ",'name':'A / B.001\\u0000'"});
+    assert_string_equal(sinew_rig_node(sinew_asset_rig(result.asset), 1)->name, "A / B.001\xC0\x80");
+    sinew_asset_destroy(result.asset);
+}
+
+static void properties_rest_at_the_file_or_the_default(void **state) {
+    (void)state;
+    const char *const lights[] = {",'extensions':{'KHR_lights_punctual':{'lights':[{}]}}",
+                                  ",'extensions':{'KHR_lights_punctual':{'lights':[{'color':[0,0,0.5]}]}}"};
+    for (size_t i = 0; i < 2; i++) {
+        const loaded result = load_model(
+            (model){.top = lights[i], .target = POINTER("/extensions/KHR_lights_punctual/lights/0/color")});
+        assert_true(sinew_rig_property(sinew_asset_rig(result.asset), 0)->rest[2] == (i ? 0.5F : 1));
+        assert_plays(result, "", HALF_WAY);
+    }
+}
+
+static void overlapping_channels_warn_without_a_flood(void **state) {
+    (void)state;
+#define MOVE "{'sampler':0,'target':{'node':0,'path':'translation'}},"
+    const loaded result = load_model((model){
+        .top =
+            ",'animations':[{'samplers':[{'input':0,'output':1}],'channels':[" MOVE MOVE MOVE MOVE MOVE MOVE
+            "{'sampler':0,'target':{'extras':0" POINTER("/nodes/0/translation") "}}]}]"});
+    assert_non_null(strstr(result.warnings, "POINTER_OVERLAP /animations/0/channels/5/target"));
+    assert_null(strstr(result.warnings, "channels/3"));
+    assert_plays(result, "ANIMATION_DUPLICATE_TARGETS \n", HALF_WAY);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(faults_with_one_meaning_play),
+                                       cmocka_unit_test(integers_and_sparse_data_decode),
+                                       cmocka_unit_test(meshopt_views_decode),
+                                       cmocka_unit_test(a_faulty_clip_leaves_the_others),
+                                       cmocka_unit_test(unusable_files_name_their_cause),
+                                       cmocka_unit_test(names_are_opaque_and_channels_bind_by_index),
+                                       cmocka_unit_test(properties_rest_at_the_file_or_the_default),
+                                       cmocka_unit_test(overlapping_channels_warn_without_a_flood)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
