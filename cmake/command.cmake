@@ -1,7 +1,4 @@
 # The command. It holds our libraries, so it runs from wherever it is put.
-if(NOT TARGET sinew-gltf)
-  return()
-endif()
 sinew_sources(command_sources cli)
 add_executable(sinew-command ${command_sources})
 sinew_configure(sinew-command)

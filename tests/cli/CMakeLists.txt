@@ -1,6 +1,3 @@
-if(NOT TARGET sinew-command)
-  return()
-endif()
 find_package(simdjson REQUIRED)
 sinew_add_tests(cli cmocka simdjson::simdjson m)
 add_dependencies(cli-test-helpers sinew-command)
