@@ -44,7 +44,7 @@ typedef struct planner {
 
 static cell *cell_at(planner *plan, uint32_t offset, bool is_rotation) {
     offset -= offset % SNW_ROW;
-    size_t at = (size_t)(offset / SNW_ROW * 2654435761U);
+    size_t at = (size_t)(offset / SNW_ROW) * 2654435761U;
     cell **entry = &plan->table[at & plan->table_mask];
     while (*entry && (*entry)->offset != offset) {
         entry = &plan->table[++at & plan->table_mask];
