@@ -101,7 +101,9 @@ static bool list_locals(planner *plan, snw_arena *arena, snw_walk *walk) {
         const snw_rig_node *node = &plan->rig->layout[at->node];
         if (!previous || previous->slot / 4 != node->slot / 4) {
             const uint32_t first = node->slot / 4 * 4;
-            quads[walk->quad_count++] = (snw_walk_quad){snw_slot_offset(first, 4), snw_slot_offset(first, 3)};
+            quads[walk->quad_count++] = (snw_walk_quad){snw_slot_offset(first, 4),
+                                                        plan->rig->translations + snw_slot_offset(first, 3),
+                                                        plan->rig->scales + snw_slot_offset(first, 3)};
         }
         at->local = 4 * (walk->quad_count - 1) + node->slot % 4;
         if (node->shear && node != previous) {
@@ -115,6 +117,12 @@ static bool list_locals(planner *plan, snw_arena *arena, snw_walk *walk) {
     return walk->shears != NULL;
 }
 
+static snw_walk_step step_of(const visit *at) {
+    const uint32_t quad = at->local / 4;
+    const uint32_t alone = (quad / 2 * 4 + at->local % 4) * 3 * SNW_ROW + quad % 2 * 4;
+    return (snw_walk_step){.local = at->local, .alone = alone, .output = at->output};
+}
+
 static bool list_steps(planner *plan, snw_arena *arena, snw_walk *walk) {
     uint32_t *queue = SNW_NEW(&plan->arena, uint32_t, plan->count);
     walk->steps = SNW_NEW(arena, snw_walk_step, plan->count);
@@ -124,7 +132,7 @@ static bool list_steps(planner *plan, snw_arena *arena, snw_walk *walk) {
     walk->step_count = 1;
     for (uint32_t step = 0; step < walk->step_count; step++) {
         const visit *at = &plan->visits[queue[step]];
-        walk->steps[step] = (snw_walk_step){.local = at->local, .output = at->output};
+        walk->steps[step] = step_of(at);
         for (uint32_t child = at->first_child; child; child = plan->visits[child].next_sibling) {
             queue[walk->step_count++] = child;
             walk->steps[step].child_count++;
@@ -132,8 +140,7 @@ static bool list_steps(planner *plan, snw_arena *arena, snw_walk *walk) {
     }
     for (size_t at = 1; walk->step_count < plan->count; at++) {
         if (is_twin(plan, at)) {
-            walk->steps[walk->step_count++] =
-                (snw_walk_step){plan->visits[at].local, 0, plan->visits[at].output};
+            walk->steps[walk->step_count++] = step_of(&plan->visits[at]);
         }
     }
     return true;

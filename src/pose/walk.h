@@ -11,14 +11,14 @@
 
 typedef struct snw_walk_step {
     uint32_t local; /* Its local matrix: four per quad of the walk. */
+    uint32_t alone; /* The same as an offset in floats, when one character has two quads to itself. */
     uint32_t child_count;
     uint32_t output; /* The matrix that it gives, or SINEW_NONE. */
 } snw_walk_step;
 
-/* Four neighbouring slots, by their offsets within a pose's regions. */
+/* Four neighbouring slots, by their offsets in a pose. */
 typedef struct snw_walk_quad {
-    uint32_t rotation;
-    uint32_t vector;
+    uint32_t rotation, translation, scale;
 } snw_walk_quad;
 
 typedef struct snw_walk_shear {

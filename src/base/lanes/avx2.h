@@ -44,6 +44,10 @@ SNW_INLINE lanes lanes_zip_low(lanes a, lanes b) { return _mm256_unpacklo_ps(a, 
 SNW_INLINE lanes lanes_zip_high(lanes a, lanes b) { return _mm256_unpackhi_ps(a, b); }
 SNW_INLINE lanes lanes_pairs_low(lanes a, lanes b) { return _mm256_shuffle_ps(a, b, 0x44); }
 SNW_INLINE lanes lanes_pairs_high(lanes a, lanes b) { return _mm256_shuffle_ps(a, b, 0xEE); }
+
+/* Only a path with two quads has these. */
+SNW_INLINE void lanes_store_first_quad(float *to, lanes v) { _mm_storeu_ps(to, _mm256_castps256_ps128(v)); }
+SNW_INLINE lanes lanes_second_quads(lanes a, lanes b) { return _mm256_permute2f128_ps(a, b, 0x31); }
 /* clang-format on */
 
 #endif
