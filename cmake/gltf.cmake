@@ -1,14 +1,14 @@
-# The loader: glTF and JSON, on simdjson and meshoptimizer.
+# The loader and the review, on simdjson and meshoptimizer.
 
 find_package(simdjson REQUIRED)
 find_package(meshoptimizer REQUIRED)
 set(gltf_dependencies simdjson::simdjson meshoptimizer::meshoptimizer)
 
-sinew_sources(gltf_sources src/json src/gltf)
+sinew_sources(gltf_sources src/json src/gltf src/measure src/review)
 sinew_objects(sinew-gltf-objects ${gltf_sources})
 target_compile_definitions(sinew-gltf-objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 target_link_libraries(sinew-gltf-objects PRIVATE ${gltf_dependencies})
 
-sinew_library(sinew-gltf sinew-base-objects sinew-gltf-objects)
+sinew_library(sinew-gltf sinew-base-objects sinew-text-objects sinew-gltf-objects)
 target_link_libraries(sinew-gltf PUBLIC sinew PRIVATE ${gltf_dependencies})
 target_link_libraries(sinew-gltf-shared PUBLIC sinew-shared PRIVATE ${gltf_dependencies})

@@ -64,6 +64,12 @@ typedef struct sinew_allocator {
     void *user;
 } sinew_allocator;
 
+/* Where text or bytes go, piece by piece. `write` takes all of them, or returns false to fail the call. */
+typedef struct sinew_writer {
+    bool (*write)(void *user, const char *bytes, size_t size);
+    void *user;
+} sinew_writer;
+
 typedef enum sinew_simd { /* Append only. */
     SINEW_SIMD_AUTO = 0,  /* The fastest that the processor runs. */
     SINEW_SIMD_SCALAR = 1,

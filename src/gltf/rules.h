@@ -17,7 +17,9 @@ typedef enum snw_pass {
     SNW_PASS_VALUES,
     SNW_PASS_INTERPOLATION,
     SNW_PASS_TARGET,
-    SNW_PASS_SKIN
+    SNW_PASS_SKIN,
+    SNW_PASS_MOTION,
+    SNW_PASS_RECEIVER
 } snw_pass;
 
 typedef enum snw_severity {

@@ -16,7 +16,7 @@ snw_text snw_text_make(const sinew_allocator *allocator) {
     return snw_text_stream(allocator, NULL, NULL);
 }
 
-snw_text snw_text_stream(const sinew_allocator *allocator, snw_sink sink, void *user) {
+snw_text snw_text_stream(const sinew_allocator *allocator, snw_text_sink sink, void *user) {
     return (snw_text){.allocator = snw_allocator_or_heap(allocator), .sink = sink, .sink_user = user};
 }
 

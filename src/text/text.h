@@ -7,21 +7,21 @@
 #include "base/error.h"
 
 /* Takes all of the bytes, or returns false. */
-typedef bool (*snw_sink)(void *user, const char *bytes, size_t size);
+typedef bool (*snw_text_sink)(void *user, const char *bytes, size_t size);
 
 typedef struct snw_text {
     sinew_allocator allocator;
     char *bytes; /* NULL until something is added; then always followed by a NUL. */
     size_t size;
     size_t capacity;
-    snw_sink sink; /* NULL: everything is kept. */
+    snw_text_sink sink; /* NULL: everything is kept. */
     void *sink_user;
     sinew_status status; /* SINEW_OK, SINEW_ERROR_OUT_OF_MEMORY or SINEW_ERROR_IO. */
 } snw_text;
 
 /* Neither allocates yet. `allocator` may be NULL. */
 snw_text snw_text_make(const sinew_allocator *allocator);
-snw_text snw_text_stream(const sinew_allocator *allocator, snw_sink sink, void *user);
+snw_text snw_text_stream(const sinew_allocator *allocator, snw_text_sink sink, void *user);
 
 /* Does not flush. The text is then empty, and may be used again. */
 void snw_text_free(snw_text *text);

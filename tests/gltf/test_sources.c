@@ -1,0 +1,78 @@
+/* The places that a buffer's bytes can come from, other than a GLB's chunk and the disk. */
+#include "gltf/fixture.h"
+
+#include <meshoptimizer.h>
+#include <stdio.h>
+
+/* The floats 0, 1 (the times) and 0, 0, 0, 2, 4, 6 (the values). */
+#define KEYS_BASE64 "AAAAAAAAgD8AAAAAAAAAAAAAAAAAAABAAACAQAAAwEA="
+static const float keys[] = {0, 1, 0, 0, 0, 2, 4, 6};
+
+static file model_with(const char *buffers, const char *view) {
+    char json[2000];
+    (void)snprintf(
+        json, sizeof json,
+        "{'asset':{'version':'2.0'},'buffers':[%s],'nodes':[{}],"
+        "'bufferViews':[{'buffer':0,'byteLength':32%s}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'type':'SCALAR','count':2,'min':[0],'max':[1]},"
+        "{'bufferView':0,'byteOffset':8,'componentType':5126,'type':'VEC3','count':2}],"
+        "'animations':[{'samplers':[{'input':0,'output':1}],"
+        "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]}",
+        buffers, view);
+    return make_text(json);
+}
+
+static void data_uris_decode(void **state) {
+    (void)state;
+    const file text =
+        model_with("{'byteLength':32,'uri':'data:application/gltf-buffer;base64," KEYS_BASE64 "'}", "");
+    assert_plays(load_bytes(&text, DEFAULTS), "", 0.5, NUMBERS(1, 2, 3));
+}
+
+static bool read_from_archive(void *user, const char *path, const void **data, size_t *size) {
+    if (strcmp(path, "parts/a b.bin") != 0) {
+        return false;
+    }
+    ++*(int *)user;
+    *data = keys;
+    *size = sizeof keys;
+    return true;
+}
+
+static void give_back(void *user, const void *data) {
+    assert_ptr_equal(data, keys);
+    *(int *)user += 10;
+}
+
+static void the_host_can_supply_files(void **state) {
+    (void)state;
+    int calls = 0;
+    const sinew_files archive = {read_from_archive, give_back, &calls};
+    const file found = model_with("{'byteLength':32,'uri':'parts/a%20b.bin'}", "");
+    assert_plays(load_bytes(&found, (sinew_load_options){.files = &archive}), "", 0.5, NUMBERS(1, 2, 3));
+    assert_int_equal(calls, 11);
+    const file missing = model_with("{'byteLength':32,'uri':'other.bin'}", "");
+    assert_refused(load_bytes(&missing, (sinew_load_options){.files = &archive}), SINEW_ERROR_IO,
+                   "/buffers/0/uri", "other.bin");
+}
+
+/* The stream's first byte, 0xA1, says version 1. */
+static void a_newer_meshopt_stream_uses_the_fallback(void **state) {
+    (void)state;
+#if MESHOPTIMIZER_VERSION >= 230
+    skip(); /* It decodes that version itself. */
+#endif
+    const file text =
+        model_with("{'byteLength':32,'uri':'data:application/octet-stream;base64," KEYS_BASE64 "'},"
+                   "{'byteLength':3,'uri':'data:application/octet-stream;base64,oQAA'}",
+                   ",'extensions':{'KHR_meshopt_compression':{'buffer':1,'byteLength':3,"
+                   "'byteStride':4,'count':8,'mode':'ATTRIBUTES'}}");
+    assert_plays(load_bytes(&text, DEFAULTS), "", 0.5, NUMBERS(1, 2, 3));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(data_uris_decode),
+                                       cmocka_unit_test(the_host_can_supply_files),
+                                       cmocka_unit_test(a_newer_meshopt_stream_uses_the_fallback)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
