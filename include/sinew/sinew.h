@@ -9,5 +9,6 @@
 #include "sinew/pose.h"
 #include "sinew/rig.h"
 #include "sinew/skin.h"
+#include "sinew/target.h"
 
 #endif

@@ -87,7 +87,10 @@ static sinew_status copy_desc(sinew_rig *rig, const sinew_rig_desc *desc, sinew_
         node->matrix = copy_floats(arena, node->matrix, 16);
         node->weights = copy_floats(arena, node->weights, node->weight_count);
         if (node->name && *node->name) {
-            snw_map_add(&rig->names, arena, node->name, strlen(node->name), i);
+            const uint32_t first = snw_map_add(&rig->names, arena, node->name, strlen(node->name), i);
+            if (first < i) {
+                rig->layout[first].has_namesake = true;
+            }
         }
     }
     for (uint32_t i = 0; i < rig->property_count; i++) {
@@ -204,6 +207,7 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, snw_arena 
     SNW_TRY(sinew_simd_resolve(desc->simd, &rig->simd, error));
     SNW_TRY(copy_desc(rig, desc, error));
     SNW_TRY(find_depths(rig, temporary, error));
+    SNW_TRY(snw_rig_assign_ids(rig, temporary, error));
     SNW_TRY(assign_slots(rig, temporary, error));
     place_regions(rig);
     SNW_TRY(fill_rest(rig, error));
