@@ -21,7 +21,7 @@
 
 /* Describes a failure and yields `status`, which is a constant or a variable. A macro, so that static
  * analysis sees the status that comes back. */
-#define SNW_FAIL(error, status, ...) (snw_error_set(error, status, __VA_ARGS__), (status))
+#define SNW_FAIL(error, status, ...) (snw_error_set(error, status, __VA_ARGS__), (sinew_status)(status))
 
 #define SNW_OUT_OF_MEMORY(error) SNW_FAIL(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory")
 
