@@ -39,7 +39,7 @@ endif()
 
 set(gltf_packages "")
 if(TARGET sinew-gltf)
-  # Each library that sinew-gltf links has a CMake package, a target namespace and a file of one name.
+  # But for Nettle, each library that it links has a CMake package, a target namespace and a file of one name.
   get_target_property(linked sinew-gltf LINK_LIBRARIES)
   list(FILTER linked INCLUDE REGEX "^[^$]+::")
   list(TRANSFORM linked REPLACE "::.*" "" OUTPUT_VARIABLE gltf_packages)
@@ -50,7 +50,7 @@ if(TARGET sinew-gltf)
   sinew_install(sinew-gltf-targets sinew-gltf)
   install(EXPORT sinew-gltf-targets NAMESPACE sinew:: DESTINATION ${package_dir})
   sinew_install_pc(sinew-gltf "glTF 2.0 loader for the sinew animation runtime" "sinew = ${PROJECT_VERSION}"
-    ${gltf_packages} ${cxx_runtime})
+    ${gltf_packages} nettle ${cxx_runtime})
 endif()
 
 install(EXPORT sinew-targets NAMESPACE sinew:: DESTINATION ${package_dir})

@@ -128,6 +128,7 @@ static void read_top_level(snw_document *document) {
 }
 
 static sinew_status read_input(snw_document *document, snw_bytes input, size_t spare, sinew_error *error) {
+    document->input = input;
     snw_read_container(document, input, spare);
     if (snw_json_exists(document->json) && !is_other_version(document)) {
         read_top_level(document);

@@ -220,6 +220,7 @@ typedef struct snw_document {
     const char *root;
     const char *folder;       /* NULL for a document from memory. */
     const snw_finding *fault; /* In the container or at the top level. */
+    snw_bytes input;          /* The whole file. */
     snw_bytes binary;         /* A GLB's chunk. */
     snw_json_tree tree;
     snw_json_lookup lookup;
@@ -239,6 +240,9 @@ typedef struct snw_document {
     size_t property_capacity;
     snw_map property_indices; /* By pointer; its count is that of the properties. */
 } snw_document;
+
+/* SINEW_ERROR_ARGUMENT for options that no document can be made from. */
+sinew_status snw_check_load_options(const sinew_load_options *options, sinew_error *error);
 
 /* An empty document, which must then stay where it is. It borrows what `options` points to. */
 void snw_document_init(snw_document *document, const sinew_load_options *options, snw_sink sink);

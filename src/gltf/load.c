@@ -48,7 +48,7 @@ static void finish_warnings(const warnings *sink, const snw_document *document, 
     }
 }
 
-static sinew_status check_options(const sinew_load_options *options, sinew_error *error) {
+sinew_status snw_check_load_options(const sinew_load_options *options, sinew_error *error) {
     uint64_t reserved = options->reserved32;
     for (size_t i = 0; i < SNW_COUNT_OF(options->reserved); i++) {
         reserved |= options->reserved[i];
@@ -76,7 +76,7 @@ static sinew_status load(const char *path, snw_bytes input, const sinew_load_opt
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the path or the data is NULL");
     }
     const sinew_load_options options = given ? *given : (sinew_load_options){0};
-    SNW_TRY(check_options(&options, error));
+    SNW_TRY(snw_check_load_options(&options, error));
     warnings sink = {.options = &options};
     snw_document document;
     snw_document_init(&document, &options, (snw_sink){take_finding, &sink});

@@ -177,3 +177,4 @@ SNW_RULE(POINTER_OVERLAP, TARGET, ERROR, WARN,
          "Remove one of them.")
 SNW_RULE(POINTER_NEEDS_STEP, INTERPOLATION, ERROR, WARN,
          "A boolean is animated with an interpolation other than STEP. It steps.", "Declare STEP.")
+#include "gltf/review_rules.h"

@@ -1,0 +1,166 @@
+/* Runs a review: reads the document, hands its findings on, and calls each pass. */
+#include "gltf/check.h"
+#include "review/passes.h"
+
+#include <nettle/sha2.h>
+#include <stdio.h>
+
+static void take_finding(void *user, const snw_finding *finding) {
+    snw_reviewer *reviewer = user;
+    snw_arena *arena = &reviewer->review->arena;
+    if (reviewer->overrides[finding->rule] != SNW_OFF) {
+        snw_add_finding(reviewer, finding->rule, snw_arena_string(arena, finding->pointer),
+                        snw_arena_string(arena, finding->message));
+    }
+}
+
+/* A file too large to hold is hashed from `path`, a piece at a time. */
+static void identify(sinew_review *review, snw_bytes input, const char *path) {
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    FILE *file = input.data ? NULL : fopen(path, "rb");
+    if (input.data) {
+        sha256_update(&hash, input.size, input.data);
+        review->size = input.size;
+    } else if (file) {
+        uint8_t piece[1 << 14];
+        while (!feof(file) && !ferror(file)) {
+            const size_t size = fread(piece, 1, sizeof piece, file);
+            sha256_update(&hash, size, piece);
+            review->size += size;
+        }
+        const bool failed = ferror(file);
+        if (fclose(file) != 0 || failed) {
+            return;
+        }
+    } else {
+        return;
+    }
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(&hash, sizeof digest, digest);
+    for (size_t i = 0; i < sizeof digest; i++) {
+        snprintf(review->sha256 + 2 * i, 3, "%02x", digest[i]);
+    }
+}
+
+static sinew_status read_options(snw_reviewer *reviewer, const sinew_review_options *options,
+                                 sinew_error *error) {
+    for (size_t i = 0; i < SNW_COUNT_OF(options->reserved); i++) {
+        if (options->reserved[i]) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the reserved fields of the options must be zero");
+        }
+    }
+    if (options->profile) {
+        memcpy(reviewer->overrides, options->profile->overrides, sizeof reviewer->overrides);
+    }
+    for (uint32_t i = 0; i < options->ignored_count; i++) {
+        snw_rule_id rule = 0;
+        SNW_TRY(snw_find_rule(options->ignored ? options->ignored[i] : NULL, &rule, error));
+        reviewer->overrides[rule] = SNW_OFF;
+    }
+    return SINEW_OK;
+}
+
+static void run_passes(snw_reviewer *reviewer, const char *scene) {
+    snw_check_all(&reviewer->document);
+    if (!reviewer->document.animations) {
+        return; /* It has no top level to read. */
+    }
+    snw_describe_file(reviewer);
+    if (reviewer->described) {
+        snw_review_targets(reviewer, scene);
+    }
+}
+
+static sinew_status run(snw_reviewer *reviewer, const char *path, snw_bytes input,
+                        const sinew_review_options *options, sinew_error *error) {
+    sinew_review *review = reviewer->review;
+    snw_document *document = &reviewer->document;
+    const sinew_profile *profile = options->profile;
+    review->path = snw_arena_string(&review->arena, path ? path : options->name ? options->name : "(memory)");
+    review->scene = SINEW_NONE;
+    if (profile) {
+        review->profile_name = snw_arena_string(&review->arena, profile->name);
+        review->profile_source = profile->source ? snw_arena_string(&review->arena, profile->source) : NULL;
+    }
+    SNW_TRY(snw_arena_status(&review->arena, error));
+    sinew_error cause;
+    const sinew_status status = path ? snw_document_read_file(document, path, &cause)
+                                     : snw_document_read(document, input.data, input.size, &cause);
+    if (status != SINEW_OK && status != SINEW_ERROR_LIMIT) {
+        return SNW_FAIL(error, status, "%s", cause.message);
+    }
+    identify(review, path ? document->input : input, path);
+    if (status == SINEW_OK) {
+        run_passes(reviewer, options->scene ? options->scene : profile ? profile->scene : NULL);
+    }
+    snw_state_coverage(reviewer);
+    snw_state_limits(reviewer);
+    const sinew_status held = snw_arena_status(&document->arena, &cause);
+    if (held == SINEW_ERROR_OUT_OF_MEMORY) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    if (held != SINEW_OK || status != SINEW_OK) {
+        snw_add_finding(reviewer, SNW_FILE_TOO_LARGE, "", snw_format(reviewer, "%s", cause.message));
+    }
+    SNW_TRY(snw_arena_status(&review->arena, error));
+    snw_tie_findings(reviewer);
+    return snw_arena_status(&reviewer->scratch, error);
+}
+
+/* From `path` if there is one, and otherwise from `input`. */
+static sinew_status load(const char *path, snw_bytes input, const sinew_review_options *given,
+                         sinew_review **out, sinew_error *error) {
+    SNW_CLEAR_OUT(out, error);
+    if (!path && !input.data) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the path or the data is NULL");
+    }
+    const sinew_review_options options = given ? *given : (sinew_review_options){0};
+    const sinew_load_options loading = options.load ? *options.load : (sinew_load_options){0};
+    SNW_TRY(snw_check_load_options(&loading, error));
+    snw_reviewer reviewer = {.scratch = snw_arena_make(loading.allocator), .profile = options.profile};
+    SNW_TRY(read_options(&reviewer, &options, error));
+    reviewer.review = snw_arena_object(loading.allocator, sizeof *reviewer.review);
+    if (!reviewer.review) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    snw_document_init(&reviewer.document, &loading, (snw_sink){take_finding, &reviewer});
+    const sinew_status status = run(&reviewer, path, input, &options, error);
+    snw_document_free(&reviewer.document);
+    snw_arena_free(&reviewer.scratch);
+    *out = snw_arena_finish(reviewer.review, status);
+    return status;
+}
+
+sinew_status sinew_review_load(const void *data, size_t size, const sinew_review_options *options,
+                               sinew_review **out, sinew_error *error) {
+    return load(NULL, (snw_bytes){size ? data : "", size}, options, out, error);
+}
+
+sinew_status sinew_review_load_file(const char *path, const sinew_review_options *options, sinew_review **out,
+                                    sinew_error *error) {
+    return load(path, (snw_bytes){0}, options, out, error);
+}
+
+void sinew_review_destroy(sinew_review *review) {
+    if (review) {
+        snw_arena_free(&review->arena);
+    }
+}
+
+uint32_t sinew_review_finding_count(const sinew_review *review, sinew_severity severity) {
+    uint32_t low = 0;
+    for (uint32_t high = review ? (uint32_t)review->finding_count : 0; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (review->findings[middle].shown.severity <= severity) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+const sinew_finding *sinew_review_finding(const sinew_review *review, uint32_t index) {
+    return review && index < review->finding_count ? &review->findings[index].shown : NULL;
+}
