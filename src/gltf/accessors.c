@@ -1,6 +1,7 @@
 /* Decodes an accessor to floats, and checks the numbers against what it declares. */
 #include "base/values.h"
 #include "gltf/data.h"
+#include "text/number.h"
 
 #include <math.h>
 
@@ -67,6 +68,7 @@ static bool substitute(snw_document *document, const snw_place *place, snw_acces
     const size_t element_size = snw_element_size(accessor);
     const size_t width = snw_shape_width(accessor->shape);
     bool rising = true;
+    bool inside = true;
     uint32_t previous = 0;
     for (size_t i = 0; i < sparse->count; i++) {
         const uint32_t index = read_unsigned(indices + i * index_size, index_size);
@@ -75,16 +77,36 @@ static bool substitute(snw_document *document, const snw_place *place, snw_acces
             snw_report(document, SNW_ACCESSOR_SPARSE_INDICES_NON_INCREASING, place,
                        "sparse index %" PRIu32 " follows %" PRIu32, index, previous);
         }
-        if (index >= accessor->count) {
+        if (index < accessor->count) {
+            read_elements(accessor, values + i * element_size, 0, 1, floats + index * width);
+        } else if (inside) {
+            inside = false;
             snw_report(document, SNW_ACCESSOR_SPARSE_INDEX_OOB, place,
                        "sparse index %" PRIu32 " is past the accessor's %" PRIu64 " elements", index,
                        accessor->count);
-            return false;
         }
-        read_elements(accessor, values + i * element_size, 0, 1, floats + index * width);
         previous = index;
     }
-    return true;
+    return inside;
+}
+
+static void report_beyond(snw_document *document, const snw_place *place, const snw_accessor *accessor,
+                          const float *column, float sign, float bound) {
+    const size_t width = snw_shape_width(accessor->shape);
+    size_t first = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < accessor->count; i++) {
+        if (sign * column[i * width] > sign * bound && isfinite(column[i * width]) && !count++) {
+            first = i;
+        }
+    }
+    if (count) {
+        snw_report(document,
+                   sign > 0 ? SNW_ACCESSOR_ELEMENT_OUT_OF_MAX_BOUND : SNW_ACCESSOR_ELEMENT_OUT_OF_MIN_BOUND,
+                   place, "element %zu has %s, beyond the declared %s of %s (%zu of %" PRIu64 " elements)",
+                   first, snw_number_float(column[first * width]).text, place->key,
+                   snw_number_float(bound).text, count, accessor->count);
+    }
 }
 
 /* `sign` is 1 for max and -1 for min. */
@@ -111,8 +133,10 @@ static void check_bound(snw_document *document, const snw_place *place, const sn
         const double declared = snw_json_number(item.value);
         if ((float)declared != sign * most && isfinite(most)) {
             snw_report(document, sign > 0 ? SNW_ACCESSOR_MAX_MISMATCH : SNW_ACCESSOR_MIN_MISMATCH,
-                       SNW_ITEM(place, key, component), "%s is declared as %.9g, but the data has %.9g", key,
-                       declared, (double)(sign * most));
+                       SNW_ITEM(place, key, component), "%s is declared as %s, but the data has %s", key,
+                       snw_number_double(declared).text, snw_number_float(sign * most).text);
+            report_beyond(document, SNW_ITEM(place, key, component), accessor, raw + component, sign,
+                          (float)declared);
         }
     }
 }
@@ -126,7 +150,7 @@ static void check_numbers(snw_document *document, const snw_place *place, const 
         snw_report(document, SNW_ACCESSOR_INVALID_FLOAT, place, "element %zu holds %s", bad / width,
                    isnan(raw[bad]) ? "a NaN" : "an infinity");
     }
-    if (accessor->view != SINEW_NONE || accessor->sparse) {
+    if (snw_accessor_has_data(accessor)) {
         check_bound(document, place, accessor, raw, -1);
         check_bound(document, place, accessor, raw, 1);
     }

@@ -2,6 +2,7 @@
 #include "gltf/data.h"
 #include "gltf/parts.h"
 #include "gltf/pointers.h"
+#include "text/number.h"
 
 static void check_stride(snw_document *document, const snw_place *place, uint32_t accessor) {
     const uint32_t view = accessor == SINEW_NONE ? SINEW_NONE : document->accessors[accessor].view;
@@ -69,6 +70,7 @@ static void resolve_node_path(snw_document *document, const snw_place *place, sn
                    "the path \"%s\" names nothing to animate", channel->declared_path);
         return;
     }
+    channel->path = (sinew_path)path;
     if (channel->node == SINEW_NONE) {
         if (!channel->fault) {
             snw_report(document, SNW_CHANNEL_WITHOUT_TARGET, place, "the channel names no node");
@@ -76,7 +78,6 @@ static void resolve_node_path(snw_document *document, const snw_place *place, sn
         return;
     }
     const snw_node *node = &document->nodes[channel->node];
-    channel->path = (sinew_path)path;
     channel->has_target = path != SINEW_PATH_WEIGHTS || node->target_count;
     if (!channel->has_target) {
         snw_report(document, SNW_ANIMATION_CHANNEL_TARGET_NODE_WEIGHTS_NO_MORPHS, place,
@@ -117,7 +118,7 @@ static uint32_t target_width(const snw_document *document, const snw_channel *ch
     case SINEW_PATH_ROTATION:
         return 4;
     case SINEW_PATH_WEIGHTS:
-        return document->nodes[channel->node].target_count;
+        return channel->has_target ? document->nodes[channel->node].target_count : 0;
     case SINEW_PATH_ONE_WEIGHT:
         return 1;
     case SINEW_PATH_PROPERTY:
@@ -170,9 +171,9 @@ static void check_output(snw_document *document, const snw_place *place, snw_cha
     }
     if (output->count % values || output->count / values != per_value) {
         snw_report(document, SNW_ANIMATION_SAMPLER_OUTPUT_ACCESSOR_INVALID_COUNT, place,
-                   "there are %" PRIu64 " values, but %" PRIu64 " %skeys need %.0f", output->count, keys,
-                   cubic ? "CUBICSPLINE " : "", (double)values * (double)per_value);
-    } else if (!channel->width) {
+                   "there are %" PRIu64 " values, but %" PRIu64 " %skeys need %s", output->count, keys,
+                   cubic ? "CUBICSPLINE " : "", snw_number_double((double)values * (double)per_value).text);
+    } else if (channel->has_target && !channel->width) {
         channel->width = (uint32_t)per_value * snw_shape_width(output->shape);
         if (!sampler->fault && !output->fault) {
             document->properties[channel->index].width = channel->width;
@@ -197,13 +198,17 @@ static void read_channel(snw_document *document, const snw_place *place, snw_jso
         snw_report(document, SNW_UNRESOLVED_REFERENCE, SNW_AT(place, "sampler"),
                    "there is no sampler %" PRIu32, read.sampler);
     }
-    channel->width = channel->has_target ? target_width(document, channel) : 0;
-    if (!channel->has_target || channel->sampler == SINEW_NONE) {
+    /* A path says what the values must be, even where the node is missing. */
+    const bool has_path = channel->has_target || (!channel->pointer && channel->declared_path &&
+                                                  snw_node_path(channel->declared_path) == channel->path);
+    channel->width = has_path ? target_width(document, channel) : 0;
+    if (!has_path || channel->sampler == SINEW_NONE) {
         return;
     }
     const snw_sampler *sampler = &animation->samplers[channel->sampler];
     if (sampler->output != SINEW_NONE) {
-        check_output(document, SNW_AT(place, "sampler"), channel, sampler);
+        const snw_place *at = SNW_AT(place, "sampler");
+        check_output(document, channel->has_target ? at : SNW_HARMLESS(at), channel, sampler);
     }
     if (channel->path == SINEW_PATH_PROPERTY && sampler->interpolation != SINEW_INTERPOLATION_STEP &&
         snw_property_type(&document->properties[channel->index]) == SINEW_VALUE_BOOL) {

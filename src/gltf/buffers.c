@@ -177,7 +177,10 @@ bool snw_buffer_has_data(const snw_document *document, uint32_t index) {
 
 static void fetch(snw_document *document, const snw_place *place, snw_buffer *buffer) {
     if (!snw_buffer_has_data(document, place->index)) {
-        snw_report(document, SNW_BUFFER_MISSING_GLB_DATA, place, "the buffer has no URI and no binary chunk");
+        snw_report(document,
+                   document->is_glb && place->index == 0 ? SNW_BUFFER_MISSING_GLB_DATA
+                                                         : SNW_BUFFER_WITHOUT_DATA,
+                   place, "the buffer has no URI and no binary chunk");
     } else if (snw_json_exists(buffer->uri)) {
         read_uri(document, SNW_AT(place, "uri"), buffer);
     } else {

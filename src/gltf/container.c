@@ -150,8 +150,9 @@ void snw_read_container(snw_document *document, snw_bytes input, size_t spare) {
         snw_report(document, SNW_NOT_GLTF, NULL, "the file is %s", other);
         return;
     }
-    /* No JSON starts with this letter. */
-    const snw_bytes text = input.data[0] == 'g' ? read_glb(document, input) : input;
+    /* No JSON starts with this letter, or holds the NULs of a GLB's version. */
+    document->is_glb = input.data[0] == 'g' || (input.size >= HEADER_SIZE && word_at(input.data + 4) == 2);
+    const snw_bytes text = document->is_glb ? read_glb(document, input) : input;
     if (text.size) {
         parse(document, text, input.data + input.size + spare);
     }

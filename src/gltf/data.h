@@ -24,6 +24,16 @@ uint32_t snw_element_size(const snw_accessor *accessor);
 /* Whether both its shape and its component type are known. */
 bool snw_has_format(const snw_accessor *accessor);
 
+/* Without data an accessor plays as zeros, but an extension may supply some, so the zeros are not checked. */
+static inline bool snw_accessor_has_data(const snw_accessor *accessor) {
+    return accessor->view != SINEW_NONE || accessor->sparse;
+}
+
+/* A search that stopped at `first`, which is `count` if it found nothing. */
+static inline snw_search snw_found_at(size_t first, size_t count) {
+    return (snw_search){true, first < count ? (uint32_t)first : SINEW_NONE};
+}
+
 /* Whether a buffer has a URI or a binary chunk, as a meshopt fallback need not. */
 bool snw_buffer_has_data(const snw_document *document, uint32_t index);
 

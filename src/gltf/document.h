@@ -119,12 +119,16 @@ typedef struct snw_accessor {
     bool decoded; /* It was tried. */
     snw_search not_rising;
     snw_search falling;
+    snw_search negative;
+    snw_search not_affine;
     snw_search not_unit[2]; /* As plain keys, and as CUBICSPLINE's. */
 } snw_accessor;
 
 typedef struct snw_mesh {
     const char *name;
     snw_json primitives;
+    struct snw_primitive *read; /* See gltf/primitives.h. */
+    uint32_t read_count;
     snw_floats weights;
     uint32_t target_count;
 } snw_mesh;
@@ -222,6 +226,7 @@ typedef struct snw_document {
     const snw_finding *fault; /* In the container or at the top level. */
     snw_bytes input;          /* The whole file. */
     snw_bytes binary;         /* A GLB's chunk. */
+    bool is_glb;
     snw_json_tree tree;
     snw_json_lookup lookup;
     snw_json json;

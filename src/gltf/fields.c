@@ -1,11 +1,13 @@
 #include "gltf/fields.h"
 
+#include "text/number.h"
+
 #include <math.h>
 
 static const char *const collection_nouns[SNW_COLLECTION_COUNT] = {
     "buffer", "buffer view", "accessor", "mesh", "camera", "node", "scene", "skin", "animation"};
 
-static bool expect(snw_document *document, const snw_place *place, snw_json value, snw_json_type type) {
+bool snw_expect(snw_document *document, const snw_place *place, snw_json value, snw_json_type type) {
     const snw_json_type found = snw_json_type_of(value);
     if (found != type) {
         snw_report(document,
@@ -17,12 +19,13 @@ static bool expect(snw_document *document, const snw_place *place, snw_json valu
 
 /* JSON has one kind of number, so 1.0 and 1e2 are integers too. */
 static bool read_integer(snw_document *document, const snw_place *place, snw_json value, double *out) {
-    if (!expect(document, place, value, SNW_JSON_NUMBER)) {
+    if (!snw_expect(document, place, value, SNW_JSON_NUMBER)) {
         return false;
     }
     *out = snw_json_number(value);
     if (snw_json_tag(value) == 'd' && floor(*out) != *out) {
-        snw_report(document, SNW_TYPE_MISMATCH, place, "expected an integer, but found %.9g", *out);
+        snw_report(document, SNW_TYPE_MISMATCH, place, "expected an integer, but found %s",
+                   snw_number_double(*out).text);
         return false;
     }
     return true;
@@ -36,22 +39,26 @@ static uint32_t read_index(snw_document *document, const snw_place *place, snw_j
     }
     if (index < 0 || index >= count) {
         snw_report(document, index < 0 ? SNW_INVALID_INDEX : SNW_UNRESOLVED_REFERENCE, place,
-                   "there is no %s %.15g", noun, index);
+                   "there is no %s %s", noun, snw_number_double(index).text);
         return SINEW_NONE;
     }
     return (uint32_t)index;
 }
 
+uint32_t snw_read_reference(snw_document *document, const snw_place *place, snw_json value,
+                            uint32_t collection) {
+    return read_index(document, place, value, document->counts[collection], collection_nouns[collection]);
+}
+
 static void read_references(snw_document *document, const snw_place *place, snw_json array,
                             uint32_t collection, snw_indices *out) {
     uint32_t *values = SNW_NEW(&document->arena, uint32_t, snw_json_count(array));
-    if (!values || !expect(document, place, array, SNW_JSON_ARRAY)) {
+    if (!values || !snw_expect(document, place, array, SNW_JSON_ARRAY)) {
         return;
     }
     uint32_t count = 0;
     for (snw_json_cursor item = snw_json_items(array); snw_json_next_item(&item); count++) {
-        values[count] = read_index(document, SNW_ITEM(place, NULL, count), item.value,
-                                   document->counts[collection], collection_nouns[collection]);
+        values[count] = snw_read_reference(document, SNW_ITEM(place, NULL, count), item.value, collection);
     }
     *out = (snw_indices){values, count};
 }
@@ -63,8 +70,8 @@ static void read_size(snw_document *document, const snw_place *place, snw_json v
         return;
     }
     if (size < least || size > 0x1p53) {
-        snw_report(document, SNW_VALUE_NOT_IN_RANGE, place, "%s is %.15g, which is too %s", place->key, size,
-                   size < least ? "small" : "large");
+        snw_report(document, SNW_VALUE_NOT_IN_RANGE, place, "%s is %s, which is too %s", place->key,
+                   snw_number_double(size).text, size < least ? "small" : "large");
         return;
     }
     *out = (uint64_t)size;
@@ -72,7 +79,7 @@ static void read_size(snw_document *document, const snw_place *place, snw_json v
 
 static uint32_t read_choice(snw_document *document, const snw_place *place, snw_json value,
                             const char *const *choices) {
-    if (!expect(document, place, value, SNW_JSON_STRING)) {
+    if (!snw_expect(document, place, value, SNW_JSON_STRING)) {
         return SINEW_NONE;
     }
     const snw_json_string text = snw_json_text(value);
@@ -103,7 +110,7 @@ static const char *spell_name(snw_arena *arena, snw_json_string text) {
 
 static void read_floats(snw_document *document, const snw_place *place, snw_json array, uint32_t wanted,
                         snw_floats *out) {
-    if (!expect(document, place, array, SNW_JSON_ARRAY)) {
+    if (!snw_expect(document, place, array, SNW_JSON_ARRAY)) {
         return;
     }
     const size_t length = snw_json_count(array);
@@ -116,12 +123,12 @@ static void read_floats(snw_document *document, const snw_place *place, snw_json
     uint32_t count = 0;
     for (snw_json_cursor item = snw_json_items(array); values && snw_json_next_item(&item); count++) {
         const double number = snw_json_number(item.value);
-        if (!expect(document, SNW_ITEM(place, NULL, count), item.value, SNW_JSON_NUMBER)) {
+        if (!snw_expect(document, SNW_ITEM(place, NULL, count), item.value, SNW_JSON_NUMBER)) {
             return;
         }
         if (!isfinite((float)number)) {
             snw_report(document, SNW_VALUE_NOT_IN_RANGE, SNW_ITEM(place, NULL, count),
-                       "%.9g is too large for a 32-bit float", number);
+                       "%s is too large for a 32-bit float", snw_number_double(number).text);
             return;
         }
         values[count] = (float)number;
@@ -133,8 +140,7 @@ static void read_field(snw_document *document, const snw_place *place, snw_json 
                        void *out) {
     switch (field->kind) {
     case SNW_FIELD_REFERENCE:
-        *(uint32_t *)out = read_index(document, place, value, document->counts[field->detail],
-                                      collection_nouns[field->detail]);
+        *(uint32_t *)out = snw_read_reference(document, place, value, field->detail);
         break;
     case SNW_FIELD_REFERENCES:
         read_references(document, place, value, field->detail, out);
@@ -149,12 +155,12 @@ static void read_field(snw_document *document, const snw_place *place, snw_json 
         *(uint32_t *)out = read_choice(document, place, value, field->choices);
         break;
     case SNW_FIELD_BOOL:
-        if (expect(document, place, value, SNW_JSON_BOOL)) {
+        if (snw_expect(document, place, value, SNW_JSON_BOOL)) {
             *(bool *)out = snw_json_is_true(value);
         }
         break;
     case SNW_FIELD_NAME:
-        if (expect(document, place, value, SNW_JSON_STRING)) {
+        if (snw_expect(document, place, value, SNW_JSON_STRING)) {
             *(const char **)out = spell_name(&document->arena, snw_json_text(value));
         }
         break;
@@ -162,7 +168,7 @@ static void read_field(snw_document *document, const snw_place *place, snw_json 
         read_floats(document, place, value, field->detail, out);
         break;
     case SNW_FIELD_JSON:
-        if (expect(document, place, value, (snw_json_type)field->detail)) {
+        if (snw_expect(document, place, value, (snw_json_type)field->detail)) {
             *(snw_json *)out = value;
         }
         break;
@@ -180,7 +186,7 @@ static size_t find_field(const snw_field *fields, size_t count, snw_json_string 
 
 void snw_read_fields(snw_document *document, const snw_place *place, snw_json object, const snw_field *fields,
                      size_t count, void *out) {
-    const bool is_object = snw_json_exists(object) && expect(document, place, object, SNW_JSON_OBJECT);
+    const bool is_object = snw_json_exists(object) && snw_expect(document, place, object, SNW_JSON_OBJECT);
     /* Of repeated keys the last wins, so none is judged until all are seen. The extra slot takes strangers.
      */
     const uint64_t *found[SNW_MAX_FIELDS + 1];
@@ -213,6 +219,6 @@ void snw_read_fields(snw_document *document, const snw_place *place, snw_json ob
 snw_json snw_read_member(snw_document *document, const snw_place *place, snw_json object, const char *key,
                          snw_json_type type) {
     const snw_json value = snw_json_get(object, key);
-    return snw_json_exists(value) && expect(document, SNW_AT(place, key), value, type) ? value
-                                                                                       : (snw_json){0};
+    return snw_json_exists(value) && snw_expect(document, SNW_AT(place, key), value, type) ? value
+                                                                                           : (snw_json){0};
 }

@@ -48,6 +48,13 @@ void snw_read_fields(snw_document *document, const snw_place *place, snw_json ob
 #define SNW_READ(document, place, object, fields, out) \
     snw_read_fields(document, place, object, fields, SNW_COUNT_OF(fields), out)
 
+/* False, with a finding, if the value is of another type. */
+bool snw_expect(snw_document *document, const snw_place *place, snw_json value, snw_json_type type);
+
+/* An index into a collection; SINEW_NONE, with a finding, if it is none. */
+uint32_t snw_read_reference(snw_document *document, const snw_place *place, snw_json value,
+                            uint32_t collection);
+
 /* The member `key` of `object`, which is at `place`. Absent, with a finding, if it is of another type. */
 snw_json snw_read_member(snw_document *document, const snw_place *place, snw_json object, const char *key,
                          snw_json_type type);

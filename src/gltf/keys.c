@@ -2,38 +2,50 @@
 #include "base/values.h"
 #include "gltf/data.h"
 #include "gltf/unit.h"
+#include "text/number.h"
 
-static snw_search found_at(size_t first, size_t count) {
-    return (snw_search){true, first < count ? (uint32_t)first : SINEW_NONE};
+/* A NaN has a finding of its own, so it is not negative here, and below not of the wrong length. */
+static size_t first_negative(const float *times, size_t count) {
+    size_t at = 0;
+    while (at < count && !(times[at] < 0)) {
+        at++;
+    }
+    return at;
 }
 
 static void check_times(snw_document *document, const snw_place *place, uint32_t index) {
     snw_accessor *input = &document->accessors[index];
     const bool are_times = input->shape == SNW_SCALAR && input->component == SNW_F32;
     const float *times = are_times ? snw_accessor_floats(document, index) : NULL;
-    if (!times) {
+    if (!times || !snw_accessor_has_data(input)) {
         return;
     }
     const size_t count = (size_t)input->count;
     if (!input->not_rising.done) {
         const size_t first = snw_first_out_of_order(times, count, true);
-        input->not_rising = found_at(first, count);
-        input->falling = found_at(first < count ? snw_first_out_of_order(times, count, false) : count, count);
+        input->not_rising = snw_found_at(first, count);
+        input->falling =
+            snw_found_at(first < count ? snw_first_out_of_order(times, count, false) : count, count);
+        const size_t suspects = first < count ? count : 1;
+        input->negative = snw_found_at(first_negative(times, suspects), suspects);
     }
-    if (times[0] < 0) {
+    const uint32_t negative = input->negative.first;
+    if (negative != SINEW_NONE) {
         snw_report(document, SNW_ACCESSOR_ANIMATION_INPUT_NEGATIVE, place,
-                   "key 0 is at %g s, before the clip starts", (double)times[0]);
+                   "key %" PRIu32 " is at %s s, before the clip starts", negative,
+                   snw_number_float(times[negative]).text);
     }
     const uint32_t falling = input->falling.first;
     const uint32_t repeated = input->not_rising.first;
     if (falling != SINEW_NONE) {
         snw_report(document, SNW_ACCESSOR_ANIMATION_INPUT_NON_INCREASING, place,
-                   "key %" PRIu32 " at %.7g s is before key %" PRIu32 " at %.7g s", falling,
-                   (double)times[falling], falling - 1, (double)times[falling - 1]);
+                   "key %" PRIu32 " at %s s is before key %" PRIu32 " at %s s", falling,
+                   snw_number_float(times[falling]).text, falling - 1,
+                   snw_number_float(times[falling - 1]).text);
     } else if (repeated != SINEW_NONE) {
         snw_report(document, SNW_ACCESSOR_ANIMATION_INPUT_NON_INCREASING, SNW_HARMLESS(place),
-                   "keys %" PRIu32 " and %" PRIu32 " are both at %.7g s", repeated - 1, repeated,
-                   (double)times[repeated]);
+                   "keys %" PRIu32 " and %" PRIu32 " are both at %s s", repeated - 1, repeated,
+                   snw_number_float(times[repeated]).text);
     }
 }
 
@@ -45,15 +57,16 @@ static void check_rotations(snw_document *document, const snw_place *place, snw_
     snw_search *search = &output->not_unit[cubic];
     if (!search->done) {
         size_t key = 0;
-        while (key < count && snw_is_unit(values + key * stride)) {
+        while (key < count &&
+               (snw_is_unit(values + key * stride) || isnan(snw_squared_length(values + key * stride)))) {
             key++;
         }
-        *search = found_at(key, count);
+        *search = snw_found_at(key, count);
     }
     if (search->first != SINEW_NONE) {
         snw_report(document, SNW_ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION, place,
-                   "the rotation of key %" PRIu32 " has length %.6g", search->first,
-                   sqrt(snw_squared_length(values + search->first * stride)));
+                   "the rotation of key %" PRIu32 " has length %s, not 1", search->first,
+                   snw_number_rounded(sqrt(snw_squared_length(values + search->first * stride)), 6).text);
     }
 }
 
@@ -70,12 +83,13 @@ void snw_check_keys(snw_document *document, uint32_t index) {
         const snw_channel *channel = &animation->channels[i];
         const snw_sampler *sampler =
             channel->sampler == SINEW_NONE ? NULL : &animation->samplers[channel->sampler];
-        if (!channel->has_target || !sampler || sampler->output == SINEW_NONE) {
+        const bool turns = channel->path == SINEW_PATH_ROTATION;
+        if (!(channel->has_target || turns) || !sampler || sampler->output == SINEW_NONE) {
             continue;
         }
         snw_accessor *output = &document->accessors[sampler->output];
-        if (snw_accessor_floats(document, sampler->output) && !output->fault &&
-            channel->path == SINEW_PATH_ROTATION && output->shape == SNW_VEC4) {
+        if (snw_accessor_floats(document, sampler->output) && turns && snw_accessor_has_data(output) &&
+            output->shape == SNW_VEC4) {
             check_rotations(document, SNW_AT(SNW_ITEM(place, "channels", i), "sampler"), output,
                             sampler->interpolation == SINEW_INTERPOLATION_CUBICSPLINE);
         }

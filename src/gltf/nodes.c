@@ -3,6 +3,7 @@
 #include "gltf/data.h"
 #include "gltf/parts.h"
 #include "gltf/unit.h"
+#include "text/number.h"
 
 void snw_read_mesh(snw_document *document, uint32_t index, snw_json json) {
     static const snw_field fields[] = {
@@ -63,8 +64,9 @@ void snw_read_node(snw_document *document, uint32_t index, snw_json json) {
                    "the node has both a matrix and a translation, rotation or scale");
     }
     if (node->rotation.values && !snw_is_unit(node->rotation.values)) {
-        snw_report(document, SNW_ROTATION_NON_UNIT, SNW_AT(place, "rotation"), "the rotation has length %.6g",
-                   sqrt(snw_squared_length(node->rotation.values)));
+        snw_report(document, SNW_ROTATION_NON_UNIT, SNW_AT(place, "rotation"),
+                   "the rotation has length %s, not 1",
+                   snw_number_rounded(sqrt(snw_squared_length(node->rotation.values)), 6).text);
     }
     if (node->weights.values && node->weights.count != node->target_count) {
         snw_report(document, SNW_NODE_WEIGHTS_INVALID, SNW_AT(place, "weights"),

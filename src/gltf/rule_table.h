@@ -169,6 +169,112 @@ SNW_RULE(KHR_ANIMATION_POINTER_ANIMATION_CHANNEL_TARGET_NODE, TARGET, ERROR, WAR
          "A channel has both a pointer and a node. The pointer is followed.", "Remove the node.")
 SNW_RULE(KHR_ANIMATION_POINTER_ANIMATION_CHANNEL_TARGET_PATH, TARGET, ERROR, WARN,
          "A channel has a pointer, but another path. The pointer is followed.", "Set the path to pointer.")
+SNW_RULE(BUFFER_WITHOUT_DATA, FILE, WARNING, REFUSE,
+         "A buffer has no URI, so its data cannot be read or checked. Only an extension can give such a "
+         "buffer a meaning.",
+         "Ask for an export that has its data: a GLB, or a .gltf with its .bin files.")
+SNW_RULE(UNSATISFIED_DEPENDENCY, FILE, ERROR, NONE, "A property is given without another that it needs.",
+         "Add the missing property, or remove this one.")
+SNW_RULE(UNEXPECTED_EXTENSION_OBJECT, FILE, ERROR, NONE,
+         "An extension is on an object that it does not apply to, where players ignore it.",
+         "Move it to the object that the extension names.")
+SNW_RULE(ACCESSOR_OFFSET_ALIGNMENT, FILE, ERROR, NONE,
+         "An accessor's byteOffset is not a multiple of its component's size. Players that view the bytes in "
+         "place refuse it.",
+         "Pad the data before it.")
+SNW_RULE(ACCESSOR_TOTAL_OFFSET_ALIGNMENT, FILE, ERROR, NONE,
+         "An accessor's data does not start at a multiple of its component's size. Players that view the "
+         "bytes in place refuse it.",
+         "Start every buffer view and accessor at a multiple of 4.")
+SNW_RULE(
+    ACCESSOR_USAGE_OVERRIDE, FILE, ERROR, NONE,
+    "One accessor serves two roles, such as key times and key values. A player may store each kind apart.",
+    "Give each role an accessor of its own, and turn off any merging of equal accessors.")
+SNW_RULE(ACCESSOR_ELEMENT_OUT_OF_MIN_BOUND, VALUES, ERROR, NONE,
+         "The data goes below the declared min. A player that trusts min may cut a clip short, or cull a "
+         "mesh that is in view.",
+         "Compute min from the stored values, after the last edit.")
+SNW_RULE(ACCESSOR_ELEMENT_OUT_OF_MAX_BOUND, VALUES, ERROR, NONE,
+         "The data goes above the declared max. A player that trusts max may cut a clip short, or cull a "
+         "mesh that is in view.",
+         "Compute max from the stored values, after the last edit.")
+SNW_RULE(NODE_MATRIX_NON_TRS, FILE, ERROR, NONE,
+         "A node's matrix is not a translation, rotation and scale. A player that splits it into those shows "
+         "another shape.",
+         "Apply the shear to the mesh before export; it often comes of a turned child under an unevenly "
+         "scaled parent.")
+SNW_RULE(UNUSED_OBJECT, TARGET, INFO, NONE, "No channel uses a sampler, so its keys are never played.",
+         "Check that no channel was lost in the export; otherwise remove the sampler.")
+SNW_RULE(INCOMPLETE_EXTENSION_SUPPORT, TARGET, INFO, NONE,
+         "A channel animates through a pointer. Its target, format and count are checked, but not that every "
+         "value is one that the property allows.",
+         "Check that the receiver plays KHR_animation_pointer, and look at the result there.")
+SNW_RULE(ANIMATION_CHANNEL_TARGET_NODE_SKIN, TARGET, WARNING, NONE,
+         "A channel moves a node that has a skinned mesh. Such a mesh follows its joints alone, and ignores "
+         "the node.",
+         "Animate the root joint, or a node above the joints.")
+SNW_RULE(ACCESSOR_INVALID_IBM, SKIN, ERROR, NONE,
+         "The last row of an inverse bind matrix is not exactly 0 0 0 1. Players differ in whether they use "
+         "that row.",
+         "Set the last row to 0 0 0 1. If it holds a translation, the matrix is transposed.")
+SNW_RULE(
+    SKIN_NO_COMMON_ROOT, SKIN, ERROR, NONE,
+    "The joints of a skin are in separate trees of nodes, so an importer cannot make one skeleton of them.",
+    "Put all the root joints under one node.")
+SNW_RULE(SKIN_SKELETON_INVALID, SKIN, ERROR, NONE, "A skin's skeleton is not a common root of its joints.",
+         "Name a node that is, or is above, every joint; or leave skeleton out.")
+SNW_RULE(NODE_SKIN_WITH_NON_SKINNED_MESH, SKIN, ERROR, NONE,
+         "A node has a skin, but its mesh has no joints and weights for the skin to act on.",
+         "Export the mesh with its skin weights, or remove the skin from the node.")
+SNW_RULE(NODE_SKIN_NO_SCENE, SKIN, ERROR, NONE,
+         "A scene has a skinned mesh but not its joints, so nothing there poses the mesh.",
+         "Add the root of the joints to every scene that has the mesh.")
+SNW_RULE(NODE_SKINNED_MESH_WITHOUT_SKIN, SKIN, WARNING, NONE,
+         "A mesh has joints and weights, but its node has no skin, so it stays rigid.",
+         "Export the skeleton with the mesh, or export the mesh without weights.")
+SNW_RULE(
+    NODE_SKINNED_MESH_LOCAL_TRANSFORMS, SKIN, WARNING, NONE,
+    "A node with a skinned mesh has a transform. The specification ignores it, yet some players apply it.",
+    "Apply the transform to the mesh before export, or move it to the root joint.")
+SNW_RULE(
+    NODE_SKINNED_MESH_PARENT_TRANSFORMS, SKIN, WARNING, NONE,
+    "An ancestor of a skinned mesh has a transform. It moves the mesh only as far as it moves the joints.",
+    "Check that the joints are beneath that ancestor too, or make the mesh's node a root.")
+SNW_RULE(NODE_SKINNED_MESH_NON_ROOT, SKIN, INFO, NONE,
+         "A node with a skinned mesh has a parent. Moving the parent moves the mesh only through its joints.",
+         "Nothing, if the joints are beneath that parent too; otherwise make the mesh's node a root.")
+SNW_RULE(ACCESSOR_JOINTS_INDEX_OOB, SKIN, ERROR, NONE,
+         "A vertex names a joint that the mesh's smallest skin lacks.",
+         "Export every joint that has weights, or bind the mesh again.")
+SNW_RULE(ACCESSOR_JOINTS_INDEX_DUPLICATE, SKIN, ERROR, NONE, "A vertex gives weight to one joint twice.",
+         "Add the two weights into one.")
+SNW_RULE(ACCESSOR_JOINTS_USED_ZERO_WEIGHT, SKIN, WARNING, NONE,
+         "A vertex names a joint other than 0 with a weight of 0. The shape is the same, but the data "
+         "compresses worse.",
+         "Write joint 0 wherever the weight is 0.")
+SNW_RULE(ACCESSOR_WEIGHTS_NEGATIVE, SKIN, ERROR, NONE, "A vertex has a negative skin weight.",
+         "Clamp the weights at 0, and normalise them.")
+SNW_RULE(ACCESSOR_WEIGHTS_NON_NORMALIZED, SKIN, ERROR, NONE,
+         "The skin weights of a vertex do not sum to 1. Where a player does not normalise them, the vertex "
+         "strays. Negative weights, repeats and missing joints do not count.",
+         "Normalise the weights after limiting their number; integers must sum to exactly 255 or 65535.")
+SNW_RULE(MESH_PRIMITIVE_JOINTS_WEIGHTS_MISMATCH, SKIN, ERROR, SPOIL,
+         "A primitive's JOINTS_n and WEIGHTS_n do not come in pairs.",
+         "Export both attributes of every set, numbered from 0.")
+SNW_RULE(MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_INVALID_FORMAT, SKIN, ERROR, SPOIL,
+         "Joints or weights are stored in a format that glTF does not allow.",
+         "Store joints as VEC4 of unsigned bytes or shorts, and weights as float VEC4.")
+SNW_RULE(MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT, SKIN, ERROR, SPOIL,
+         "The attributes of a primitive differ in their number of vertices.", "Export the mesh again.")
+SNW_RULE(MESH_PRIMITIVE_MORPH_TARGET_NO_BASE_ACCESSOR, SKIN, ERROR, WARN,
+         "A morph target changes an attribute that its primitive lacks.",
+         "Export that attribute for the mesh too, or leave it out of the targets.")
+SNW_RULE(MESH_PRIMITIVE_MORPH_TARGET_INVALID_ATTRIBUTE_COUNT, SKIN, ERROR, SPOIL,
+         "A morph target has not one element for each vertex of its primitive.",
+         "Make the targets again after any change to the mesh's vertices.")
+SNW_RULE(UNUSED_MESH_WEIGHTS, SKIN, INFO, NONE,
+         "A mesh has default morph weights, but every node that uses it has its own.",
+         "Check that the nodes' weights are the ones meant; the mesh's can go.")
 SNW_RULE(POINTER_UNRESOLVED, TARGET, ERROR, WARN,
          "A pointer names nothing that can be animated. It plays as a property all the same.",
          "Correct the pointer, or write out the object that it points into.")

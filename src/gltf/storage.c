@@ -217,8 +217,11 @@ static void check_elements_fit(snw_document *document, const snw_place *place, s
                    "the elements have %" PRIu32 " bytes, but the view's byteStride is %" PRIu64, size,
                    stride);
     }
-    check_in_view(document, place,
-                  (snw_range){accessor->view, accessor->offset, stride * (accessor->count - 1) + size});
+    /* The padding after the last column of the last matrix may be left out. */
+    const uint32_t column = snw_shape_rows(accessor->shape) * snw_component_size(accessor->component);
+    const uint64_t padding = accessor->shape < SNW_MAT2 ? 0 : snw_round_up(column, 4) - column;
+    const uint64_t length = stride * (accessor->count - 1) + size - padding;
+    check_in_view(document, place, (snw_range){accessor->view, accessor->offset, length});
 }
 
 void snw_read_accessor(snw_document *document, uint32_t index, snw_json json) {

@@ -4,19 +4,61 @@
 #include "base/error.h"
 #include "json/syntax.h"
 
+#include <stdlib.h>
+
+/* The parser refuses an integer beyond 64 bits, which JSON allows. Ending it in "e2" in place of its last two
+ * digits keeps its length and a double's precision. True if there was one. */
+static bool round_long_integers(char *text, size_t size) {
+    const size_t too_long = 19;
+    bool found = false;
+    bool quoted = false;
+    for (size_t at = 0; at < size; at++) {
+        if (quoted || text[at] == '"') {
+            quoted = quoted != (text[at] == '"');
+            at += text[at] == '\\';
+            continue;
+        }
+        const size_t length = strspn(text + at, "0123456789+-.eE");
+        const size_t sign = text[at] == '-';
+        if (length >= too_long + sign && strspn(text + at + sign, "0123456789") == length - sign) {
+            text[at + length - 2] = 'e';
+            text[at + length - 1] = '2';
+            found = true;
+        }
+        at += length ? length - 1 : 0;
+    }
+    return found;
+}
+
+static sinew_status parse_again(const char *text, size_t size, snw_json_tree *tree, sinew_error *error) {
+    char *copy = calloc(size + SNW_JSON_PADDING, 1);
+    if (!copy) {
+        return SINEW_ERROR_OUT_OF_MEMORY;
+    }
+    memcpy(copy, text, size);
+    const sinew_status status = round_long_integers(copy, size)
+                                    ? snw_simdjson_parse(copy, size, SNW_JSON_PADDING, tree)
+                                    : SINEW_ERROR_INVALID;
+    if (status == SINEW_ERROR_INVALID) {
+        snw_json_explain(copy, size, error);
+    }
+    free(copy);
+    return status;
+}
+
 sinew_status snw_json_parse(const char *text, size_t size, size_t spare, snw_json_tree *tree,
                             sinew_error *error) {
     *tree = (snw_json_tree){0};
-    const sinew_status status = size ? snw_simdjson_parse(text, size, spare, tree) : SINEW_ERROR_INVALID;
+    sinew_status status = size ? snw_simdjson_parse(text, size, spare, tree) : SINEW_ERROR_INVALID;
+    if (status == SINEW_ERROR_INVALID) {
+        status = parse_again(text, size, tree, error);
+    }
     if (status == SINEW_ERROR_OUT_OF_MEMORY) {
         return SNW_OUT_OF_MEMORY(error);
     }
     if (status == SINEW_ERROR_LIMIT) {
         return SNW_FAIL(error, status, "the JSON is nested %d levels deep or more, or is longer than 4 GiB",
                         SNW_JSON_MAX_DEPTH);
-    }
-    if (status != SINEW_OK) {
-        snw_json_explain(text, size, error);
     }
     return status;
 }

@@ -1,0 +1,12 @@
+/* The steps of snw_check_all. Each needs a document whose arena has not failed. */
+#ifndef SNW_GLTF_CHECK_PARTS_H
+#define SNW_GLTF_CHECK_PARTS_H
+
+#include "gltf/data.h"
+#include "gltf/primitives.h"
+
+void snw_check_storage(snw_document *document);
+void snw_check_skins(snw_document *document);
+void snw_check_influences(snw_document *document);
+
+#endif
