@@ -150,7 +150,7 @@ static void check_numbers(snw_document *document, const snw_place *place, const 
         snw_report(document, SNW_ACCESSOR_INVALID_FLOAT, place, "element %zu holds %s", bad / width,
                    isnan(raw[bad]) ? "a NaN" : "an infinity");
     }
-    if (snw_accessor_has_data(accessor)) {
+    if (snw_is_stored(accessor)) {
         check_bound(document, place, accessor, raw, -1);
         check_bound(document, place, accessor, raw, 1);
     }

@@ -89,7 +89,7 @@ static void survey_vertex(surveyor *state, set_survey *sets, uint32_t set_count,
 
 static const float *vertex_data(snw_document *document, const snw_primitive *primitive, uint32_t index) {
     const snw_accessor *accessor = index == SINEW_NONE ? NULL : &document->accessors[index];
-    return accessor && snw_accessor_has_data(accessor) && accessor->count == primitive->vertex_count
+    return accessor && snw_is_stored(accessor) && accessor->count == primitive->vertex_count
                ? snw_accessor_floats(document, index)
                : NULL;
 }

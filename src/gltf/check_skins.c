@@ -170,7 +170,7 @@ static void check_last_rows(snw_document *document, uint32_t index) {
     const uint32_t binds = document->skins[index].inverse_binds;
     snw_accessor *accessor = binds == SINEW_NONE ? NULL : &document->accessors[binds];
     if (!accessor || accessor->shape != SNW_MAT4 || accessor->component != SNW_F32 ||
-        !snw_accessor_has_data(accessor) || !snw_accessor_floats(document, binds)) {
+        !snw_is_stored(accessor) || !snw_accessor_floats(document, binds)) {
         return;
     }
     if (!accessor->not_affine.done) {

@@ -25,7 +25,7 @@ uint32_t snw_element_size(const snw_accessor *accessor);
 bool snw_has_format(const snw_accessor *accessor);
 
 /* Without data an accessor plays as zeros, but an extension may supply some, so the zeros are not checked. */
-static inline bool snw_accessor_has_data(const snw_accessor *accessor) {
+static inline bool snw_is_stored(const snw_accessor *accessor) {
     return accessor->view != SINEW_NONE || accessor->sparse;
 }
 

@@ -17,7 +17,7 @@ static void check_times(snw_document *document, const snw_place *place, uint32_t
     snw_accessor *input = &document->accessors[index];
     const bool are_times = input->shape == SNW_SCALAR && input->component == SNW_F32;
     const float *times = are_times ? snw_accessor_floats(document, index) : NULL;
-    if (!times || !snw_accessor_has_data(input)) {
+    if (!times || !snw_is_stored(input)) {
         return;
     }
     const size_t count = (size_t)input->count;
@@ -88,7 +88,7 @@ void snw_check_keys(snw_document *document, uint32_t index) {
             continue;
         }
         snw_accessor *output = &document->accessors[sampler->output];
-        if (snw_accessor_floats(document, sampler->output) && turns && snw_accessor_has_data(output) &&
+        if (snw_accessor_floats(document, sampler->output) && turns && snw_is_stored(output) &&
             output->shape == SNW_VEC4) {
             check_rotations(document, SNW_AT(SNW_ITEM(place, "channels", i), "sampler"), output,
                             sampler->interpolation == SINEW_INTERPOLATION_CUBICSPLINE);
