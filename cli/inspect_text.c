@@ -1,8 +1,8 @@
 /* `inspect` for people: a table for each kind of thing, with rounded times. */
 #include "inspect.h"
-#include "table.h"
 #include "text/escape.h"
 #include "text/number.h"
+#include "text/table.h"
 
 #include <inttypes.h>
 
@@ -16,57 +16,57 @@ static const char *shown_name(const char *name) {
     return *name ? name : "(unnamed)";
 }
 
-static void add_span(cli_table *table, float first, float last) {
+static void add_span(snw_table *table, float first, float last) {
     const snw_number from = snw_number_rounded(first, DIGITS);
     const snw_number to = snw_number_rounded(last, DIGITS);
     if (first == last) {
-        CLI_TABLE_CELL(table, "at %s s", from.text);
+        SNW_TABLE_CELL(table, "at %s s", from.text);
     } else {
-        CLI_TABLE_CELL(table, "%s to %s s", from.text, to.text);
+        SNW_TABLE_CELL(table, "%s to %s s", from.text, to.text);
     }
 }
 
 /* Starts the next item of a list that began at `start` in the table's cells. */
-static snw_text *next_item(cli_table *table, size_t start) {
+static snw_text *next_item(snw_table *table, size_t start) {
     snw_text_add(&table->cells, table->cells.size > start ? ", " : "");
     return &table->cells;
 }
 
-static void add_node(cli_table *table, const cli_inspection *file, uint32_t node) {
+static void add_node(snw_table *table, const cli_inspection *file, uint32_t node) {
     if (node == SINEW_NONE) {
-        cli_table_heading(table, "-|");
+        snw_table_heading(table, "-|");
     } else {
-        CLI_TABLE_CELL(table, "%u", node);
-        CLI_TABLE_CELL(table, "%s", shown_name(cli_node_name(file->rig, node)));
+        SNW_TABLE_CELL(table, "%u", node);
+        SNW_TABLE_CELL(table, "%s", shown_name(cli_node_name(file->rig, node)));
     }
 }
 
 static void print_animations(const cli_inspection *file, snw_text *out) {
-    cli_table table = cli_table_make("rllrrl");
-    cli_table_heading(&table, "#|name|keys span|channels|keys|interpolation");
+    snw_table table = snw_table_make("rllrrl");
+    snw_table_heading(&table, "#|name|keys span|channels|keys|interpolation");
     for (uint32_t a = file->first_animation; a < file->end_animation; a++) {
         const sinew_animation *animation = sinew_asset_animation(file->asset, a);
-        CLI_TABLE_CELL(&table, "%u", a);
-        CLI_TABLE_CELL(&table, "%s", shown_name(animation->name));
+        SNW_TABLE_CELL(&table, "%u", a);
+        SNW_TABLE_CELL(&table, "%s", shown_name(animation->name));
         if (!animation->clip) {
-            cli_table_heading(&table, "unavailable|-|-");
-            CLI_TABLE_CELL(&table, "%s (at %s)", animation->fault, animation->fault_pointer);
+            snw_table_heading(&table, "unavailable|-|-");
+            SNW_TABLE_CELL(&table, "%s (at %s)", animation->fault, animation->fault_pointer);
             continue;
         }
         const cli_clip_summary summary = cli_summarise_clip(animation->clip);
         add_span(&table, summary.first, summary.last);
-        CLI_TABLE_CELL(&table, "%u", sinew_clip_track_count(animation->clip));
-        CLI_TABLE_CELL(&table, "%" PRIu64, summary.keys);
+        SNW_TABLE_CELL(&table, "%u", sinew_clip_track_count(animation->clip));
+        SNW_TABLE_CELL(&table, "%" PRIu64, summary.keys);
         const size_t start = table.cells.size;
         for (unsigned mode = 0; mode < SNW_COUNT_OF(summary.modes); mode++) {
             if (summary.modes[mode]) {
                 snw_text_add(next_item(&table, start), cli_interpolation_name((sinew_interpolation)mode));
             }
         }
-        cli_table_next(&table);
+        snw_table_next(&table);
     }
     snw_text_add(out, "\nAnimations\n");
-    cli_table_print(&table, out);
+    snw_table_print(&table, out);
 }
 
 static void print_channels(const cli_inspection *file, uint32_t index, snw_text *out) {
@@ -74,23 +74,23 @@ static void print_channels(const cli_inspection *file, uint32_t index, snw_text 
     if (!animation->clip || sinew_clip_track_count(animation->clip) == 0) {
         return;
     }
-    cli_table table = cli_table_make("rllrll");
-    cli_table_heading(&table, "node|name|path|keys|keys span|interpolation");
+    snw_table table = snw_table_make("rllrll");
+    snw_table_heading(&table, "node|name|path|keys|keys span|interpolation");
     for (uint32_t t = 0; t < sinew_clip_track_count(animation->clip); t++) {
         const sinew_track *track = sinew_clip_track(animation->clip, t);
         const char *path = track->path <= SINEW_PATH_WEIGHTS
                                ? cli_path_name(track->path)
                                : cli_track_pointer(file->call, file->rig, track);
         add_node(&table, file, cli_track_node(file->rig, track));
-        CLI_TABLE_CELL(&table, "%s", path ? path : "");
-        CLI_TABLE_CELL(&table, "%u", track->key_count);
+        SNW_TABLE_CELL(&table, "%s", path ? path : "");
+        SNW_TABLE_CELL(&table, "%u", track->key_count);
         add_span(&table, track->times[0], track->times[track->key_count - 1]);
-        CLI_TABLE_CELL(&table, "%s", cli_interpolation_name(track->interpolation));
+        SNW_TABLE_CELL(&table, "%s", cli_interpolation_name(track->interpolation));
     }
     snw_text_printf(out, "\nChannels of animation %u, ", index);
     snw_text_terminal(out, shown_name(animation->name));
     snw_text_char(out, '\n');
-    cli_table_print(&table, out);
+    snw_table_print(&table, out);
 }
 
 static void print_all_channels(const cli_inspection *file, snw_text *out) {
@@ -109,12 +109,12 @@ static void print_all_channels(const cli_inspection *file, snw_text *out) {
     }
 }
 
-static void add_tree_row(cli_table *table, const cli_inspection *file, uint32_t index, uint32_t depth) {
+static void add_tree_row(snw_table *table, const cli_inspection *file, uint32_t index, uint32_t depth) {
     const sinew_node *node = sinew_rig_node(file->rig, index);
     const sinew_attachment *attachment = sinew_asset_attachment(file->asset, index);
-    CLI_TABLE_CELL(table, "%u", index);
+    SNW_TABLE_CELL(table, "%u", index);
     snw_text_repeat(&table->cells, ' ', 2 * (size_t)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT));
-    CLI_TABLE_CELL(table, "%s", shown_name(node->name));
+    SNW_TABLE_CELL(table, "%s", shown_name(node->name));
     const size_t start = table->cells.size;
     if (depth > DEEPEST_INDENT) {
         snw_text_printf(next_item(table, start), "child of %u", node->parent);
@@ -134,12 +134,12 @@ static void add_tree_row(cli_table *table, const cli_inspection *file, uint32_t 
     if (attachment->out_of_scene) {
         snw_text_add(next_item(table, start), "not in the default scene");
     }
-    cli_table_next(table);
+    snw_table_next(table);
 }
 
 static void print_hierarchy(const cli_inspection *file, snw_text *out) {
-    cli_table table = cli_table_make("rll");
-    cli_table_heading(&table, "node|name|");
+    snw_table table = snw_table_make("rll");
+    snw_table_heading(&table, "node|name|");
     uint32_t depth = 0;
     for (uint32_t node = file->first_root; node != SINEW_NONE;) {
         add_tree_row(&table, file, node, depth);
@@ -154,17 +154,17 @@ static void print_hierarchy(const cli_inspection *file, snw_text *out) {
         node = file->next_sibling[node];
     }
     snw_text_add(out, "\nHierarchy\n");
-    cli_table_print(&table, out);
+    snw_table_print(&table, out);
 }
 
 static void print_skins(const cli_inspection *file, snw_text *out) {
-    cli_table table = cli_table_make("rlrl");
-    cli_table_heading(&table, "#|name|joints|nodes");
+    snw_table table = snw_table_make("rlrl");
+    snw_table_heading(&table, "#|name|joints|nodes");
     for (uint32_t s = 0; s < sinew_asset_skin_count(file->asset); s++) {
         const sinew_skin_desc *skin = sinew_skin_describe(sinew_asset_skin(file->asset, s));
-        CLI_TABLE_CELL(&table, "%u", s);
-        CLI_TABLE_CELL(&table, "%s", shown_name(skin->name));
-        CLI_TABLE_CELL(&table, "%u", skin->joint_count);
+        SNW_TABLE_CELL(&table, "%u", s);
+        SNW_TABLE_CELL(&table, "%s", shown_name(skin->name));
+        SNW_TABLE_CELL(&table, "%u", skin->joint_count);
         const size_t start = table.cells.size;
         for (uint32_t j = 0; j < skin->joint_count; j++) {
             const uint32_t run_start = j;
@@ -176,14 +176,14 @@ static void print_skins(const cli_inspection *file, snw_text *out) {
                 snw_text_printf(&table.cells, "-%u", skin->joints[j]);
             }
         }
-        cli_table_next(&table);
+        snw_table_next(&table);
     }
     snw_text_add(out, "\nSkins\n");
-    cli_table_print(&table, out);
+    snw_table_print(&table, out);
 }
 
 static void print_morph_targets(const cli_inspection *file, snw_text *out) {
-    cli_table table = cli_table_make("rlrl");
+    snw_table table = snw_table_make("rlrl");
     for (uint32_t node = 0; node < sinew_rig_node_count(file->rig); node++) {
         const uint32_t count = sinew_rig_node(file->rig, node)->weight_count;
         if (count == 0) {
@@ -191,10 +191,10 @@ static void print_morph_targets(const cli_inspection *file, snw_text *out) {
         }
         if (table.cells.size == 0) {
             snw_text_add(out, "\nMorph targets\n");
-            cli_table_heading(&table, "node|name|targets|weights at rest");
+            snw_table_heading(&table, "node|name|targets|weights at rest");
         }
         add_node(&table, file, node);
-        CLI_TABLE_CELL(&table, "%u", count);
+        SNW_TABLE_CELL(&table, "%u", count);
         (void)sinew_pose_get_weights(file->rest, node, file->values, NULL);
         const size_t start = table.cells.size;
         for (uint32_t w = 0; w < count; w++) {
@@ -203,9 +203,9 @@ static void print_morph_targets(const cli_inspection *file, snw_text *out) {
                 snw_text_printf(next_item(&table, start), "[%u] %s", w, weight.text);
             }
         }
-        CLI_TABLE_CELL(&table, "%s", table.cells.size == start ? "all 0" : "");
+        SNW_TABLE_CELL(&table, "%s", table.cells.size == start ? "all 0" : "");
     }
-    cli_table_print(&table, out);
+    snw_table_print(&table, out);
 }
 
 void cli_inspect_text(const cli_inspection *file, snw_text *out) {

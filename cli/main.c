@@ -98,7 +98,7 @@ int main(int argc, char **argv) {
     }
     cli_unload_all(&call);
     snw_arena_free(&call.arena);
-    if (status != SINEW_OK) {
+    if (status != SINEW_OK || call.missed_input) {
         return EXIT_UNUSABLE;
     }
     return call.found_fault ? EXIT_FOUND_FAULT : EXIT_SUCCESS;

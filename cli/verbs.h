@@ -7,6 +7,8 @@
 #define CLI_VERBS(VERB) \
     VERB(inspect)       \
     VERB(sample)        \
+    VERB(review)        \
+    VERB(explain)       \
     VERB(bench)
 
 #define CLI_DECLARE_VERB(name) extern const cli_verb cli_##name##_verb;

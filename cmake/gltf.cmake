@@ -7,7 +7,7 @@ pkg_check_modules(nettle REQUIRED nettle) # It has no CMake package, so an insta
 set(gltf_dependencies simdjson::simdjson meshoptimizer::meshoptimizer
   "$<BUILD_INTERFACE:${nettle_LINK_LIBRARIES}>" $<INSTALL_INTERFACE:nettle>)
 
-sinew_sources(gltf_sources src/json src/gltf src/measure src/review)
+sinew_sources(gltf_sources src/json src/gltf src/measure src/review src/review/report)
 sinew_objects(sinew-gltf-objects ${gltf_sources})
 target_include_directories(sinew-gltf-objects SYSTEM PRIVATE ${nettle_INCLUDE_DIRS})
 target_compile_definitions(sinew-gltf-objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)

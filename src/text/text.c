@@ -29,6 +29,13 @@ void snw_text_free(snw_text *text) {
     text->capacity = 0;
 }
 
+void snw_text_finish(snw_text *text, snw_text *whole) {
+    if (whole->status == SINEW_OK) {
+        whole->status = text->status;
+    }
+    snw_text_free(text);
+}
+
 void snw_text_clear(snw_text *text) {
     text->size = 0;
     if (text->bytes) {

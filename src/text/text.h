@@ -26,6 +26,9 @@ snw_text snw_text_stream(const sinew_allocator *allocator, snw_text_sink sink, v
 /* Does not flush. The text is then empty, and may be used again. */
 void snw_text_free(snw_text *text);
 
+/* Frees a text that served to build `whole`, to which its failure passes. */
+void snw_text_finish(snw_text *text, snw_text *whole);
+
 /* Empties the text and keeps its memory. */
 void snw_text_clear(snw_text *text);
 

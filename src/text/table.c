@@ -1,4 +1,4 @@
-#include "table.h"
+#include "text/table.h"
 
 #include "text/escape.h"
 
@@ -10,22 +10,22 @@ enum {
     GAP = 2
 };
 
-cli_table cli_table_make(const char *alignments) {
-    return (cli_table){.alignments = alignments, .cells = snw_text_make(NULL)};
+snw_table snw_table_make(const char *alignments) {
+    return (snw_table){.alignments = alignments, .cells = snw_text_make(NULL)};
 }
 
-void cli_table_next(cli_table *table) {
+void snw_table_next(snw_table *table) {
     snw_text_char(&table->cells, '\0');
 }
 
-void cli_table_heading(cli_table *table, const char *cells) {
+void snw_table_heading(snw_table *table, const char *cells) {
     for (; *cells; cells++) {
         snw_text_bytes(&table->cells, *cells == '|' ? "" : cells, 1);
     }
-    cli_table_next(table);
+    snw_table_next(table);
 }
 
-void cli_table_print(cli_table *table, snw_text *out) {
+void snw_table_print(snw_table *table, snw_text *out) {
     const size_t columns = strlen(table->alignments);
     const char *first = snw_text_string(&table->cells);
     const char *end = first + table->cells.size;
@@ -53,8 +53,5 @@ void cli_table_print(cli_table *table, snw_text *out) {
             owed = 0;
         }
     }
-    if (out->status == SINEW_OK) {
-        out->status = table->cells.status;
-    }
-    snw_text_free(&table->cells);
+    snw_text_finish(&table->cells, out);
 }

@@ -1,0 +1,125 @@
+/* sinew review: turns the command line into options, reviews the files and writes one report. */
+#include "review.h"
+
+#include "verbs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *const cli_severities[] = {"error", "warning", "info"};
+
+static const cli_option scene_option = {
+    .name = "--scene", .value = "S", .help = "The scene to review, by name or index (default: the file's)"};
+static const cli_option profile_option = {.name = "--profile",
+                                          .value = "NAME|P.json",
+                                          .help = "What the receiver plays; `sinew explain` lists the names"};
+static const cli_option ignore_option = {
+    .name = "--ignore", .value = "CODE", .help = "Leave out the findings with this code", .repeats = true};
+static const cli_option fail_on_option = {
+    .name = "--fail-on", .value = "LEVEL", .help = "Fail on an error (the default), a warning or an info"};
+static const cli_option channels_option = {.name = "--channels",
+                                           .help = "List every channel and every finding in full"};
+
+static sinew_status read_fail_on(cli_call *call, sinew_severity *out) {
+    const char *level = cli_value(call, &fail_on_option);
+    for (*out = SINEW_SEVERITY_ERROR; *out <= SINEW_SEVERITY_INFO; (*out)++) {
+        if (!level || strcmp(level, cli_severities[*out]) == 0) {
+            return SINEW_OK;
+        }
+    }
+    cli_unknown(call, "level", level, NULL, "--fail-on takes error, warning or info");
+    return SINEW_ERROR_ARGUMENT;
+}
+
+static sinew_status read_ignored(cli_call *call, sinew_review_options *options) {
+    const char **codes = SNW_NEW(&call->arena, const char *, call->argument_count);
+    if (!codes) {
+        return SNW_OUT_OF_MEMORY(&call->error);
+    }
+    options->ignored = codes;
+    size_t cursor = 0;
+    for (const char *word; (word = cli_next_value(call, &ignore_option, &cursor));) {
+        sinew_rule rule;
+        SNW_TRY(cli_find_rule(call, word, &rule));
+        codes[options->ignored_count++] = rule.code;
+    }
+    return SINEW_OK;
+}
+
+static bool wants_colour(const cli_call *call) {
+    const char *refused = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(fileno(call->output.stream)) && !(refused && *refused) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static bool add_to_output(void *out, const char *bytes, size_t size) {
+    snw_text_bytes(out, bytes, size);
+    return ((snw_text *)out)->status == SINEW_OK;
+}
+
+static sinew_status review_and_report(cli_call *call, const sinew_review_options *options,
+                                      sinew_report_options report) {
+    cli_paths paths = {0};
+    SNW_TRY(cli_find_models(call, &paths));
+    call->operands = paths.items; /* So that -o cannot overwrite a model inside a folder. */
+    call->operand_count = paths.count;
+    snw_text *out = NULL;
+    SNW_TRY(cli_open_output(call, &out));
+    report.colour = wants_colour(call);
+    sinew_review **reviews = NULL;
+    size_t count = 0;
+    SNW_TRY(cli_review_files(call, &paths, options, &reviews, &count));
+    if (count == 0) {
+        cli_close_output(call, SINEW_ERROR_IO); /* An earlier report stays. */
+        return SINEW_OK;
+    }
+    const sinew_status status = sinew_report_write((const sinew_review *const *)reviews, count, &report,
+                                                   (sinew_writer){add_to_output, out}, &call->error);
+    for (size_t i = 0; i < count; i++) {
+        call->found_fault |= sinew_review_finding_count(reviews[i], report.fail_on) > 0;
+        sinew_review_destroy(reviews[i]);
+    }
+    return out->status == SINEW_OK ? status : SINEW_OK; /* Closing the output names the cause. */
+}
+
+static sinew_status run(cli_call *call) {
+    sinew_load_options load;
+    sinew_review_options options = {.load = &load, .scene = cli_value(call, &scene_option)};
+    sinew_report_options report = {.format = (sinew_report_format)call->format,
+                                   .every_channel = cli_value(call, &channels_option) != NULL};
+    SNW_TRY(cli_load_options(call, &load));
+    SNW_TRY(read_fail_on(call, &report.fail_on));
+    SNW_TRY(read_ignored(call, &options));
+    sinew_profile *profile = NULL;
+    if ((call->subject = cli_value(call, &profile_option))) {
+        SNW_TRY(sinew_profile_load_file(call->subject, NULL, &profile, &call->error));
+        call->subject = NULL;
+    }
+    options.profile = profile;
+    const sinew_status status = review_and_report(call, &options, report);
+    sinew_profile_destroy(profile);
+    return status;
+}
+
+const cli_verb cli_review_verb = {
+    .name = "review",
+    .summary = "Report what files declare, and whether a receiver will play it",
+    .operands = "PATH...",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .description =
+        "Checks the times, the values, the interpolation and the target of every channel, then skins, "
+        "motion and, with a profile, the receiver. A folder stands for the models beneath it. The exit "
+        "code is 1 if the review fails, and 2 if a path cannot be opened.",
+    .example = "sinew review arm.glb --profile bevy",
+    .options = (const cli_option *const[]){&profile_option, &scene_option, &ignore_option, &fail_on_option,
+                                           &channels_option, NULL},
+    .formats = (const cli_format[]){[SINEW_REPORT_TEXT] = {"text", ".txt"},
+                                    [SINEW_REPORT_JSON] = {"json", ".json"},
+                                    [SINEW_REPORT_MARKDOWN] = {"markdown", ".md"},
+                                    [SINEW_REPORT_SARIF] = {"sarif", ".sarif"},
+                                    {0}},
+    .loads = true,
+    .run = run,
+};

@@ -1,0 +1,273 @@
+/* The report for people, as text or Markdown: the verdict, what to do, what the file declares, and last what
+ * was and was not checked. */
+#include "base/map.h"
+#include "review/report/declared.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MOST_EXAMPLES = 3,      /* Of one kind of finding, and of the files that a sentence is true of. */
+    MOST_FILES_IN_FULL = 3, /* With more, a report keeps to the findings. */
+    LABEL_WIDTH = 9
+};
+
+/* The findings of one rule at one severity. */
+typedef struct group {
+    size_t count, files, last_file;
+    const snw_review_finding *first;
+} group;
+
+typedef struct groups {
+    group of[SNW_SEVERITIES][SNW_RULE_COUNT];
+} groups;
+
+static group *group_of(groups *all, const snw_review_finding *finding) {
+    return &all->of[finding->shown.severity][finding->rule];
+}
+
+static void tally(groups *all, const sinew_review *const *reviews, size_t count) {
+    memset(all, 0, sizeof *all);
+    for (size_t file = 0; file < count; file++) {
+        for (size_t i = 0; i < reviews[file]->finding_count; i++) {
+            group *kind = group_of(all, &reviews[file]->findings[i]);
+            kind->first = kind->first ? kind->first : &reviews[file]->findings[i];
+            kind->files += kind->count++ == 0 || kind->last_file != file;
+            kind->last_file = file;
+        }
+    }
+}
+
+/* "2 errors, 1 warning" */
+static void say_totals(snw_text *text, const sinew_review *const *reviews, size_t count) {
+    const char *separator = "";
+    for (sinew_severity severity = SINEW_SEVERITY_ERROR; severity <= SINEW_SEVERITY_INFO; severity++) {
+        uint64_t total = 0;
+        for (size_t i = 0; i < count; i++) {
+            total += snw_findings_of(reviews[i], severity);
+        }
+        if (total) {
+            snw_text_printf(text, "%s%" PRIu64 " %s%s", separator, total, snw_severity_word(severity),
+                            total == 1 || severity == SINEW_SEVERITY_INFO ? "" : "s");
+            separator = ", ";
+        }
+    }
+    snw_text_add(text, *separator ? "" : "no findings in what was checked");
+}
+
+static void page_receiver(snw_page *page, const sinew_review *review) {
+    if (review->profile_name) {
+        snw_text_printf(&page->words, "Receiver: %s", review->profile_name);
+        if (review->profile_source && *review->profile_source) {
+            snw_text_printf(&page->words, " (%s)", review->profile_source);
+        }
+        snw_page_paragraph(page, SNW_TONE_PLAIN);
+    }
+}
+
+static void page_verdict(snw_page *page, const snw_report_job *job, const sinew_review *review) {
+    const bool fails = snw_review_fails(job, review);
+    snw_text_printf(&page->words, "%s: review %s, ", review->path, fails ? "FAILED" : "passed");
+    say_totals(&page->words, &review, 1);
+    snw_page_heading(page, job->count > 1 ? 2 : 1,
+                     fails                                                        ? SNW_TONE_ERROR
+                     : sinew_review_finding_count(review, SINEW_SEVERITY_WARNING) ? SNW_TONE_WARNING
+                                                                                  : SNW_TONE_GOOD);
+}
+
+static void page_group_title(snw_page *page, const group *kind, bool with_files) {
+    const sinew_finding *first = &kind->first->shown;
+    snw_text_printf(&page->words, "%s (%s pass", first->code, first->pass);
+    if (kind->count > 1) {
+        snw_text_printf(&page->words, ", %zu times", kind->count);
+    }
+    if (with_files) {
+        snw_text_add(&page->words, ", in ");
+        snw_text_count(&page->words, kind->files, "file");
+    }
+    snw_text_char(&page->words, ')');
+    snw_page_item(page, snw_severity_word(first->severity), LABEL_WIDTH, (snw_tone)first->severity);
+}
+
+/* A remedy may be a command, which must stay on one line. */
+static void page_fix(snw_page *page, const char *fix, bool is_remedy) {
+    snw_text_printf(&page->words, "Fix: %s", fix);
+    snw_page_detail(page, LABEL_WIDTH, !is_remedy, SNW_TONE_STRONG);
+}
+
+static void page_group(snw_page *page, const snw_report_job *job, const sinew_review *review,
+                       const group *kind, bool in_brief) {
+    const size_t most = in_brief ? 1 : MOST_EXAMPLES;
+    const size_t listed = job->options.every_channel || kind->count <= most ? kind->count : most;
+    const snw_review_finding *first = kind->first;
+    page_group_title(page, kind, false);
+    size_t shown = 0;
+    for (const snw_review_finding *finding = first; shown < listed; finding++) {
+        if (finding->rule != first->rule || finding->shown.severity != first->shown.severity) {
+            continue;
+        }
+        shown++;
+        snw_say_finding(&page->words, review, &finding->shown);
+        if (finding->shown.pointer && *finding->shown.pointer) {
+            snw_text_printf(&page->words, " (%s)", finding->shown.pointer);
+        }
+        snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
+    }
+    if (listed < kind->count && !in_brief) {
+        snw_text_printf(&page->words, "and %zu more, which --channels lists", kind->count - listed);
+        snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_FAINT);
+    }
+    if (first->remedy || !in_brief) {
+        page_fix(page, snw_finding_fix(first), first->remedy != NULL);
+    }
+}
+
+static void page_file(snw_page *page, const snw_report_job *job, const sinew_review *review, groups *all,
+                      bool in_brief) {
+    page_verdict(page, job, review);
+    if (job->count == 1) {
+        page_receiver(page, review);
+    }
+    if (review->finding_count && !in_brief) {
+        snw_text_add(&page->words, "What to do");
+        snw_page_heading(page, 2, SNW_TONE_STRONG);
+    }
+    tally(all, &review, 1);
+    for (size_t i = 0; i < review->finding_count; i++) {
+        const group *kind = group_of(all, &review->findings[i]);
+        if (kind->first == &review->findings[i]) {
+            page_group(page, job, review, kind, in_brief);
+        }
+    }
+    if (!in_brief) {
+        snw_page_declared(page, review, job->options.every_channel);
+    }
+}
+
+static void page_overview(snw_page *page, const snw_report_job *job, groups *all, bool in_brief) {
+    const size_t failing = snw_failing_reviews(job);
+    if (failing) {
+        snw_text_printf(&page->words, "Review FAILED for %zu of %zu files, ", failing, job->count);
+    } else {
+        snw_text_printf(&page->words, "Review passed for %zu files, ", job->count);
+    }
+    say_totals(&page->words, job->reviews, job->count);
+    snw_page_heading(page, 1, failing ? SNW_TONE_ERROR : SNW_TONE_GOOD);
+    page_receiver(page, job->reviews[0]);
+    tally(all, job->reviews, job->count);
+    bool headed = false;
+    for (size_t i = 0; in_brief && i < (size_t)SNW_SEVERITIES * SNW_RULE_COUNT; i++) {
+        const group *kind = &all->of[i / SNW_RULE_COUNT][i % SNW_RULE_COUNT];
+        if (kind->count == 0) {
+            continue;
+        }
+        if (!headed) {
+            snw_text_add(&page->words, "What to do");
+            snw_page_heading(page, 2, SNW_TONE_STRONG);
+            headed = true;
+        }
+        page_group_title(page, kind, true);
+        page_fix(page, snw_rules[kind->first->rule].fix, false);
+    }
+}
+
+/* The files that fail come first, and those without findings are only named. */
+static void page_files_in_brief(snw_page *page, const snw_report_job *job, groups *all) {
+    for (int failing = 1; failing >= 0; failing--) {
+        for (size_t i = 0; i < job->count; i++) {
+            const sinew_review *review = job->reviews[i];
+            if (review->finding_count && snw_review_fails(job, review) == (failing == 1)) {
+                page_file(page, job, review, all, true);
+            }
+        }
+    }
+    bool headed = false;
+    for (size_t i = 0; i < job->count; i++) {
+        if (job->reviews[i]->finding_count) {
+            continue;
+        }
+        if (!headed) {
+            snw_text_add(&page->words, "No findings in what was checked");
+            snw_page_heading(page, 2, SNW_TONE_GOOD);
+            headed = true;
+        }
+        snw_text_add(&page->words, job->reviews[i]->path);
+        snw_page_item(page, "", 2, SNW_TONE_PLAIN);
+    }
+    snw_text_add(&page->words,
+                 "For every finding and what a file declares, review it alone or add --channels.");
+    snw_page_paragraph(page, SNW_TONE_FAINT);
+}
+
+typedef struct sentence {
+    const char *text;
+    size_t files;
+    const char *examples[MOST_EXAMPLES];
+} sentence;
+
+/* Each sentence stands once, with the files that it is true of unless that is all of them. */
+static void page_scope(snw_page *page, const snw_report_job *job, bool checked) {
+    snw_map known = {0};
+    sentence *sentences = NULL;
+    size_t count = 0, capacity = 0;
+    for (size_t file = 0; file < job->count; file++) {
+        const sinew_review *review = job->reviews[file];
+        const snw_sentences *own = checked ? &review->checked : &review->not_checked;
+        for (size_t i = 0; i < own->count; i++) {
+            const char *text = own->items[i];
+            sentences = snw_arena_grow(job->scratch, sentences, count, &capacity, sizeof *sentences);
+            const uint32_t index = snw_map_add(&known, job->scratch, text, strlen(text), (uint32_t)count);
+            if (!sentences || index == SINEW_NONE) {
+                return;
+            }
+            if (index == count) {
+                sentences[count++] = (sentence){.text = text};
+            }
+            if (sentences[index].files++ < MOST_EXAMPLES) {
+                sentences[index].examples[sentences[index].files - 1] = review->path;
+            }
+        }
+    }
+    snw_text_add(&page->words, checked ? "Checked" : "Not checked");
+    snw_page_heading(page, 2, SNW_TONE_STRONG);
+    for (size_t i = 0; i < count; i++) {
+        const sentence *said = &sentences[i];
+        snw_text_add(&page->words, said->text);
+        if (said->files < job->count && said->files > MOST_EXAMPLES) {
+            snw_text_printf(&page->words, " (in %zu of %zu files)", said->files, job->count);
+        } else if (said->files < job->count) {
+            for (size_t file = 0; file < said->files; file++) {
+                snw_text_printf(&page->words, "%s%s", file ? ", " : " (in ", said->examples[file]);
+            }
+            snw_text_char(&page->words, ')');
+        }
+        snw_page_item(page, "", 2, SNW_TONE_PLAIN);
+    }
+}
+
+void snw_write_readable_report(const snw_report_job *job) {
+    groups *all = SNW_NEW(job->scratch, groups, 1);
+    if (!all) {
+        return;
+    }
+    const bool markdown = job->options.format == SINEW_REPORT_MARKDOWN;
+    snw_page page = {.out = job->out,
+                     .words = snw_text_make(&job->out->allocator),
+                     .spelled = snw_text_make(&job->out->allocator),
+                     .markdown = markdown,
+                     .colour = job->options.colour && !markdown};
+    const bool in_brief = job->count > MOST_FILES_IN_FULL && !job->options.every_channel;
+    if (job->count > 1) {
+        page_overview(&page, job, all, in_brief);
+    }
+    if (in_brief) {
+        page_files_in_brief(&page, job, all);
+    }
+    for (size_t i = 0; !in_brief && i < job->count; i++) {
+        page_file(&page, job, job->reviews[i], all, false);
+    }
+    page_scope(&page, job, true);
+    page_scope(&page, job, false);
+    snw_text_finish(&page.words, job->out);
+    snw_text_finish(&page.spelled, job->out);
+}

@@ -1,0 +1,127 @@
+/* Chooses the writer, and holds the words that all formats use. */
+#include "review/report/report.h"
+
+const char *snw_severity_word(sinew_severity severity) {
+    static const char *const words[SNW_SEVERITIES] = {"error", "warning", "info"};
+    return words[severity];
+}
+
+uint32_t snw_findings_of(const sinew_review *review, sinew_severity severity) {
+    const uint32_t worse = severity ? sinew_review_finding_count(review, severity - 1) : 0;
+    return sinew_review_finding_count(review, severity) - worse;
+}
+
+bool snw_review_fails(const snw_report_job *job, const sinew_review *review) {
+    return sinew_review_finding_count(review, job->options.fail_on) > 0;
+}
+
+size_t snw_failing_reviews(const snw_report_job *job) {
+    size_t failing = 0;
+    for (size_t i = 0; i < job->count; i++) {
+        failing += snw_review_fails(job, job->reviews[i]);
+    }
+    return failing;
+}
+
+const char *snw_reviewed_node_name(const sinew_review *review, uint32_t node) {
+    return node < review->node_count ? review->node_names[node] : NULL;
+}
+
+const char *snw_reviewed_animation_name(const sinew_review *review, uint32_t animation) {
+    return animation < review->animation_count ? review->animations[animation].name : NULL;
+}
+
+const char *snw_finding_fix(const snw_review_finding *finding) {
+    return finding->remedy ? finding->remedy : snw_rules[finding->rule].fix;
+}
+
+void snw_say_object(snw_text *text, const char *kind, uint32_t index, const char *name) {
+    snw_text_printf(text, "%s %u", kind, (unsigned)index);
+    if (name && *name) {
+        snw_text_printf(text, " \"%s\"", name);
+    }
+}
+
+void snw_say_target(snw_text *text, const snw_target_facts *target) {
+    if (target->pointer) {
+        snw_text_printf(text, "pointer %s", target->pointer);
+        if (target->name && *target->name) {
+            snw_text_printf(text, " (\"%s\")", target->name);
+        }
+        return;
+    }
+    snw_text_printf(text, "%s of ", target->path ? target->path : "no path");
+    if (target->node == SINEW_NONE) {
+        snw_text_add(text, "no node");
+    } else {
+        snw_say_object(text, "node", target->node, target->name);
+    }
+}
+
+void snw_say_finding(snw_text *text, const sinew_review *review, const sinew_finding *finding) {
+    const char *separator = "";
+    const snw_channel_facts *channel = NULL;
+    if (finding->animation < review->animation_count) {
+        const snw_animation_facts *animation = &review->animations[finding->animation];
+        if (*animation->name) {
+            snw_text_printf(text, "\"%s\"", animation->name);
+        } else {
+            snw_say_object(text, "animation", finding->animation, NULL);
+        }
+        channel = finding->channel < animation->channel_count ? &animation->channels[finding->channel] : NULL;
+        separator = ", ";
+    }
+    if (channel) {
+        snw_text_add(text, separator);
+        snw_say_target(text, &channel->target);
+    } else if (finding->node != SINEW_NONE) {
+        snw_text_add(text, separator);
+        snw_say_object(text, "node", finding->node, snw_reviewed_node_name(review, finding->node));
+        separator = ", ";
+    }
+    snw_text_add(text, *separator ? ": " : "");
+    snw_text_add(text, finding->message);
+}
+
+sinew_status sinew_report_write(const sinew_review *const *reviews, size_t count,
+                                const sinew_report_options *options, sinew_writer writer,
+                                sinew_error *error) {
+    static void (*const writers[])(const snw_report_job *) = {[SINEW_REPORT_TEXT] = snw_write_readable_report,
+                                                              [SINEW_REPORT_JSON] = snw_write_json_report,
+                                                              [SINEW_REPORT_MARKDOWN] =
+                                                                  snw_write_readable_report,
+                                                              [SINEW_REPORT_SARIF] = snw_write_sarif_report};
+    snw_report_job job = {.reviews = reviews, .count = count};
+    if (options) {
+        job.options = *options;
+    }
+    if (!reviews || count == 0 || !writer.write) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "a report needs a writer and at least one review");
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!reviews[i]) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "review %zu is NULL", i);
+        }
+    }
+    if ((size_t)job.options.format >= SNW_COUNT_OF(writers) ||
+        (size_t)job.options.fail_on >= SNW_SEVERITIES) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the report's format or severity is unknown");
+    }
+    for (size_t i = 0; i < SNW_COUNT_OF(job.options.reserved); i++) {
+        if (job.options.reserved[i]) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the reserved fields must be zero");
+        }
+    }
+    snw_arena scratch = snw_arena_make(&reviews[0]->arena.allocator);
+    snw_text out = snw_text_stream(&scratch.allocator, writer.write, writer.user);
+    job.out = &out;
+    job.scratch = &scratch;
+    writers[job.options.format](&job);
+    sinew_status status = snw_arena_status(&scratch, error);
+    if (status == SINEW_OK) {
+        status = snw_text_flush(&out, error);
+    }
+    snw_text_free(&out);
+    snw_arena_free(&scratch);
+    return status;
+}
