@@ -45,6 +45,7 @@ if(TARGET sinew-gltf)
   list(TRANSFORM linked REPLACE "::.*" "" OUTPUT_VARIABLE gltf_packages)
   list(REMOVE_ITEM gltf_packages sinew)
 
+  install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/sinew)
   set_property(TARGET sinew-gltf-shared APPEND PROPERTY INSTALL_RPATH ${origin})
   sinew_install(sinew-targets sinew-gltf-shared)
   sinew_install(sinew-gltf-targets sinew-gltf)

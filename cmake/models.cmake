@@ -1,5 +1,5 @@
 # The sample models. The target sinew-models writes each to ${SINEW_MODELS_DIR}/NAME.glb.
-set(model_names arm)
+set(model_names arm arm-faulty)
 set(SINEW_MODELS_DIR ${PROJECT_BINARY_DIR}/models)
 
 find_path(SINEW_CGLM_INCLUDE_DIR cglm/struct.h REQUIRED)
@@ -15,6 +15,8 @@ sinew_configure(sinew-make-model)
 set_target_properties(sinew-make-model PROPERTIES
   OUTPUT_NAME make-model RUNTIME_OUTPUT_DIRECTORY ${SINEW_MODELS_DIR} LINKER_LANGUAGE CXX)
 target_link_libraries(sinew-make-model PRIVATE sinew-model-kit sinew-text-objects sinew-base-objects)
+
+configure_file(models/arm/cell.json ${SINEW_MODELS_DIR}/cell.json COPYONLY)
 
 set(model_files "")
 foreach(name IN LISTS model_names)

@@ -12,6 +12,7 @@ static const struct {
     kit_model *(*create)(void);
 } models[] = {
     {"arm", arm_create},
+    {"arm-faulty", arm_create_faulty},
 };
 
 int main(int argc, char **argv) {

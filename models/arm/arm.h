@@ -35,6 +35,9 @@ typedef struct arm_nodes {
 /* The whole model. Free it with free(). */
 kit_model *arm_create(void);
 
+/* The same with the faults that docs/reviewing.md finds. */
+kit_model *arm_create_faulty(void);
+
 /* Turns the joints to where the cycle starts, and puts the part on the infeed stand. */
 void arm_set_rest_pose(kit_model *model, const arm_nodes *nodes);
 
