@@ -43,8 +43,8 @@ SNW_RULE(
     "If the jumps are meant to be instant, export the channel as STEP.")
 SNW_RULE(
     CHANNEL_MISSING_FROM_CLIP, MOTION, INFO, NONE,
-    "A clip leaves out channels that most of the file's other clips have. A receiver that does not return "
-    "those to rest keeps what the previous clip left there.",
+    "A clip ends with a value away from rest, and another clip for the same nodes has no channel for it. "
+    "A receiver that does not return to rest between clips keeps that value.",
     "Key the same channels in every clip, or have the receiver reset the pose between clips.")
 SNW_RULE(RECEIVER_IGNORES_PATH, RECEIVER, ERROR, NONE,
          "The profile does not implement the path that a channel animates.",

@@ -98,6 +98,18 @@ static void flag_joints(snw_indices joints, bool *flags) {
     }
 }
 
+void snw_flag_joints_of(snw_reviewer *reviewer, const bool *users, bool *flags) {
+    const snw_document *document = &reviewer->document;
+    bool *seen = SNW_NEW(&reviewer->scratch, bool, document->counts[SNW_SKINS]);
+    for (uint32_t i = 0; seen && i < document->counts[SNW_NODES]; i++) {
+        const uint32_t skin = document->nodes[i].skin;
+        if (users[i] && skin != SINEW_NONE && !seen[skin]) {
+            seen[skin] = true;
+            flag_joints(document->skins[skin].joints, flags);
+        }
+    }
+}
+
 static void flag_weighted(snw_reviewer *reviewer, const joint_list *lists, bool *weighted) {
     const snw_document *document = &reviewer->document;
     uint32_t(*pairs)[2] = snw_arena_zeroed(&reviewer->scratch, document->counts[SNW_NODES], sizeof *pairs);

@@ -88,9 +88,13 @@ void snw_review_targets(snw_reviewer *reviewer, const char *scene);
 /* Flags the ancestors of each flagged node. */
 void snw_flag_ancestors(const snw_document *document, bool *flags);
 
+/* Flags the joints of the skins that the nodes flagged in `users` have. */
+void snw_flag_joints_of(snw_reviewer *reviewer, const bool *users, bool *flags);
+
 void snw_review_motion(snw_reviewer *reviewer);
 void snw_compare_clips(snw_reviewer *reviewer);
 void snw_review_receiver(snw_reviewer *reviewer);
+void snw_review_needs(snw_reviewer *reviewer); /* The receiver pass ends with it. */
 
 /* coverage.c: the file's sentences go before the receiver's, and the closing ones after. */
 void snw_state_coverage(snw_reviewer *reviewer);

@@ -69,6 +69,8 @@ static void run_passes(snw_reviewer *reviewer, const char *scene) {
     snw_describe_file(reviewer);
     if (reviewer->described) {
         snw_review_targets(reviewer, scene);
+        snw_review_motion(reviewer);
+        snw_compare_clips(reviewer);
     }
 }
 
@@ -95,6 +97,9 @@ static sinew_status run(snw_reviewer *reviewer, const char *path, snw_bytes inpu
         run_passes(reviewer, options->scene ? options->scene : profile ? profile->scene : NULL);
     }
     snw_state_coverage(reviewer);
+    if (profile && reviewer->described && reviewer->scratch.status == SINEW_OK) {
+        snw_review_receiver(reviewer);
+    }
     snw_state_limits(reviewer);
     const sinew_status held = snw_arena_status(&document->arena, &cause);
     if (held == SINEW_ERROR_OUT_OF_MEMORY) {

@@ -60,8 +60,7 @@ static bool find_reach(snw_reviewer *reviewer, reach *found) {
     found->used = SNW_NEW(&reviewer->scratch, bool, document->counts[SNW_NODES]);
     found->shows = SNW_NEW(&reviewer->scratch, bool, document->counts[SNW_NODES]);
     found->drivers = SNW_NEW(&reviewer->scratch, uint32_t, snw_slot_count(document));
-    bool *skin_seen = SNW_NEW(&reviewer->scratch, bool, document->counts[SNW_SKINS]);
-    if (!found->used || !found->shows || !found->drivers || !skin_seen) {
+    if (!found->used || !found->shows || !found->drivers) {
         return false;
     }
     snw_find_weighted_joints(reviewer, found->shows);
@@ -72,17 +71,9 @@ static bool find_reach(snw_reviewer *reviewer, reach *found) {
             node->mesh != SINEW_NONE &&
             (node->skin == SINEW_NONE || (reviewer->influences && !reviewer->influences[node->mesh]));
         found->shows[i] |= has_rigid_mesh || node->camera != SINEW_NONE || extension_shows(node);
-        if (node->skin == SINEW_NONE || skin_seen[node->skin] || !reviewer->in_scene ||
-            !reviewer->in_scene[i]) {
-            continue;
-        }
-        skin_seen[node->skin] = true;
-        const snw_indices joints = document->skins[node->skin].joints;
-        for (uint32_t j = 0; j < joints.count; j++) {
-            if (joints.values[j] != SINEW_NONE) {
-                found->used[joints.values[j]] = true;
-            }
-        }
+    }
+    if (reviewer->in_scene) {
+        snw_flag_joints_of(reviewer, reviewer->in_scene, found->used);
     }
     snw_flag_ancestors(document, found->used);
     snw_flag_ancestors(document, found->shows);
