@@ -101,13 +101,25 @@ static void check_matrix(snw_document *document, const snw_place *place, const f
     }
 }
 
+static void check_meshless(snw_document *document, const snw_place *place, snw_json json) {
+    static const char *const keys[] = {"skin", "weights"};
+    for (size_t i = 0; i < SNW_COUNT_OF(keys); i++) {
+        if (snw_json_exists(snw_json_get(json, keys[i])) && !snw_json_exists(snw_json_get(json, "mesh"))) {
+            snw_report(document, SNW_UNSATISFIED_DEPENDENCY, SNW_AT(place, keys[i]),
+                       "the node has \"%s\", but no mesh", keys[i]);
+        }
+    }
+}
+
 static void check_nodes(snw_document *document) {
     bool *weights_apply = SNW_NEW(&document->arena, bool, document->counts[SNW_MESHES]);
     if (!weights_apply) {
         return;
     }
-    for (uint32_t i = 0; i < document->counts[SNW_NODES]; i++) {
+    snw_json_cursor item = snw_json_items(document->lists[SNW_NODES]);
+    for (uint32_t i = 0; snw_json_next_item(&item); i++) {
         const snw_node *node = &document->nodes[i];
+        check_meshless(document, SNW_ITEM(NULL, "nodes", i), item.value);
         if (node->matrix.values) {
             check_matrix(document, SNW_AT(SNW_ITEM(NULL, "nodes", i), "matrix"), node->matrix.values);
         }

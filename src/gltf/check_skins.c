@@ -25,8 +25,8 @@ typedef struct forest {
     snw_map missing; /* By two roots: what scene_without found. */
 } forest;
 
-static bool differs(snw_floats given, const float *neutral) {
-    for (uint32_t i = 0; i < given.count; i++) {
+static bool differs(snw_floats given, const float *neutral, size_t count) {
+    for (size_t i = 0; given.values && i < count; i++) {
         if (given.values[i] != neutral[i]) {
             return true;
         }
@@ -38,8 +38,8 @@ static bool has_transform(const snw_node *node) {
     static const float identity[] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     static const float ones[] = {1, 1, 1};
     const float *last_column = identity + 12;
-    return differs(node->matrix, identity) || differs(node->translation, last_column) ||
-           differs(node->rotation, last_column) || differs(node->scale, ones);
+    return differs(node->matrix, identity, 16) || differs(node->translation, last_column, 3) ||
+           differs(node->rotation, last_column, 4) || differs(node->scale, ones, 3);
 }
 
 /* `order` has room for every node. */

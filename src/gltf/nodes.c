@@ -68,7 +68,7 @@ void snw_read_node(snw_document *document, uint32_t index, snw_json json) {
                    "the rotation has length %s, not 1",
                    snw_number_rounded(sqrt(snw_squared_length(node->rotation.values)), 6).text);
     }
-    if (node->weights.values && node->weights.count != node->target_count) {
+    if (node->mesh != SINEW_NONE && node->weights.values && node->weights.count != node->target_count) {
         snw_report(document, SNW_NODE_WEIGHTS_INVALID, SNW_AT(place, "weights"),
                    "the node has %" PRIu32 " weights for %" PRIu32 " morph targets", node->weights.count,
                    node->target_count);

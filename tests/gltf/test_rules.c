@@ -117,6 +117,14 @@ static const change changes[] = {
            "ACCESSOR_TOTAL_OFFSET_ALIGNMENT /accessors/7:")},
     {SWAP("'bufferView':7", "'byteOffset':0"), GIVES("UNSATISFIED_DEPENDENCY /accessors/7/byteOffset:")},
     {SWAP(",'uri':'data.bin'", ""), GIVES("BUFFER_WITHOUT_DATA /buffers/0:")},
+    {ADD(SPARE, "'weights':[1]"), GIVES("UNSATISFIED_DEPENDENCY /nodes/3/weights:")},
+    {ADD(SPARE, "'skin':0"), GIVES("UNSATISFIED_DEPENDENCY /nodes/3/skin:")},
+    {ADD("'JOINTS_0':6", "'JOINTS_0':99,'JOINTS_0':6")},
+    {ADD("'JOINTS_0':6", "'JOINTS_1':6,'WEIGHTS_1':3"),
+     GIVES("ACCESSOR_JOINTS_INDEX_DUPLICATE" V
+           "/JOINTS_1: vertex 0 weights joint 0 twice (2 of 2 vertices)")},
+    {ADD("'mode':0", "'extensions':{'KHR_draco_mesh_compression':{'bufferView':8,'attributes':{}}}"),
+     GIVES("UNRESOLVED_REFERENCE" P "/extensions/KHR_draco_mesh_compression/bufferView:")},
     {SWAP("260", "264"), GIVES("BUFFER_BYTE_LENGTH_MISMATCH /buffers/0:")},
     {SPARSE("3", "0"), GIVES("ACCESSOR_SPARSE_COUNT_OUT_OF_RANGE /accessors/5/sparse/count:",
                              "ACCESSOR_TOO_LONG /accessors/5/sparse/values:")},
@@ -261,11 +269,42 @@ static void each_change_gives_its_findings_and_no_others(void **state) {
     assert_int_equal(wrong, 0);
 }
 
-static void a_glb_with_a_wrong_first_byte_is_still_a_glb(void **state) {
+static void assert_first_finding(const file *input, const char *code) {
+    findings found = {0};
+    assert_int_equal(check_file(input, clean_data, 0, &found), SINEW_OK);
+    found.lines[0][strcspn(found.lines[0], " ")] = '\0';
+    assert_string_equal(found.lines[0], code);
+}
+
+static void a_damaged_container_has_its_code(void **state) {
     (void)state;
-    file glb = make_glb((model){0});
-    glb.bytes[0] = 'G';
-    assert_refused(load_bytes(&glb, DEFAULTS), SINEW_ERROR_UNSUPPORTED, "", "does not start with");
+    enum {
+        MAGIC = 0x46546C67,
+        JSON = 0x4E4F534A,
+        BIN = 0x004E4942,
+        BRACES = 0x20207D7B
+    };
+    static const struct {
+        const char *code;
+        size_t size;
+        uint32_t words[10];
+    } containers[] = {{"GLB_UNEXPECTED_END_OF_HEADER", 8, {MAGIC, 2}},
+                      {"GLB_INVALID_MAGIC", 24, {MAGIC ^ 0x20, 2, 24, 4, JSON, BRACES}},
+                      {"GLB_INVALID_VERSION", 24, {MAGIC, 1, 24, 4, JSON, BRACES}},
+                      {"GLB_LENGTH_TOO_SMALL", 12, {MAGIC, 2, 12}},
+                      {"GLB_UNEXPECTED_END_OF_CHUNK_HEADER", 16, {MAGIC, 2, 24, 4}},
+                      {"GLB_UNEXPECTED_END_OF_CHUNK_DATA", 22, {MAGIC, 2, 24, 4, JSON, BRACES}},
+                      {"GLB_LENGTH_MISMATCH", 28, {MAGIC, 2, 24, 4, JSON, BRACES}},
+                      {"GLB_CHUNK_TOO_BIG", 24, {MAGIC, 2, 20, 4, JSON, BRACES}},
+                      {"GLB_CHUNK_LENGTH_UNALIGNED", 22, {MAGIC, 2, 22, 2, JSON, BRACES}},
+                      {"GLB_EMPTY_CHUNK", 20, {MAGIC, 2, 20, 0, JSON}},
+                      {"GLB_UNEXPECTED_FIRST_CHUNK", 24, {MAGIC, 2, 24, 4, BIN}},
+                      {"GLB_DUPLICATE_CHUNK", 36, {MAGIC, 2, 36, 4, JSON, BRACES, 4, JSON, BRACES}}};
+    for (size_t i = 0; i < SNW_COUNT_OF(containers); i++) {
+        file glb = {.size = containers[i].size};
+        memcpy(glb.bytes, containers[i].words, glb.size);
+        assert_first_finding(&glb, containers[i].code);
+    }
 }
 
 static void running_out_of_room_blames_nothing_on_the_file(void **state) {
@@ -282,7 +321,7 @@ static void running_out_of_room_blames_nothing_on_the_file(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_change_gives_its_findings_and_no_others),
-                                       cmocka_unit_test(a_glb_with_a_wrong_first_byte_is_still_a_glb),
+                                       cmocka_unit_test(a_damaged_container_has_its_code),
                                        cmocka_unit_test(running_out_of_room_blames_nothing_on_the_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
