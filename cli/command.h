@@ -115,6 +115,9 @@ void cli_note(const cli_call *call, const char *format, ...) SNW_PRINTF(2);
 /* What the command line asks of loading, with no warnings. */
 sinew_status cli_load_options(cli_call *call, sinew_load_options *options);
 
+/* The same, with warnings printed as those of `path`. */
+sinew_status cli_warning_options(cli_call *call, const char *path, sinew_load_options *options);
+
 /* Loads a file and prints its warnings. The call owns the asset. */
 sinew_status cli_load(cli_call *call, const char *path, const sinew_asset **out);
 sinew_status cli_load_with(cli_call *call, const char *path, const sinew_load_options *options,

@@ -31,11 +31,16 @@ sinew_status cli_load_with(cli_call *call, const char *path, const sinew_load_op
     return status;
 }
 
+sinew_status cli_warning_options(cli_call *call, const char *path, sinew_load_options *options) {
+    SNW_TRY(cli_load_options(call, options));
+    options->warn = cli_value(call, &cli_quiet_option) ? NULL : warn;
+    options->warn_user = (void *)path;
+    return SINEW_OK;
+}
+
 sinew_status cli_load(cli_call *call, const char *path, const sinew_asset **out) {
     sinew_load_options options;
-    SNW_TRY(cli_load_options(call, &options));
-    options.warn = cli_value(call, &cli_quiet_option) ? NULL : warn;
-    options.warn_user = (void *)path;
+    SNW_TRY(cli_warning_options(call, path, &options));
     return cli_load_with(call, path, &options, out);
 }
 

@@ -9,6 +9,8 @@
     VERB(sample)        \
     VERB(review)        \
     VERB(explain)       \
+    VERB(bake)          \
+    VERB(diff)          \
     VERB(bench)
 
 #define CLI_DECLARE_VERB(name) extern const cli_verb cli_##name##_verb;

@@ -146,7 +146,7 @@ static void read_from_disk(snw_document *document, const snw_place *place, const
     }
 }
 
-static void read_uri(snw_document *document, const snw_place *place, snw_buffer *buffer) {
+void snw_read_uri(snw_document *document, const snw_place *place, snw_buffer *buffer) {
     const snw_json_string uri = snw_json_text(buffer->uri);
     if (strncasecmp(uri.bytes, "data:", strlen("data:")) == 0) {
         decode_base64(document, place, uri, &buffer->bytes);
@@ -182,7 +182,7 @@ static void fetch(snw_document *document, const snw_place *place, snw_buffer *bu
                                                          : SNW_BUFFER_WITHOUT_DATA,
                    place, "the buffer has no URI and no binary chunk");
     } else if (snw_json_exists(buffer->uri)) {
-        read_uri(document, SNW_AT(place, "uri"), buffer);
+        snw_read_uri(document, SNW_AT(place, "uri"), buffer);
     } else {
         buffer->bytes = document->binary;
     }

@@ -1,4 +1,6 @@
 /* The public loader: a document, a sink that turns findings into warnings, and the import. */
+#include "gltf/load.h"
+
 #include "base/error.h"
 #include "gltf/import.h"
 
@@ -9,32 +11,27 @@ enum {
     WARNINGS_PER_RULE = 3
 };
 
-typedef struct warnings {
-    const sinew_load_options *options;
-    uint64_t counts[SNW_RULE_COUNT];
-} warnings;
-
-static void warn(const warnings *sink, snw_rule_id rule, const char *pointer, const char *message) {
-    if (sink->options->warn) {
+static void warn(const snw_loaded *sink, snw_rule_id rule, const char *pointer, const char *message) {
+    if (sink->options.warn) {
         const sinew_warning warning = {snw_rules[rule].code, pointer, message};
-        sink->options->warn(sink->options->warn_user, &warning);
+        sink->options.warn(sink->options.warn_user, &warning);
     }
 }
 
 /* Worse findings stay on their objects, and count only if the import needs those. */
 static void take_finding(void *user, const snw_finding *finding) {
-    warnings *sink = user;
-    if (finding->effect == SNW_EFFECT_WARN && ++sink->counts[finding->rule] <= WARNINGS_PER_RULE) {
+    snw_loaded *sink = user;
+    if (finding->effect == SNW_EFFECT_WARN && ++sink->warning_counts[finding->rule] <= WARNINGS_PER_RULE) {
         warn(sink, finding->rule, finding->pointer, finding->message);
     }
 }
 
-static void finish_warnings(const warnings *sink, const snw_document *document, const sinew_asset *asset) {
+static void finish_warnings(const snw_loaded *sink, const snw_document *document, const sinew_asset *asset) {
     sinew_error text;
     for (size_t rule = 0; rule < SNW_RULE_COUNT; rule++) {
-        if (sink->counts[rule] > WARNINGS_PER_RULE) {
+        if (sink->warning_counts[rule] > WARNINGS_PER_RULE) {
             snw_error_set(&text, SINEW_OK, "and %" PRIu64 " more of this kind",
-                          sink->counts[rule] - WARNINGS_PER_RULE);
+                          sink->warning_counts[rule] - WARNINGS_PER_RULE);
             warn(sink, (snw_rule_id)rule, "", text.message);
         }
     }
@@ -65,30 +62,36 @@ sinew_status snw_check_load_options(const sinew_load_options *options, sinew_err
     return SINEW_OK;
 }
 
-/* From `path` if there is one, and otherwise from `input`. */
-static sinew_status load(const char *path, snw_bytes input, const sinew_load_options *given,
+sinew_status snw_load(snw_loaded *loaded, const char *path, snw_bytes input,
+                      const sinew_load_options *options, sinew_error *error) {
+    if (!path && !input.data) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the path or the data is NULL");
+    }
+    loaded->options = options ? *options : (sinew_load_options){0};
+    SNW_TRY(snw_check_load_options(&loaded->options, error));
+    snw_document *document = &loaded->document;
+    snw_document_init(document, &loaded->options, (snw_sink){take_finding, loaded});
+    SNW_TRY(path ? snw_document_read_file(document, path, error)
+                 : snw_document_read(document, input.data, input.size, error));
+    SNW_TRY(snw_import(document, &loaded->options, &loaded->asset, error));
+    finish_warnings(loaded, document, loaded->asset);
+    return SINEW_OK;
+}
+
+void snw_loaded_free(snw_loaded *loaded) {
+    sinew_asset_destroy(loaded->asset);
+    snw_document_free(&loaded->document);
+}
+
+static sinew_status load(const char *path, snw_bytes input, const sinew_load_options *options,
                          sinew_asset **out, sinew_error *error) {
     if (!out) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "`out` is NULL");
     }
-    *out = NULL;
-    if (!path && !input.data) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the path or the data is NULL");
-    }
-    const sinew_load_options options = given ? *given : (sinew_load_options){0};
-    SNW_TRY(snw_check_load_options(&options, error));
-    warnings sink = {.options = &options};
-    snw_document document;
-    snw_document_init(&document, &options, (snw_sink){take_finding, &sink});
-    sinew_status status = path ? snw_document_read_file(&document, path, error)
-                               : snw_document_read(&document, input.data, input.size, error);
-    if (status == SINEW_OK) {
-        status = snw_import(&document, &options, out, error);
-    }
-    if (status == SINEW_OK) {
-        finish_warnings(&sink, &document, *out);
-    }
-    snw_document_free(&document);
+    snw_loaded loaded = {0};
+    const sinew_status status = snw_load(&loaded, path, input, options, error);
+    *out = loaded.asset;
+    snw_document_free(&loaded.document);
     return status;
 }
 
