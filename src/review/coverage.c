@@ -69,13 +69,9 @@ static void state_channels(snw_reviewer *reviewer) {
         snw_not_checked(reviewer, "Any motion: the file declares no animation channel.");
         return;
     }
-    snw_checked(reviewer, snw_format(reviewer,
-                                     "The times, values, interpolation and target of %" PRIu32
-                                     " channel%s, as declared.",
-                                     total, total == 1 ? "" : "s"));
+    snw_checked(reviewer, "The times, values, interpolation and target of every channel, as declared.");
     if (reviewer->in_scene) {
-        snw_checked(reviewer, snw_format(reviewer, "Whether each animated node is in %s.",
-                                         snw_label_of("scene", review->scene, review->scene_name).text));
+        snw_checked(reviewer, "Whether each animated node is in the reviewed scene.");
     } else if (review->scene == SINEW_NONE) {
         snw_not_checked(reviewer, "Whether the animated nodes are in a scene: the file has none.");
     }
@@ -84,10 +80,7 @@ static void state_channels(snw_reviewer *reviewer) {
     }
     const uint32_t evaluated = reviewer->evaluated_count;
     if (evaluated) {
-        snw_checked(reviewer, snw_format(reviewer,
-                                         "The motion of %" PRIu32
-                                         " channel%s, evaluated from the file in each node's parent's space.",
-                                         evaluated, evaluated == 1 ? "" : "s"));
+        snw_checked(reviewer, "Motion, evaluated from the file in the space of each node's parent.");
     }
     if (evaluated < total) {
         snw_not_checked(reviewer,
