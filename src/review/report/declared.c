@@ -199,7 +199,7 @@ static void page_channel_rows(snw_page *page, const sinew_review *review,
                               const snw_animation_facts *animation) {
     snw_table table = {"lllll", snw_text_make(&page->out->allocator)};
     snw_text *cell = &table.cells;
-    snw_table_heading(&table, "Target|Times|Values|Declares|Evaluated from the file");
+    snw_table_heading(&table, "Target|Times|Values|Declares|Evaluated");
     for (uint32_t i = 0; i < animation->channel_count; i++) {
         const snw_channel_facts *channel = &animation->channels[i];
         const snw_target_facts *target = &channel->target;
@@ -289,7 +289,8 @@ static void add_animation_row(snw_table *table, const sinew_review *review, uint
         evaluated += channel->motion.moves != SNW_UNKNOWN;
         for (int pass = 0; pass < SNW_CHANNEL_PASSES; pass++) {
             const sinew_finding *found = worst_in(review, channel, pass);
-            if (found && (!worst[pass] || found->severity < worst[pass]->severity)) {
+            if (found && found->severity != SINEW_SEVERITY_INFO &&
+                (!worst[pass] || found->severity < worst[pass]->severity)) {
                 worst[pass] = found;
             }
         }
@@ -377,7 +378,9 @@ void snw_page_declared(snw_page *page, const sinew_review *review, bool every_ch
         page_animation_rows(page, review);
     }
     if (!in_full) {
-        snw_text_add(&page->words, "For the four passes of every channel in full, add --channels.");
+        snw_text_add(
+            &page->words,
+            "\"Evaluated\" is computed from the file's keys. For every channel in full, add --channels.");
         snw_page_paragraph(page, SNW_TONE_FAINT);
     }
 }

@@ -6,6 +6,7 @@
 
 enum {
     LINE_WIDTH = 100,
+    LONGEST_ASIDE = 48,
     INDENT = 2
 };
 
@@ -43,10 +44,20 @@ static void set_tone(snw_page *page, snw_tone tone, bool on) {
     }
 }
 
+/* A word, or a short aside in brackets. */
+static size_t unbroken_size(const char *word) {
+    size_t aside = 0;
+    while (*word == '(' && aside < LONGEST_ASIDE && word[aside] && word[aside] != ')') {
+        aside++;
+    }
+    aside = word[aside] == ')' ? aside : 0;
+    return aside + strcspn(word + aside, " ");
+}
+
 /* Breaks lines at spaces, from `column`, and goes on at `indent`. */
 static void add_wrapped(snw_page *page, const char *words, size_t column, size_t indent) {
     for (const char *word = spell(page, words); *word;) {
-        const size_t gap = strspn(word, " "), size = gap + strcspn(word + gap, " ");
+        const size_t gap = strspn(word, " "), size = gap + unbroken_size(word + gap);
         size_t width = 0, skipped = 0;
         for (size_t i = 0; i < size; i++) {
             width += ((unsigned char)word[i] & 0xC0) != 0x80;
@@ -95,7 +106,7 @@ void snw_page_heading(snw_page *page, unsigned level, snw_tone tone) {
 }
 
 void snw_page_paragraph(snw_page *page, snw_tone tone) {
-    start_block(page, false);
+    start_block(page, tone == SNW_TONE_FAINT);
     end_line(page, 0, 0, true, tone);
 }
 

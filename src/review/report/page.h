@@ -24,7 +24,7 @@ typedef struct snw_page {
     bool started, in_list;
 } snw_page;
 
-/* Each of these takes the words. A heading's level is from 1 to 4. */
+/* Each of these takes the words. A heading's level is from 1 to 4, and a faint paragraph stands apart. */
 void snw_page_heading(snw_page *page, unsigned level, snw_tone tone);
 void snw_page_paragraph(snw_page *page, snw_tone tone);
 

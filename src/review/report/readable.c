@@ -9,6 +9,7 @@
 enum {
     MOST_EXAMPLES = 3,      /* Of one kind of finding, and of the files that a sentence is true of. */
     MOST_FILES_IN_FULL = 3, /* With more, a report keeps to the findings. */
+    MOST_NAMES = 12,
     LABEL_WIDTH = 9
 };
 
@@ -95,27 +96,71 @@ static void page_fix(snw_page *page, const char *fix, bool is_remedy) {
     snw_page_detail(page, LABEL_WIDTH, !is_remedy, SNW_TONE_STRONG);
 }
 
+static void page_example(snw_page *page, const sinew_review *review, const sinew_finding *finding) {
+    snw_say_finding(&page->words, review, finding);
+    if (finding->pointer && *finding->pointer) {
+        snw_text_printf(&page->words, " (%s)", finding->pointer);
+    }
+    snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
+}
+
+/* The distinct animations or nodes that a group concerns. */
+typedef struct concerned {
+    snw_map seen;
+    const char *names[MOST_NAMES];
+    size_t named;
+} concerned;
+
+static void note_concerned(const snw_report_job *job, concerned *set, const uint32_t *index,
+                           const char *name) {
+    const uint32_t next = (uint32_t)set->seen.count;
+    if (name && snw_map_add(&set->seen, job->scratch, index, sizeof *index, next) == next && *name &&
+        set->named < MOST_NAMES) {
+        set->names[set->named++] = name;
+    }
+}
+
+static void say_concerned(snw_text *text, const char *lead, const concerned *set, const char *noun) {
+    if (set->seen.count == 0) {
+        return;
+    }
+    snw_text_add(text, lead);
+    snw_text_count(text, set->seen.count, noun);
+    for (size_t i = 0; i < set->named; i++) {
+        snw_text_printf(text, "%s%s", i ? ", " : " (", set->names[i]);
+    }
+    snw_text_add(text, set->named == 0 ? "" : set->named < set->seen.count ? ", ...)" : ")");
+}
+
 static void page_group(snw_page *page, const snw_report_job *job, const sinew_review *review,
                        const group *kind, bool in_brief) {
-    const size_t most = in_brief ? 1 : MOST_EXAMPLES;
-    const size_t listed = job->options.every_channel || kind->count <= most ? kind->count : most;
     const snw_review_finding *first = kind->first;
+    const bool is_minor = first->shown.severity == SINEW_SEVERITY_INFO;
     page_group_title(page, kind, false);
-    size_t shown = 0;
-    for (const snw_review_finding *finding = first; shown < listed; finding++) {
-        if (finding->rule != first->rule || finding->shown.severity != first->shown.severity) {
+    if (in_brief && is_minor) {
+        return;
+    }
+    const size_t most = job->options.every_channel ? kind->count : in_brief || is_minor ? 1 : MOST_EXAMPLES;
+    concerned animations = {0}, nodes = {0};
+    size_t met = 0;
+    for (const snw_review_finding *finding = first; met < kind->count; finding++) {
+        const sinew_finding *shown = &finding->shown;
+        if (finding->rule != first->rule || shown->severity != first->shown.severity) {
             continue;
         }
-        shown++;
-        snw_say_finding(&page->words, review, &finding->shown);
-        if (finding->shown.pointer && *finding->shown.pointer) {
-            snw_text_printf(&page->words, " (%s)", finding->shown.pointer);
+        if (met++ < most) {
+            page_example(page, review, shown);
         }
-        snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
+        note_concerned(job, &animations, &shown->animation,
+                       snw_reviewed_animation_name(review, shown->animation));
+        note_concerned(job, &nodes, &shown->node, snw_reviewed_node_name(review, shown->node));
     }
-    if (listed < kind->count && !in_brief) {
-        snw_text_printf(&page->words, "and %zu more, which --channels lists", kind->count - listed);
-        snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_FAINT);
+    if (most < kind->count && !in_brief) {
+        animations.named = animations.seen.count > MOST_EXAMPLES ? 0 : animations.named;
+        snw_text_printf(&page->words, "and %zu more, which --channels lists", kind->count - most);
+        say_concerned(&page->words, "; in all, ", &animations, "animation");
+        say_concerned(&page->words, animations.seen.count ? " and " : "; in all, ", &nodes, "node");
+        snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
     }
     if (first->remedy || !in_brief) {
         page_fix(page, snw_finding_fix(first), first->remedy != NULL);
@@ -167,6 +212,8 @@ static void page_overview(snw_page *page, const snw_report_job *job, groups *all
             headed = true;
         }
         page_group_title(page, kind, true);
+        snw_text_add(&page->words, snw_rules[kind->first->rule].explanation);
+        snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
         page_fix(page, snw_rules[kind->first->rule].fix, false);
     }
 }

@@ -1,6 +1,10 @@
 /* Chooses the writer, and holds the words that all formats use. */
 #include "review/report/report.h"
 
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
 const char *snw_severity_word(sinew_severity severity) {
     static const char *const words[SNW_SEVERITIES] = {"error", "warning", "info"};
     return words[severity];
@@ -58,9 +62,18 @@ void snw_say_target(snw_text *text, const snw_target_facts *target) {
     }
 }
 
+/* The place just past "node N" in the message, or NULL. */
+static const char *after_mention(const char *message, uint32_t node) {
+    char mention[24];
+    const int size = snprintf(mention, sizeof mention, "node %u", (unsigned)node);
+    const char *found = node == SINEW_NONE ? NULL : strstr(message, mention);
+    return found && !isdigit((unsigned char)found[size]) ? found + size : NULL;
+}
+
+/* What the message names itself is not said twice. */
 void snw_say_finding(snw_text *text, const sinew_review *review, const sinew_finding *finding) {
-    const char *separator = "";
-    const snw_channel_facts *channel = NULL;
+    const char *message = finding->message, *separator = "";
+    snw_target_facts target = {.node = finding->node, .name = snw_reviewed_node_name(review, finding->node)};
     if (finding->animation < review->animation_count) {
         const snw_animation_facts *animation = &review->animations[finding->animation];
         if (*animation->name) {
@@ -68,19 +81,31 @@ void snw_say_finding(snw_text *text, const sinew_review *review, const sinew_fin
         } else {
             snw_say_object(text, "animation", finding->animation, NULL);
         }
-        channel = finding->channel < animation->channel_count ? &animation->channels[finding->channel] : NULL;
+        if (finding->channel < animation->channel_count) {
+            target = animation->channels[finding->channel].target;
+        }
         separator = ", ";
     }
-    if (channel) {
+    const char *mention = after_mention(message, target.node);
+    if (target.path && !(target.pointer && strstr(message, target.pointer))) {
         snw_text_add(text, separator);
-        snw_say_target(text, &channel->target);
-    } else if (finding->node != SINEW_NONE) {
+        if (mention && !target.pointer) {
+            snw_text_add(text, target.path);
+        } else {
+            snw_say_target(text, &target);
+        }
+    } else if (!target.path && target.node != SINEW_NONE && !mention) {
         snw_text_add(text, separator);
-        snw_say_object(text, "node", finding->node, snw_reviewed_node_name(review, finding->node));
+        snw_say_object(text, "node", target.node, target.name);
         separator = ", ";
     }
     snw_text_add(text, *separator ? ": " : "");
-    snw_text_add(text, finding->message);
+    if (mention && target.name && *target.name && strncmp(mention, " \"", 2) != 0) {
+        snw_text_bytes(text, message, (size_t)(mention - message));
+        snw_text_printf(text, " \"%s\"", target.name);
+        message = mention;
+    }
+    snw_text_add(text, message);
 }
 
 sinew_status sinew_report_write(const sinew_review *const *reviews, size_t count,

@@ -1,0 +1,106 @@
+/* The review verb: its flags, folders and exit codes. */
+#include "cli/run.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CLEAN DATA "four-keys.gltf"
+#define OUTSIDE DATA "review/target-outside-scene.gltf"
+#define TREE SCRATCH "review-tree"
+
+static void json_keeps_the_passes_apart(void **state) {
+    (void)state;
+    expect_success(SINEW("review", CLEAN, "--format=json"));
+    expect_json("/version", "1");
+    expect_json("/files/0/findings", "[]");
+#define CHANNEL "/files/0/animations/0/channels/0"
+    expect_json(CHANNEL "/times/keys", "4");
+    expect_number(CHANNEL "/times/declared_max", 2.5);
+    expect_json(CHANNEL "/values/type", "\"VEC4\"");
+    expect_json(CHANNEL "/values/expected_count", "4");
+    expect_json(CHANNEL "/interpolation/declared", "null");
+    expect_json(CHANNEL "/interpolation/effective", "\"LINEAR\"");
+    expect_json(CHANNEL "/target/name", "\"Flap\"");
+    expect_json(CHANNEL "/target/in_scene", "true");
+}
+
+static void the_level_decides_the_verdict(void **state) {
+    (void)state;
+    assert_int_equal(SINEW("review", OUTSIDE), 0);
+    expect_contains(ran.out, "review passed, 1 warning");
+    assert_int_equal(SINEW("review", OUTSIDE, "--fail-on", "warning"), 1);
+    expect_contains(ran.out, "review FAILED, 1 warning");
+    assert_int_equal(SINEW("review", OUTSIDE, "--fail-on", "warning", "--ignore", "target_not_in_scene"), 0);
+    expect_contains(strstr(ran.out, "\nNot checked\n"), "TARGET_NOT_IN_SCENE");
+}
+
+static void wrong_calls_name_their_cause(void **state) {
+    (void)state;
+    expect_refusal(SINEW("review", CLEAN, "--fail-on", "fatal"), "error, warning or info");
+    expect_refusal(SINEW("review", CLEAN, "--ignore", "TARGET_NOT_IN_SCEN"), "TARGET_NOT_IN_SCENE");
+    expect_refusal(SINEW("review", CLEAN, "--scene", "Yard"), "Yard");
+    write_file(SCRATCH "wrong-profile.json", "{\"pathz\": []}");
+    expect_refusal(SINEW("review", CLEAN, "--profile", SCRATCH "wrong-profile.json"), "pathz");
+    mkdir(SCRATCH "no-models", 0700);
+    expect_refusal(SINEW("review", SCRATCH "no-models"), "holds no .gltf");
+}
+
+static void a_missing_path_does_not_stop_the_others(void **state) {
+    (void)state;
+    assert_int_equal(SINEW("review", SCRATCH "absent.glb", CLEAN, "--format", "json"), 2);
+    expect_contains(ran.err, "absent.glb");
+    expect_json("/files/0/path", "\"" CLEAN "\"");
+
+    write_file(SCRATCH "earlier.md", "earlier");
+    expect_refusal(SINEW("review", SCRATCH "absent.glb", "-o", SCRATCH "earlier.md"), "absent.glb");
+    char *earlier = read_file(SCRATCH "earlier.md");
+    assert_string_equal(earlier, "earlier");
+    free(earlier);
+}
+
+static void a_folder_is_walked_once_and_in_order(void **state) {
+    (void)state;
+    mkdir(TREE, 0700);
+    mkdir(TREE "/b", 0700);
+    unlink(TREE "/b/up");
+    assert_int_equal(symlink("..", TREE "/b/up"), 0);
+    char *model = read_file(CLEAN);
+    write_file(TREE "/c.vrma", model);
+    write_file(TREE "/b/in side.GLTF", model);
+    write_file(TREE "/a.glb", "damaged");
+    write_file(TREE "/._a.glb", "attributes");
+    write_file(TREE "/notes.txt", model);
+    free(model);
+    assert_int_equal(SINEW("review", TREE, "--format", "json"), 1);
+    expect_json("/files/0/path", "\"" TREE "/a.glb\"");
+    expect_json("/files/0/failed", "true");
+    expect_json("/files/1/path", "\"" TREE "/b/in side.GLTF\"");
+    expect_json("/files/2/path", "\"" TREE "/c.vrma\"");
+    expect_json("/files/3", "absent");
+    assert_int_equal(SINEW("review", TREE, "--format", "sarif"), 1);
+    expect_contains(ran.out, "/b/in%20side.GLTF");
+    expect_refusal(SINEW("review", TREE, "-o", TREE "/c.vrma"), "would overwrite");
+}
+
+static void explain_takes_any_case(void **state) {
+    (void)state;
+    expect_success(SINEW("explain", "loop_seam"));
+    expect_contains(ran.out, "LOOP_SEAM: error");
+    expect_refusal(SINEW("explain", "LOOP_SEEM"), "LOOP_SEAM");
+    expect_success(SINEW("explain"));
+    expect_contains(ran.out, "POINTER_OVERLAP");
+    expect_contains(ran.out, "bevy");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(json_keeps_the_passes_apart),
+                                       cmocka_unit_test(the_level_decides_the_verdict),
+                                       cmocka_unit_test(wrong_calls_name_their_cause),
+                                       cmocka_unit_test(a_missing_path_does_not_stop_the_others),
+                                       cmocka_unit_test(a_folder_is_walked_once_and_in_order),
+                                       cmocka_unit_test(explain_takes_any_case)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
