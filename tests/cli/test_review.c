@@ -41,7 +41,8 @@ static void wrong_calls_name_their_cause(void **state) {
     (void)state;
     expect_refusal(SINEW("review", CLEAN, "--fail-on", "fatal"), "error, warning or info");
     expect_refusal(SINEW("review", CLEAN, "--ignore", "TARGET_NOT_IN_SCEN"), "TARGET_NOT_IN_SCENE");
-    expect_refusal(SINEW("review", CLEAN, "--scene", "Yard"), "Yard");
+    assert_int_equal(SINEW("review", CLEAN, "--scene", "Yard"), 1);
+    expect_contains(ran.out, "no scene \"Yard\"");
     write_file(SCRATCH "wrong-profile.json", "{\"pathz\": []}");
     expect_refusal(SINEW("review", CLEAN, "--profile", SCRATCH "wrong-profile.json"), "pathz");
     mkdir(SCRATCH "no-models", 0700);

@@ -132,6 +132,32 @@ static void say_concerned(snw_text *text, const char *lead, const concerned *set
     snw_text_add(text, set->named == 0 ? "" : set->named < set->seen.count ? ", ...)" : ")");
 }
 
+static bool is_alike(const snw_review_finding *one, const snw_review_finding *other) {
+    return one->rule == other->rule && one->shown.severity == other->shown.severity;
+}
+
+static double share_of_span(const sinew_finding *finding) {
+    for (uint32_t i = 0; i < finding->measurement_count; i++) {
+        if (strcmp(finding->measurements[i].name, "share_of_span") == 0) {
+            return finding->measurements[i].value;
+        }
+    }
+    return 0;
+}
+
+/* Where findings can be compared, the worst leads, so that summing up never hides it. */
+static const sinew_finding *leading_example(const group *kind) {
+    const sinew_finding *worst = &kind->first->shown;
+    size_t met = 0;
+    for (const snw_review_finding *finding = kind->first; met < kind->count; finding++) {
+        if (is_alike(finding, kind->first)) {
+            met++;
+            worst = share_of_span(&finding->shown) > share_of_span(worst) ? &finding->shown : worst;
+        }
+    }
+    return worst;
+}
+
 static void page_group(snw_page *page, const snw_report_job *job, const sinew_review *review,
                        const group *kind, bool in_brief) {
     const snw_review_finding *first = kind->first;
@@ -142,13 +168,16 @@ static void page_group(snw_page *page, const snw_report_job *job, const sinew_re
     }
     const size_t most = job->options.every_channel ? kind->count : in_brief || is_minor ? 1 : MOST_EXAMPLES;
     concerned animations = {0}, nodes = {0};
-    size_t met = 0;
+    const sinew_finding *leading = leading_example(kind);
+    page_example(page, review, leading);
+    size_t met = 0, listed = 1;
     for (const snw_review_finding *finding = first; met < kind->count; finding++) {
         const sinew_finding *shown = &finding->shown;
-        if (finding->rule != first->rule || shown->severity != first->shown.severity) {
+        if (!is_alike(finding, first)) {
             continue;
         }
-        if (met++ < most) {
+        met++;
+        if (shown != leading && listed++ < most) {
             page_example(page, review, shown);
         }
         note_concerned(job, &animations, &shown->animation,

@@ -87,7 +87,9 @@ void snw_say_finding(snw_text *text, const sinew_review *review, const sinew_fin
         separator = ", ";
     }
     const char *mention = after_mention(message, target.node);
-    if (target.path && !(target.pointer && strstr(message, target.pointer))) {
+    const bool names_target = target.pointer ? strstr(message, target.pointer) != NULL
+                                             : mention && target.path && strstr(message, target.path);
+    if (target.path && !names_target) {
         snw_text_add(text, separator);
         if (mention && !target.pointer) {
             snw_text_add(text, target.path);
