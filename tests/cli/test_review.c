@@ -8,12 +8,15 @@
 #include <unistd.h>
 
 #define CLEAN DATA "four-keys.gltf"
-#define OUTSIDE DATA "review/target-outside-scene.gltf"
 #define TREE SCRATCH "review-tree"
+
+static const char clean[] = CLEAN, tree[] = TREE;
+static const char absent[] = SCRATCH "absent.glb";
+static const char outside[] = DATA "review/target-outside-scene.gltf";
 
 static void json_keeps_the_passes_apart(void **state) {
     (void)state;
-    expect_success(SINEW("review", CLEAN, "--format=json"));
+    expect_success(SINEW("review", clean, "--format=json"));
     expect_json("/version", "1");
     expect_json("/files/0/findings", "[]");
 #define CHANNEL "/files/0/animations/0/channels/0"
@@ -29,35 +32,37 @@ static void json_keeps_the_passes_apart(void **state) {
 
 static void the_level_decides_the_verdict(void **state) {
     (void)state;
-    assert_int_equal(SINEW("review", OUTSIDE), 0);
+    assert_int_equal(SINEW("review", outside), 0);
     expect_contains(ran.out, "review passed, 1 warning");
-    assert_int_equal(SINEW("review", OUTSIDE, "--fail-on", "warning"), 1);
+    assert_int_equal(SINEW("review", outside, "--fail-on", "warning"), 1);
     expect_contains(ran.out, "review FAILED, 1 warning");
-    assert_int_equal(SINEW("review", OUTSIDE, "--fail-on", "warning", "--ignore", "target_not_in_scene"), 0);
+    assert_int_equal(SINEW("review", outside, "--fail-on", "warning", "--ignore", "target_not_in_scene"), 0);
     expect_contains(strstr(ran.out, "\nNot checked\n"), "TARGET_NOT_IN_SCENE");
 }
 
 static void wrong_calls_name_their_cause(void **state) {
     (void)state;
-    expect_refusal(SINEW("review", CLEAN, "--fail-on", "fatal"), "error, warning or info");
-    expect_refusal(SINEW("review", CLEAN, "--ignore", "TARGET_NOT_IN_SCEN"), "TARGET_NOT_IN_SCENE");
-    assert_int_equal(SINEW("review", CLEAN, "--scene", "Yard"), 1);
+    expect_refusal(SINEW("review", clean, "--fail-on", "fatal"), "error, warning or info");
+    expect_refusal(SINEW("review", clean, "--ignore", "TARGET_NOT_IN_SCEN"), "TARGET_NOT_IN_SCENE");
+    assert_int_equal(SINEW("review", clean, "--scene", "Yard"), 1);
     expect_contains(ran.out, "no scene \"Yard\"");
-    write_file(SCRATCH "wrong-profile.json", "{\"pathz\": []}");
-    expect_refusal(SINEW("review", CLEAN, "--profile", SCRATCH "wrong-profile.json"), "pathz");
+    static const char profile[] = SCRATCH "wrong-profile.json";
+    write_file(profile, "{\"pathz\": []}");
+    expect_refusal(SINEW("review", clean, "--profile", profile), "pathz");
     mkdir(SCRATCH "no-models", 0700);
     expect_refusal(SINEW("review", SCRATCH "no-models"), "holds no .gltf");
 }
 
 static void a_missing_path_does_not_stop_the_others(void **state) {
     (void)state;
-    assert_int_equal(SINEW("review", SCRATCH "absent.glb", CLEAN, "--format", "json"), 2);
+    assert_int_equal(SINEW("review", absent, clean, "--format", "json"), 2);
     expect_contains(ran.err, "absent.glb");
     expect_json("/files/0/path", "\"" CLEAN "\"");
 
-    write_file(SCRATCH "earlier.md", "earlier");
-    expect_refusal(SINEW("review", SCRATCH "absent.glb", "-o", SCRATCH "earlier.md"), "absent.glb");
-    char *earlier = read_file(SCRATCH "earlier.md");
+    static const char report[] = SCRATCH "earlier.md";
+    write_file(report, "earlier");
+    expect_refusal(SINEW("review", absent, "-o", report), "absent.glb");
+    char *earlier = read_file(report);
     assert_string_equal(earlier, "earlier");
     free(earlier);
 }
@@ -75,15 +80,16 @@ static void a_folder_is_walked_once_and_in_order(void **state) {
     write_file(TREE "/._a.glb", "attributes");
     write_file(TREE "/notes.txt", model);
     free(model);
-    assert_int_equal(SINEW("review", TREE, "--format", "json"), 1);
+    assert_int_equal(SINEW("review", tree, "--format", "json"), 1);
     expect_json("/files/0/path", "\"" TREE "/a.glb\"");
     expect_json("/files/0/failed", "true");
     expect_json("/files/1/path", "\"" TREE "/b/in side.GLTF\"");
     expect_json("/files/2/path", "\"" TREE "/c.vrma\"");
     expect_json("/files/3", "absent");
-    assert_int_equal(SINEW("review", TREE, "--format", "sarif"), 1);
+    assert_int_equal(SINEW("review", tree, "--format", "sarif"), 1);
     expect_contains(ran.out, "/b/in%20side.GLTF");
-    expect_refusal(SINEW("review", TREE, "-o", TREE "/c.vrma"), "would overwrite");
+    static const char inside[] = TREE "/c.vrma";
+    expect_refusal(SINEW("review", tree, "-o", inside), "would overwrite");
 }
 
 static void explain_takes_any_case(void **state) {

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+static const char odd_names[] = DATA "markup-in-names.gltf";
+
 static void expect_absent(const char *text, const char *part) {
     if (strstr(text, part)) {
         fail_msg("found \"%s\" at: %.80s", part, strstr(text, part));
@@ -56,12 +58,12 @@ static void names_stay_text(void **state) {
     (void)state;
     static const char *const markup[] = {"\033", "\xe2\x80\xae", "\n# <", "<img",     "[c]",
                                          "a|b",  "://",          "www.",  "@example", "`d`"};
-    expect_success(SINEW("review", DATA "markup-in-names.gltf"));
+    expect_success(SINEW("review", odd_names));
     expect_contains(ran.out, "a|b\\u001b[2J\\n#");
     for (size_t i = 0; i < 3; i++) {
         expect_absent(ran.out, markup[i]);
     }
-    expect_success(SINEW("review", DATA "markup-in-names.gltf", "--format", "markdown"));
+    expect_success(SINEW("review", odd_names, "--format", "markdown"));
     expect_contains(ran.out, "\n| a\\|b");
     for (size_t i = 0; i < sizeof markup / sizeof *markup; i++) {
         expect_absent(ran.out, markup[i]);
@@ -70,11 +72,11 @@ static void names_stay_text(void **state) {
 
 static void repeats_are_grouped_unless_all_is_asked_for(void **state) {
     (void)state;
-    expect_success(SINEW("review", DATA "markup-in-names.gltf"));
+    expect_success(SINEW("review", odd_names));
     expect_contains(ran.out, "TARGET_NOT_IN_SCENE (target pass, 13 times)");
     expect_contains(ran.out, "and 10 more, which --channels lists; in all, 13 animations and 1 node");
     assert_int_equal(count_of(ran.out, "  Interpolation  "), 0);
-    expect_success(SINEW("review", DATA "markup-in-names.gltf", "--channels"));
+    expect_success(SINEW("review", odd_names, "--channels"));
     expect_contains(ran.out, "/animations/12/channels/0");
     assert_int_equal(count_of(ran.out, "  Interpolation  "), 13);
 }
