@@ -100,12 +100,14 @@ static void check_linear_rotation(const subject *at, snw_peak widest) {
     const snw_curve *curve = &at->curve;
     snw_reviewer *reviewer = at->reviewer;
     const size_t key = (size_t)widest.at;
+    /* Exporters flip the sign of a joint's held pose at will, and a joint seldom spins. */
+    const bool is_joint = reviewer->is_joint && reviewer->is_joint[at->channel->node];
     if (widest.value >= 179) {
         const char *text = snw_format(reviewer, "turns %s degrees from key %zu at %s s to the next",
                                       SNW_FIGURE(widest.value), key, SNW_FIGURE(curve->times[key]));
         SNW_MEASURED(reviewer, report(at, SNW_ROTATION_DIRECTION_AMBIGUOUS, text), {"angle", widest.value},
                      {"time", curve->times[key]});
-    } else if (curve->keys == 2 && widest.value <= 2 &&
+    } else if (!is_joint && curve->keys == 2 && widest.value <= 2 &&
                snw_rotation_dot(curve->values, curve->values + 4) < 0) {
         const char *text = snw_format(reviewer, "turns %s degrees, where its keys' signs suggest %s",
                                       SNW_FIGURE(widest.value), SNW_FIGURE(360 - widest.value));

@@ -1,0 +1,147 @@
+/* The facts of the four passes, the target and motion passes, and the review's own failures. */
+#include "supplied.h"
+
+#include <stdlib.h>
+
+#define CLIP(node, path)                                                                     \
+    ",{'samplers':[{'input':0,'output':1}],'channels':[{'sampler':0,'target':{'node':" #node \
+    ",'path':'" path "'}}]}"
+
+static const snw_channel_facts *channel_of(const sinew_review *review) {
+    return &review->animations[0].channels[0];
+}
+
+static void states_what_is_declared(void **state) {
+    (void)state;
+    const sinew_review *review = REVIEW(SLIDE);
+    const snw_channel_facts *facts = channel_of(review);
+    assert_int_equal(sinew_review_finding_count(review, SINEW_SEVERITY_WARNING), 0);
+    assert_true(facts->times.rising && facts->times.last == 1 && facts->values.expected_count == 2);
+    assert_null(facts->interpolation.declared);
+    assert_string_equal(facts->interpolation.effective, "LINEAR");
+    assert_true(facts->target.in_scene == SNW_YES && facts->target.has_effect == SNW_YES);
+    assert_near(facts->motion.travel, 5, 1e-6);
+    assert_true(review->animations[0].playable);
+    assert_true(mentions(review->not_checked, "no profile") && mentions(review->not_checked, "physical"));
+}
+
+static void keeps_the_passes_apart(void **state) {
+    (void)state;
+    const sinew_review *review = REVIEW(SLIDE, .mode = "CUBICSPLINE", .node = 3);
+    const snw_channel_facts *facts = channel_of(review);
+    assert_int_equal(facts->values.expected_count, 6);
+    assert_true(facts->worst_finding[0] == SINEW_NONE && facts->worst_finding[2] == SINEW_NONE);
+    assert_string_equal(sinew_review_finding(review, facts->worst_finding[1])->code,
+                        "ANIMATION_SAMPLER_OUTPUT_ACCESSOR_INVALID_COUNT");
+    const sinew_finding *target = sinew_review_finding(review, facts->worst_finding[3]);
+    assert_string_equal(target->code, "TARGET_NOT_IN_SCENE");
+    assert_true(target->animation == 0 && target->channel == 0 && target->node == 3);
+    assert_false(review->animations[0].playable);
+    /* A sound channel beside a broken one. */
+    review = REVIEW(SLIDE, .channels = ",{'sampler':7,'target':{'node':1,'path':'scale'}}");
+    assert_near(channel_of(review)->motion.travel, 5, 1e-6);
+}
+
+static void follows_the_scene_and_the_hierarchy(void **state) {
+    (void)state;
+    assert_null(finding_of(REVIEW(SLIDE, .node = 3, .options.scene = "store"), "TARGET_NOT_IN_SCENE"));
+    assert_non_null(finding_of(REVIEW(SLIDE, .options.scene = "1"), "TARGET_NOT_IN_SCENE"));
+    assert_non_null(finding_of(REVIEW(SLIDE, .options.scene = "shop"), "SCENE_MISSING"));
+    assert_non_null(finding_of(REVIEW(SLIDE, .node = 2), "TARGET_WITHOUT_EFFECT"));
+    const char *skinned = ",'skins':[{'joints':[3]}],'nodes':[{'mesh':0,'skin':0},{},{},{}]";
+    assert_null(finding_of(REVIEW(SLIDE, .node = 3, .top = skinned), "TARGET_NOT_IN_SCENE"));
+    const char *ignored[] = {"TARGET_NOT_IN_SCENE"};
+    const sinew_review *review =
+        REVIEW(SLIDE, .node = 3, .options = {.ignored = ignored, .ignored_count = 1});
+    assert_true(!finding_of(review, ignored[0]) && mentions(review->not_checked, ignored[0]));
+}
+
+static void measures_curves(void **state) {
+    (void)state;
+    /* Over 2 s an out-tangent of 1 gives 2u(1-u)^2, which peaks at 8/27 for u = 1/3. */
+    const sinew_review *review = REVIEW(.mode = "CUBICSPLINE", FLOATS(times, 0, 2),
+                                        FLOATS(values, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+    assert_near(measured(review, "CUBIC_OVERSHOOT", "overshoot"), 8.0 / 27, 1e-6);
+    assert_near(measured(review, "CUBIC_OVERSHOOT", "time"), 2.0 / 3, 1e-6);
+    assert_null(finding_of(REVIEW(EASE), "CUBIC_OVERSHOOT"));
+#define SPIN(z, w)                                                  \
+    .path = "rotation", .mode = "CUBICSPLINE", FLOATS(times, 0, 1), \
+    FLOATS(values, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, z, w, 0, 0, 0, 0)
+    assert_near(measured(REVIEW(SPIN(0, -1)), "CUBIC_ROTATION_NEAR_ZERO", "time"), 0.5, 1e-6);
+    review = REVIEW(SPIN(-0.70710678F, -0.70710678F));
+    assert_near(measured(review, "CUBIC_ROTATION_LONG_WAY", "angle"), 270, 1e-4);
+    assert_near(channel_of(review)->motion.turn_degrees, 270, 1e-4);
+}
+
+static void sees_what_an_export_lost(void **state) {
+    (void)state;
+#define TURN(z, w) REVIEW(.path = "rotation", FLOATS(times, 0, 1), FLOATS(values, 0, 0, 0, 1, 0, 0, z, w))
+    assert_near(measured(TURN(0.99999F, 0.00436331F), "ROTATION_DIRECTION_AMBIGUOUS", "angle"), 179.5, 1e-3);
+    assert_null(finding_of(TURN(0.99985F, 0.0174524F), "ROTATION_DIRECTION_AMBIGUOUS")); /* 178 degrees */
+    assert_non_null(finding_of(TURN(0, -1), "ROTATION_TURN_PROBABLY_LOST"));
+#define BLINK(at) REVIEW(.path = "scale", FLOATS(times, 0, 1, at), FLOATS(values, 1, 1, 1, 1, 1, 1, 0, 0, 0))
+    assert_near(measured(BLINK(1.033F), "STEP_PROBABLY_LOST", "time"), 1, 1e-6);
+    assert_null(finding_of(BLINK(1.5F), "STEP_PROBABLY_LOST"));
+    assert_non_null(finding_of(REVIEW(SLIDE, .clips = CLIP(0, "scale")), "CHANNEL_MISSING_FROM_CLIP"));
+    assert_null(finding_of(REVIEW(SLIDE, .clips = CLIP(1, "scale")), "CHANNEL_MISSING_FROM_CLIP"));
+}
+
+static void a_damaged_or_large_file_is_a_finding(void **state) {
+    (void)state;
+    sinew_review *review = NULL;
+    assert_int_equal(sinew_review_load("abc", 3, NULL, &review, NULL), SINEW_OK);
+    assert_string_equal(review->sha256, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    assert_int_equal(sinew_review_finding_count(review, SINEW_SEVERITY_ERROR), 1);
+    sinew_review_destroy(review);
+    const sinew_load_options small = {.max_bytes = 100};
+    assert_non_null(finding_of(REVIEW(SLIDE, .options.load = &small), "FILE_TOO_LARGE"));
+}
+
+typedef struct budget {
+    int left, held;
+} budget;
+
+static void *allocate(void *user, size_t size) {
+    budget *memory = user;
+    if (memory->left-- == 0) {
+        return NULL;
+    }
+    memory->held++;
+    return malloc(size);
+}
+
+static void release(void *user, void *block) {
+    ((budget *)user)->held--;
+    free(block);
+}
+
+static void survives_each_failed_allocation(void **state) {
+    (void)state;
+    for (int allowed = 0;; allowed++) {
+        budget memory = {allowed, 0};
+        const sinew_allocator allocator = {allocate, release, &memory};
+        const sinew_load_options load = {.allocator = &allocator};
+        sinew_review *review = NULL;
+        const sinew_status status =
+            try_review((supplied){EASE, .top = ",'skins':[{'joints':[0]}]",
+                                  .profile = "{'extends':'cna','nodes':['arm']}", .options.load = &load},
+                       &review);
+        sinew_review_destroy(review);
+        assert_int_equal(memory.held, 0);
+        assert_int_equal(status, memory.left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
+        if (status == SINEW_OK) {
+            return;
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(states_what_is_declared),
+                                       cmocka_unit_test(keeps_the_passes_apart),
+                                       cmocka_unit_test(follows_the_scene_and_the_hierarchy),
+                                       cmocka_unit_test(measures_curves),
+                                       cmocka_unit_test(survives_each_failed_allocation),
+                                       cmocka_unit_test(sees_what_an_export_lost),
+                                       cmocka_unit_test(a_damaged_or_large_file_is_a_finding)};
+    return cmocka_run_group_tests(tests, NULL, forget_review);
+}

@@ -1,0 +1,98 @@
+/* Reading profiles, and the receiver pass. */
+#include "supplied.h"
+
+#include <stdio.h>
+
+static void assert_refused(const char *json, const char *cause) {
+    sinew_profile *profile = NULL;
+    sinew_error error;
+    assert_int_equal(load_profile(json, &profile, &error), SINEW_ERROR_INVALID);
+    if (!strstr(error.message, cause)) {
+        fail_msg("\"%s\" lacks \"%s\"", error.message, cause);
+    }
+}
+
+static void names_the_wrong_key(void **state) {
+    (void)state;
+    assert_refused("{'pahts':[]}", "\"pahts\" is not a key; did you mean \"paths\"");
+    assert_refused("{'paths':['rotaton']}", "did you mean \"rotation\"");
+    assert_refused("{'cubic':{'scale':-1}}", "\"cubic/scale\"");
+    assert_refused("{'animations':{'Pick':{'lop':true}}}", "\"animations/Pick/lop\"");
+    assert_refused("{'severity':{'LOOP_SEEM':'off'}}", "LOOP_SEAM");
+    assert_refused("{'extends':'bevvy'}", "did you mean \"bevy\"");
+    assert_refused("{'max_joints':1.5}", "max_joints");
+}
+
+static sinew_status load_named(const char *name, sinew_error *error) {
+    sinew_profile *profile = NULL;
+    const sinew_status status = sinew_profile_load_file(name, NULL, &profile, error);
+    sinew_profile_destroy(profile);
+    return status;
+}
+
+static void write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "wb");
+    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static void extends_built_ins_and_files(void **state) {
+    (void)state;
+    sinew_error error;
+    for (uint32_t i = 0; i < 9; i++) {
+        assert_int_equal(load_named(sinew_profile_builtin(i), &error), SINEW_OK);
+    }
+    write_file(PROFILES "near.json", "\xEF\xBB\xBF{\r\n\"extends\": \"far.json\"}\r\n");
+    write_file(PROFILES "far.json", "{\"extends\": \"Three.js\"}");
+    assert_int_equal(load_named(PROFILES "near.json", &error), SINEW_OK);
+    write_file(PROFILES "far.json", "{\"extends\": \"./near.json\"}");
+    assert_int_equal(load_named(PROFILES "near.json", &error), SINEW_ERROR_INVALID);
+    assert_non_null(strstr(error.message, "extends itself"));
+}
+
+static void finds_the_worst_error_of_lines(void **state) {
+    (void)state;
+    const char *code = "RECEIVER_LOSES_CURVE";
+    const sinew_review *review = REVIEW(EASE, .profile = "{'extends':'cna'}", .options.name = "-it's.glb");
+    assert_near(measured(review, code, "share_of_span"), sqrt(3) / 18, 1e-7);
+    assert_near(measured(review, code, "time"), 0.5 - sqrt(3) / 6, 1e-5);
+    assert_string_equal(review->findings[0].remedy,
+                        "sinew bake './-it'\\''s.glb' -o './-it'\\''s.baked.glb'");
+    /* With a sample at 0.5 s the error is 10 |3t^2 - 2t^3 - t| again, as that sample lies on the chord. */
+    assert_near(measured(REVIEW(EASE, .profile = "{'cubic':2}"), code, "error"), 10 * sqrt(3) / 18, 1e-6);
+    /* At 4 Hz it is 10 |3t^2 - 2t^3 - 0.625t| in the first quarter. */
+    const double t = (6 - sqrt(21)) / 12;
+    assert_near(measured(REVIEW(EASE, .profile = "{'cubic':4}"), code, "error"),
+                10 * (0.625 * t - 3 * t * t + 2 * t * t * t), 1e-6);
+    assert_null(finding_of(REVIEW(EASE, .profile = "{'extends':'bevy'}"), code));
+    assert_non_null(finding_of(REVIEW(EASE, .profile = "{'extends':'filament'}"), code));
+    assert_true(mentions(REVIEW(EASE, .profile = "{}")->not_checked, "CUBICSPLINE on translation"));
+}
+
+static void compares_the_file_with_the_needs(void **state) {
+    (void)state;
+#define GIVES(json, code) finding_of(REVIEW(SLIDE, .profile = (json)), code)
+    assert_non_null(GIVES("{'extends':'bevy','paths':['rotation']}", "RECEIVER_IGNORES_PATH"));
+    assert_null(GIVES("{'nodes':['arm']}", "RECEIVER_IGNORES_NODE"));
+    assert_non_null(GIVES("{'nodes':[2]}", "RECEIVER_IGNORES_NODE"));
+    assert_non_null(GIVES("{'extends':'raylib'}", "RECEIVER_IGNORES_NODE"));
+    assert_non_null(GIVES("{'nodes':['hand']}", "RECEIVER_NODE_MISSING"));
+    assert_non_null(GIVES("{'animations':{'Place':{'required':true}}}", "ANIMATION_MISSING"));
+    assert_null(GIVES("{'animations':{'Pick':{'required':true}}}", "LOOP_SEAM"));
+    assert_near(
+        measured(REVIEW(SLIDE, .profile = "{'animations':{'Pick':{'loop':true}}}"), "LOOP_SEAM", "gap"), 5,
+        1e-6);
+    const sinew_review *review =
+        REVIEW(SLIDE, .top = ",'skins':[{'joints':[0,1]}]", .profile = "{'max_joints':1}");
+    assert_near(measured(review, "RECEIVER_LIMIT_EXCEEDED", "count"), 2, 0);
+    review = REVIEW(FLOATS(times, 0), FLOATS(values, 1, 2, 3), .profile = "{'extends':'filament'}");
+    assert_non_null(finding_of(review, "RECEIVER_IGNORES_CHANNEL"));
+    review = REVIEW(SLIDE, .node = 2, .profile = "{'severity':{'TARGET_WITHOUT_EFFECT':'error'}}");
+    assert_int_equal(sinew_review_finding_count(review, SINEW_SEVERITY_ERROR), 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(names_the_wrong_key), cmocka_unit_test(extends_built_ins_and_files),
+        cmocka_unit_test(finds_the_worst_error_of_lines), cmocka_unit_test(compares_the_file_with_the_needs)};
+    return cmocka_run_group_tests(tests, NULL, forget_review);
+}
