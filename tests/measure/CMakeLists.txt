@@ -1,0 +1,1 @@
+sinew_add_tests(measure sinew-gltf cmocka m)

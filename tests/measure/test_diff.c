@@ -1,0 +1,89 @@
+/* Distances against values worked out by hand. */
+#include "measure/fixture.h"
+
+#define HALF_ROOT 0.70710678F
+#define STILL TIMES(0), VALUES(0, 0, 0)
+
+static sinew_diff *diff_of(model first, model second) {
+    snw_text files[2] = {make_model(first), make_model(second)};
+    const sinew_source sources[2] = {source_of(&files[0]), source_of(&files[1])};
+    sinew_diff *diff = NULL;
+    assert_int_equal(sinew_diff_create(&sources[0], &sources[1], &diff, NULL), SINEW_OK);
+    snw_text_free(&files[0]);
+    snw_text_free(&files[1]);
+    return diff;
+}
+
+static void expect_gap(model first, model second, double distance, double time, uint32_t node) {
+    sinew_diff *diff = diff_of(first, second);
+    assert_near(diff->gap.distance, distance, 1e-6 * distance);
+    assert_near(diff->gap.time, time, 1e-4);
+    assert_int_equal(diff->gap.node, node);
+    sinew_diff_destroy(diff);
+}
+
+static void the_peak_between_keys_is_found(void **state) {
+    (void)state; /* The tangent of 1 gives u(1 - u)^2, which peaks at 1/3. */
+    expect_gap((model){.mode = "CUBICSPLINE",
+                       TIMES(0, 1),
+                       VALUES(0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)},
+               (model){STILL}, 4.0 / 27, 1.0 / 3, 0);
+}
+
+static void travel_counts_in_the_world(void **state) {
+    (void)state;
+    const char *nodes = "{},{'children':[0],'scale':[200,200,200],'translation':[90000,0,0]}";
+    expect_gap((model){nodes, TIMES(0, 1), VALUES(0, 0, 0, 0.0005F, 0, 0)}, (model){nodes, STILL}, 0.1, 1, 0);
+}
+
+static void a_lost_full_turn_swings_the_far_corner(void **state) {
+    (void)state;
+    expect_gap((model){.path = "rotation",
+                       TIMES(0, 1, 2, 3, 4),
+                       VALUES(0, 0, 0, 1, 0, 0, HALF_ROOT, HALF_ROOT, 0, 0, 1, 0, 0, 0, HALF_ROOT, -HALF_ROOT,
+                              0, 0, 0, -1)},
+               (model){.path = "rotation", TIMES(0, 4), VALUES(0, 0, 0, 1, 0, 0, 0, -1)}, 4, 2, 0);
+}
+
+static void a_lost_step_is_worst_just_before_its_jump(void **state) {
+    (void)state;
+    expect_gap((model){.path = "scale", .mode = "STEP", TIMES(0, 1), VALUES(1, 1, 1, 0, 0, 0)},
+               (model){.path = "scale", TIMES(0, 1), VALUES(1, 1, 1, 0, 0, 0)}, 2, 1, 0);
+}
+
+static void a_weight_counts_as_its_farthest_vertex(void **state) {
+    (void)state;
+    const char *nodes = "{'mesh':0,'scale':[10,10,10]}";
+    expect_gap((model){nodes, "weights", TIMES(0, 2), VALUES(0, 0.5F)},
+               (model){nodes, "weights", TIMES(0), VALUES(0)}, 15, 2, 0);
+}
+
+static void a_joint_has_the_size_of_its_skin(void **state) {
+    (void)state;
+    const char *nodes = "{},{'mesh':0,'skin':0}";
+    const char *skin = ",'skins':[{'joints':[0]}]";
+    expect_gap((model){nodes, "scale", .top = skin, TIMES(0, 1), VALUES(1, 1, 1, 4, 1, 1)},
+               (model){nodes, "scale", .top = skin, TIMES(0), VALUES(1, 1, 1)}, 6, 1, 0);
+}
+
+static void channels_that_came_or_went_are_listed(void **state) {
+    (void)state;
+    sinew_diff *diff = diff_of((model){STILL}, (model){.path = "scale", TIMES(0), VALUES(1, 1, 1)});
+    const sinew_animation_diff *pair = diff->animations;
+    assert_true(diff->gap.distance == 0);
+    assert_int_equal(pair->channel_count, 2);
+    assert_true(!pair->channels[0].added && pair->channels[0].path == SINEW_PATH_TRANSLATION);
+    assert_true(pair->channels[1].added && pair->channels[1].path == SINEW_PATH_SCALE);
+    sinew_diff_destroy(diff);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_peak_between_keys_is_found),
+                                       cmocka_unit_test(travel_counts_in_the_world),
+                                       cmocka_unit_test(a_lost_full_turn_swings_the_far_corner),
+                                       cmocka_unit_test(a_lost_step_is_worst_just_before_its_jump),
+                                       cmocka_unit_test(a_weight_counts_as_its_farthest_vertex),
+                                       cmocka_unit_test(a_joint_has_the_size_of_its_skin),
+                                       cmocka_unit_test(channels_that_came_or_went_are_listed)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
