@@ -46,7 +46,7 @@ sinew_status snw_body_init(snw_body *body, snw_arena *arena, const sinew_rig *ri
 bool snw_body_play(snw_body *body, snw_arena *arena, const sinew_clip *clip);
 
 /* The part's parent must be at that time already. */
-void snw_body_move(snw_body *body, uint32_t part, double seconds);
+void snw_body_move(snw_body *body, uint32_t index, double seconds);
 
 static inline uint32_t snw_body_part_of(const snw_body *body, const sinew_track *track) {
     return track->path == SINEW_PATH_PROPERTY ? body->node_count + track->index : track->node;
