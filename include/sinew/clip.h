@@ -4,20 +4,11 @@
 #define SINEW_CLIP_H
 
 #include "sinew/pose.h"
+#include "sinew/target.h"
 
 SINEW_BEGIN_DECLS
 
 typedef struct sinew_clip sinew_clip;
-
-/* What a track drives. */
-typedef enum sinew_path { /* Append only. */
-    SINEW_PATH_TRANSLATION = 0,
-    SINEW_PATH_ROTATION = 1,
-    SINEW_PATH_SCALE = 2,
-    SINEW_PATH_WEIGHTS = 3,    /* All of a node's morph weights. */
-    SINEW_PATH_ONE_WEIGHT = 4, /* The node's morph weight number `index`. */
-    SINEW_PATH_PROPERTY = 5    /* The rig's property number `index`; `node` is not read. */
-} sinew_path;
 
 typedef enum sinew_interpolation {  /* Append only. */
     SINEW_INTERPOLATION_LINEAR = 0, /* For rotations, slerp. */
@@ -39,17 +30,47 @@ typedef struct sinew_track {
     uint64_t reserved[1];
 } sinew_track;
 
+/* A marker that a player reports each time that it crosses it. */
+typedef struct sinew_event {
+    float seconds; /* Not negative. */
+    const char *name;
+    uint64_t payload; /* The host's. */
+    uint64_t target;  /* A target id (sinew/target.h), or 0. It does not fire where masks hide that node. */
+    uint64_t reserved[1];
+} sinew_event;
+
 typedef struct sinew_clip_desc {
     const char *name;
     const sinew_track *tracks; /* Where two drive the same value, the later wins. */
     uint32_t track_count;
-    uint64_t reserved[6];
+    const sinew_event *events; /* In any order; those at one time fire in this one. */
+    uint32_t event_count;
+    float duration; /* The least; it runs to its last key or event if that is later. */
+    uint64_t reserved[4];
 } sinew_clip_desc;
 
 /* Copies `desc`. SINEW_ERROR_INVALID, with the pointer "/tracks/N", for a target that the rig lacks, falling
  * times, or a number that is not finite. */
 SINEW_API sinew_status sinew_clip_create(const sinew_rig *rig, const sinew_clip_desc *desc, sinew_clip **out,
                                          sinew_error *error);
+
+typedef struct sinew_bind_options {
+    const sinew_match_options *match; /* May be NULL. */
+    bool keep_lengths; /* Of the transforms, take only rotations and the root's translation, so that bones
+                          keep their lengths. The root is the topmost node that the clip drives, or whose
+                          translation moves. */
+    void (*unbound)(void *user, const sinew_clip *clip,
+                    uint32_t track); /* Told of each track that finds no target. */
+    void *user;
+    uint64_t reserved[4];
+} sinew_bind_options;
+
+/* Makes the same clip for another rig, whose nodes and properties are found as sinew_rig_match finds them.
+ * The result does not need `clip` or its rig. `options` may be NULL. */
+SINEW_API sinew_status sinew_clip_bind(const sinew_clip *clip, const sinew_rig *rig,
+                                       const sinew_bind_options *options, sinew_clip **out,
+                                       sinew_error *error);
+
 SINEW_API void sinew_clip_destroy(sinew_clip *clip);
 
 SINEW_API const sinew_rig *sinew_clip_rig(const sinew_clip *clip);
@@ -57,13 +78,18 @@ SINEW_API const sinew_rig *sinew_clip_rig(const sinew_clip *clip);
 /* "" if it has none. */
 SINEW_API const char *sinew_clip_name(const sinew_clip *clip);
 
-/* A clip runs from 0 to its last key. */
+/* A clip runs from 0 to its last key or event. */
 SINEW_API double sinew_clip_duration(const sinew_clip *clip);
 
 SINEW_API uint32_t sinew_clip_track_count(const sinew_clip *clip);
 
 /* The track with its keys as they were given, and `width` filled in; NULL if there is no such track. */
 SINEW_API const sinew_track *sinew_clip_track(const sinew_clip *clip, uint32_t track);
+
+SINEW_API uint32_t sinew_clip_event_count(const sinew_clip *clip);
+
+/* In the order given; NULL if there is no such event. */
+SINEW_API const sinew_event *sinew_clip_event(const sinew_clip *clip, uint32_t event);
 
 /* Sets all of `pose`: what the clip drives to its value at `seconds`, and everything else to rest. Outside
  * its keys a track holds the nearest; nothing wraps. Never allocates. SINEW_ERROR_ARGUMENT for a NaN time, or

@@ -16,6 +16,26 @@ typedef struct sinew_transform {
     float scale[3];
 } sinew_transform;
 
+/* The kinds of value that a pose holds. */
+typedef enum sinew_path { /* Append only. */
+    SINEW_PATH_TRANSLATION = 0,
+    SINEW_PATH_ROTATION = 1,
+    SINEW_PATH_SCALE = 2,
+    SINEW_PATH_WEIGHTS = 3,    /* All of a node's morph weights. */
+    SINEW_PATH_ONE_WEIGHT = 4, /* The node's morph weight number `index`. */
+    SINEW_PATH_PROPERTY = 5    /* The rig's property number `index`; `node` is not read. */
+} sinew_path;
+
+/* One animated value of a rig. */
+typedef struct sinew_channel {
+    uint64_t target;  /* The target id of its node; 0 for a property of no node. */
+    const char *name; /* "translation", "rotation", "scale", "weights", or the property's path. */
+    sinew_path path;
+    uint32_t node;  /* Or SINEW_NONE. */
+    uint32_t index; /* Of the property, or of the one weight. */
+    uint32_t width;
+} sinew_channel;
+
 /* A new pose is at rest. */
 SINEW_API sinew_status sinew_pose_create(const sinew_rig *rig, sinew_pose **out, sinew_error *error);
 SINEW_API void sinew_pose_destroy(sinew_pose *pose);
@@ -45,6 +65,10 @@ SINEW_API sinew_status sinew_pose_get_property(const sinew_pose *pose, uint32_t 
                                                sinew_error *error);
 SINEW_API sinew_status sinew_pose_set_property(sinew_pose *pose, uint32_t property, const float *value,
                                                sinew_error *error);
+
+/* `value` holds the channel's `width` floats. */
+SINEW_API sinew_status sinew_pose_get_channel(const sinew_pose *pose, const sinew_channel *channel,
+                                              float *value, sinew_error *error);
 
 SINEW_END_DECLS
 

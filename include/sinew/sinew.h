@@ -6,6 +6,8 @@
 #include "sinew/clip.h"
 #include "sinew/core.h"
 #include "sinew/evaluate.h"
+#include "sinew/graph.h"
+#include "sinew/player.h"
 #include "sinew/pose.h"
 #include "sinew/rig.h"
 #include "sinew/skin.h"

@@ -15,6 +15,20 @@
 
 #define QUADS (LANES / 4)
 
+SNW_INLINE lanes lanes_quartic(lanes z, float c1, float c2, float c3, float c4) {
+    const lanes high = lanes_fma(z, lanes_fma(z, lanes_splat(c4), lanes_splat(c3)), lanes_splat(c2));
+    return lanes_fma(z, lanes_fma(z, high, lanes_splat(c1)), lanes_splat(1));
+}
+
+/* cos x and sin x / x from x^2: Chebyshev fits, within 2e-7 for x up to pi/2. */
+SNW_INLINE lanes lanes_cos_of_root(lanes square) {
+    return lanes_quartic(square, -0.499999923F, 0.041665669F, -0.00138686092F, 2.34760348e-5F);
+}
+
+SNW_INLINE lanes lanes_sinc_of_root(lanes square) {
+    return lanes_quartic(square, -0.16666666F, 0.00833324212F, -0.00019822738F, 2.63475165e-6F);
+}
+
 /* Four vectors: quaternions by component, or the rows of a 4x4 matrix in each quad. */
 typedef struct lanes4 {
     lanes x, y, z, w;

@@ -5,6 +5,14 @@
 
 #include "sinew/core.h"
 
+#include <float.h>
+
+/* Clamps a number so that it may be cast to a float. */
+static inline double snw_within_floats(double value) {
+    value = value < FLT_MAX ? value : FLT_MAX;
+    return value > -FLT_MAX ? value : -FLT_MAX;
+}
+
 size_t snw_first_non_finite(const float *values, size_t count);
 
 /* The first time that is before the one preceding it; with `strictly`, that is not after it. */

@@ -50,8 +50,33 @@ static sinew_status copy_values(sinew_clip *clip, sinew_track *tracks, sinew_err
     return SINEW_OK;
 }
 
+sinew_event *snw_events_copy(snw_arena *arena, const sinew_event *events, uint32_t count) {
+    sinew_event *copies = SNW_COPY(arena, sinew_event, events, count);
+    for (uint32_t i = 0; copies && i < count; i++) {
+        copies[i].name = snw_arena_string(arena, copies[i].name);
+    }
+    return arena->status == SINEW_OK ? copies : NULL;
+}
+
+static sinew_status copy_events(sinew_clip *clip, const sinew_clip_desc *desc, sinew_error *error) {
+    if (!(desc->duration >= 0 && desc->duration <= FLT_MAX)) {
+        return SNW_FAIL(error, SINEW_ERROR_INVALID, "the clip's duration is negative or not finite");
+    }
+    clip->duration = desc->duration;
+    for (uint32_t i = 0; i < desc->event_count; i++) {
+        if (!(desc->events[i].seconds >= 0 && desc->events[i].seconds <= FLT_MAX)) {
+            return SNW_FAIL(error, SINEW_ERROR_INVALID, "the time of event %u is negative or not finite", i);
+        }
+        clip->duration = fmax(clip->duration, desc->events[i].seconds);
+    }
+    clip->events = snw_events_copy(&clip->arena, desc->events, desc->event_count);
+    clip->event_count = desc->event_count;
+    return snw_arena_status(&clip->arena, error);
+}
+
 static sinew_status build(sinew_clip *clip, const sinew_clip_desc *desc, snw_arena *temporary,
                           sinew_error *error) {
+    SNW_TRY(copy_events(clip, desc, error));
     clip->name = snw_arena_string(&clip->arena, desc->name);
     sinew_track *tracks = SNW_COPY(&clip->arena, sinew_track, desc->tracks, desc->track_count);
     uint32_t *timelines = SNW_NEW(temporary, uint32_t, desc->track_count);
@@ -84,9 +109,9 @@ static sinew_status build(sinew_clip *clip, const sinew_clip_desc *desc, snw_are
 sinew_status sinew_clip_create(const sinew_rig *rig, const sinew_clip_desc *desc, sinew_clip **out,
                                sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
-    if (!rig || !desc || (desc->track_count && !desc->tracks)) {
+    if (!rig || !desc || (desc->track_count && !desc->tracks) || (desc->event_count && !desc->events)) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "the rig, the clip's description or its tracks are NULL");
+                        "the rig, the clip's description, its tracks or its events are NULL");
     }
     sinew_clip *clip = snw_arena_object(&rig->arena.allocator, sizeof *clip);
     if (!clip) {
@@ -124,6 +149,14 @@ uint32_t sinew_clip_track_count(const sinew_clip *clip) {
 
 const sinew_track *sinew_clip_track(const sinew_clip *clip, uint32_t track) {
     return track < clip->track_count ? &clip->tracks[track] : NULL;
+}
+
+uint32_t sinew_clip_event_count(const sinew_clip *clip) {
+    return clip->event_count;
+}
+
+const sinew_event *sinew_clip_event(const sinew_clip *clip, uint32_t event) {
+    return event < clip->event_count ? &clip->events[event] : NULL;
 }
 
 sinew_status sinew_clip_sample(const sinew_clip *clip, double seconds, sinew_pose *pose, sinew_error *error) {

@@ -1,5 +1,6 @@
 /* Samples clips into poses, from the records that clip/layout.h describes. */
 #include "base/lanes.h"
+#include "base/values.h"
 #include "clip/clip.h"
 
 #include <string.h>
@@ -43,18 +44,12 @@ SNW_INLINE lanes mix_floats(const cursor *at, const float *key, size_t stride, s
     return lanes_add(from, lanes_fma(change, at->ease, bend));
 }
 
-SNW_INLINE lanes polynomial(lanes z, float c1, float c2, float c3, float c4) {
-    const lanes high = lanes_fma(z, lanes_fma(z, lanes_splat(c4), lanes_splat(c3)), lanes_splat(c2));
-    return lanes_fma(z, lanes_fma(z, high, lanes_splat(c1)), lanes_splat(1));
-}
-
 /* With w the arc's angle, the next key's weight is sin(uw) / sin w, and this key's is cos(uw) less cos w
- * times that. The shorter arc is never over pi/2, where Chebyshev fits of cos x and sin x / x in x^2 are
- * within 2e-7: one formula is exact for every angle. */
+ * times that. The shorter arc is never over pi/2, so one formula is exact for every angle. */
 SNW_INLINE lanes4 slerp(const cursor *at, const float *key, size_t stride) {
     const lanes z = lanes_mul(lanes_load(key + 4 * stride), at->u_square);
-    const lanes cosine = polynomial(z, -0.499999923F, 0.041665669F, -0.00138686092F, 2.34760348e-5F);
-    const lanes sinc = polynomial(z, -0.16666666F, 0.00833324212F, -0.00019822738F, 2.63475165e-6F);
+    const lanes cosine = lanes_cos_of_root(z);
+    const lanes sinc = lanes_sinc_of_root(z);
     const lanes to = lanes_mul(sinc, lanes_mul(lanes_load(key + 5 * stride), at->u));
     const lanes from = lanes_fnma(lanes_load(key + 6 * stride), to, cosine);
     return lanes4_add_scaled(lanes4_scale(lanes4_load(key + at->to_next, stride), to),
@@ -128,11 +123,6 @@ static void write_constants(const sinew_clip *clip, sinew_pose *pose) {
     pose->constants = clip->layout.constants;
 }
 
-static double within_floats(double value) {
-    value = value < FLT_MAX ? value : FLT_MAX;
-    return value > -FLT_MAX ? value : -FLT_MAX;
-}
-
 static void sample_precisely(const snw_layout *layout, double seconds, float *values) {
     for (uint32_t i = 0; i < layout->precise_count; i++) {
         const snw_precise *precise = &layout->precise[i];
@@ -140,7 +130,7 @@ static void sample_precisely(const snw_layout *layout, double seconds, float *va
         double value[4];
         snw_track_sample(precise->track, precise->type, seconds, precise->component, count, value);
         for (size_t c = 0; c < count; c++) {
-            values[precise->offset + c * SNW_ROW] = (float)within_floats(value[c]);
+            values[precise->offset + c * SNW_ROW] = (float)snw_within_floats(value[c]);
         }
     }
 }
@@ -148,7 +138,7 @@ static void sample_precisely(const snw_layout *layout, double seconds, float *va
 void SNW_KERNEL(snw_sample)(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const snw_layout *layout = &characters[i].clip->layout;
-        const double seconds = within_floats(characters[i].seconds);
+        const double seconds = snw_within_floats(characters[i].seconds);
         float *values = snw_pose_values(poses[i]);
         if (poses[i]->constants != layout->constants) {
             write_constants(characters[i].clip, poses[i]);

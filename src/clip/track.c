@@ -96,7 +96,7 @@ void snw_track_sample(const sinew_track *track, sinew_value_type type, double se
                       size_t count, double *value) {
     const float *times = track->times;
     const size_t last = track->key_count - 1;
-    const size_t key = snw_key_at(times, 0, last, (float)fmin(fmax(seconds, -FLT_MAX), FLT_MAX));
+    const size_t key = snw_key_at(times, 0, last, (float)snw_within_floats(seconds));
     const bool holds = key == last || seconds <= times[key] || type == SINEW_VALUE_BOOL ||
                        track->interpolation == SINEW_INTERPOLATION_STEP;
     const double u = holds ? 0 : (seconds - times[key]) / ((double)times[key + 1] - times[key]);

@@ -121,3 +121,16 @@ sinew_status sinew_pose_set_property(sinew_pose *pose, uint32_t property, const 
                                      sinew_error *error) {
     return set(pose, SINEW_PATH_PROPERTY, property, value, error);
 }
+
+sinew_status sinew_pose_get_channel(const sinew_pose *pose, const sinew_channel *channel, float *value,
+                                    sinew_error *error) {
+    snw_place place;
+    if (!pose || !channel || !value ||
+        !snw_rig_place(pose->rig, channel->path, channel->node, channel->index, &place) ||
+        place.width != channel->width) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "an argument is NULL, or the channel is not of the pose's rig");
+    }
+    snw_place_read(place, snw_pose_const_values(pose), value);
+    return SINEW_OK;
+}

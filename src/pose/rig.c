@@ -45,6 +45,15 @@ uint32_t sinew_rig_find_property(const sinew_rig *rig, uint32_t node, const char
     return SINEW_NONE;
 }
 
+void snw_rig_write_identity(const sinew_rig *rig, float *values) {
+    for (uint32_t slot = 0; slot < rig->translations / 4; slot++) {
+        values[snw_slot_offset(slot, 4) + 3 * SNW_ROW] = 1;
+    }
+    for (uint32_t i = rig->scales; i < rig->floats; i++) {
+        values[i] = 1;
+    }
+}
+
 bool snw_rig_place(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, snw_place *out) {
     if (path == SINEW_PATH_PROPERTY) {
         if (index >= rig->property_count) {

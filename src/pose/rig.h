@@ -26,7 +26,6 @@ typedef struct snw_rig_node {
     uint64_t id;
     uint32_t slot;
     uint32_t weights;   /* The offset of its morph weights. */
-    uint32_t depth;     /* The number of its ancestors. */
     bool has_namesake;  /* For the first node of a name: a later one has it too. */
     const float *shear; /* 3x4 rows that follow its scale, for a matrix that is not T * R * S; or NULL. */
 } snw_rig_node;
@@ -43,6 +42,7 @@ struct sinew_rig {
     snw_map names; /* To the first node of each name. */
 
     snw_map ids;
+    uint32_t *parents_first; /* The nodes, by depth. */
 
     /* Where each region of a pose starts, and the whole size; in floats, and multiples of SNW_ROW. */
     uint32_t translations, scales, floats, booleans, pose_size;
@@ -56,8 +56,12 @@ static inline uint32_t snw_slot_offset(uint32_t slot, uint32_t rows) {
     return slot / SNW_ROW * rows * SNW_ROW + slot % SNW_ROW;
 }
 
-/* A step of building, once the depths are known. */
+/* A step of building, once the nodes are ordered by depth. */
 sinew_status snw_rig_assign_ids(sinew_rig *rig, snw_arena *temporary, sinew_error *error);
+
+/* Into a pose's floats that are all 0: no rotation, and a scale of 1. Spare lanes get them too, so that
+ * kernels meet ordinary numbers there. */
+void snw_rig_write_identity(const sinew_rig *rig, float *values);
 
 /* Finds a target as sinew_track names it. False if the rig lacks it. */
 bool snw_rig_place(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, snw_place *out);

@@ -100,11 +100,13 @@ static sinew_status copy_desc(sinew_rig *rig, const sinew_rig_desc *desc, sinew_
     return snw_arena_status(arena, error);
 }
 
-static sinew_status find_depths(sinew_rig *rig, snw_arena *temporary, sinew_error *error) {
+static sinew_status order_by_depth(sinew_rig *rig, snw_arena *temporary, sinew_error *error) {
     uint32_t *parents = SNW_NEW(temporary, uint32_t, rig->node_count);
     uint32_t *depths = SNW_NEW(temporary, uint32_t, rig->node_count);
-    if (!parents || !depths) {
-        return snw_arena_failure(temporary, error);
+    uint64_t *by_depth = SNW_NEW(temporary, uint64_t, rig->node_count);
+    rig->parents_first = SNW_NEW(&rig->arena, uint32_t, rig->node_count);
+    if (!parents || !depths || !by_depth || !rig->parents_first) {
+        return SNW_OUT_OF_MEMORY(error);
     }
     for (uint32_t i = 0; i < rig->node_count; i++) {
         parents[i] = rig->nodes[i].parent;
@@ -116,7 +118,11 @@ static sinew_status find_depths(sinew_rig *rig, snw_arena *temporary, sinew_erro
         return SINEW_ERROR_INVALID;
     }
     for (uint32_t i = 0; i < rig->node_count; i++) {
-        rig->layout[i].depth = depths[i];
+        by_depth[i] = snw_sort_key(depths[i], i);
+    }
+    snw_sort(by_depth, rig->node_count);
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        rig->parents_first[i] = (uint32_t)by_depth[i];
     }
     return SINEW_OK;
 }
@@ -177,13 +183,7 @@ static sinew_status fill_rest(sinew_rig *rig, sinew_error *error) {
     if (!rig->rest) {
         return snw_arena_failure(&rig->arena, error);
     }
-    /* Spare lanes get the defaults too, so that kernels meet ordinary numbers there. */
-    for (uint32_t slot = 0; slot < rig->translations / 4; slot++) {
-        rig->rest[snw_slot_offset(slot, 4) + 3 * SNW_ROW] = 1;
-    }
-    for (uint32_t i = rig->scales; i < rig->floats; i++) {
-        rig->rest[i] = 1;
-    }
+    snw_rig_write_identity(rig, rig->rest);
     for (uint32_t i = 0; i < rig->node_count; i++) {
         const sinew_node *node = &rig->nodes[i];
         sinew_transform parts;
@@ -206,7 +206,7 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, snw_arena 
                           sinew_error *error) {
     SNW_TRY(sinew_simd_resolve(desc->simd, &rig->simd, error));
     SNW_TRY(copy_desc(rig, desc, error));
-    SNW_TRY(find_depths(rig, temporary, error));
+    SNW_TRY(order_by_depth(rig, temporary, error));
     SNW_TRY(snw_rig_assign_ids(rig, temporary, error));
     SNW_TRY(assign_slots(rig, temporary, error));
     place_regions(rig);

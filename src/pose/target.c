@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/nearest.h"
-#include "base/sort.h"
 #include "pose/rig.h"
 
 #include <string.h>
@@ -27,17 +26,12 @@ uint64_t sinew_target_id(uint64_t parent, const char *name, uint32_t order) {
 }
 
 sinew_status snw_rig_assign_ids(sinew_rig *rig, snw_arena *temporary, sinew_error *error) {
-    uint64_t *by_depth = SNW_NEW(temporary, uint64_t, rig->node_count);
     uint32_t *namesakes = SNW_NEW(temporary, uint32_t, rig->node_count);
-    if (!by_depth || !namesakes) {
+    if (!namesakes) {
         return snw_arena_failure(temporary, error);
     }
     for (uint32_t i = 0; i < rig->node_count; i++) {
-        by_depth[i] = snw_sort_key(rig->layout[i].depth, i);
-    }
-    snw_sort(by_depth, rig->node_count);
-    for (uint32_t i = 0; i < rig->node_count; i++) {
-        const uint32_t index = (uint32_t)by_depth[i];
+        const uint32_t index = rig->parents_first[i];
         const sinew_node *node = &rig->nodes[index];
         const uint64_t parent = sinew_rig_target_id(rig, node->parent);
         uint64_t *id = &rig->layout[index].id;

@@ -32,6 +32,7 @@ SNW_INLINE lanes lanes_fnma(lanes a, lanes b, lanes c) { return _mm256_fnmadd_ps
 SNW_INLINE lanes lanes_flip(lanes v, lanes sign) { return _mm256_xor_ps(v, _mm256_and_ps(sign, _mm256_set1_ps(-0.0F))); }
 SNW_INLINE lanes lanes_less(lanes a, lanes b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 SNW_INLINE lanes lanes_select(lanes mask, lanes yes, lanes no) { return _mm256_blendv_ps(no, yes, mask); }
+SNW_INLINE bool lanes_any(lanes mask) { return _mm256_movemask_ps(mask) != 0; }
 
 SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) { return _mm256_loadu2_m128(second, first); }
 SNW_INLINE void lanes_store_quads(float *first, float *second, lanes v) { _mm256_storeu2_m128(second, first, v); }

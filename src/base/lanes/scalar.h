@@ -44,9 +44,10 @@ static inline lanes lanes_fnma(lanes a, lanes b, lanes c) { return lanes_sub(c, 
 /* `v`, negated where the sign bit of `sign` is set. */
 static inline lanes lanes_flip(lanes v, lanes sign) { EACH_LANE(signbit(sign.lane[i]) ? -v.lane[i] : v.lane[i]); }
 
-/* A comparison gives a mask, which is good for lanes_select alone. */
+/* A comparison gives a mask, which is good for these two alone. */
 static inline lanes lanes_less(lanes a, lanes b) { EACH_LANE(a.lane[i] < b.lane[i] ? 1.0F : 0.0F); }
 static inline lanes lanes_select(lanes mask, lanes yes, lanes no) { EACH_LANE(mask.lane[i] != 0 ? yes.lane[i] : no.lane[i]); }
+static inline bool lanes_any(lanes mask) { return mask.lane[0] + mask.lane[1] + mask.lane[2] + mask.lane[3] != 0; }
 
 /* Quads to and from two places. A path with one quad uses the first. */
 static inline lanes lanes_load_quads(const float *first, const float *second) { (void)second; return lanes_load(first); }

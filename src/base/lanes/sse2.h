@@ -32,6 +32,7 @@ SNW_INLINE lanes lanes_fnma(lanes a, lanes b, lanes c) { return _mm_sub_ps(c, _m
 SNW_INLINE lanes lanes_flip(lanes v, lanes sign) { return _mm_xor_ps(v, _mm_and_ps(sign, _mm_set1_ps(-0.0F))); }
 SNW_INLINE lanes lanes_less(lanes a, lanes b) { return _mm_cmplt_ps(a, b); }
 SNW_INLINE lanes lanes_select(lanes mask, lanes yes, lanes no) { return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no)); }
+SNW_INLINE bool lanes_any(lanes mask) { return _mm_movemask_ps(mask) != 0; }
 
 SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) { (void)second; return _mm_loadu_ps(first); }
 SNW_INLINE void lanes_store_quads(float *first, const float *second, lanes v) { (void)second; _mm_storeu_ps(first, v); }

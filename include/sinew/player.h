@@ -1,0 +1,139 @@
+/* A player is one character's state in a graph: its clocks, weights and fades. Advancing changes it, and
+ * evaluating only reads it. Only its creation allocates. docs/players.md has the rules.
+ *
+ * `node` is an index of the graph. A call about time acts on every clip at or below it, so the root means all
+ * of them; clips that share a phase have one clock, and it acts on them together. An index that the graph
+ * lacks, or a number that is not finite, is SINEW_ERROR_ARGUMENT, and a failed call leaves the player as it
+ * was. */
+#ifndef SINEW_PLAYER_H
+#define SINEW_PLAYER_H
+
+#include "sinew/evaluate.h"
+#include "sinew/graph.h"
+
+SINEW_BEGIN_DECLS
+
+typedef struct sinew_player sinew_player;
+
+/* Every clip that the graph does not mark as stopped is playing, from its start. */
+SINEW_API sinew_status sinew_player_create(const sinew_graph *graph, sinew_player **out, sinew_error *error);
+SINEW_API void sinew_player_destroy(sinew_player *player);
+
+/* Moves the player, with all its state, to a graph that sinew_graph_bind made from its own. */
+SINEW_API sinew_status sinew_player_rebind(sinew_player *player, const sinew_graph *graph,
+                                           sinew_error *error);
+
+typedef enum sinew_command { /* Append only. */
+    SINEW_PLAY = 0,          /* At once and in full. A clip that is playing keeps its time. */
+    SINEW_STOP = 1,          /* At once: the clip leaves the pose, and will play from its start. */
+    SINEW_PAUSE = 2,         /* The clip holds its pose. */
+    SINEW_RESUME = 3,
+    SINEW_REPLAY = 4 /* Plays from the start, with no elapsed time and no completions. */
+} sinew_command;
+
+SINEW_API sinew_status sinew_player_command(sinew_player *player, uint32_t node, sinew_command command,
+                                            sinew_error *error);
+
+/* A negative speed plays in reverse, and a clip that has not yet moved then starts at its end. */
+SINEW_API sinew_status sinew_player_set_speed(sinew_player *player, uint32_t node, float speed,
+                                              sinew_error *error);
+
+/* The number of plays after which a clip finishes and holds its end. 0: forever. */
+SINEW_API sinew_status sinew_player_set_repeat(sinew_player *player, uint32_t node, uint32_t plays,
+                                               sinew_error *error);
+
+/* Of that node alone. A negative weight is SINEW_ERROR_ARGUMENT. */
+SINEW_API sinew_status sinew_player_set_weight(sinew_player *player, uint32_t node, float weight,
+                                               sinew_error *error);
+SINEW_API sinew_status sinew_player_set_parameter(sinew_player *player, uint32_t parameter, float value,
+                                                  sinew_error *error);
+
+/* Both go to `seconds`, clamped to each clip, paused or not. For a shared phase the time is in the named
+ * clip, or from a node above them in their mean duration. A seek is silent; after a scrub, the events to read
+ * are those that it crossed. */
+SINEW_API sinew_status sinew_player_seek(sinew_player *player, uint32_t node, double seconds,
+                                         sinew_error *error);
+SINEW_API sinew_status sinew_player_scrub(sinew_player *player, uint32_t node, double seconds,
+                                          sinew_error *error);
+
+/* Takes the share of a fade's time that has passed to the share of its way. Results are clamped to 0 .. 1. It
+ * is called by the thread that advances the player, and `user` must outlive the fade. */
+typedef double (*sinew_ease)(double progress, const void *user);
+
+typedef struct sinew_fade {
+    double seconds;  /* 0: at once. */
+    sinew_ease ease; /* NULL: linear. */
+    const void *user;
+} sinew_fade;
+
+/* For `from`: every other child of the parents of `to`. */
+#define SINEW_SIBLINGS (SINEW_NONE - 1)
+
+/* Fades one node out and another in; either may be SINEW_NONE. It starts from the current mix, and takes over
+ * any fade that `from` is in, so nothing jumps. A `to` whose weight is 0 gets the weight 1. */
+SINEW_API sinew_status sinew_player_fade(sinew_player *player, uint32_t from, uint32_t to, sinew_fade fade,
+                                         sinew_error *error);
+
+/* Fades a node in, plays it once from its start, and fades it out along the same easing, to end with the
+ * clip. The node is a clip with a clock of its own, or a blend whose clips all share a phase. */
+SINEW_API sinew_status sinew_player_one_shot(sinew_player *player, uint32_t node, sinew_fade fade_in,
+                                             double fade_out_seconds, sinew_error *error);
+
+/* Moves the clocks by `seconds` times each speed, and the fades by its size. The cost does not depend on the
+ * step. */
+SINEW_API sinew_status sinew_player_advance(sinew_player *player, double seconds, sinew_error *error);
+
+typedef struct sinew_node_state {
+    float weight;           /* As it was set. */
+    float fade;             /* From 0, stopped or faded out, to 1. */
+    float effective_weight; /* Its share of the final pose, masks aside. */
+    bool playing;           /* Not stopped or faded out; it may be paused or finished. */
+    bool paused, finished;  /* For a node with children: true if it is so for every playing clip below. */
+    /* The rest is of a clip node. */
+    float speed;
+    uint32_t repeat;
+    double seconds;       /* Its time in the clip. */
+    double elapsed;       /* Unpaused time since it started, whatever its speed. */
+    uint64_t completions; /* A finish counts as one. */
+    uint64_t reserved[4];
+} sinew_node_state;
+
+SINEW_API sinew_status sinew_player_state(const sinew_player *player, uint32_t node, sinew_node_state *out,
+                                          sinew_error *error);
+
+/* An event that the last advance or scrub crossed, and the place of the reader. */
+typedef struct sinew_fired_event {
+    const sinew_event *event; /* The graph owns it. */
+    uint32_t node;            /* Its clip node. */
+    float weight;             /* That node's effective weight. */
+    double progress;          /* How far through the step it was crossed, from 0 to 1. */
+    uint64_t reserved[4];     /* The reader's place. */
+} sinew_fired_event;
+
+/* Reads the events in playback order. Start from {0}; false after the last. The player may be changed while
+ * they are read, by anything but an advance or a scrub.
+ *
+ *     for (sinew_fired_event fired = {0}; sinew_player_next_event(player, &fired);) { ... } */
+SINEW_API bool sinew_player_next_event(const sinew_player *player, sinew_fired_event *fired);
+
+/* The graph's root motion in the last advance, as a rigid step in the character's own frame: its new place is
+ * the old one times this. No motion if the graph has none. */
+SINEW_API sinew_transform sinew_player_root_motion(const sinew_player *player);
+
+/* The bytes of scratch memory that the two calls below need, for any number of characters. */
+SINEW_API size_t sinew_graph_scratch_size(const sinew_graph *graph);
+
+/* Evaluates players of one graph, in ranges as sinew/evaluate.h describes, and with the same errors. */
+SINEW_API sinew_status sinew_evaluate_players(sinew_player *const *players, size_t first, size_t count,
+                                              const sinew_output *output, sinew_scratch scratch,
+                                              sinew_error *error);
+
+/* Advances each by `seconds` first. `output->roots` is used as it stands: to move characters by this step's
+ * root motion, advance them, move them, and then evaluate. */
+SINEW_API sinew_status sinew_update_players(sinew_player *const *players, size_t first, size_t count,
+                                            double seconds, const sinew_output *output, sinew_scratch scratch,
+                                            sinew_error *error);
+
+SINEW_END_DECLS
+
+#endif

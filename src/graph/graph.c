@@ -1,0 +1,126 @@
+/* What a graph answers once it is compiled, and binding it to another rig. */
+#include "graph/graph.h"
+
+#include "base/nearest.h"
+
+#include <string.h>
+
+void sinew_graph_destroy(sinew_graph *graph) {
+    if (!graph) {
+        return;
+    }
+    for (uint32_t i = 0; i < graph->clip_count; i++) {
+        sinew_clip_destroy(graph->clips[i].owned);
+    }
+    snw_arena_free(&graph->arena);
+}
+
+const sinew_rig *sinew_graph_rig(const sinew_graph *graph) {
+    return graph->rig;
+}
+
+const sinew_graph_desc *sinew_graph_describe(const sinew_graph *graph) {
+    return &graph->desc;
+}
+
+uint32_t sinew_graph_root(const sinew_graph *graph) {
+    return graph->root;
+}
+
+uint32_t sinew_graph_channel_count(const sinew_graph *graph) {
+    return graph->channel_count;
+}
+
+const sinew_channel *sinew_graph_channel(const sinew_graph *graph, uint32_t channel) {
+    return channel < graph->channel_count ? &graph->channels[channel] : NULL;
+}
+
+static sinew_status find(const sinew_graph *graph, const char *name, bool is_parameter, sinew_status status,
+                         uint32_t *out, sinew_error *error) {
+    if (!graph || !name || !out) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the graph, the name or `out` is NULL");
+    }
+    *out = snw_map_find(is_parameter ? &graph->parameter_names : &graph->names, name, strlen(name));
+    if (*out != SINEW_NONE) {
+        return SINEW_OK;
+    }
+    snw_nearest nearest = {.wanted = name};
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const char *candidate = is_parameter ? graph->desc.nodes[i].parameter : graph->desc.nodes[i].name;
+        if (candidate) {
+            snw_nearest_offer(&nearest, candidate);
+        }
+    }
+    return snw_fail_unknown(error, status, is_parameter ? "parameter" : "graph node", &nearest);
+}
+
+sinew_status snw_graph_find(const sinew_graph *graph, const char *name, sinew_status status, uint32_t *out,
+                            sinew_error *error) {
+    return find(graph, name, false, status, out, error);
+}
+
+sinew_status sinew_graph_find_node(const sinew_graph *graph, const char *name, uint32_t *out,
+                                   sinew_error *error) {
+    return find(graph, name, false, SINEW_ERROR_ARGUMENT, out, error);
+}
+
+sinew_status sinew_graph_find_parameter(const sinew_graph *graph, const char *name, uint32_t *out,
+                                        sinew_error *error) {
+    return find(graph, name, true, SINEW_ERROR_ARGUMENT, out, error);
+}
+
+static const sinew_mask *rebind_mask(const sinew_mask *given, const uint32_t *partners, snw_arena *arena) {
+    sinew_mask_entry *entries = SNW_NEW(arena, sinew_mask_entry, given->entry_count);
+    sinew_mask mask = {.entries = entries, .others = given->others};
+    for (uint32_t i = 0; entries && i < given->entry_count; i++) {
+        if (partners[given->entries[i].node] != SINEW_NONE) {
+            entries[mask.entry_count++] =
+                (sinew_mask_entry){partners[given->entries[i].node], given->entries[i].weight};
+        }
+    }
+    return SNW_COPY(arena, sinew_mask, &mask, 1);
+}
+
+static sinew_status rebind(const sinew_graph *graph, const sinew_rig *rig, const sinew_bind_options *options,
+                           snw_arena *arena, sinew_graph **out, sinew_error *error) {
+    uint32_t *partners = SNW_NEW(arena, uint32_t, graph->rig->node_count);
+    sinew_graph_node *nodes = SNW_COPY(arena, sinew_graph_node, graph->desc.nodes, graph->node_count);
+    if (!partners || !nodes) {
+        return snw_arena_failure(arena, error);
+    }
+    SNW_TRY(sinew_rig_match(graph->rig, rig, options ? options->match : NULL, partners, NULL, error));
+    for (sinew_graph_node *node = nodes; node < nodes + graph->node_count; node++) {
+        sinew_event *events = SNW_COPY(arena, sinew_event, node->events, node->event_count);
+        for (uint32_t i = 0; events && i < node->event_count; i++) {
+            events[i].target = snw_rebound_target(graph->rig, rig, partners, events[i].target);
+        }
+        node->events = events;
+        node->mask = node->mask ? rebind_mask(node->mask, partners, arena) : NULL;
+    }
+    SNW_TRY(snw_arena_status(arena, error));
+    sinew_graph_desc desc = {
+        .nodes = nodes, .node_count = graph->node_count, .root = graph->desc.root, .bind = options};
+    sinew_root_motion motion;
+    if (graph->desc.root_motion) {
+        const uint32_t node = graph->desc.root_motion->node;
+        if (partners[node] == SINEW_NONE) {
+            return SNW_FAIL(error, SINEW_ERROR_INVALID, "the rig has no node for the root motion's \"%s\"",
+                            graph->rig->nodes[node].name);
+        }
+        motion = (sinew_root_motion){partners[node], graph->desc.root_motion->axes};
+        desc.root_motion = &motion;
+    }
+    return sinew_graph_create(rig, &desc, out, error);
+}
+
+sinew_status sinew_graph_bind(const sinew_graph *graph, const sinew_rig *rig,
+                              const sinew_bind_options *options, sinew_graph **out, sinew_error *error) {
+    SNW_CLEAR_OUT(out, error);
+    if (!graph || !rig || rig == graph->rig) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "binding needs a graph, and a rig other than its own");
+    }
+    snw_arena arena = snw_arena_make(&rig->arena.allocator);
+    const sinew_status status = rebind(graph, rig, options, &arena, out, error);
+    snw_arena_free(&arena);
+    return status;
+}

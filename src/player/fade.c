@@ -1,0 +1,166 @@
+/* Fades and one-shots. A fade takes each of its nodes' presence from where it stands to 1 or to 0 along one
+ * easing, so presences that summed to 1 keep doing so, however often it is interrupted. */
+#include "player/player.h"
+
+#include <math.h>
+
+/* A fade's progress is a float: this near its end, the rest is the rounding of the steps. */
+#define ARRIVED 0.99999F
+
+static void follow(const snw_player_parts *parts, uint32_t node) {
+    snw_ramp *ramp = &parts->ramps[node];
+    const float goal = ramp->flags & SNW_FADING_IN ? 1 : 0;
+    if (ramp->progress >= ARRIVED) {
+        parts->weights.nodes[node].presence = goal;
+        snw_set_flags(&ramp->flags, SNW_FADING_IN | SNW_FADING_OUT, false);
+    } else if (ramp->progress > 0) {
+        const double eased = ramp->ease ? ramp->ease(ramp->progress, ramp->user) : ramp->progress;
+        parts->weights.nodes[node].presence =
+            (float)(ramp->from + (goal - ramp->from) * fmin(fmax(eased, 0), 1));
+    }
+}
+
+void snw_fades_advance(const snw_player_parts *parts, double seconds) {
+    for (uint32_t i = 0; i < parts->graph->node_count; i++) {
+        snw_ramp *ramp = &parts->ramps[i];
+        if (ramp->flags & (SNW_FADING_IN | SNW_FADING_OUT)) {
+            ramp->progress = (float)fmin(ramp->progress + seconds / ramp->seconds, 1);
+            follow(parts, i);
+        }
+    }
+}
+
+static void start(const snw_player_parts *parts, uint32_t node, snw_flag direction, sinew_fade fade,
+                  uint16_t number) {
+    snw_ramp *ramp = &parts->ramps[node];
+    const float presence = parts->weights.nodes[node].presence;
+    const float seconds = (float)fmin(fade.seconds, FLT_MAX);
+    const bool is_gone = direction == SNW_FADING_OUT && presence == 0;
+    *ramp = (snw_ramp){fade.ease, fade.user, presence,   seconds > 0 && !is_gone ? 0 : 1,
+                       seconds,   number,    ramp->flags};
+    snw_set_flags(&ramp->flags, SNW_FADING_IN | SNW_FADING_OUT | SNW_ONE_SHOT, false);
+    snw_set_flags(&ramp->flags, direction, true);
+    follow(parts, node);
+}
+
+void snw_one_shots_follow(const snw_player_parts *parts) {
+    for (uint32_t i = 0; i < parts->graph->node_count; i++) {
+        snw_ramp *ramp = &parts->ramps[i];
+        if (!(ramp->flags & SNW_ONE_SHOT)) {
+            continue;
+        }
+        const uint32_t index = parts->graph->nodes[i].clock;
+        const snw_clock *clock = &parts->clocks[index];
+        const double length = parts->graph->clocks[index].length;
+        const double rate = snw_clock_rate(parts, index);
+        const bool is_finished = *snw_clock_flags(parts, index) & SNW_FINISHED;
+        if (!is_finished && rate == 0) {
+            continue;
+        }
+        const double left = is_finished ? 0 : (rate < 0 ? clock->phase : length - clock->phase) / fabs(rate);
+        const double seconds = is_finished ? 0 : fmin(clock->fade_out_seconds, length / fabs(rate));
+        if (is_finished || left < seconds) {
+            start(parts, i, SNW_FADING_OUT, (sinew_fade){seconds, ramp->ease, ramp->user}, ramp->fade);
+            if (ramp->flags & SNW_FADING_OUT) {
+                ramp->progress = (float)(1 - left / seconds);
+                follow(parts, i);
+            }
+        }
+    }
+}
+
+/* Readies a node that shows nothing now to come in from nothing, which changes no pose. */
+static void prepare_arrival(sinew_player *player, uint32_t node) {
+    const snw_player_parts parts = snw_parts_of(player);
+    snw_node_weight *weights = parts.weights.nodes;
+    if (weights[node].weight == 0 && weights[node].influence == 0) {
+        weights[node].weight = 1;
+        weights[node].presence = 0;
+    }
+    snw_mark_below(&parts, node);
+    for (uint32_t i = 0; i < parts.graph->clip_count; i++) {
+        const uint32_t clip = parts.graph->clips[i].node;
+        if ((parts.ramps[clip].flags & SNW_MARKED) && weights[clip].presence > 0) {
+            return;
+        }
+    }
+    for (uint32_t i = 0; i < parts.graph->node_count; i++) {
+        if (parts.ramps[i].flags & SNW_MARKED) {
+            weights[i].presence = i == node ? 0 : 1;
+            snw_set_flags(&parts.ramps[i].flags, SNW_FADING_IN | SNW_FADING_OUT, false);
+        }
+    }
+}
+
+static bool has_child(const snw_graph_node *node, uint32_t child) {
+    for (uint32_t k = 0; k < node->child_count; k++) {
+        if (node->children[k].node == child) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void mark_leaving(const snw_player_parts *parts, uint32_t from, uint32_t to) {
+    const sinew_graph *graph = parts->graph;
+    const unsigned fading = SNW_FADING_IN | SNW_FADING_OUT;
+    const bool interrupts = from < graph->node_count && (parts->ramps[from].flags & fading);
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const bool in_its_fade =
+            interrupts && (parts->ramps[i].flags & fading) && parts->ramps[i].fade == parts->ramps[from].fade;
+        snw_set_flags(&parts->ramps[i].flags, SNW_MARKED, i == from || in_its_fade);
+    }
+    for (uint32_t i = 0; from == SINEW_SIBLINGS && i < graph->node_count; i++) {
+        const snw_graph_node *parent = &graph->nodes[i];
+        for (uint32_t k = has_child(parent, to) ? parent->child_count : 0; k-- > 0;) {
+            snw_set_flags(&parts->ramps[parent->children[k].node].flags, SNW_MARKED, true);
+        }
+    }
+}
+
+static sinew_status check_seconds(double seconds, sinew_error *error) {
+    return seconds >= 0 && isfinite(seconds)
+               ? SINEW_OK
+               : SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "a fade's time must be finite and not negative");
+}
+
+sinew_status sinew_player_fade(sinew_player *player, uint32_t from, uint32_t to, sinew_fade fade,
+                               sinew_error *error) {
+    SNW_TRY(snw_player_check(player, from >= SINEW_SIBLINGS ? 0 : from, error));
+    SNW_TRY(snw_player_check(player, to == SINEW_NONE && from != SINEW_SIBLINGS ? 0 : to, error));
+    SNW_TRY(check_seconds(fade.seconds, error));
+    const snw_player_parts parts = snw_parts_of(player);
+    if (to != SINEW_NONE) {
+        prepare_arrival(player, to);
+    }
+    mark_leaving(&parts, from, to);
+    player->last_fade++;
+    for (uint32_t i = 0; i < parts.graph->node_count; i++) {
+        if (i == to || (parts.ramps[i].flags & SNW_MARKED)) {
+            start(&parts, i, i == to ? SNW_FADING_IN : SNW_FADING_OUT, fade, player->last_fade);
+        }
+    }
+    snw_player_refresh(player);
+    return SINEW_OK;
+}
+
+sinew_status sinew_player_one_shot(sinew_player *player, uint32_t node, sinew_fade fade_in,
+                                   double fade_out_seconds, sinew_error *error) {
+    SNW_TRY(snw_player_check(player, node, error));
+    SNW_TRY(check_seconds(fade_out_seconds, error));
+    const snw_player_parts parts = snw_parts_of(player);
+    const snw_graph_node *at = &parts.graph->nodes[node];
+    if (at->clock == SINEW_NONE ||
+        (at->clip != SINEW_NONE && parts.graph->clocks[at->clock].clip_count > 1)) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "graph node \"%s\" has no clock of its own, which a one-shot needs",
+                        parts.graph->desc.nodes[node].name);
+    }
+    SNW_TRY(sinew_player_fade(player, SINEW_NONE, node, fade_in, error));
+    snw_clock_rewind(&parts, at->clock);
+    parts.clocks[at->clock].fade_out_seconds = (float)fmin(fade_out_seconds, FLT_MAX);
+    snw_set_flags(snw_clock_flags(&parts, at->clock), SNW_ONCE, true);
+    snw_set_flags(&parts.ramps[node].flags, SNW_ONE_SHOT, true);
+    player->is_changing = true;
+    return SINEW_OK;
+}
