@@ -1,9 +1,8 @@
 #include "measure/points.h"
 
 #include "gltf/data.h"
+#include "gltf/primitives.h"
 #include "measure/space.h"
-
-#include <stdio.h>
 
 typedef struct box {
     bool filled;
@@ -48,18 +47,15 @@ static void add_box(box *to, const box *other) {
     }
 }
 
-static uint32_t attribute(const snw_document *document, snw_json attributes, const char *name,
-                          snw_shape shape) {
-    const snw_json value = snw_json_get(attributes, name);
-    const double index = snw_json_type_of(value) == SNW_JSON_NUMBER ? snw_json_number(value) : -1;
-    const bool exists = index >= 0 && index < document->counts[SNW_ACCESSORS];
-    return exists && document->accessors[(uint32_t)index].shape == shape ? (uint32_t)index : SINEW_NONE;
+static uint32_t positions_of(const snw_document *document, const snw_attributes *attributes) {
+    const uint32_t index = snw_find_attribute(attributes, "POSITION");
+    return index != SINEW_NONE && document->accessors[index].shape == SNW_VEC3 ? index : SINEW_NONE;
 }
 
 /* NULL also where an extension holds the data. */
 static const float *stored(snw_document *document, uint32_t index) {
     const snw_accessor *accessor = index == SINEW_NONE ? NULL : &document->accessors[index];
-    if (!accessor || (accessor->view == SINEW_NONE && !accessor->sparse)) {
+    if (!accessor || !snw_is_stored(accessor)) {
         return NULL;
     }
     const float *floats = snw_accessor_floats(document, index);
@@ -105,15 +101,13 @@ static const bounds *bounds_of(const builder *build, uint32_t index) {
     return found;
 }
 
-/* False if the primitive has no such set of joints and weights that can be read. */
-static bool add_influences(snw_document *document, mesh_size *size, snw_json attributes, uint32_t position,
-                           unsigned set) {
+/* False if the set or the vertices cannot be read. */
+static bool add_influences(snw_document *document, mesh_size *size, snw_influence_set set,
+                           uint32_t position) {
     const uint64_t count = document->accessors[position].count;
     const float *data[2];
     for (int i = 0; i < 2; i++) {
-        char name[24];
-        snprintf(name, sizeof name, "%s_%u", i ? "WEIGHTS" : "JOINTS", set);
-        const uint32_t index = attribute(document, attributes, name, SNW_VEC4);
+        const uint32_t index = i ? set.weights : set.joints;
         data[i] = stored(document, index);
         if (!data[i] || document->accessors[index].count < count) {
             return false;
@@ -131,41 +125,40 @@ static bool add_influences(snw_document *document, mesh_size *size, snw_json att
 }
 
 static void measure_primitive(const builder *build, const snw_mesh *mesh, mesh_size *size,
-                              snw_json primitive) {
+                              const snw_primitive *primitive) {
     snw_document *document = build->document;
-    snw_json_cursor target = snw_json_items(snw_json_get(primitive, "targets"));
-    for (uint32_t i = 0; i < mesh->target_count && snw_json_next_item(&target); i++) {
-        const uint32_t moves = attribute(document, target.value, "POSITION", SNW_VEC3);
+    for (uint32_t i = 0; i < mesh->target_count && i < primitive->target_count; i++) {
+        const uint32_t moves = positions_of(document, &primitive->targets[i]);
         if (moves != SINEW_NONE) {
             size->morph_moves[i] = fmax(size->morph_moves[i], bounds_of(build, moves)->longest);
         }
     }
-    const snw_json attributes = snw_json_get(primitive, "attributes");
-    const uint32_t position = attribute(document, attributes, "POSITION", SNW_VEC3);
+    const uint32_t position = positions_of(document, &primitive->attributes);
     if (position == SINEW_NONE) {
         return;
     }
     const box *all = &bounds_of(build, position)->all;
     add_box(&size->all, all);
-    unsigned sets = 0;
-    while (size->joint_count && add_influences(document, size, attributes, position, sets)) {
-        sets++;
+    bool weighted = size->joint_count && primitive->set_count;
+    for (uint32_t i = 0; weighted && i < primitive->set_count; i++) {
+        weighted = add_influences(document, size, primitive->sets[i], position);
     }
-    if (!sets) {
+    if (!weighted) {
         add_box(&size->unweighted, all);
     }
 }
 
-static bool measure_mesh(const builder *build, uint32_t index, snw_json json) {
+static bool measure_mesh(const builder *build, uint32_t index) {
+    snw_arena *arena = &build->document->arena;
     const snw_mesh *mesh = &build->document->meshes[index];
     mesh_size *size = &build->meshes[index];
-    size->joints = SNW_NEW(&build->document->arena, box, size->joint_count);
-    size->morph_moves = SNW_NEW(&build->document->arena, double, mesh->target_count);
-    for (snw_json_cursor item = snw_json_items(snw_json_get(json, "primitives"));
-         size->morph_moves && snw_json_next_item(&item);) {
-        measure_primitive(build, mesh, size, item.value);
+    size->joints = SNW_NEW(arena, box, size->joint_count);
+    size->morph_moves = SNW_NEW(arena, double, mesh->target_count);
+    const snw_primitives primitives = snw_mesh_primitives(build->document, index);
+    for (uint32_t i = 0; arena->status == SINEW_OK && i < primitives.count; i++) {
+        measure_primitive(build, mesh, size, &primitives.items[i]);
     }
-    return size->morph_moves != NULL;
+    return arena->status == SINEW_OK;
 }
 
 static snw_affine inverse_bind(const snw_document *document, const snw_skin *skin, size_t joint) {
@@ -248,9 +241,8 @@ const snw_extent *snw_document_extents(snw_document *document) {
             build.meshes[node->mesh].joint_count = joint_count(document, node);
         }
     }
-    snw_json_cursor mesh = snw_json_items(document->lists[SNW_MESHES]);
-    for (uint32_t i = 0; snw_json_next_item(&mesh); i++) {
-        if (!measure_mesh(&build, i, mesh.value)) {
+    for (uint32_t i = 0; i < counts[SNW_MESHES]; i++) {
+        if (!measure_mesh(&build, i)) {
             return NULL;
         }
     }

@@ -53,7 +53,7 @@ static void state_accessors(snw_reviewer *reviewer) {
     listing unread = {0};
     for (uint32_t i = 0; i < document->counts[SNW_ACCESSORS]; i++) {
         const snw_accessor *accessor = &document->accessors[i];
-        if (accessor->fault ? !accessor->floats : !snw_accessor_has_data(document, i)) {
+        if (accessor->fault ? !accessor->floats : !snw_is_stored(accessor)) {
             list_item(reviewer, accessor->fault ? &unread : &empty, snw_number_rounded(i, 17).text);
         }
     }

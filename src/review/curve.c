@@ -9,11 +9,10 @@ bool snw_curve_of(snw_document *document, uint32_t animation, uint32_t channel, 
         return false;
     }
     const snw_sampler *sampler = &clip->samplers[driven->sampler];
-    if (!snw_accessor_has_data(document, sampler->input) ||
-        !snw_accessor_has_data(document, sampler->output)) {
+    const snw_accessor *output = &document->accessors[sampler->output];
+    if (!snw_is_stored(&document->accessors[sampler->input]) || !snw_is_stored(output)) {
         return false;
     }
-    const snw_accessor *output = &document->accessors[sampler->output];
     *out = (snw_curve){.times = snw_accessor_floats(document, sampler->input),
                        .values = snw_accessor_floats(document, sampler->output),
                        .keys = (size_t)document->accessors[sampler->input].count,

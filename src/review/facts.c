@@ -22,10 +22,6 @@ uint32_t snw_parse_index(const char *text, uint32_t count) {
     return snw_parse_unsigned(text, strlen(text), &index) && index < count ? (uint32_t)index : SINEW_NONE;
 }
 
-bool snw_accessor_has_data(const snw_document *document, uint32_t index) {
-    return document->accessors[index].view != SINEW_NONE || document->accessors[index].sparse;
-}
-
 static snw_accessor_facts describe_accessor(const snw_document *document, uint32_t index) {
     if (index == SINEW_NONE) {
         return (snw_accessor_facts){
@@ -39,7 +35,7 @@ static snw_accessor_facts describe_accessor(const snw_document *document, uint32
                                 .component_type = has_component ? (uint32_t)accessor->component : SINEW_NONE,
                                 .normalized = accessor->normalized,
                                 .sparse = accessor->sparse != NULL,
-                                .has_data = snw_accessor_has_data(document, index),
+                                .has_data = snw_is_stored(accessor),
                                 .count = accessor->count,
                                 .buffer_view = accessor->view,
                                 .byte_offset = accessor->offset};

@@ -45,8 +45,7 @@ static influence_sets find_sets(const snw_document *document, snw_json primitive
 
 static const float *read_vectors(snw_document *document, uint32_t index, uint64_t count) {
     const snw_accessor *accessor = &document->accessors[index];
-    const bool fits =
-        accessor->shape == SNW_VEC4 && accessor->count == count && snw_accessor_has_data(document, index);
+    const bool fits = accessor->shape == SNW_VEC4 && accessor->count == count && snw_is_stored(accessor);
     return fits ? snw_accessor_floats(document, index) : NULL;
 }
 

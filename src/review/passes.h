@@ -68,7 +68,6 @@ void snw_not_checked(snw_reviewer *reviewer, const char *sentence);
 /* facts.c */
 
 void snw_describe_file(snw_reviewer *reviewer);
-bool snw_accessor_has_data(const snw_document *document, uint32_t index);
 
 /* A number for what a channel with a target drives, below snw_slot_count. A node's single weights share one.
  */
