@@ -1,1 +1,3 @@
 sinew_add_tests(measure sinew-gltf cmocka m)
+add_dependencies(measure-memory sinew-models)
+target_compile_definitions(measure-memory PRIVATE MODELS="${PROJECT_BINARY_DIR}/models/")

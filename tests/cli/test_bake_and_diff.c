@@ -1,0 +1,120 @@
+/* The bake and diff verbs. The carriage eases from 0 to 10 in a second, as 10 (3t^2 - 2t^3). In the skin,
+ * the joint "near" holds a vertex at x = 1 and "far", through the second set, one at 5; a clip doubles each.
+ */
+#include "cli/run.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char ease[] = DATA "ease-meshopt.gltf", skin[] = DATA "two-joints.gltf";
+static const char baked[] = SCRATCH "baked.glb", revised[] = SCRATCH "revised.gltf";
+
+/* Copies the file to `revised`, with `to` in the place of the first `from`. */
+static void revise(const char *path, const char *from, const char *to) {
+    char *text = read_file(path);
+    const char *found = strstr(text, from);
+    assert_non_null(found);
+    char changed[8192];
+    const int size =
+        snprintf(changed, sizeof changed, "%.*s%s%s", (int)(found - text), text, to, found + strlen(from));
+    free(text);
+    assert_in_range(size, 1, sizeof changed - 1);
+    write_file(revised, changed);
+}
+
+static double number_after(const char *lead) {
+    expect_contains(ran.out, lead);
+    const char *found = strstr(ran.out, lead);
+    return found ? strtod(found + strlen(lead), NULL) : NAN;
+}
+
+static void compressed_keys_bake_to_lines_on_the_curve(void **state) {
+    (void)state;
+    static const char *const outputs[] = {baked, SCRATCH "baked.gltf"};
+    for (size_t i = 0; i < 2; i++) {
+        expect_success(SINEW("bake", ease, "-o", outputs[i]));
+        expect_contains(ran.out, "1 cubic channel of 2 keys became");
+        expect_success(SINEW("diff", ease, outputs[i]));
+        expect_success(SINEW("review", outputs[i], "--format", "json"));
+        expect_json("/files/0/animations/0/channels/0/interpolation/effective", "\"LINEAR\"");
+        expect_success(SINEW("sample", outputs[i], "--times", "0.25", "--format", "json"));
+        const char *found = strstr(ran.out, "\"translation\"");
+        assert_true(found && fabs(strtod(found + strcspn(found, "0123456789"), NULL) - 1.5625) <= 1e-4);
+    }
+}
+
+static void one_line_misses_the_ease_by_its_known_gap(void **state) {
+    (void)state;
+    const double gap = 10 * sqrt(3) / 18;
+    expect_success(SINEW("bake", ease, "-o", baked, "--fps", "1"));
+    expect_contains(ran.out, "Largest error: 0.9623");
+    expect_success(SINEW("diff", ease, baked, "--tolerance", "0.97"));
+    assert_int_equal(SINEW("diff", ease, baked, "--format", "json"), 1);
+    expect_json("/version", "1");
+    expect_json("/different", "true");
+    expect_json("/animation", "0");
+    expect_json("/node", "0");
+    expect_json("/name", "\"carriage\"");
+    assert_true(fabs(number_after("\"max_distance\":") - gap) < 1e-6);
+    assert_true(fabs(fabs(number_after("\"time\":") - 0.5) - sqrt(3) / 6) < 1e-3);
+}
+
+static void a_tolerance_out_of_reach_is_exit_1(void **state) {
+    (void)state;
+    assert_int_equal(SINEW("bake", ease, "-o", baked, "--tolerance", "1e-9"), 1);
+    expect_contains(ran.out, "was not reached");
+}
+
+static void a_failed_bake_leaves_the_earlier_output(void **state) {
+    (void)state;
+    write_file(baked, "earlier");
+    write_file(revised, "{");
+    expect_refusal(SINEW("bake", revised, "-o", baked), "revised.gltf");
+    expect_refusal(SINEW("bake", ease, "-o", baked, "--fps", "30", "--tolerance", "1"), "--fps");
+    expect_refusal(SINEW("bake", ease), ".glb or .gltf");
+    char *earlier = read_file(baked);
+    assert_string_equal(earlier, "earlier");
+    free(earlier);
+}
+
+static void a_joint_has_the_size_of_its_own_vertices(void **state) {
+    (void)state;
+    revise(skin, "\"output\": 1", "\"output\": 7");
+    revise(revised, "\"output\": 1", "\"output\": 7");
+    assert_int_equal(SINEW("diff", skin, revised, "--format", "json"), 1);
+    expect_number("/animations/0/max_distance", 1);
+    expect_number("/animations/1/max_distance", 5);
+    expect_json("/name", "\"far\"");
+}
+
+static void clips_and_channels_that_came_or_went_are_a_difference(void **state) {
+    (void)state;
+    revise(skin, "{\"name\": \"Far\"",
+           "{\"name\": \"New\", \"samplers\": [{\"input\": 0, \"output\": 7}], \"channels\": "
+           "[{\"sampler\": 0, \"target\": {\"node\": 2, \"path\": \"scale\"}}]}, {\"name\": \"Far\"");
+    assert_int_equal(SINEW("diff", skin, revised), 1);
+    expect_contains(ran.out, "Animation 1 \"New\": added");
+    assert_int_equal(SINEW("diff", revised, skin, "--format", "json"), 1);
+    expect_number("/max_distance", 0);
+    expect_json("/animations/1/status", "\"removed\"");
+    expect_json("/animations/2/other_animation", "1");
+
+    revise(skin, "\"scale\"", "\"translation\"");
+    assert_int_equal(SINEW("diff", skin, revised, "--tolerance", "100", "--format", "json"), 1);
+    expect_json("/animations/0/channels_removed/0/path", "\"scale\"");
+    expect_json("/animations/0/channels_added/0/path", "\"translation\"");
+    expect_json("/animations/1/status", "\"same\"");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(compressed_keys_bake_to_lines_on_the_curve),
+        cmocka_unit_test(one_line_misses_the_ease_by_its_known_gap),
+        cmocka_unit_test(a_tolerance_out_of_reach_is_exit_1),
+        cmocka_unit_test(a_failed_bake_leaves_the_earlier_output),
+        cmocka_unit_test(a_joint_has_the_size_of_its_own_vertices),
+        cmocka_unit_test(clips_and_channels_that_came_or_went_are_a_difference)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
