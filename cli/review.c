@@ -58,6 +58,29 @@ static bool add_to_output(void *out, const char *bytes, size_t size) {
     return ((snw_text *)out)->status == SINEW_OK;
 }
 
+static const sinew_finding *missing_scene(const sinew_review *review) {
+    const sinew_finding *finding = sinew_review_finding(review, 0);
+    for (uint32_t i = 1; finding && strcmp(finding->code, "SCENE_MISSING") != 0; i++) {
+        finding = sinew_review_finding(review, i);
+    }
+    return finding;
+}
+
+/* A scene that some files lack is their fault. One that all of them lack is the caller's. */
+static sinew_status check_scene(cli_call *call, sinew_review *const *reviews, size_t count) {
+    if (!cli_value(call, &scene_option)) {
+        return SINEW_OK;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!missing_scene(reviews[i])) {
+            return SINEW_OK;
+        }
+    }
+    return SNW_FAIL(&call->error, SINEW_ERROR_ARGUMENT, "%s%s",
+                    count == 1 ? "" : "no file has that scene; in the first, ",
+                    missing_scene(reviews[0])->message);
+}
+
 static sinew_status review_and_report(cli_call *call, const sinew_review_options *options,
                                       sinew_report_options report) {
     cli_paths paths = {0};
@@ -74,8 +97,11 @@ static sinew_status review_and_report(cli_call *call, const sinew_review_options
         cli_close_output(call, SINEW_ERROR_IO); /* An earlier report stays. */
         return SINEW_OK;
     }
-    const sinew_status status = sinew_report_write((const sinew_review *const *)reviews, count, &report,
-                                                   (sinew_writer){add_to_output, out}, &call->error);
+    sinew_status status = check_scene(call, reviews, count);
+    if (status == SINEW_OK) {
+        status = sinew_report_write((const sinew_review *const *)reviews, count, &report,
+                                    (sinew_writer){add_to_output, out}, &call->error);
+    }
     for (size_t i = 0; i < count; i++) {
         call->found_fault |= sinew_review_finding_count(reviews[i], report.fail_on) > 0;
         sinew_review_destroy(reviews[i]);

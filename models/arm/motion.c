@@ -195,7 +195,7 @@ static void add_jog(kit_model *model, const arm_nodes *nodes) {
 /* The turret at each station in turn, while the lamp blinks. */
 static void add_stations(kit_model *model, const arm_nodes *nodes) {
     static const float times[] = {0, 0.5f, 1, 1.5f, 2};
-    static const float colours[] = {LAMP_OFF, LAMP_FAULT, LAMP_OFF, LAMP_FAULT, LAMP_OFF};
+    static const float colours[] = {LAMP_OFF, LAMP_FAULT, LAMP_OFF, LAMP_FAULT, ARM_LAMP_READY};
     const versors home = turned(TURRET, 0);
     const versors keys[] = {home, turned(TURRET, -ARM_STAND_YAW), home, turned(TURRET, ARM_STAND_YAW), home};
     kit_begin_animation(model, "Stations");

@@ -26,15 +26,29 @@ static uint32_t find_scene(const snw_document *document, const char *wanted) {
     return snw_parse_index(wanted, document->counts[SNW_SCENES]);
 }
 
+static void report_missing_scene(snw_reviewer *reviewer, const char *wanted) {
+    enum {
+        MOST_LISTED = 6
+    };
+    const snw_document *document = &reviewer->document;
+    const uint32_t count = document->counts[SNW_SCENES];
+    const char *list = count ? "" : "none";
+    for (uint32_t i = 0; i < count && i < MOST_LISTED; i++) {
+        list = snw_format(reviewer, "%s%s%s", list, i ? ", " : "",
+                          snw_label_of("scene", i, document->scenes[i].name).text);
+    }
+    snw_add_finding(reviewer, SNW_SCENE_MISSING, count ? "/scenes" : "",
+                    snw_format(reviewer, "there is no scene \"%s\"; the file has %s%s", wanted, list,
+                               count > MOST_LISTED ? " and more" : ""));
+}
+
 static void choose_scene(snw_reviewer *reviewer, const char *wanted) {
     snw_document *document = &reviewer->document;
     sinew_review *review = reviewer->review;
     const uint32_t count = document->counts[SNW_SCENES];
     review->scene = wanted ? find_scene(document, wanted) : SINEW_NONE;
     if (wanted && review->scene == SINEW_NONE) {
-        snw_add_finding(
-            reviewer, SNW_SCENE_MISSING, count ? "/scenes" : "",
-            snw_format(reviewer, "there is no scene \"%s\" among the file's %" PRIu32, wanted, count));
+        report_missing_scene(reviewer, wanted);
     }
     if (review->scene == SINEW_NONE && count) {
         review->scene = document->scene == SINEW_NONE ? 0 : document->scene;

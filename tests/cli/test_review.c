@@ -44,13 +44,26 @@ static void wrong_calls_name_their_cause(void **state) {
     (void)state;
     expect_refusal(SINEW("review", clean, "--fail-on", "fatal"), "error, warning or info");
     expect_refusal(SINEW("review", clean, "--ignore", "TARGET_NOT_IN_SCEN"), "TARGET_NOT_IN_SCENE");
-    assert_int_equal(SINEW("review", clean, "--scene", "Yard"), 1);
-    expect_contains(ran.out, "no scene \"Yard\"");
+    expect_refusal(SINEW("review", clean, "--scene", "Yard"), "no scene \"Yard\"; the file has scene 0");
     static const char profile[] = SCRATCH "wrong-profile.json";
     write_file(profile, "{\"pathz\": []}");
     expect_refusal(SINEW("review", clean, "--profile", profile), "pathz");
     mkdir(SCRATCH "no-models", 0700);
     expect_refusal(SINEW("review", SCRATCH "no-models"), "holds no .gltf");
+}
+
+static void a_scene_that_only_some_files_lack_is_a_finding(void **state) {
+    (void)state;
+    static const char no_scenes[] = DATA "ease-meshopt.gltf";
+    assert_int_equal(SINEW("review", clean, no_scenes, "--scene", "0"), 1);
+    expect_contains(ran.out, "no scene \"0\"; the file has none");
+}
+
+static void the_arm_has_only_the_note_on_its_two_pointers(void **state) {
+    (void)state;
+    expect_success(SINEW("review", MODELS "arm.glb"));
+    expect_contains(ran.out, "review passed, 1 note\n\nNotes\n");
+    expect_contains(ran.out, "INCOMPLETE_EXTENSION_SUPPORT (target pass, 2 times)");
 }
 
 static void a_missing_path_does_not_stop_the_others(void **state) {
@@ -106,6 +119,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(json_keeps_the_passes_apart),
                                        cmocka_unit_test(the_level_decides_the_verdict),
                                        cmocka_unit_test(wrong_calls_name_their_cause),
+                                       cmocka_unit_test(a_scene_that_only_some_files_lack_is_a_finding),
+                                       cmocka_unit_test(the_arm_has_only_the_note_on_its_two_pointers),
                                        cmocka_unit_test(a_missing_path_does_not_stop_the_others),
                                        cmocka_unit_test(a_folder_is_walked_once_and_in_order),
                                        cmocka_unit_test(explain_takes_any_case)};

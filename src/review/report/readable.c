@@ -39,17 +39,34 @@ static void tally(groups *all, const sinew_review *const *reviews, size_t count)
     }
 }
 
-/* "2 errors, 1 warning" */
+/* A note is one kind of info, however many channels it is true of. */
+static uint64_t count_notes(const sinew_review *const *reviews, size_t count) {
+    bool seen[SNW_RULE_COUNT] = {false};
+    uint64_t notes = 0;
+    for (size_t file = 0; file < count; file++) {
+        const sinew_review *review = reviews[file];
+        for (size_t i = sinew_review_finding_count(review, SINEW_SEVERITY_WARNING); i < review->finding_count;
+             i++) {
+            notes += !seen[review->findings[i].rule];
+            seen[review->findings[i].rule] = true;
+        }
+    }
+    return notes;
+}
+
+/* "2 errors, 1 warning, 3 notes" */
 static void say_totals(snw_text *text, const sinew_review *const *reviews, size_t count) {
+    uint64_t totals[SNW_SEVERITIES] = {[SINEW_SEVERITY_INFO] = count_notes(reviews, count)};
+    for (size_t i = 0; i < count; i++) {
+        totals[SINEW_SEVERITY_ERROR] += snw_findings_of(reviews[i], SINEW_SEVERITY_ERROR);
+        totals[SINEW_SEVERITY_WARNING] += snw_findings_of(reviews[i], SINEW_SEVERITY_WARNING);
+    }
     const char *separator = "";
     for (sinew_severity severity = SINEW_SEVERITY_ERROR; severity <= SINEW_SEVERITY_INFO; severity++) {
-        uint64_t total = 0;
-        for (size_t i = 0; i < count; i++) {
-            total += snw_findings_of(reviews[i], severity);
-        }
-        if (total) {
-            snw_text_printf(text, "%s%" PRIu64 " %s%s", separator, total, snw_severity_word(severity),
-                            total == 1 || severity == SINEW_SEVERITY_INFO ? "" : "s");
+        if (totals[severity]) {
+            snw_text_add(text, separator);
+            snw_text_count(text, totals[severity],
+                           severity == SINEW_SEVERITY_INFO ? "note" : snw_severity_word(severity));
             separator = ", ";
         }
     }
@@ -203,7 +220,9 @@ static void page_file(snw_page *page, const snw_report_job *job, const sinew_rev
         page_receiver(page, review);
     }
     if (review->finding_count && !in_brief) {
-        snw_text_add(&page->words, "What to do");
+        const bool needs_action =
+            snw_review_fails(job, review) || sinew_review_finding_count(review, SINEW_SEVERITY_WARNING);
+        snw_text_add(&page->words, needs_action ? "What to do" : "Notes");
         snw_page_heading(page, 2, SNW_TONE_STRONG);
     }
     tally(all, &review, 1);
