@@ -55,11 +55,13 @@ static void start_or_stop(const snw_player_parts *parts, uint32_t index) {
 }
 
 static uint32_t find_solo(const snw_player_parts *parts) {
+    /* The clip's own influence does not tell: its shares in a layer may sum to more than it covers. */
+    const bool is_covered = parts->weights.nodes[parts->graph->root].influence == 1;
     uint32_t solo = SINEW_NONE;
     for (uint32_t i = 0; i < parts->graph->clip_count; i++) {
         const snw_graph_clip *clip = &parts->graph->clips[i];
         const float influence = parts->weights.nodes[clip->node].influence;
-        if (influence > 0 && (influence != 1 || !clip->is_plain || solo != SINEW_NONE)) {
+        if (influence > 0 && (!is_covered || !clip->is_plain || solo != SINEW_NONE)) {
             return SINEW_NONE;
         }
         solo = influence > 0 ? i : solo;
