@@ -69,13 +69,24 @@ sinew_status sinew_graph_find_parameter(const sinew_graph *graph, const char *na
     return find(graph, name, true, SINEW_ERROR_ARGUMENT, out, error);
 }
 
-static const sinew_mask *rebind_mask(const sinew_mask *given, const uint32_t *partners, snw_arena *arena) {
-    sinew_mask_entry *entries = SNW_NEW(arena, sinew_mask_entry, given->entry_count);
+/* An entry whose node has no partner passes to the nearest descendants that have one. */
+static const sinew_mask *rebind_mask(const sinew_mask *given, const sinew_rig *from, const uint32_t *partners,
+                                     snw_arena *arena) {
+    sinew_mask_entry *entries = SNW_NEW(arena, sinew_mask_entry, from->node_count);
+    float *weights = SNW_NEW(arena, float, from->node_count);
+    if (!entries || !weights) {
+        return NULL;
+    }
+    snw_mask_scatter(given, from, weights);
     sinew_mask mask = {.entries = entries, .others = given->others};
-    for (uint32_t i = 0; entries && i < given->entry_count; i++) {
-        if (partners[given->entries[i].node] != SINEW_NONE) {
-            entries[mask.entry_count++] =
-                (sinew_mask_entry){partners[given->entries[i].node], given->entries[i].weight};
+    for (uint32_t i = 0; i < from->node_count; i++) {
+        const uint32_t node = from->parents_first[i];
+        const uint32_t parent = from->nodes[node].parent;
+        if (weights[node] < 0 && parent != SINEW_NONE && partners[parent] == SINEW_NONE) {
+            weights[node] = weights[parent];
+        }
+        if (weights[node] >= 0 && partners[node] != SINEW_NONE) {
+            entries[mask.entry_count++] = (sinew_mask_entry){partners[node], weights[node]};
         }
     }
     return SNW_COPY(arena, sinew_mask, &mask, 1);
@@ -95,7 +106,7 @@ static sinew_status rebind(const sinew_graph *graph, const sinew_rig *rig, const
             events[i].target = snw_rebound_target(graph->rig, rig, partners, events[i].target);
         }
         node->events = events;
-        node->mask = node->mask ? rebind_mask(node->mask, partners, arena) : NULL;
+        node->mask = node->mask ? rebind_mask(node->mask, graph->rig, partners, arena) : NULL;
     }
     SNW_TRY(snw_arena_status(arena, error));
     sinew_graph_desc desc = {

@@ -110,6 +110,9 @@ sinew_status snw_graph_link(sinew_graph *graph, snw_arena *temporary, sinew_erro
 sinew_status snw_graph_plan_lanes(sinew_graph *graph, snw_arena *temporary, sinew_error *error);
 sinew_status snw_graph_plan_events(sinew_graph *graph, snw_arena *temporary, sinew_error *error);
 
+/* Gives each of the rig's nodes the weight of its own entry, or -1. */
+void snw_mask_scatter(const sinew_mask *mask, const sinew_rig *rig, float *weights);
+
 /* Finds a node, or fails with `status` and the nearest name. */
 sinew_status snw_graph_find(const sinew_graph *graph, const char *name, sinew_status status, uint32_t *out,
                             sinew_error *error);

@@ -142,14 +142,18 @@ static void find_lane_nodes(planner *plan) {
     plan->lane_nodes[snw_root_lane(plan->graph)] = motion ? motion->node : SINEW_NONE;
 }
 
-static void spread_mask(const planner *plan, const sinew_mask *mask, float *lanes) {
-    float *values = plan->node_masks;
-    for (uint32_t i = 0; i < plan->rig->node_count; i++) {
-        values[i] = -1;
+void snw_mask_scatter(const sinew_mask *mask, const sinew_rig *rig, float *weights) {
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        weights[i] = -1;
     }
     for (uint32_t i = 0; i < mask->entry_count; i++) {
-        values[mask->entries[i].node] = mask->entries[i].weight;
+        weights[mask->entries[i].node] = mask->entries[i].weight;
     }
+}
+
+static void spread_mask(const planner *plan, const sinew_mask *mask, float *lanes) {
+    float *values = plan->node_masks;
+    snw_mask_scatter(mask, plan->rig, values);
     for (uint32_t i = 0; i < plan->rig->node_count; i++) {
         const uint32_t node = plan->rig->parents_first[i];
         const uint32_t parent = plan->rig->nodes[node].parent;
