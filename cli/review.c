@@ -118,9 +118,9 @@ static sinew_status run(cli_call *call) {
     SNW_TRY(read_fail_on(call, &report.fail_on));
     SNW_TRY(read_ignored(call, &options));
     sinew_profile *profile = NULL;
-    if ((call->subject = cli_value(call, &profile_option))) {
-        SNW_TRY(sinew_profile_load_file(call->subject, NULL, &profile, &call->error));
-        call->subject = NULL;
+    const char *profile_name = cli_value(call, &profile_option);
+    if (profile_name) {
+        SNW_TRY(sinew_profile_load_file(profile_name, NULL, &profile, &call->error));
     }
     options.profile = profile;
     const sinew_status status = review_and_report(call, &options, report);

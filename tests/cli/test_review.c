@@ -48,6 +48,7 @@ static void wrong_calls_name_their_cause(void **state) {
     static const char profile[] = SCRATCH "wrong-profile.json";
     write_file(profile, "{\"pathz\": []}");
     expect_refusal(SINEW("review", clean, "--profile", profile), "pathz");
+    assert_int_equal(count_of(ran.err, "wrong-profile.json"), 1);
     mkdir(SCRATCH "no-models", 0700);
     expect_refusal(SINEW("review", SCRATCH "no-models"), "holds no .gltf");
 }
