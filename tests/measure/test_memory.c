@@ -9,8 +9,6 @@ typedef struct trial {
     sinew_source source;
 } trial;
 
-static const char arm[] = MODELS "arm-faulty.glb";
-
 static void *allocate(void *user, size_t size) {
     trial *run = user;
     return ++run->calls == run->fail_at ? NULL : test_malloc(size);
@@ -26,8 +24,8 @@ static bool discard(void *user, const char *bytes, size_t size) {
     return true;
 }
 
-static void fail_each(sinew_status (*work)(const trial *), sinew_source source) {
-    trial run = {.source = source};
+static void fail_each(sinew_status (*work)(const trial *), const char *path) {
+    trial run = {.source.path = path};
     run.allocator = (sinew_allocator){allocate, release, &run};
     run.load.allocator = &run.allocator;
     run.source.options = &run.load;
@@ -81,22 +79,24 @@ static sinew_status compare(const trial *run) {
     return status;
 }
 
-static void on_the_arm(void **state) {
+static void in_a_review_and_its_reports(void **state) {
     (void)state;
-    fail_each(review_and_report, (sinew_source){.path = arm});
-    fail_each(bake_at_a_rate, (sinew_source){.path = arm});
-    fail_each(compare, (sinew_source){.path = arm});
+    fail_each(review_and_report, MODELS "arm-faulty.glb");
 }
 
-static void while_fitting_keys(void **state) {
+static void in_a_bake_and_a_diff(void **state) {
     (void)state;
-    snw_text file =
-        make_model((model){.path = "weights", .mode = "CUBICSPLINE", TIMES(0, 1), VALUES(0, 0, 0, 0, 1, 0)});
-    fail_each(bake_to_a_tolerance, source_of(&file));
-    snw_text_free(&file);
+    static const char *const paths[] = {DATA "ease-meshopt.gltf", DATA "two-joints.gltf",
+                                        DATA "pointers.gltf"};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        fail_each(bake_to_a_tolerance, paths[i]);
+        fail_each(bake_at_a_rate, paths[i]);
+        fail_each(compare, paths[i]);
+    }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(on_the_arm), cmocka_unit_test(while_fitting_keys)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_review_and_its_reports),
+                                       cmocka_unit_test(in_a_bake_and_a_diff)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
