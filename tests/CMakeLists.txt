@@ -20,7 +20,7 @@ endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 if(SINEW_RUNTIME_ONLY)
-  list(FILTER lists INCLUDE REGEX "/runtime/CMakeLists.txt$")
+  list(FILTER lists INCLUDE REGEX "/(runtime|threads)/CMakeLists.txt$")
 endif()
 foreach(list IN LISTS lists)
   get_filename_component(folder ${list} DIRECTORY)

@@ -50,7 +50,7 @@ SINEW_API sinew_status sinew_player_set_parameter(sinew_player *player, uint32_t
 
 /* Both go to `seconds`, clamped to each clip, paused or not. For a shared phase the time is in the named
  * clip, or from a node above them in their mean duration. A seek is silent; after a scrub, the events to read
- * are those that it crossed. */
+ * are those that it crossed. A finished clip that leaves its end plays on from there. */
 SINEW_API sinew_status sinew_player_seek(sinew_player *player, uint32_t node, double seconds,
                                          sinew_error *error);
 SINEW_API sinew_status sinew_player_scrub(sinew_player *player, uint32_t node, double seconds,
@@ -75,7 +75,8 @@ SINEW_API sinew_status sinew_player_fade(sinew_player *player, uint32_t from, ui
                                          sinew_error *error);
 
 /* Fades a node in, plays it once from its start, and fades it out along the same easing, to end with the
- * clip. The node is a clip with a clock of its own, or a blend whose clips all share a phase. */
+ * clip; fades that would overlap shrink alike. The node is a clip with a clock of its own, or a blend whose
+ * clips all share a phase. */
 SINEW_API sinew_status sinew_player_one_shot(sinew_player *player, uint32_t node, sinew_fade fade_in,
                                              double fade_out_seconds, sinew_error *error);
 

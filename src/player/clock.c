@@ -151,6 +151,7 @@ void snw_player_advance(sinew_player *player, double seconds) {
         for (uint32_t i = 0; i < graph->clip_count; i++) {
             parts.crossings[i].weight = parts.weights.nodes[graph->clips[i].node].influence;
         }
+        snw_one_shots_follow(&parts, seconds < 0); /* The host may have changed their clocks. */
         snw_fades_advance(&parts, fabs(seconds));
         snw_weigh(graph, parts.weights, false);
     } else {
@@ -184,7 +185,7 @@ void snw_player_advance(sinew_player *player, double seconds) {
     }
     player->root_yaw = (float)snw_within_floats(root.yaw);
     if (player->is_changing) {
-        snw_one_shots_follow(&parts);
+        snw_one_shots_follow(&parts, seconds < 0);
         snw_player_refresh(player);
     }
 }

@@ -37,7 +37,8 @@ sinew_status sinew_player_command(sinew_player *player, uint32_t node, sinew_com
              * it. */
             parts.weights.nodes[i].presence =
                 command == SINEW_STOP && parts.graph->nodes[i].clip != SINEW_NONE ? 0 : 1;
-            snw_set_flags(&parts.ramps[i].flags, SNW_FADING_IN | SNW_FADING_OUT | SNW_ONE_SHOT, false);
+            snw_set_flags(&parts.ramps[i].flags, SNW_FADING_IN | SNW_FADING_OUT, false);
+            snw_one_shot_cancel(&parts, i);
         }
     }
     for (uint32_t i = 0; i < parts.graph->clock_count; i++) {
@@ -111,7 +112,17 @@ static sinew_status go_to(sinew_player *player, uint32_t node, double seconds, b
         }
         const double from = parts.clocks[i].phase;
         parts.clocks[i].phase = fmin(fmax(phase, 0), graph->clocks[i].length);
-        *snw_clock_flags(&parts, i) |= SNW_MOVED;
+        uint16_t *flags = snw_clock_flags(&parts, i);
+        if ((*flags & (SNW_FINISHED | SNW_RUNNING)) ==
+            SNW_FINISHED) { /* Or playing it would undo the seek. */
+            snw_set_flags(flags, SNW_FINISHED | SNW_ONCE, false);
+            parts.clocks[i].completions = 0;
+            parts.clocks[i].elapsed = 0;
+        } else if ((*flags & SNW_FINISHED) && parts.clocks[i].phase != from) { /* Its last play goes on. */
+            snw_set_flags(flags, SNW_FINISHED, false);
+            parts.clocks[i].completions--;
+        }
+        *flags |= SNW_MOVED;
         if (fires) {
             snw_note_crossings(&parts, i, (snw_move){.from = from, .travel = parts.clocks[i].phase - from});
         }

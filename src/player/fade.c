@@ -7,9 +7,15 @@
 /* A fade's progress is a float: this near its end, the rest is the rounding of the steps. */
 #define ARRIVED 0.99999F
 
+/* A one-shot's fading out waits here for its clip to finish, so that the clip's last events fire. */
+#define ALL_BUT_ARRIVED 0.9999F
+
 static void follow(const snw_player_parts *parts, uint32_t node) {
     snw_ramp *ramp = &parts->ramps[node];
     const float goal = ramp->flags & SNW_FADING_IN ? 1 : 0;
+    if (goal == 0 && (ramp->flags & SNW_ONE_SHOT)) {
+        ramp->progress = snw_lesser(ramp->progress, ALL_BUT_ARRIVED);
+    }
     if (ramp->progress >= ARRIVED) {
         parts->weights.nodes[node].presence = goal;
         snw_set_flags(&ramp->flags, SNW_FADING_IN | SNW_FADING_OUT, false);
@@ -43,34 +49,74 @@ static void start(const snw_player_parts *parts, uint32_t node, snw_flag directi
     follow(parts, node);
 }
 
-void snw_one_shots_follow(const snw_player_parts *parts) {
+static void follow_one_shot(const snw_player_parts *parts, uint32_t node, bool is_step_back) {
+    snw_ramp *ramp = &parts->ramps[node];
+    const uint32_t index = parts->graph->nodes[node].clock;
+    const snw_clock *clock = &parts->clocks[index];
+    const double length = parts->graph->clocks[index].length;
+    const double rate = snw_clock_rate(parts, index);
+    const unsigned flags = *snw_clock_flags(parts, index);
+    if (flags & SNW_FINISHED) {
+        start(parts, node, SNW_FADING_OUT, (sinew_fade){0}, ramp->fade);
+        return;
+    }
+    if (rate == 0 || (flags & (SNW_PAUSED | SNW_MOVED)) != SNW_MOVED) {
+        ramp->seconds = ramp->flags & SNW_FADING_OUT ? FLT_MAX : ramp->seconds; /* It waits for its clip. */
+        return;
+    }
+    const double left = ((rate < 0) != is_step_back ? clock->phase : length - clock->phase) / fabs(rate);
+    const double seconds = fmin(clock->fade_out_seconds, length / fabs(rate));
+    if (ramp->flags & SNW_FADING_OUT) { /* It still ends with the clip after a change of speed. */
+        ramp->seconds = (float)fmin(fmax(left / (1 - ramp->progress), FLT_MIN), FLT_MAX);
+    } else if (left < seconds) {
+        start(parts, node, SNW_FADING_OUT, (sinew_fade){seconds, ramp->ease, ramp->user}, ramp->fade);
+        snw_set_flags(&ramp->flags, SNW_FADING_OUT | SNW_ONE_SHOT, true);
+        ramp->progress = (float)(1 - left / seconds);
+        follow(parts, node);
+    }
+}
+
+void snw_one_shots_follow(const snw_player_parts *parts, bool is_step_back) {
     for (uint32_t i = 0; i < parts->graph->node_count; i++) {
-        snw_ramp *ramp = &parts->ramps[i];
-        if (!(ramp->flags & SNW_ONE_SHOT)) {
-            continue;
-        }
-        const uint32_t index = parts->graph->nodes[i].clock;
-        const snw_clock *clock = &parts->clocks[index];
-        const double length = parts->graph->clocks[index].length;
-        const double rate = snw_clock_rate(parts, index);
-        const bool is_finished = *snw_clock_flags(parts, index) & SNW_FINISHED;
-        if (!is_finished && rate == 0) {
-            continue;
-        }
-        const double left = is_finished ? 0 : (rate < 0 ? clock->phase : length - clock->phase) / fabs(rate);
-        const double seconds = is_finished ? 0 : fmin(clock->fade_out_seconds, length / fabs(rate));
-        if (is_finished || left < seconds) {
-            start(parts, i, SNW_FADING_OUT, (sinew_fade){seconds, ramp->ease, ramp->user}, ramp->fade);
-            if (ramp->flags & SNW_FADING_OUT) {
-                ramp->progress = (float)(1 - left / seconds);
-                follow(parts, i);
-            }
+        if (parts->ramps[i].flags & SNW_ONE_SHOT) {
+            follow_one_shot(parts, i, is_step_back);
         }
     }
 }
 
+void snw_one_shot_cancel(const snw_player_parts *parts, uint32_t node) {
+    if (parts->ramps[node].flags & SNW_ONE_SHOT) {
+        snw_set_flags(snw_clock_flags(parts, parts->graph->nodes[node].clock), SNW_ONCE, false);
+        snw_set_flags(&parts->ramps[node].flags, SNW_ONE_SHOT, false);
+    }
+}
+
+/* Whether the pose would change if an empty branch, which is marked, were taken out and filled: it may dilute
+ * light siblings in a blend, or share a node with another branch. */
+static bool is_felt(const snw_player_parts *parts, uint32_t node) {
+    for (uint32_t i = 0; i < parts->graph->node_count; i++) {
+        const snw_graph_node *parent = &parts->graph->nodes[i];
+        const bool normalises = parent->type == SINEW_GRAPH_BLEND || parent->type == SINEW_GRAPH_BLEND1D;
+        bool is_counted = false;
+        bool is_light = parent->has_masks_below;
+        for (uint32_t k = 0; !(parts->ramps[i].flags & SNW_MARKED) && k < parent->child_count; k++) {
+            const uint32_t child = parent->children[k].node;
+            const float weight = snw_edge_weight(parent, k, parts->weights);
+            if (child != node && (parts->ramps[child].flags & SNW_MARKED)) {
+                return true;
+            }
+            is_counted |= child == node && parts->weights.nodes[node].presence > 0;
+            is_light |= weight > 0 && weight != 1;
+        }
+        if (normalises && is_counted && is_light) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Readies a node that shows nothing now to come in from nothing, which changes no pose. */
-static void prepare_arrival(sinew_player *player, uint32_t node) {
+static void prepare_arrival(sinew_player *player, uint32_t node, sinew_fade fade) {
     const snw_player_parts parts = snw_parts_of(player);
     snw_node_weight *weights = parts.weights.nodes;
     if (weights[node].weight == 0 && weights[node].influence == 0) {
@@ -84,8 +130,16 @@ static void prepare_arrival(sinew_player *player, uint32_t node) {
             return;
         }
     }
+    const bool fills_gradually = is_felt(&parts, node);
+    player->last_fade++;
     for (uint32_t i = 0; i < parts.graph->node_count; i++) {
-        if (parts.ramps[i].flags & SNW_MARKED) {
+        if (!(parts.ramps[i].flags & SNW_MARKED)) {
+            continue;
+        }
+        snw_one_shot_cancel(&parts, i);
+        if (fills_gradually) {
+            start(&parts, i, SNW_FADING_IN, fade, player->last_fade);
+        } else {
             weights[i].presence = i == node ? 0 : 1;
             snw_set_flags(&parts.ramps[i].flags, SNW_FADING_IN | SNW_FADING_OUT, false);
         }
@@ -131,7 +185,8 @@ sinew_status sinew_player_fade(sinew_player *player, uint32_t from, uint32_t to,
     SNW_TRY(check_seconds(fade.seconds, error));
     const snw_player_parts parts = snw_parts_of(player);
     if (to != SINEW_NONE) {
-        prepare_arrival(player, to);
+        snw_one_shot_cancel(&parts, to);
+        prepare_arrival(player, to, fade);
     }
     mark_leaving(&parts, from, to);
     player->last_fade++;
@@ -158,7 +213,13 @@ sinew_status sinew_player_one_shot(sinew_player *player, uint32_t node, sinew_fa
     }
     SNW_TRY(sinew_player_fade(player, SINEW_NONE, node, fade_in, error));
     snw_clock_rewind(&parts, at->clock);
-    parts.clocks[at->clock].fade_out_seconds = (float)fmin(fade_out_seconds, FLT_MAX);
+    /* Fades that would overlap shrink alike, or the height of their meeting would depend on the steps. */
+    const double rate = fabs(snw_clock_rate(&parts, at->clock));
+    const double both = fade_in.seconds + fade_out_seconds;
+    const double fit =
+        rate > 0 && both > 0 ? fmin(parts.graph->clocks[at->clock].length / rate / both, 1) : 1;
+    parts.ramps[node].seconds = fmaxf((float)(parts.ramps[node].seconds * fit), FLT_MIN);
+    parts.clocks[at->clock].fade_out_seconds = (float)fmin(fade_out_seconds * fit, FLT_MAX);
     snw_set_flags(snw_clock_flags(&parts, at->clock), SNW_ONCE, true);
     snw_set_flags(&parts.ramps[node].flags, SNW_ONE_SHOT, true);
     player->is_changing = true;

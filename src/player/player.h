@@ -20,7 +20,7 @@ typedef enum snw_flag {
     SNW_PLAYING = 1 << 0, /* Nothing on some way to the root is stopped or faded out. */
     SNW_FADING_IN = 1 << 1,
     SNW_FADING_OUT = 1 << 2,
-    SNW_ONE_SHOT = 1 << 3, /* It has yet to start fading out. */
+    SNW_ONE_SHOT = 1 << 3, /* It fades out by itself, to end with its clock. */
     SNW_MARKED = 1 << 4,   /* For the length of one call. */
     /* Of a clock, and kept with the node of its first clip. */
     SNW_RUNNING = 1 << 5, /* One of its clips is playing. */
@@ -138,7 +138,10 @@ void snw_player_advance(sinew_player *player, double seconds);
 
 void snw_fades_advance(const snw_player_parts *parts, double seconds);
 
-/* Starts the fading out of the one-shots that are near their end. */
-void snw_one_shots_follow(const snw_player_parts *parts);
+/* Starts the fading out of the one-shots that are near their end, and keeps it in time with their clocks. */
+void snw_one_shots_follow(const snw_player_parts *parts, bool is_step_back);
+
+/* If the node is in a one-shot, lets it play on as it would without. */
+void snw_one_shot_cancel(const snw_player_parts *parts, uint32_t node);
 
 #endif
