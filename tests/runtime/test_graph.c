@@ -22,6 +22,7 @@ enum {
 #define TURN(...) graph_key(SINEW_PATH_ROTATION, BODY, FLOATS(__VA_ARGS__))
 #define SCALE(node, ...) graph_key(SINEW_PATH_SCALE, node, FLOATS(__VA_ARGS__))
 #define PROPERTY(index, value) graph_key(SINEW_PATH_PROPERTY, index, FLOATS(value))
+#define WEIGH(...) weigh(FLOATS(__VA_ARGS__), sizeof((float[]){__VA_ARGS__}) / sizeof(float))
 #define PLAY(...) play(GRAPH_OF(__VA_ARGS__))
 #define CHECK_X(node, want) CHECK_NEAR(transform_of(pose, node).translation[0], want, 10 * CLOSE)
 
@@ -79,8 +80,8 @@ static void play(const sinew_graph_desc *desc) {
 }
 
 /* Sets the weights of the nodes after the root. */
-static void weigh(const float *weights) {
-    for (uint32_t i = 1; i < sinew_graph_describe(graph)->node_count; i++) {
+static void weigh(const float *weights, uint32_t count) {
+    for (uint32_t i = 1; i <= count; i++) {
         CHECK_OK(sinew_player_set_weight(player, i, weights[i - 1], &last_error));
     }
     evaluate();
@@ -108,13 +109,13 @@ static void a_blend_is_a_weighted_mean(void) {
                              {3e38F, 3e38F, 0, 15, 6, 2},
                              {1e-40F, 0, 0, 2, 2, 2}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        weigh(rows[i]);
+        weigh(rows[i], 3);
         for (uint32_t node = BODY; node <= HAND; node++) {
             CHECK_X(node, rows[i][3 + node]);
         }
         CHECK_ROTATION(transform_of(pose, BODY).rotation, 0, 0, 0, 0, 1);
     }
-    weigh(FLOATS(1, 1, 0));
+    WEIGH(1, 1, 0);
     CHECK_OK(sinew_player_command(player, 1, SINEW_STOP, &last_error));
     evaluate();
     CHECK_X(BODY, 20);
@@ -134,7 +135,7 @@ static void rotations_sum_on_one_hemisphere_in_any_order(void) {
              {"c", .clip = round[i + 2]});
         CHECK_ROTATION(transform_of(pose, BODY).rotation, CLOSE, unit, unit, unit, 4 * unit);
     }
-    weigh(FLOATS(0, 0, 0.05F)); /* Half of y, and half of rest: (0, 0.3, 0, 0.9). */
+    WEIGH(0, 0, 0.05F); /* Half of y, and half of rest: (0, 0.3, 0, 0.9). */
     CHECK_ROTATION(transform_of(pose, BODY).rotation, CLOSE, 0, 1 / sqrt(10), 0, 3 / sqrt(10));
     end();
 }
@@ -151,12 +152,12 @@ static void booleans_morphs_properties_and_mirrors_blend(void) {
     CHECK_OK(sinew_pose_get_weights(pose, HAND, morphs, &last_error));
     CHECK_FLOATS(morphs, CLOSE, 0.75, 0.5);
     CHECK_FLOATS(transform_of(pose, HAND).scale, CLOSE, 2, -1, 1);
-    weigh(FLOATS(0.25F, 0.75F));
+    WEIGH(0.25F, 0.75F);
     CHECK(property(LIT) == 0);
     CHECK_NEAR(property(GLOW), 2, CLOSE);
-    weigh(FLOATS(0.06F, 0));
+    WEIGH(0.06F, 0);
     CHECK(property(LIT) == 1);
-    weigh(FLOATS(0.04F, 0)); /* Rest is the heavier. */
+    WEIGH(0.04F, 0); /* Rest is the heavier. */
     CHECK(property(LIT) == 0);
 
     const char *const listed[] = {"scale", "weights", "lit", "glow"};
@@ -200,10 +201,10 @@ static void a_layer_lies_over_those_before(void) {
          {"high", .clip = CLIP(AT(ARM, 20), AT(HAND, 6)), WEIGHT(7)});
     CHECK_X(BODY, 10);
     CHECK_X(ARM, 20);
-    weigh(FLOATS(1, 0.25F));
+    WEIGH(1, 0.25F);
     CHECK_X(ARM, 12.5);
     CHECK_X(HAND, 3);
-    weigh(FLOATS(0.5F, 0.5F)); /* 20 / 2 + 10 / 4 + 2 / 4. */
+    WEIGH(0.5F, 0.5F); /* 20 / 2 + 10 / 4 + 2 / 4. */
     CHECK_X(ARM, 13);
     end();
 }
@@ -219,7 +220,7 @@ static void an_add_applies_differences(void) {
                    0.5); /* On the left, z is -0.5. */
     CHECK_FLOATS(transform_of(pose, ARM).scale, CLOSE, 6, 3, 1);
     CHECK(property(LIT) == 0 && property(GLOW) == 3);
-    weigh(FLOATS(1, 2));
+    WEIGH(1, 2);
     CHECK_X(BODY, 18);
     CHECK_ROTATION(transform_of(pose, BODY).rotation, CLOSE, 0, HALF_ROOT, HALF_ROOT, 0);
     CHECK_FLOATS(transform_of(pose, ARM).scale, CLOSE, 9, 3, 1);
