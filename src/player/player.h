@@ -109,7 +109,7 @@ typedef struct snw_pace {
     double speed, duration;
 } snw_pace;
 
-snw_pace snw_clock_pace(const snw_player_parts *parts, uint32_t clock);
+snw_pace snw_clock_pace(const snw_player_parts *parts, uint32_t index);
 
 /* The phase that a clock moves in a second. Infinite, with its sign, for a group of clips of no length. */
 double snw_clock_rate(const snw_player_parts *parts, uint32_t clock);
@@ -129,7 +129,7 @@ typedef struct snw_move {
 
 /* Notes what the clock's clips crossed, for the reader of events. A clip with no influence now takes the
  * weight that its crossing holds from before the step. */
-void snw_note_crossings(const snw_player_parts *parts, uint32_t clock, snw_move move);
+void snw_note_crossings(const snw_player_parts *parts, uint32_t index, snw_move move);
 
 /* `seconds` is finite. */
 void snw_player_advance(sinew_player *player, double seconds);
