@@ -18,8 +18,10 @@
 /* For the steps of a kernel, whose constant arguments must fold away. */
 #if defined(__GNUC__)
 #define SNW_INLINE static inline __attribute__((always_inline))
+#define SNW_SELDOM(condition) __builtin_expect(condition, 0)
 #else
 #define SNW_INLINE static __forceinline
+#define SNW_SELDOM(condition) (condition)
 #endif
 
 /* Data is laid out in rows of this many floats on every path; a narrower path takes a row in two steps. */

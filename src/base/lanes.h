@@ -15,6 +15,18 @@
 
 #define QUADS (LANES / 4)
 
+#if QUADS == 1
+SNW_INLINE void lanes_store_first_quad(float *to, lanes v) {
+    lanes_store(to, v);
+}
+
+/* The last quad of `last`, after the others of `first`. */
+SNW_INLINE lanes lanes_join_quads(lanes first, lanes last) {
+    (void)first;
+    return last;
+}
+#endif
+
 SNW_INLINE lanes lanes_quartic(lanes z, float c1, float c2, float c3, float c4) {
     const lanes high = lanes_fma(z, lanes_fma(z, lanes_splat(c4), lanes_splat(c3)), lanes_splat(c2));
     return lanes_fma(z, lanes_fma(z, high, lanes_splat(c1)), lanes_splat(1));

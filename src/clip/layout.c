@@ -277,6 +277,9 @@ static bool list_patches(planner *plan, snw_arena *arena) {
             bool differs = false;
             for (size_t lane = 0; lane < SNW_ROW; lane++) {
                 patch->values[lane] = at->sources[lane].track == SINEW_NONE ? at->values[row][lane] : NAN;
+                if (at->sources[lane].track != SINEW_NONE) {
+                    snw_row_set_add(&layout->moving, patch->offset);
+                }
                 differs |= patch->values[lane] != plan->rig->rest[patch->offset + lane];
             }
             layout->patch_count += differs;

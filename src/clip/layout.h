@@ -62,6 +62,7 @@ typedef struct snw_precise {
 
 typedef struct snw_layout {
     uint64_t constants; /* The hash of the patches; never 0. */
+    snw_row_set moving;
     snw_group *groups;
     snw_precise *precise;
     snw_patch *patches;

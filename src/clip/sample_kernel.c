@@ -5,20 +5,16 @@
 
 #include <string.h>
 
-/* Where a group stands: in the record of its key, with the weights that the time gives. */
+/* The weights that a time gives between two keys. */
 typedef struct cursor {
-    const float *run;
-    size_t to_next; /* The floats from there to the same place in the next key's record. */
+    size_t to_next; /* The floats from a key's value to the same place in the next key's record. */
     lanes u, u_square;
     lanes ease, leaving, arriving; /* The Hermite basis. */
 } cursor;
 
-SNW_INLINE cursor start(const snw_group *group, snw_moment moment, sinew_interpolation mode) {
-    const lanes u = lanes_splat(moment.u);
-    cursor at = {.run = group->records + (size_t)moment.key * group->record_floats,
-                 .to_next = moment.key < group->timeline.last_key ? group->record_floats : 0,
-                 .u = u,
-                 .u_square = lanes_mul(u, u)};
+SNW_INLINE cursor start(float share, size_t to_next, sinew_interpolation mode) {
+    const lanes u = lanes_splat(share);
+    cursor at = {.to_next = to_next, .u = u, .u_square = lanes_mul(u, u)};
     if (mode == SINEW_INTERPOLATION_CUBICSPLINE) {
         const lanes past_end = lanes_sub(u, lanes_splat(1));
         at.ease = lanes_mul(at.u_square, lanes_fnma(lanes_splat(2), u, lanes_splat(3)));
@@ -66,51 +62,77 @@ SNW_INLINE lanes4 mix_rotations(const cursor *at, const float *key, size_t strid
     return mode == SINEW_INTERPOLATION_STEP ? q : lanes4_normalise(q);
 }
 
-/* Mixes the first `width` lanes of the cursor's run into rows at `to`, and moves on to the next run. */
-SNW_INLINE void mix_run(cursor *at, size_t width, float *to, sinew_interpolation mode, bool is_rotation) {
+/* Characters that play one clip, and where each stands in one of its groups. Going through them part by part
+ * keeps the loops tight, and lets the searches for their keys overlap. */
+typedef struct party {
+    double seconds[SNW_ROW];
+    float *values[SNW_ROW];
+    const float *records[SNW_ROW];
+    size_t to_next[SNW_ROW];
+    float u[SNW_ROW];
+} party;
+
+/* Mixes the first `width` lanes of the run that starts `run` floats into a character's record, into rows at
+ * `to`. */
+SNW_INLINE void mix_run(const party *all, size_t i, size_t run, size_t width, float *to,
+                        sinew_interpolation mode, bool is_rotation) {
+    const cursor at = start(all->u[i], all->to_next[i], mode);
+    const float *key = all->records[i] + run;
     for (size_t lane = 0; lane < (LANES == SNW_ROW ? 1 : width); lane += LANES) {
         if (is_rotation) {
-            lanes4_store(to + lane, SNW_ROW, mix_rotations(at, at->run + lane, width, mode));
+            lanes4_store(to + lane, SNW_ROW, mix_rotations(&at, key + lane, width, mode));
         } else {
-            lanes_store(to + lane, mix_floats(at, at->run + lane, width, mode));
+            lanes_store(to + lane, mix_floats(&at, key + lane, width, mode));
         }
     }
-    at->run += width * snw_run_rows(mode, is_rotation);
 }
 
-SNW_INLINE const uint32_t *mix_dense(cursor *at, const uint32_t *offsets, size_t count, float *values,
-                                     sinew_interpolation mode, bool is_rotation) {
-    for (const uint32_t *end = offsets + count; offsets < end; offsets++) {
-        mix_run(at, SNW_ROW, values + *offsets, mode, is_rotation);
+/* How far the parts of a group have been mixed. */
+typedef struct progress {
+    const uint32_t *offsets;
+    size_t run;
+} progress;
+
+SNW_INLINE void mix_dense(const party *all, size_t characters, progress *at, size_t count,
+                          sinew_interpolation mode, bool is_rotation) {
+    for (; count; count--, at->run += SNW_ROW * snw_run_rows(mode, is_rotation)) {
+        const size_t offset = *at->offsets++;
+        for (size_t i = 0; i < characters; i++) {
+            mix_run(all, i, at->run, SNW_ROW, all->values[i] + offset, mode, is_rotation);
+        }
     }
-    return offsets;
 }
 
-SNW_INLINE const uint32_t *mix_loose(cursor *at, const uint32_t *offsets, size_t count, float *values,
-                                     sinew_interpolation mode, bool is_rotation) {
+SNW_INLINE void mix_loose(const party *all, size_t characters, progress *at, size_t count,
+                          sinew_interpolation mode, bool is_rotation) {
+    const size_t rows = is_rotation ? 4 : 1;
     while (count) {
         const size_t width = count < SNW_ROW ? count : SNW_ROW;
-        _Alignas(32) float mixed[4 * SNW_ROW];
-        mix_run(at, width, mixed, mode, is_rotation);
+        _Alignas(32) float mixed[SNW_ROW][4 * SNW_ROW];
+        for (size_t i = 0; i < characters; i++) {
+            mix_run(all, i, at->run, width, mixed[i], mode, is_rotation);
+        }
         for (size_t lane = 0; lane < width; lane++) {
-            float *to = values + *offsets++;
-            for (size_t row = 0; row < (is_rotation ? 4 : 1); row++) {
-                to[row * SNW_ROW] = mixed[row * SNW_ROW + lane];
+            const size_t offset = *at->offsets++;
+            for (size_t i = 0; i < characters; i++) {
+                for (size_t row = 0; row < rows; row++) {
+                    memcpy(all->values[i] + offset + row * SNW_ROW, &mixed[i][row * SNW_ROW + lane],
+                           sizeof(float));
+                }
             }
         }
+        at->run += width * snw_run_rows(mode, is_rotation);
         count -= width;
     }
-    return offsets;
 }
 
-SNW_INLINE void mix_group(const snw_group *group, snw_moment moment, float *values,
+SNW_INLINE void mix_group(const snw_group *group, const party *all, size_t characters,
                           sinew_interpolation mode) {
-    cursor at = start(group, moment, mode);
-    const uint32_t *offsets =
-        mix_dense(&at, group->offsets, group->counts[SNW_DENSE_ROTATIONS], values, mode, true);
-    offsets = mix_dense(&at, offsets, group->counts[SNW_DENSE_FLOATS], values, mode, false);
-    offsets = mix_loose(&at, offsets, group->counts[SNW_LOOSE_ROTATIONS], values, mode, true);
-    mix_loose(&at, offsets, group->counts[SNW_LOOSE_FLOATS], values, mode, false);
+    progress at = {group->offsets, 0};
+    mix_dense(all, characters, &at, group->counts[SNW_DENSE_ROTATIONS], mode, true);
+    mix_dense(all, characters, &at, group->counts[SNW_DENSE_FLOATS], mode, false);
+    mix_loose(all, characters, &at, group->counts[SNW_LOOSE_ROTATIONS], mode, true);
+    mix_loose(all, characters, &at, group->counts[SNW_LOOSE_FLOATS], mode, false);
 }
 
 static void write_constants(const sinew_clip *clip, sinew_pose *pose) {
@@ -121,6 +143,7 @@ static void write_constants(const sinew_clip *clip, sinew_pose *pose) {
         memcpy(values + patch->offset, patch->values, sizeof patch->values);
     }
     pose->constants = clip->layout.constants;
+    pose->moving = clip->layout.moving;
 }
 
 static void sample_precisely(const snw_layout *layout, double seconds, float *values) {
@@ -135,27 +158,59 @@ static void sample_precisely(const snw_layout *layout, double seconds, float *va
     }
 }
 
-void SNW_KERNEL(snw_sample)(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count) {
+SNW_INLINE void sample_party(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count) {
+    const snw_layout *layout = &characters->clip->layout;
+    party all;
     for (size_t i = 0; i < count; i++) {
-        const snw_layout *layout = &characters[i].clip->layout;
-        const double seconds = snw_within_floats(characters[i].seconds);
-        float *values = snw_pose_values(poses[i]);
+        all.seconds[i] = snw_within_floats(characters[i].seconds);
+        all.values[i] = snw_pose_values(poses[i]);
         if (poses[i]->constants != layout->constants) {
-            write_constants(characters[i].clip, poses[i]);
+            write_constants(characters->clip, poses[i]);
         }
-        const snw_group *end = layout->groups + layout->group_count;
-        for (const snw_group *group = layout->groups; group < end; group++) {
-            const snw_moment moment = snw_timeline_locate(&group->timeline, seconds);
-            if (group->mode == SINEW_INTERPOLATION_LINEAR) {
-                mix_group(group, moment, values, SINEW_INTERPOLATION_LINEAR);
-            } else if (group->mode == SINEW_INTERPOLATION_STEP) {
-                mix_group(group, moment, values, SINEW_INTERPOLATION_STEP);
-            } else {
-                mix_group(group, moment, values, SINEW_INTERPOLATION_CUBICSPLINE);
-            }
+    }
+    const snw_group *end = layout->groups + layout->group_count;
+    for (const snw_group *group = layout->groups; group < end; group++) {
+        for (size_t i = 0; i < count; i++) {
+            const snw_moment moment = snw_timeline_locate(&group->timeline, all.seconds[i]);
+            all.records[i] = group->records + (size_t)moment.key * group->record_floats;
+            all.to_next[i] = moment.key < group->timeline.last_key ? group->record_floats : 0;
+            all.u[i] = moment.u;
         }
-        if (layout->precise_count) {
-            sample_precisely(layout, seconds, values);
+        if (group->mode == SINEW_INTERPOLATION_LINEAR) {
+            mix_group(group, &all, count, SINEW_INTERPOLATION_LINEAR);
+        } else if (group->mode == SINEW_INTERPOLATION_STEP) {
+            mix_group(group, &all, count, SINEW_INTERPOLATION_STEP);
+        } else {
+            mix_group(group, &all, count, SINEW_INTERPOLATION_CUBICSPLINE);
         }
+    }
+    for (size_t i = 0; layout->precise_count && i < count; i++) {
+        sample_precisely(layout, all.seconds[i], all.values[i]);
+    }
+}
+
+/* Each has a constant count, so that its loops over characters unroll or vanish. */
+static void sample_one(const sinew_clip_time *character, sinew_pose *const *pose) {
+    sample_party(character, pose, 1);
+}
+
+static void sample_eight(const sinew_clip_time *characters, sinew_pose *const *poses) {
+    sample_party(characters, poses, SNW_ROW);
+}
+
+void SNW_KERNEL(snw_sample)(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count) {
+    for (size_t first = 0; first < count;) {
+        size_t alike = 1;
+        while (alike < SNW_ROW && first + alike < count &&
+               characters[first + alike].clip == characters[first].clip) {
+            alike++;
+        }
+        if (alike == SNW_ROW) {
+            sample_eight(characters + first, poses + first);
+        }
+        for (size_t i = 0; alike < SNW_ROW && i < alike; i++) {
+            sample_one(characters + first + i, poses + first + i);
+        }
+        first += alike;
     }
 }

@@ -91,8 +91,9 @@ struct sinew_graph {
     uint32_t node_count, clip_count, clock_count, unit_count, channel_count;
 
     uint64_t constants; /* As in a pose: everything outside the units is at rest. */
-    uint64_t shape;     /* Equal for graphs whose players are alike. */
-    size_t inputs;      /* Where the scratch memory has room for one node's inputs. */
+    snw_row_set moving;
+    uint64_t shape; /* Equal for graphs whose players are alike. */
+    size_t inputs;  /* Where the scratch memory has room for one node's inputs. */
     size_t scratch_bytes;
 };
 

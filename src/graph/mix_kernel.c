@@ -191,6 +191,7 @@ void SNW_KERNEL(snw_mix)(const sinew_graph *graph, snw_weights weights, void *sc
     if (out->constants != graph->constants) {
         sinew_pose_reset(out);
         out->constants = graph->constants;
+        out->moving = graph->moving;
     }
     const snw_mix_input root = input_of(graph, graph->root, 1, weights, scratch);
     const job work = {.inputs = &root, .rest = graph->rig->rest, .values = snw_pose_values(out)};

@@ -102,6 +102,9 @@ static bool list_units(planner *plan) {
         if (plan->unit_of[row]) {
             units[graph->unit_count++] = (snw_unit){row * SNW_ROW, kind_at(plan->rig, row * SNW_ROW)};
             plan->unit_of[row] = graph->unit_count;
+            for (size_t i = 0; i < (row * SNW_ROW < plan->rig->translations ? 4 : 1); i++) {
+                snw_row_set_add(&graph->moving, (row + i) * SNW_ROW);
+            }
         }
     }
     graph->units = SNW_COPY(&graph->arena, snw_unit, units, graph->unit_count);

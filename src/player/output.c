@@ -4,7 +4,8 @@
 #include "deform/skin.h"
 
 size_t sinew_rig_scratch_size(const sinew_rig *rig) {
-    return SNW_CACHE_LINE + snw_walk_scratch_bytes(rig) + SNW_BATCH * snw_pose_bytes(rig);
+    return SNW_CACHE_LINE + snw_walk_value_bytes(rig) + snw_walk_world_bytes(rig) +
+           SNW_BATCH * snw_pose_bytes(rig);
 }
 
 static sinew_status settle(const sinew_matrices *given, size_t count, sinew_matrices *settled,
@@ -49,29 +50,43 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
                    &output->palette, error));
     output->rig = rig;
     output->wanted = wanted;
-    output->walk_scratch = snw_align(scratch.memory, SNW_CACHE_LINE);
-    unsigned char *next = (unsigned char *)output->walk_scratch + snw_walk_scratch_bytes(rig);
-    for (size_t i = 0; i < SNW_BATCH; i++, next += snw_pose_bytes(rig)) {
-        output->spare_poses[i] = snw_pose_place(rig, next);
+    unsigned char *next = snw_align(scratch.memory, SNW_CACHE_LINE);
+    output->room =
+        (snw_walk_room){.values = (float *)next, .worlds = (float *)(next + snw_walk_value_bytes(rig))};
+    next += snw_walk_value_bytes(rig) + snw_walk_world_bytes(rig);
+    for (size_t i = 0; i < SNW_BATCH && i < count; i++) {
+        output->spare_poses[i] = snw_pose_place(rig, next + i * snw_pose_bytes(rig));
     }
-    output->rest_of_scratch = next;
+    output->rest_of_scratch = next + SNW_BATCH * snw_pose_bytes(rig);
     return SINEW_OK;
 }
 
-static void run(const snw_output *output, const snw_walk *walk, sinew_matrices matrices, size_t first,
-                size_t count) {
+static snw_walk_ends ends_at(const snw_output *output, sinew_matrices matrices, size_t character) {
     const float *roots = output->wanted->roots;
-    matrices.data += first * (matrices.character_stride / sizeof(float));
-    snw_walk_kernel *kernel = SNW_DISPATCH(output->rig->simd, snw_walk_run);
-    kernel(walk, snw_output_poses(output, first), count, roots ? roots + 16 * first : NULL, &matrices,
-           output->walk_scratch);
+    matrices.data += character * (matrices.character_stride / sizeof(float));
+    return (snw_walk_ends){roots ? roots + 16 * character : NULL, matrices};
 }
 
-void snw_output_write(const snw_output *output, size_t first, size_t count) {
+static inline void run(snw_output *output, const snw_walk *walk, const sinew_matrices *matrices, size_t first,
+                       size_t count) {
+    const sinew_simd simd = output->rig->simd;
+    sinew_pose *const *poses = snw_output_poses(output, first);
+    if (count > SNW_BATCH / 2) { /* Fewer are faster one by one. */
+        const snw_walk_ends ends = ends_at(output, *matrices, first);
+        SNW_DISPATCH(simd, snw_walk_crowd)(walk, poses, count, &ends, &output->room);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const snw_walk_ends ends = ends_at(output, *matrices, first + i);
+        SNW_DISPATCH(simd, snw_walk_alone)(walk, poses[i], &ends, &output->room);
+    }
+}
+
+void snw_output_write(snw_output *output, size_t first, size_t count) {
     if (output->world.data) {
-        run(output, &output->rig->world, output->world, first, count);
+        run(output, &output->rig->world, &output->world, first, count);
     }
     if (output->palette.data) {
-        run(output, &output->wanted->skin->palette, output->palette, first, count);
+        run(output, &output->wanted->skin->palette, &output->palette, first, count);
     }
 }

@@ -5,14 +5,14 @@
 #include "pose/pose.h"
 
 /* Characters go from keys to matrices this many at a time, while their poses are in the first-level cache. */
-#define SNW_BATCH 4
+#define SNW_BATCH SNW_ROW
 
 /* A sinew_output that has been checked, with its strides filled in and the scratch memory divided. */
 typedef struct snw_output {
     const sinew_rig *rig;
     const sinew_output *wanted;
     sinew_matrices world, palette;
-    void *walk_scratch;
+    snw_walk_room room;
     sinew_pose *spare_poses[SNW_BATCH];
     void *rest_of_scratch; /* What follows the first sinew_rig_scratch_size bytes; on a cache line. */
 } snw_output;
@@ -32,6 +32,6 @@ static inline bool snw_output_has_matrices(const snw_output *output) {
 }
 
 /* Writes the matrices of those poses. */
-void snw_output_write(const snw_output *output, size_t first, size_t count);
+void snw_output_write(snw_output *output, size_t first, size_t count);
 
 #endif

@@ -39,6 +39,7 @@ sinew_status sinew_pose_copy(sinew_pose *pose, const sinew_pose *source, sinew_e
     }
     memmove(snw_pose_values(pose), snw_pose_const_values(source), pose->rig->pose_size * sizeof(float));
     pose->constants = source->constants;
+    pose->moving = source->moving;
     return SINEW_OK;
 }
 

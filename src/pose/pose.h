@@ -9,8 +9,11 @@ struct sinew_pose {
     /* Most of a clip's values never move, and writing them again would cost more than sampling the rest. This
      * is the hash of the constants that the pose holds, or 0 when it holds anything else. */
     uint64_t constants;
+    snw_row_set moving; /* With `constants`, the rows that hold anything else. */
     void *allocation;
 };
+
+_Static_assert(sizeof(sinew_pose) <= SNW_CACHE_LINE, "a pose's header is one cache line");
 
 static inline float *snw_pose_values(sinew_pose *pose) {
     return (float *)((unsigned char *)pose + SNW_CACHE_LINE);
@@ -28,7 +31,8 @@ static inline size_t snw_pose_bytes(const sinew_rig *rig) {
 /* A pose with undefined values, in memory that starts on a cache line. */
 static inline sinew_pose *snw_pose_place(const sinew_rig *rig, void *memory) {
     sinew_pose *pose = memory;
-    *pose = (sinew_pose){.rig = rig};
+    pose->rig = rig;
+    pose->constants = 0;
     return pose;
 }
 

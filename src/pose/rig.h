@@ -51,6 +51,28 @@ struct sinew_rig {
     snw_walk world; /* Visits every node. */
 };
 
+/* Some rows of a pose, and in a large one others with them. */
+typedef struct snw_row_set {
+    uint64_t bits[4];
+} snw_row_set;
+
+static inline void snw_row_set_add(snw_row_set *set, size_t offset) {
+    set->bits[offset / SNW_ROW / 64 % 4] |= (uint64_t)1 << offset / SNW_ROW % 64;
+}
+
+static inline bool snw_row_set_has(const snw_row_set *set, size_t offset) {
+    return set->bits[offset / SNW_ROW / 64 % 4] >> offset / SNW_ROW % 64 & 1;
+}
+
+/* A snw_walk_room's two parts, enough for any walk of the rig on any path. Both are whole cache lines. */
+static inline size_t snw_walk_value_bytes(const sinew_rig *rig) {
+    return (size_t)rig->floats * SNW_ROW * sizeof(float);
+}
+
+static inline size_t snw_walk_world_bytes(const sinew_rig *rig) {
+    return ((size_t)rig->node_count + 2) * 12 * SNW_ROW * sizeof(float);
+}
+
 /* The offset of a slot's first component, in a region with `rows` rows per block. */
 static inline uint32_t snw_slot_offset(uint32_t slot, uint32_t rows) {
     return slot / SNW_ROW * rows * SNW_ROW + slot % SNW_ROW;

@@ -10,6 +10,8 @@ typedef struct visit {
     uint32_t node;
     uint32_t output;
     uint32_t local;
+    uint32_t parent;
+    uint32_t place;
     uint32_t first_child;
     uint32_t next_sibling;
 } visit;
@@ -36,11 +38,6 @@ static uint32_t find_visit(const planner *plan, uint32_t node) {
                : snw_map_find(&plan->visit_of, &plan->rig->layout[node].slot, sizeof(uint32_t));
 }
 
-/* A node that a skin lists again gets a twin: a last step that only gives the further output. */
-static bool is_twin(const planner *plan, size_t at) {
-    return find_visit(plan, plan->visits[at].node) != at;
-}
-
 static bool add_with_ancestors(planner *plan, uint32_t node) {
     for (; find_visit(plan, node) == SINEW_NONE; node = plan->rig->nodes[node].parent) {
         const uint32_t *slot = &plan->rig->layout[node].slot;
@@ -63,7 +60,7 @@ static bool gather(planner *plan, const uint32_t *nodes, uint32_t count) {
             return false;
         }
         size_t at = find_visit(plan, node);
-        if (plan->visits[at].output != SINEW_NONE) {
+        if (plan->visits[at].output != SINEW_NONE) { /* A skin lists it again: it gets a childless twin. */
             at = plan->count;
             if (!add_visit(plan, node)) {
                 return false;
@@ -72,102 +69,87 @@ static bool gather(planner *plan, const uint32_t *nodes, uint32_t count) {
         plan->visits[at].output = output;
     }
     for (size_t at = plan->count - 1; at > 0; at--) {
-        if (is_twin(plan, at)) {
-            continue;
-        }
-        visit *parent = &plan->visits[find_visit(plan, plan->rig->nodes[plan->visits[at].node].parent)];
+        plan->visits[at].parent = find_visit(plan, plan->rig->nodes[plan->visits[at].node].parent);
+        visit *parent = &plan->visits[plan->visits[at].parent];
         plan->visits[at].next_sibling = parent->first_child;
         parent->first_child = (uint32_t)at;
     }
     return true;
 }
 
-/* Lists the quads of slots that the visits need, and the shears among them. */
-static bool list_locals(planner *plan, snw_arena *arena, snw_walk *walk) {
+static snw_walk_offsets offsets_of(const sinew_rig *rig, uint32_t slot) {
+    return (snw_walk_offsets){snw_slot_offset(slot, 4), rig->translations + snw_slot_offset(slot, 3),
+                              rig->scales + snw_slot_offset(slot, 3)};
+}
+
+static bool list_blocks(planner *plan, snw_arena *arena, snw_walk *walk) {
     const size_t count = plan->count - 1;
     uint64_t *by_slot = SNW_NEW(&plan->arena, uint64_t, count);
-    snw_walk_quad *quads = SNW_NEW(&plan->arena, snw_walk_quad, count);
-    snw_walk_shear *shears = SNW_NEW(&plan->arena, snw_walk_shear, count);
-    if (!by_slot || !quads || !shears) {
+    snw_walk_offsets *blocks = SNW_NEW(&plan->arena, snw_walk_offsets, count);
+    if (!by_slot || !blocks) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
         by_slot[i] = snw_sort_key(plan->rig->layout[plan->visits[i + 1].node].slot, i + 1);
     }
     snw_sort(by_slot, count);
-    const snw_rig_node *previous = NULL;
     for (size_t i = 0; i < count; i++) {
-        visit *at = &plan->visits[(uint32_t)by_slot[i]];
-        const snw_rig_node *node = &plan->rig->layout[at->node];
-        if (!previous || previous->slot / 4 != node->slot / 4) {
-            const uint32_t first = node->slot / 4 * 4;
-            quads[walk->quad_count++] = (snw_walk_quad){snw_slot_offset(first, 4),
-                                                        plan->rig->translations + snw_slot_offset(first, 3),
-                                                        plan->rig->scales + snw_slot_offset(first, 3)};
+        const uint32_t slot = (uint32_t)(by_slot[i] >> 32);
+        if (i == 0 || (by_slot[i - 1] >> 32) / SNW_ROW != slot / SNW_ROW) {
+            blocks[walk->block_count++] = offsets_of(plan->rig, slot - slot % SNW_ROW);
         }
-        at->local = 4 * (walk->quad_count - 1) + node->slot % 4;
-        if (node->shear && node != previous) {
-            shears[walk->shear_count++] = (snw_walk_shear){at->local, node->shear};
-        }
-        previous = node;
+        plan->visits[(uint32_t)by_slot[i]].local = (walk->block_count - 1) * 9 * SNW_ROW + slot % SNW_ROW;
     }
-    plan->visits[0].local = 4 * walk->quad_count;
-    walk->quads = SNW_COPY(arena, snw_walk_quad, quads, walk->quad_count);
-    walk->shears = SNW_COPY(arena, snw_walk_shear, shears, walk->shear_count);
-    return walk->shears != NULL;
+    walk->blocks = SNW_COPY(arena, snw_walk_offsets, blocks, walk->block_count);
+    return walk->blocks != NULL;
 }
 
-static snw_walk_step step_of(const visit *at) {
-    const uint32_t quad = at->local / 4;
-    const uint32_t alone = (quad / 2 * 4 + at->local % 4) * 3 * SNW_ROW + quad % 2 * 4;
-    return (snw_walk_step){.local = at->local, .alone = alone, .output = at->output};
+static uint32_t next_visit(const visit *visits, uint32_t at) {
+    if (visits[at].first_child) {
+        return visits[at].first_child;
+    }
+    while (at && !visits[at].next_sibling) {
+        at = visits[at].parent;
+    }
+    return visits[at].next_sibling;
 }
 
-static bool list_steps(planner *plan, snw_arena *arena, snw_walk *walk) {
-    uint32_t *queue = SNW_NEW(&plan->arena, uint32_t, plan->count);
-    walk->steps = SNW_NEW(arena, snw_walk_step, plan->count);
-    if (!queue || !walk->steps) {
+static bool list_steps(planner *plan, const float *binds, snw_arena *arena, snw_walk *walk) {
+    walk->binds = binds ? snw_arena_floats(arena, SNW_BIND_FLOATS * (plan->count - 1)) : NULL;
+    walk->steps = SNW_NEW(arena, snw_walk_step, plan->count - 1);
+    walk->shears = SNW_NEW(arena, const float *, plan->count - 1);
+    if (!walk->steps || !walk->shears) {
         return false;
     }
-    walk->step_count = 1;
-    for (uint32_t step = 0; step < walk->step_count; step++) {
-        const visit *at = &plan->visits[queue[step]];
-        walk->steps[step] = step_of(at);
-        for (uint32_t child = at->first_child; child; child = plan->visits[child].next_sibling) {
-            queue[walk->step_count++] = child;
-            walk->steps[step].child_count++;
-        }
-    }
-    for (size_t at = 1; walk->step_count < plan->count; at++) {
-        if (is_twin(plan, at)) {
-            walk->steps[walk->step_count++] = step_of(&plan->visits[at]);
+    for (uint32_t index = next_visit(plan->visits, 0); index; index = next_visit(plan->visits, index)) {
+        visit *at = &plan->visits[index];
+        const visit *parent = &plan->visits[at->parent];
+        const snw_rig_node *node = &plan->rig->layout[at->node];
+        const size_t step = walk->step_count++;
+        at->place = parent->place + (at->next_sibling != 0);
+        walk->steps[step] =
+            (snw_walk_step){.in_pose = offsets_of(plan->rig, node->slot),
+                            .local = at->local,
+                            .parent = parent->place,
+                            .place = at->place,
+                            .output = at->output,
+                            .is_first_child = parent->first_child == index,
+                            .is_needed_later = at->first_child && plan->visits[at->first_child].next_sibling,
+                            .has_shear = node->shear != NULL};
+        walk->shears[step] = node->shear;
+        for (size_t i = 0; walk->binds && at->output != SINEW_NONE && i < SNW_BIND_FLOATS; i++) {
+            walk->binds[SNW_BIND_FLOATS * step + i] = binds[16 * (size_t)at->output + i / 4 % 4 * 4 + i / 16];
         }
     }
     return true;
 }
 
-static bool list_binds(const float *binds, snw_arena *arena, snw_walk *walk) {
-    walk->binds = snw_arena_floats(arena, 12 * (size_t)walk->output_count);
-    for (size_t output = 0; walk->binds && output < walk->output_count; output++) {
-        for (size_t i = 0; i < 12; i++) {
-            walk->binds[12 * output + i] = binds[16 * output + 4 * (i % 4) + i / 4];
-        }
-    }
-    return walk->binds != NULL;
-}
-
 sinew_status snw_walk_plan(const sinew_rig *rig, const uint32_t *nodes, uint32_t count, const float *binds,
                            snw_arena *arena, snw_walk *walk, sinew_error *error) {
-    *walk = (snw_walk){.output_count = count};
+    *walk = (snw_walk){0};
     planner plan = {.rig = rig, .arena = snw_arena_make(&arena->allocator)};
-    const bool planned = gather(&plan, nodes, count) && list_locals(&plan, arena, walk) &&
-                         list_steps(&plan, arena, walk) && (!binds || list_binds(binds, arena, walk));
+    const bool planned = gather(&plan, nodes, count) && list_blocks(&plan, arena, walk) &&
+                         list_steps(&plan, binds, arena, walk);
     snw_arena_free(&plan.arena);
     return planned ? SINEW_OK : SNW_OUT_OF_MEMORY(error);
-}
-
-size_t snw_walk_scratch_bytes(const sinew_rig *rig) {
-    /* Local matrices and the root transform, each three rows; a world matrix takes the place of its local
-     * one. */
-    return snw_round_up((snw_round_up(rig->node_count, 4) + 1) * 3 * SNW_ROW * sizeof(float), SNW_CACHE_LINE);
 }

@@ -1,7 +1,8 @@
 /* A walk takes local poses to the matrices of chosen nodes, visiting only those and their ancestors.
  *
- * Its steps are in breadth-first order from the character's root transform, step 0, so the children of each
- * step are the next ones not yet reached, and neighbouring steps seldom wait for one another. */
+ * Its steps are depth-first from the character's root transform. World matrices wait in a few numbered
+ * places: a last child takes over its parent's, so they stay in the first-level cache however large the rig
+ * is. */
 #ifndef SNW_POSE_WALK_H
 #define SNW_POSE_WALK_H
 
@@ -9,42 +10,60 @@
 #include "base/dispatch.h"
 #include "sinew/evaluate.h"
 
+/* Where a slot's values, or a block's, start in a pose. */
+typedef struct snw_walk_offsets {
+    uint32_t rotation, translation, scale;
+} snw_walk_offsets;
+
 typedef struct snw_walk_step {
-    uint32_t local; /* Its local matrix: four per quad of the walk. */
-    uint32_t alone; /* The same as an offset in floats, when one character has two quads to itself. */
-    uint32_t child_count;
-    uint32_t output; /* The matrix that it gives, or SINEW_NONE. */
+    snw_walk_offsets in_pose;
+    uint32_t
+        local; /* Its first float among the 3x3 matrices of the walk's blocks, which have nine rows each. */
+    uint32_t parent; /* The place of its parent's world matrix. The root transform starts in place 0. */
+    uint32_t place;
+    uint32_t output;      /* The matrix that it gives, or SINEW_NONE. */
+    bool is_first_child;  /* Its parent is the step before. */
+    bool is_needed_later; /* It has several children. */
+    bool has_shear;
 } snw_walk_step;
 
-/* Four neighbouring slots, by their offsets in a pose. */
-typedef struct snw_walk_quad {
-    uint32_t rotation, translation, scale;
-} snw_walk_quad;
-
-typedef struct snw_walk_shear {
-    uint32_t local;
-    const float *rows;
-} snw_walk_shear;
+/* Floats in an inverse bind matrix: its 3x4 rows, with each element four times. */
+#define SNW_BIND_FLOATS 48
 
 typedef struct snw_walk {
     snw_walk_step *steps;
-    snw_walk_quad *quads;
-    snw_walk_shear *shears;
-    float *binds; /* 3x4 rows per output, to follow its world matrix; or NULL. */
-    uint32_t step_count, quad_count, shear_count, output_count;
+    snw_walk_offsets *blocks; /* Those of the pose that the steps read. */
+    const float **shears;     /* By step. */
+    float *binds;             /* By step; or NULL. */
+    uint32_t step_count, block_count;
 } snw_walk;
 
 /* Output i is the matrix of nodes[i] (NULL: of node i) times binds[i] (4x4 columns; NULL: none). */
 sinew_status snw_walk_plan(const sinew_rig *rig, const uint32_t *nodes, uint32_t count, const float *binds,
                            snw_arena *arena, snw_walk *walk, sinew_error *error);
 
-/* Enough for any walk of the rig, on any path. */
-size_t snw_walk_scratch_bytes(const sinew_rig *rig);
+/* Scratch memory, and what it still holds from the batch before. */
+typedef struct snw_walk_room {
+    float *values; /* Of a batch's poses, a lane per character; or a lone character's local matrices. */
+    float *worlds;
+    const snw_walk *walk;
+    uint64_t constants; /* As in a pose: `values` holds these for the blocks of `walk`. 0: none. */
+} snw_walk_room;
 
-/* Runs a walk for `count` characters. `roots` (or NULL) and `matrices.data` start at the first of them, and
- * the strides are not 0. `scratch` starts on a cache line. */
-typedef void snw_walk_kernel(const snw_walk *walk, sinew_pose *const *poses, size_t count, const float *roots,
-                             const sinew_matrices *matrices, void *scratch);
-SNW_DECLARE_KERNEL(snw_walk_kernel, snw_walk_run);
+/* Where one or more characters' results go. `roots` (or NULL) and `matrices.data` start at the first of them,
+ * and the strides are not 0. */
+typedef struct snw_walk_ends {
+    const float *roots;
+    sinew_matrices matrices;
+} snw_walk_ends;
+
+/* Two kernels that put each number through the same operations, and so give the same bits. The first has a
+ * lane per character, and the second a column of a matrix per quad. */
+typedef void snw_walk_crowd_kernel(const snw_walk *walk, sinew_pose *const *poses, size_t count,
+                                   const snw_walk_ends *ends, snw_walk_room *room);
+typedef void snw_walk_alone_kernel(const snw_walk *walk, const sinew_pose *pose, const snw_walk_ends *ends,
+                                   snw_walk_room *room);
+SNW_DECLARE_KERNEL(snw_walk_crowd_kernel, snw_walk_crowd);
+SNW_DECLARE_KERNEL(snw_walk_alone_kernel, snw_walk_alone);
 
 #endif

@@ -38,17 +38,21 @@ SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) { ret
 SNW_INLINE void lanes_store_quads(float *first, float *second, lanes v) { _mm256_storeu2_m128(second, first, v); }
 SNW_INLINE lanes lanes_repeat_quad(const float *from) { return _mm256_broadcast_ps((const __m128 *)from); }
 
-/* The integer shuffle has two ports on processors where the float one has one. */
-#define LANES_SPREAD(v, element) _mm256_castsi256_ps(_mm256_shuffle_epi32(_mm256_castps_si256(v), 0x55 * (element)))
-SNW_INLINE lanes lanes_keep_w(lanes v) { return _mm256_blend_ps(_mm256_setzero_ps(), v, 0x88); }
+SNW_INLINE lanes lanes_with_w(lanes v, lanes w) { return _mm256_blend_ps(v, w, 0x88); }
 SNW_INLINE lanes lanes_zip_low(lanes a, lanes b) { return _mm256_unpacklo_ps(a, b); }
 SNW_INLINE lanes lanes_zip_high(lanes a, lanes b) { return _mm256_unpackhi_ps(a, b); }
 SNW_INLINE lanes lanes_pairs_low(lanes a, lanes b) { return _mm256_shuffle_ps(a, b, 0x44); }
 SNW_INLINE lanes lanes_pairs_high(lanes a, lanes b) { return _mm256_shuffle_ps(a, b, 0xEE); }
 
-/* Only a path with two quads has these. */
 SNW_INLINE void lanes_store_first_quad(float *to, lanes v) { _mm_storeu_ps(to, _mm256_castps256_ps128(v)); }
-SNW_INLINE lanes lanes_second_quads(lanes a, lanes b) { return _mm256_permute2f128_ps(a, b, 0x31); }
+SNW_INLINE lanes lanes_join_quads(lanes first, lanes last) { return _mm256_blend_ps(first, last, 0xF0); }
+
+/* Only a path with two quads has this: the top three rows of a matrix, from its columns two by two. */
+SNW_INLINE void lanes_store_rows(float *to, lanes left, lanes right) {
+    const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    lanes_store(to, _mm256_permutevar8x32_ps(lanes_zip_low(left, right), order));
+    lanes_store_first_quad(to + 8, _mm256_permutevar8x32_ps(lanes_zip_high(left, right), order));
+}
 /* clang-format on */
 
 #endif

@@ -54,9 +54,8 @@ static inline lanes lanes_load_quads(const float *first, const float *second) { 
 static inline void lanes_store_quads(float *first, const float *second, lanes v) { (void)second; lanes_store(first, v); }
 static inline lanes lanes_repeat_quad(const float *from) { return lanes_load(from); }
 
-/* Within each quad: one element in all four places; (0, 0, 0, w); (a0 b0 a1 b1), (a2 b2 a3 b3); (a0 a1 b0 b1), (a2 a3 b2 b3). */
-#define LANES_SPREAD(v, element) lanes_splat((v).lane[element])
-static inline lanes lanes_keep_w(lanes v) { return (lanes){{0, 0, 0, v.lane[3]}}; }
+/* Within each quad: (v0 v1 v2 w3); (a0 b0 a1 b1), (a2 b2 a3 b3); (a0 a1 b0 b1), (a2 a3 b2 b3). */
+static inline lanes lanes_with_w(lanes v, lanes w) { return (lanes){{v.lane[0], v.lane[1], v.lane[2], w.lane[3]}}; }
 static inline lanes lanes_zip_low(lanes a, lanes b) { return (lanes){{a.lane[0], b.lane[0], a.lane[1], b.lane[1]}}; }
 static inline lanes lanes_zip_high(lanes a, lanes b) { return (lanes){{a.lane[2], b.lane[2], a.lane[3], b.lane[3]}}; }
 static inline lanes lanes_pairs_low(lanes a, lanes b) { return (lanes){{a.lane[0], a.lane[1], b.lane[0], b.lane[1]}}; }

@@ -38,9 +38,7 @@ SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) { (vo
 SNW_INLINE void lanes_store_quads(float *first, const float *second, lanes v) { (void)second; _mm_storeu_ps(first, v); }
 SNW_INLINE lanes lanes_repeat_quad(const float *from) { return _mm_loadu_ps(from); }
 
-/* The integer shuffle leaves its source alone, which saves a copy. */
-#define LANES_SPREAD(v, element) _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(v), 0x55 * (element)))
-SNW_INLINE lanes lanes_keep_w(lanes v) { return _mm_and_ps(v, _mm_castsi128_ps(_mm_setr_epi32(0, 0, 0, -1))); }
+SNW_INLINE lanes lanes_with_w(lanes v, lanes w) { return _mm_shuffle_ps(v, _mm_unpackhi_ps(v, w), 0xC4); }
 SNW_INLINE lanes lanes_zip_low(lanes a, lanes b) { return _mm_unpacklo_ps(a, b); }
 SNW_INLINE lanes lanes_zip_high(lanes a, lanes b) { return _mm_unpackhi_ps(a, b); }
 SNW_INLINE lanes lanes_pairs_low(lanes a, lanes b) { return _mm_movelh_ps(a, b); }
