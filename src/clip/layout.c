@@ -290,7 +290,13 @@ static bool list_patches(planner *plan, snw_arena *arena) {
         return false;
     }
     layout->constants = snw_hash(patches, layout->patch_count * sizeof *patches) | 1;
-    return true;
+    if (layout->patch_count >= plan->rig->pose_size / SNW_ROW / 4) {
+        layout->patched = snw_arena_floats(arena, plan->rig->pose_size);
+        if (layout->patched) {
+            snw_layout_patch(layout, plan->rig, layout->patched);
+        }
+    }
+    return arena->status == SINEW_OK;
 }
 
 sinew_status snw_layout_build(const sinew_rig *rig, const sinew_track *tracks, const uint32_t *timelines,

@@ -16,6 +16,8 @@
 #include "clip/timeline.h"
 #include "clip/track.h"
 
+#include <string.h>
+
 enum {
     SNW_SLERP_ROWS = 7
 };
@@ -66,12 +68,20 @@ typedef struct snw_layout {
     snw_group *groups;
     snw_precise *precise;
     snw_patch *patches;
+    float *patched; /* The rest pose with the patches on it, if they are much of it; or NULL. */
     uint32_t group_count, precise_count, patch_count;
 } snw_layout;
 
 /* `tracks` are checked and are kept. Those with the same times have the same `timelines` number. */
 sinew_status snw_layout_build(const sinew_rig *rig, const sinew_track *tracks, const uint32_t *timelines,
                               uint32_t track_count, snw_arena *arena, snw_layout *layout, sinew_error *error);
+
+static inline void snw_layout_patch(const snw_layout *layout, const sinew_rig *rig, float *values) {
+    memcpy(values, rig->rest, rig->pose_size * sizeof(float));
+    for (const snw_patch *patch = layout->patches; patch < layout->patches + layout->patch_count; patch++) {
+        memcpy(values + patch->offset, patch->values, sizeof patch->values);
+    }
+}
 
 /* Where one lane's keys go: its first float in the first record, and the floats from one row to the next. */
 typedef struct snw_lane_keys {

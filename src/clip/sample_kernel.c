@@ -137,10 +137,10 @@ SNW_INLINE void mix_group(const snw_group *group, const party *all, size_t chara
 
 static void write_constants(const sinew_clip *clip, sinew_pose *pose) {
     float *values = snw_pose_values(pose);
-    memcpy(values, clip->rig->rest, clip->rig->pose_size * sizeof(float));
-    for (uint32_t i = 0; i < clip->layout.patch_count; i++) {
-        const snw_patch *patch = &clip->layout.patches[i];
-        memcpy(values + patch->offset, patch->values, sizeof patch->values);
+    if (clip->layout.patched) {
+        memcpy(values, clip->layout.patched, clip->rig->pose_size * sizeof(float));
+    } else {
+        snw_layout_patch(&clip->layout, clip->rig, values);
     }
     pose->constants = clip->layout.constants;
     pose->moving = clip->layout.moving;

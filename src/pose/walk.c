@@ -115,7 +115,8 @@ static uint32_t next_visit(const visit *visits, uint32_t at) {
 }
 
 static bool list_steps(planner *plan, const float *binds, snw_arena *arena, snw_walk *walk) {
-    walk->binds = binds ? snw_arena_floats(arena, SNW_BIND_FLOATS * (plan->count - 1)) : NULL;
+    walk->binds = binds ? snw_arena_floats(arena, 12 * (plan->count - 1)) : NULL;
+    walk->spread_binds = binds ? snw_arena_floats(arena, 48 * (plan->count - 1)) : NULL;
     walk->steps = SNW_NEW(arena, snw_walk_step, plan->count - 1);
     walk->shears = SNW_NEW(arena, const float *, plan->count - 1);
     if (!walk->steps || !walk->shears) {
@@ -137,8 +138,9 @@ static bool list_steps(planner *plan, const float *binds, snw_arena *arena, snw_
                             .is_needed_later = at->first_child && plan->visits[at->first_child].next_sibling,
                             .has_shear = node->shear != NULL};
         walk->shears[step] = node->shear;
-        for (size_t i = 0; walk->binds && at->output != SINEW_NONE && i < SNW_BIND_FLOATS; i++) {
-            walk->binds[SNW_BIND_FLOATS * step + i] = binds[16 * (size_t)at->output + i / 4 % 4 * 4 + i / 16];
+        for (size_t i = 0; binds && at->output != SINEW_NONE && i < 48; i++) {
+            walk->binds[12 * step + i / 4] = walk->spread_binds[48 * step + i] =
+                binds[16 * (size_t)at->output + i / 4 % 4 * 4 + i / 16];
         }
     }
     return true;

@@ -27,14 +27,12 @@ typedef struct snw_walk_step {
     bool has_shear;
 } snw_walk_step;
 
-/* Floats in an inverse bind matrix: its 3x4 rows, with each element four times. */
-#define SNW_BIND_FLOATS 48
-
 typedef struct snw_walk {
     snw_walk_step *steps;
     snw_walk_offsets *blocks; /* Those of the pose that the steps read. */
     const float **shears;     /* By step. */
-    float *binds;             /* By step; or NULL. */
+    float *binds;             /* By step, as 3x4 rows; or NULL. */
+    float *spread_binds;      /* The same with each element four times. */
     uint32_t step_count, block_count;
 } snw_walk;
 

@@ -4,7 +4,7 @@
 #include "pose/walk_lanes.h"
 
 enum {
-    PLACE_FLOATS = 16
+    PLACE_FLOATS = 4 * LANES
 };
 
 SNW_INLINE void compose_blocks(const snw_walk *walk, const float *values, float *locals) {
@@ -23,13 +23,6 @@ SNW_INLINE void compose_blocks(const snw_walk *walk, const float *values, float 
 SNW_INLINE lanes4 load_columns(const float *from) {
     return (lanes4){lanes_repeat_quad(from), lanes_repeat_quad(from + 4), lanes_repeat_quad(from + 8),
                     lanes_repeat_quad(from + 12)};
-}
-
-SNW_INLINE void store_columns(float *to, lanes4 columns) {
-    lanes_store_first_quad(to, columns.x);
-    lanes_store_first_quad(to + 4, columns.y);
-    lanes_store_first_quad(to + 8, columns.z);
-    lanes_store_first_quad(to + 12, columns.w);
 }
 
 SNW_INLINE lanes4 times_local(lanes4 parent, const float *local, const float *translation) {
@@ -66,22 +59,49 @@ SNW_INLINE packed times_bind(lanes4 world, const float *bind) {
     return product;
 }
 
-SNW_INLINE void emit(float *to, packed m, bool as_columns) {
-    if (as_columns) {
-        for (size_t i = 0; i < 4 / QUADS; i++) {
-            lanes_store(to + i * LANES, lanes_with_w(m.part[i], lanes_load(identity_columns + i * LANES)));
-        }
-        return;
+SNW_INLINE void emit_columns(float *to, lanes4 world, const float *bind, bool has_bind) {
+    const packed m = has_bind ? times_bind(world, bind) : pack(world);
+    for (size_t i = 0; i < 4 / QUADS; i++) {
+        lanes_store(to + i * LANES, lanes_with_w(m.part[i], lanes_load(identity_columns + i * LANES)));
     }
+}
+
 #if QUADS == 1
-    const lanes4 rows = lanes4_transpose((lanes4){m.part[0], m.part[1], m.part[2], m.part[3]});
+SNW_INLINE lanes4 load_root(const float *from, bool as_columns) {
+    (void)as_columns;
+    return load_columns(from);
+}
+
+SNW_INLINE void emit_rows(float *to, lanes4 world, const float *bind, bool has_bind) {
+    const lanes4 rows = lanes4_transpose(has_bind ? times_uniform(world, bind) : world);
     lanes_store(to, rows.x);
     lanes_store(to + 4, rows.y);
     lanes_store(to + 8, rows.z);
-#else
-    lanes_store_rows(to, m.part[0], m.part[1]);
-#endif
 }
+#else
+/* For rows, a column is held as (x x z z, y y z z). Two columns of the result then come from each product,
+ * and two shuffles within the quads make rows of them; moving lanes between quads would cost more than the
+ * products. */
+SNW_INLINE lanes4 load_root(const float *from, bool as_columns) {
+    return as_columns ? load_columns(from)
+                      : (lanes4){lanes_fan_out(from), lanes_fan_out(from + 4), lanes_fan_out(from + 8),
+                                 lanes_fan_out(from + 12)};
+}
+
+SNW_INLINE void emit_rows(float *to, lanes4 world, const float *bind, bool has_bind) {
+    lanes left = lanes_alternate(world.x, world.y);
+    lanes right = lanes_alternate(world.z, world.w);
+    if (has_bind) {
+        world.w = lanes_alternate(lanes_splat(-0.0F), world.w);
+        left = times_direction(world, lanes_repeat_pair(bind), lanes_repeat_pair(bind + 4),
+                               lanes_repeat_pair(bind + 8));
+        right = times_point(world, lanes_repeat_pair(bind + 2), lanes_repeat_pair(bind + 6),
+                            lanes_repeat_pair(bind + 10));
+    }
+    lanes_store(to, lanes_pairs_low(left, right));
+    lanes_store_first_quad(to + 8, lanes_pairs_high(left, right));
+}
+#endif
 
 SNW_INLINE void descend(const snw_walk *walk, const float *values, const snw_walk_ends *ends,
                         const snw_walk_room *room, bool has_binds, bool as_columns) {
@@ -89,27 +109,29 @@ SNW_INLINE void descend(const snw_walk *walk, const float *values, const snw_wal
     float *worlds = room->worlds;
     float *out = ends->matrices.data;
     const size_t stride = ends->matrices.stride / sizeof(float);
-    const float *bind = walk->binds;
-    lanes4 world = load_columns(ends->roots ? ends->roots : identity_columns);
-    store_columns(worlds, world);
+    const float *bind = as_columns ? walk->spread_binds : walk->binds;
+    lanes4 world = load_root(ends->roots ? ends->roots : identity_columns, as_columns);
+    lanes4_store(worlds, LANES, world);
     const snw_walk_step *end = walk->steps + walk->step_count;
     for (const snw_walk_step *step = walk->steps; step < end; step++) {
         if (!step->is_first_child) {
-            world = load_columns(worlds + (size_t)step->parent * PLACE_FLOATS);
+            world = lanes4_load(worlds + (size_t)step->parent * PLACE_FLOATS, LANES);
         }
         world = times_local(world, locals + step->local, values + step->in_pose.translation);
         if (SNW_SELDOM(step->has_shear)) {
-            world = times_uniform(world, walk->shears[step - walk->steps], 4);
+            world = times_uniform(world, walk->shears[step - walk->steps]);
         }
         const size_t output = step->output;
         if (step->is_needed_later) {
-            store_columns(worlds + (size_t)step->place * PLACE_FLOATS, world);
+            lanes4_store(worlds + (size_t)step->place * PLACE_FLOATS, LANES, world);
         }
-        if (output != SINEW_NONE) {
-            emit(out + output * stride, has_binds ? times_bind(world, bind) : pack(world), as_columns);
+        if (output != SINEW_NONE && as_columns) {
+            emit_columns(out + output * stride, world, bind, has_binds);
+        } else if (output != SINEW_NONE) {
+            emit_rows(out + output * stride, world, bind, has_binds);
         }
         if (has_binds) {
-            bind += SNW_BIND_FLOATS;
+            bind += as_columns ? 48 : 12;
         }
     }
 }
@@ -124,7 +146,9 @@ void SNW_KERNEL(snw_walk_alone)(const snw_walk *walk, const sinew_pose *pose, co
         descend(walk, values, ends, room, true, true);
     } else if (walk->binds) {
         descend(walk, values, ends, room, true, false);
+    } else if (as_columns) {
+        descend(walk, values, ends, room, false, true);
     } else {
-        descend(walk, values, ends, room, false, as_columns);
+        descend(walk, values, ends, room, false, false);
     }
 }

@@ -82,13 +82,13 @@ SNW_INLINE void step_down(const snw_walk_step *step, const float *values, const 
 static void apply_shear(const float *shear, float *world) {
     for (size_t r = 0; r < 3; r++) {
         lanes4_store(world + r * ROW_FLOATS, LANES,
-                     times_uniform(lanes4_load(world + r * ROW_FLOATS, LANES), shear, 4));
+                     times_uniform(lanes4_load(world + r * ROW_FLOATS, LANES), shear));
     }
 }
 
 SNW_INLINE lanes4 result_row(const float *world, size_t r, const float *bind) {
     const lanes4 row = lanes4_load(world + r * ROW_FLOATS, LANES);
-    return bind ? times_uniform(row, bind, 16) : row;
+    return bind ? times_uniform(row, bind) : row;
 }
 
 SNW_INLINE void emit(float *const to[LANES], size_t offset, const float *world, const float *bind,
@@ -123,8 +123,7 @@ SNW_INLINE void descend(const snw_walk *walk, const batch *all, size_t stride, c
             apply_shear(walk->shears[i], world);
         }
         if (output != SINEW_NONE) {
-            emit(local.to, output * stride, world, has_binds ? binds + i * SNW_BIND_FLOATS : NULL,
-                 as_columns);
+            emit(local.to, output * stride, world, has_binds ? binds + i * 12 : NULL, as_columns);
         }
     }
 }

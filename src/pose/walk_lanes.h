@@ -42,11 +42,9 @@ SNW_INLINE lanes times_point(lanes4 left, lanes x, lanes y, lanes z) {
     return lanes_fma(left.z, z, lanes_fma(left.y, y, lanes_fma(left.x, x, left.w)));
 }
 
-/* `left` times a matrix that is the same in every lane, and whose rows are `stride` floats apart. */
-SNW_INLINE lanes4 times_uniform(lanes4 left, const float *right, size_t stride) {
-#define COLUMN(c)                                                                   \
-    lanes_splat(right[(c)*stride / 4]), lanes_splat(right[(4 + (c)) * stride / 4]), \
-        lanes_splat(right[(8 + (c)) * stride / 4])
+/* `left` times a matrix of 3x4 rows that is the same in every lane. */
+SNW_INLINE lanes4 times_uniform(lanes4 left, const float *rows) {
+#define COLUMN(c) lanes_splat(rows[c]), lanes_splat(rows[4 + (c)]), lanes_splat(rows[8 + (c)])
     return (lanes4){times_direction(left, COLUMN(0)), times_direction(left, COLUMN(1)),
                     times_direction(left, COLUMN(2)), times_point(left, COLUMN(3))};
 #undef COLUMN

@@ -5,6 +5,7 @@
 #include "base/dispatch.h"
 
 #include <immintrin.h>
+#include <string.h>
 
 #define SNW_KERNEL(name) name##_avx2
 #define LANES 8
@@ -47,12 +48,10 @@ SNW_INLINE lanes lanes_pairs_high(lanes a, lanes b) { return _mm256_shuffle_ps(a
 SNW_INLINE void lanes_store_first_quad(float *to, lanes v) { _mm_storeu_ps(to, _mm256_castps256_ps128(v)); }
 SNW_INLINE lanes lanes_join_quads(lanes first, lanes last) { return _mm256_blend_ps(first, last, 0xF0); }
 
-/* Only a path with two quads has this: the top three rows of a matrix, from its columns two by two. */
-SNW_INLINE void lanes_store_rows(float *to, lanes left, lanes right) {
-    const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-    lanes_store(to, _mm256_permutevar8x32_ps(lanes_zip_low(left, right), order));
-    lanes_store_first_quad(to + 8, _mm256_permutevar8x32_ps(lanes_zip_high(left, right), order));
-}
+/* Only a path with two quads has these: (x x z z, y y z z) from x y z; two floats in turn; and the odd lanes of `odd`. */
+SNW_INLINE lanes lanes_fan_out(const float *from) { return _mm256_permutevar_ps(lanes_repeat_quad(from), _mm256_setr_epi32(0, 0, 2, 2, 1, 1, 2, 2)); }
+SNW_INLINE lanes lanes_repeat_pair(const float *from) { double pair; memcpy(&pair, from, sizeof pair); return _mm256_castpd_ps(_mm256_set1_pd(pair)); }
+SNW_INLINE lanes lanes_alternate(lanes even, lanes odd) { return _mm256_blend_ps(even, odd, 0xAA); }
 /* clang-format on */
 
 #endif
