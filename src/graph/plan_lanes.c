@@ -169,15 +169,24 @@ static void spread_mask(const planner *plan, const sinew_mask *mask, float *lane
     }
 }
 
+static void mark_track(const planner *plan, const sinew_track *track, float *lanes) {
+    const snw_place place = place_of(plan->rig, track);
+    for (size_t c = 0; c < place.width; c++) {
+        const size_t lane = lane_of(plan, place, c);
+        if (lane != SIZE_MAX) {
+            lanes[lane] = 1;
+        }
+    }
+}
+
 static void mark_driven(const planner *plan, const snw_graph_clip *clip, float *lanes) {
     for (uint32_t i = 0; i < clip->clip->track_count; i++) {
-        const snw_place place = place_of(plan->rig, &clip->clip->tracks[i]);
-        for (size_t c = 0; c < place.width; c++) {
-            const size_t lane = lane_of(plan, place, c);
-            if (lane != SIZE_MAX) {
-                lanes[lane] = 1;
-            }
-        }
+        mark_track(plan, &clip->clip->tracks[i], lanes);
+    }
+    if (clip->root_path && snw_root_is_carried(clip->root_path)) {
+        const uint32_t node = plan->graph->desc.root_motion->node;
+        mark_track(plan, &(sinew_track){.path = SINEW_PATH_TRANSLATION, .node = node}, lanes);
+        mark_track(plan, &(sinew_track){.path = SINEW_PATH_ROTATION, .node = node}, lanes);
     }
     lanes[snw_root_lane(plan->graph)] = clip->root_path != NULL;
 }

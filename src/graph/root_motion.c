@@ -144,6 +144,10 @@ static snw_rigid motion_at(const snw_root_path *path, double seconds) {
     return motion_of(path, &now);
 }
 
+bool snw_root_is_carried(const snw_root_path *path) {
+    return path->link_count > 1;
+}
+
 snw_rigid snw_root_step(const snw_root_path *path, double from, double loops, double to) {
     snw_rigid step = invert(motion_at(path, from));
     snw_rigid power = loops < 0 ? invert(path->loop) : path->loop;

@@ -20,6 +20,9 @@ typedef struct snw_root_path snw_root_path;
 /* NULL if the clip drives neither the node nor an ancestor, or if the arena failed. */
 const snw_root_path *snw_root_path_plan(const sinew_clip *clip, sinew_root_motion motion, snw_arena *arena);
 
+/* Whether the clip drives an ancestor. Taking the motion out then drives the node, with tracks or without. */
+bool snw_root_is_carried(const snw_root_path *path);
+
 /* The step from one time to another, across `loops` ends of the clip (negative in reverse). Its yaw is within
  * half a turn of 0. */
 snw_rigid snw_root_step(const snw_root_path *path, double from, double loops, double to);

@@ -99,6 +99,7 @@ static void steps_are_in_the_scenes_space(void) {
     open_with_motion(NULL);
     PLAY({.name = "a", .clip = stage_slide(BASE, 1, 0, 1)});
     CHECK_TRAVEL(2, 1.5, 1.5, 0, 0, 0);
+    CHECK_NEAR(stage_x(BODY), 0, 1e-6);
 }
 
 /* One of the two nodes may be left at rest. */
@@ -124,7 +125,7 @@ static void step_times_pose_is_the_authored_motion(void) {
         stage_open(&(sinew_node){.translation = FLOATS(1, 2, 3),
                                  .rotation = rotation,
                                  .scale = FLOATS(round & 16 ? -2 : 2, 2, 2)});
-        const sinew_graph_node node = {.name = "a", .clip = random_walk(&random, BODY + round % 3)};
+        const sinew_graph_node node = {.name = "a", .clip = random_walk(&random, round % 3)};
         const double seconds = random_between(&random, 0, 0.99F);
         float authored[16];
         float left[16];
