@@ -21,8 +21,8 @@ static const struct {
     cli_workload *run;
     bool plays; /* It needs an animation. */
 } workloads[] = {
-    {"sample", cli_bench_sample, true}, {"seek", cli_bench_seek, true},  {"frame", cli_bench_frame, true},
-    {"single", cli_bench_single, true}, {"load", cli_bench_load, false},
+    {"sample", cli_bench_sample, true}, {"seek", cli_bench_seek, true},   {"frame", cli_bench_frame, true},
+    {"single", cli_bench_single, true}, {"blend", cli_bench_blend, true}, {"load", cli_bench_load, false},
 };
 
 static const cli_option animations_option = {
@@ -31,7 +31,7 @@ static const cli_option animations_option = {
     .value = "A,B,C",
     .help = "The animations, by name or index. A workload that plays one takes the first."};
 static const cli_option threads_option = {
-    .name = "--threads", .value = "N", .help = "The number of threads, which must be 1."};
+    .name = "--threads", .value = "N", .help = "Spread the crowd over N threads (default: 1)."};
 
 sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), void (*prepare)(void *),
                             void *state) {
@@ -100,7 +100,7 @@ static sinew_status report(const cli_bench *bench) {
     snw_emit_string(&json, "workload", bench->call->operands[0]);
     snw_emit_integer(&json, "joints", cli_bench_joints(bench->asset));
     snw_emit_integer(&json, "instances", (int64_t)bench->instances);
-    snw_emit_integer(&json, "threads", 1);
+    snw_emit_integer(&json, "threads", (int64_t)bench->threads);
     snw_emit_string(&json, "simd", sinew_simd_name(sinew_rig_simd(sinew_asset_rig(bench->asset))));
     snw_emit_double(&json, "ns_per_op", round(1000 * bench->ns_per_op) / 1000);
     snw_emit_end(&json);
@@ -114,9 +114,13 @@ static sinew_status run(cli_call *call) {
     uint64_t threads = 1;
     SNW_TRY(find_workload(call, &workload));
     SNW_TRY(cli_positive_integer(call, &threads_option, &threads));
-    if (threads != 1) {
-        return CLI_WRONG_CALL(call, "bench runs on one thread, so --threads must be 1");
+    if (threads > 1 && !workloads[workload].plays) {
+        return CLI_WRONG_CALL(call, "%s runs on one thread, so --threads must be 1", call->operands[0]);
     }
+    if (threads > CLI_CHARACTERS) {
+        return CLI_WRONG_CALL(call, "--threads can be at most %d, one for each character", CLI_CHARACTERS);
+    }
+    bench.threads = (size_t)threads;
     SNW_TRY(cli_load(call, bench.path, &bench.asset));
     if (workloads[workload].plays) {
         SNW_TRY(choose_animations(&bench));
@@ -143,6 +147,7 @@ const cli_verb cli_bench_verb = {
         "seek: jump to a pseudo-random time, and sample the local pose.\n"
         "frame: advance, sample, and make the first skin's palette, all in one call.\n"
         "single: as frame, with a call for each character.\n"
+        "blend: as frame, through a graph that mixes three clips at 0.5, 0.3 and 0.2.\n"
         "load: one whole file, from bytes in memory to clips that are ready to sample.",
     .example = "sinew bench frame arm.glb",
     .options = (const cli_option *const[]){&animations_option, &threads_option, NULL},

@@ -18,7 +18,6 @@ typedef struct gap {
 /* The scalar path's side of a comparison. */
 typedef struct twin {
     const sinew_rig *rig;
-    const sinew_clip *clip;
     sinew_pose *pose;
     sinew_error *error;
 } twin;
@@ -42,23 +41,25 @@ static sinew_status judge(const gap *found, double tolerance, sinew_error *error
                     found->quantity, widest.text);
 }
 
-/* The largest number in the keys of the clip's tracks for a path. */
-static double largest_key(const sinew_clip *clip, sinew_path path) {
+/* The largest number in the keys of the animations' tracks for a path. */
+static double largest_key(const cli_bench *bench, sinew_path path) {
     gap keys = {0};
-    for (uint32_t t = 0; t < sinew_clip_track_count(clip); t++) {
-        const sinew_track *track = sinew_clip_track(clip, t);
-        const size_t per_key = track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1;
-        if (track->path == path) {
-            measure(&keys, track->values, track->values, per_key * track->key_count * track->width);
+    for (size_t a = 0; a < bench->animation_count; a++) {
+        const sinew_clip *clip = sinew_asset_animation(bench->reference, bench->animations[a])->clip;
+        for (uint32_t t = 0; clip && t < sinew_clip_track_count(clip); t++) {
+            const sinew_track *track = sinew_clip_track(clip, t);
+            const size_t per_key = track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1;
+            if (track->path == path) {
+                measure(&keys, track->values, track->values, per_key * track->key_count * track->width);
+            }
         }
     }
     return keys.size;
 }
 
-static sinew_status make_twin(cli_bench *bench, uint32_t animation, twin *scalar) {
+static sinew_status make_twin(cli_bench *bench, twin *scalar) {
     *scalar = (twin){.rig = sinew_asset_rig(bench->reference), .error = &bench->call->error};
     SNW_TRY(snw_arena_status(&bench->call->arena, scalar->error));
-    SNW_TRY(sinew_asset_clip(bench->reference, animation, &scalar->clip, scalar->error));
     return sinew_pose_create(scalar->rig, &scalar->pose, scalar->error);
 }
 
@@ -88,19 +89,19 @@ static sinew_status measure_pose(const twin *scalar, const sinew_pose *pose, flo
     return SINEW_OK;
 }
 
-sinew_status cli_bench_check_poses(cli_bench *bench, uint32_t animation, const sinew_clip_time *characters,
-                                   size_t count, sinew_pose *const *poses) {
+sinew_status cli_bench_check_poses(cli_bench *bench, cli_poser *poser, const void *state,
+                                   sinew_pose *const *poses) {
     const sinew_rig *rig = sinew_asset_rig(bench->reference);
     float *const weights[2] = {cli_value_room(bench->call, rig), cli_value_room(bench->call, rig)};
     twin scalar;
-    SNW_TRY(make_twin(bench, animation, &scalar));
-    gap gaps[] = {{"translations", 0, largest_key(scalar.clip, SINEW_PATH_TRANSLATION)},
+    SNW_TRY(make_twin(bench, &scalar));
+    gap gaps[] = {{"translations", 0, largest_key(bench, SINEW_PATH_TRANSLATION)},
                   {"rotations", 0, 1},
-                  {"scales", 0, largest_key(scalar.clip, SINEW_PATH_SCALE)},
-                  {"morph weights", 0, largest_key(scalar.clip, SINEW_PATH_WEIGHTS)}};
+                  {"scales", 0, largest_key(bench, SINEW_PATH_SCALE)},
+                  {"morph weights", 0, largest_key(bench, SINEW_PATH_WEIGHTS)}};
     sinew_status status = SINEW_OK;
-    for (size_t i = 0; status == SINEW_OK && i < count; i++) {
-        status = sinew_clip_sample(scalar.clip, characters[i].seconds, scalar.pose, scalar.error);
+    for (size_t i = 0; status == SINEW_OK && i < CLI_CHARACTERS; i++) {
+        status = poser(state, i, scalar.pose, scalar.error);
         status = status == SINEW_OK ? measure_pose(&scalar, poses[i], weights, gaps) : status;
     }
     for (size_t i = 0; status == SINEW_OK && i < SNW_COUNT_OF(gaps); i++) {
@@ -110,21 +111,21 @@ sinew_status cli_bench_check_poses(cli_bench *bench, uint32_t animation, const s
     return status;
 }
 
-sinew_status cli_bench_check_matrices(cli_bench *bench, uint32_t animation, const sinew_clip_time *characters,
-                                      size_t count, const float *rows) {
+sinew_status cli_bench_check_matrices(cli_bench *bench, cli_poser *poser, const void *state,
+                                      const float *rows) {
     const size_t floats = 12 * (size_t)cli_bench_joints(bench->reference);
     float *wanted = snw_arena_floats(&bench->call->arena, floats);
     sinew_scratch scratch = {.size = sinew_rig_scratch_size(sinew_asset_rig(bench->reference))};
     scratch.memory = snw_arena_uninitialised(&bench->call->arena, scratch.size, 1);
     twin scalar;
-    SNW_TRY(make_twin(bench, animation, &scalar));
+    SNW_TRY(make_twin(bench, &scalar));
     sinew_output output = cli_bench_matrix_output(bench->reference, wanted);
     output.poses = &scalar.pose;
     gap axes = {.quantity = "matrix axes"};
-    gap origins = {.quantity = "matrix origins", .size = largest_key(scalar.clip, SINEW_PATH_TRANSLATION)};
+    gap origins = {.quantity = "matrix origins", .size = largest_key(bench, SINEW_PATH_TRANSLATION)};
     sinew_status status = SINEW_OK;
-    for (size_t i = 0; status == SINEW_OK && i < count; i++) {
-        status = sinew_clip_sample(scalar.clip, characters[i].seconds, scalar.pose, scalar.error);
+    for (size_t i = 0; status == SINEW_OK && i < CLI_CHARACTERS; i++) {
+        status = poser(state, i, scalar.pose, scalar.error);
         status = status == SINEW_OK ? sinew_evaluate_poses(0, 1, &output, scratch, scalar.error) : status;
         for (size_t row = 0; row < floats; row += 4) {
             measure(&axes, rows + i * floats + row, wanted + row, 3);

@@ -53,6 +53,7 @@ struct cli_call {
     sinew_simd simd;
     snw_arena arena;
     struct cli_loaded *loaded;
+    const char *other_input; /* A file that an option names, which -o must not replace; or NULL. */
     snw_outfile output;
     sinew_error error;   /* Why `run` failed, which makes the exit code 2. */
     const char *subject; /* The file that `error` is about, or NULL. */

@@ -39,9 +39,10 @@ static bool is_an_input(const cli_call *call, const char *path) {
     if (stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
         return false;
     }
-    for (size_t i = 0; i < call->operand_count; i++) {
+    for (size_t i = 0; i <= call->operand_count; i++) {
+        const char *name = i < call->operand_count ? call->operands[i] : call->other_input;
         struct stat input;
-        if (stat(call->operands[i], &input) == 0 && input.st_dev == output.st_dev &&
+        if (name && stat(name, &input) == 0 && input.st_dev == output.st_dev &&
             input.st_ino == output.st_ino) {
             return true;
         }

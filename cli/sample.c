@@ -1,8 +1,8 @@
 /* sinew sample: every node's transform, and every animated property, at chosen times. */
 #include "base/map.h"
-#include "choose.h"
 #include "frame.h"
 #include "sinew/evaluate.h"
+#include "stage.h"
 #include "text/number.h"
 #include "verbs.h"
 
@@ -26,6 +26,12 @@ static const cli_option node_option = {.name = "--node",
                                        .value = "N",
                                        .help = "List only this node, by name or index.",
                                        .repeats = true};
+
+/* What is sampled: the stage's graph if it has one, and otherwise one clip. */
+typedef struct subject {
+    cli_played played;
+    cli_stage stage;
+} subject;
 
 /* The times to sample: a list, or a grid that ends on the clip's last key. */
 typedef struct schedule {
@@ -100,12 +106,16 @@ static sinew_status choose_nodes(cli_call *call, cli_frame *frame, bool *listed)
     return SINEW_OK;
 }
 
-/* Each pointer that the clip drives, once. `only_nodes`, unless NULL, says whose to keep. */
+typedef struct pointer_list {
+    cli_pointer *items;
+    size_t capacity;
+    snw_map places;
+} pointer_list;
+
+/* Adds each pointer that the clip drives, once. `only_nodes`, unless NULL, says whose to keep. */
 static sinew_status choose_pointers(cli_call *call, cli_frame *frame, const sinew_clip *clip,
-                                    const bool *only_nodes) {
-    cli_pointer *pointers = SNW_NEW(&call->arena, cli_pointer, sinew_clip_track_count(clip));
-    snw_map places = {0};
-    for (uint32_t t = 0; pointers && t < sinew_clip_track_count(clip); t++) {
+                                    const bool *only_nodes, pointer_list *list) {
+    for (uint32_t t = 0; clip && t < sinew_clip_track_count(clip); t++) {
         const sinew_track *track = sinew_clip_track(clip, t);
         const uint32_t node = cli_track_node(frame->rig, track);
         if ((track->path != SINEW_PATH_PROPERTY && track->path != SINEW_PATH_ONE_WEIGHT) ||
@@ -113,20 +123,22 @@ static sinew_status choose_pointers(cli_call *call, cli_frame *frame, const sine
             continue;
         }
         const char *path = cli_track_pointer(call, frame->rig, track);
-        const uint32_t place =
-            path ? snw_map_add(&places, &call->arena, path, strlen(path), (uint32_t)frame->pointer_count)
-                 : SINEW_NONE;
+        list->items = snw_arena_grow(&call->arena, list->items, frame->pointer_count, &list->capacity,
+                                     sizeof(cli_pointer));
+        const uint32_t place = path && list->items ? snw_map_add(&list->places, &call->arena, path,
+                                                                 strlen(path), (uint32_t)frame->pointer_count)
+                                                   : SINEW_NONE;
         if (place == SINEW_NONE) {
             break;
         }
-        pointers[place] = (cli_pointer){.path = path, .track = track, .node = node};
+        list->items[place] = (cli_pointer){.path = path, .track = track, .node = node};
         frame->pointer_count += place == frame->pointer_count;
     }
-    frame->pointers = pointers;
+    frame->pointers = list->items;
     return snw_arena_status(&call->arena, &call->error);
 }
 
-static sinew_status prepare_frame(cli_call *call, cli_frame *frame, const sinew_clip *clip) {
+static sinew_status prepare_frame(cli_call *call, cli_frame *frame, const subject *what) {
     const size_t node_count = sinew_rig_node_count(frame->rig);
     frame->values = cli_value_room(call, frame->rig);
     frame->world = snw_arena_floats(&call->arena, 16 * node_count);
@@ -137,13 +149,32 @@ static sinew_status prepare_frame(cli_call *call, cli_frame *frame, const sinew_
     SNW_TRY(choose_nodes(call, frame, listed));
     /* In CSV a property is a row, and would break up the series of the node that was asked for. */
     const bool narrow = call->format == FORMAT_CSV && cli_value(call, &node_option);
-    SNW_TRY(choose_pointers(call, frame, clip, narrow ? listed : NULL));
+    const sinew_graph_desc *graph = what->stage.graph ? sinew_graph_describe(what->stage.graph) : NULL;
+    pointer_list list = {0};
+    for (uint32_t i = 0; i < (graph ? graph->node_count : 1); i++) {
+        SNW_TRY(choose_pointers(call, frame, graph ? graph->nodes[i].clip : what->played.clip,
+                                narrow ? listed : NULL, &list));
+    }
     return sinew_pose_create(frame->rig, &frame->pose, &call->error);
 }
 
-static sinew_status write_frames(cli_call *call, cli_frame *frame, const cli_played *played,
+static sinew_status evaluate(const subject *what, cli_frame *frame, sinew_scratch scratch,
+                             sinew_error *error) {
+    const sinew_output output = {.poses = &frame->pose, .world = {.data = frame->world}};
+    if (what->stage.graph) {
+        SNW_TRY(sinew_player_seek(what->stage.player, sinew_graph_root(what->stage.graph), frame->seconds,
+                                  error));
+        return sinew_evaluate_players(&what->stage.player, 0, 1, &output, scratch, error);
+    }
+    const sinew_clip_time character = {what->played.clip, frame->seconds};
+    return sinew_evaluate_clips(&character, 0, 1, &output, scratch, error);
+}
+
+static sinew_status write_frames(cli_call *call, cli_frame *frame, const subject *what,
                                  const schedule *times) {
-    sinew_scratch scratch = {.size = sinew_rig_scratch_size(frame->rig)};
+    const cli_played *played = &what->played;
+    sinew_scratch scratch = {.size = what->stage.graph ? sinew_graph_scratch_size(what->stage.graph)
+                                                       : sinew_rig_scratch_size(frame->rig)};
     scratch.memory = snw_arena_uninitialised(&call->arena, scratch.size, 1);
     SNW_TRY(snw_arena_status(&call->arena, &call->error));
     snw_text *out = NULL;
@@ -154,16 +185,15 @@ static sinew_status write_frames(cli_call *call, cli_frame *frame, const cli_pla
         snw_emit_object(&json, NULL);
         snw_emit_integer(&json, "version", 1);
         snw_emit_index(&json, "animation", played->animation);
-        snw_emit_string(&json, "name", played->made ? NULL : sinew_clip_name(played->clip));
+        snw_emit_string(&json, "name",
+                        played->animation == SINEW_NONE ? NULL : sinew_clip_name(played->clip));
         snw_emit_array(&json, "frames");
     } else {
         columns = cli_frame_csv_header(out, frame);
     }
-    const sinew_output output = {.poses = &frame->pose, .world = {.data = frame->world}};
     for (size_t i = 0; i < times->count && out->status == SINEW_OK; i++) {
         frame->seconds = time_at(times, i);
-        const sinew_clip_time character = {played->clip, frame->seconds};
-        SNW_TRY(sinew_evaluate_clips(&character, 0, 1, &output, scratch, &call->error));
+        SNW_TRY(evaluate(what, frame, scratch, &call->error));
         if (call->format == FORMAT_JSON) {
             cli_frame_json(&json, frame);
         } else {
@@ -176,26 +206,42 @@ static sinew_status write_frames(cli_call *call, cli_frame *frame, const cli_pla
     return SINEW_OK;
 }
 
-static sinew_status sample(cli_call *call, cli_played *played, cli_frame *frame) {
+static sinew_status choose_subject(cli_call *call, const sinew_asset *asset, subject *what,
+                                   double *duration) {
+    const char *path = cli_value(call, &cli_graph_option);
+    if (path) {
+        SNW_TRY(cli_stage_load(call, asset, path, &what->stage));
+        SNW_TRY(cli_stage_start(call, &what->stage));
+        return cli_stage_duration(call, &what->stage, duration);
+    }
+    SNW_TRY(cli_choose_clip(call, asset, &what->played));
+    *duration = sinew_clip_duration(what->played.clip);
+    return SINEW_OK;
+}
+
+static sinew_status sample(cli_call *call, subject *what, cli_frame *frame) {
     schedule times = {0};
     const sinew_asset *asset = NULL;
+    double duration = 0;
     SNW_TRY(read_schedule(call, &times));
+    SNW_TRY(cli_stage_check_options(call));
     SNW_TRY(cli_load(call, call->operands[0], &asset));
-    SNW_TRY(cli_choose_clip(call, asset, played));
+    SNW_TRY(choose_subject(call, asset, what, &duration));
     if (!times.listed) {
-        SNW_TRY(fit_grid(call, &times, sinew_clip_duration(played->clip)));
+        SNW_TRY(fit_grid(call, &times, duration));
     }
     frame->rig = sinew_asset_rig(asset);
-    SNW_TRY(prepare_frame(call, frame, played->clip));
-    return write_frames(call, frame, played, &times);
+    SNW_TRY(prepare_frame(call, frame, what));
+    return write_frames(call, frame, what, &times);
 }
 
 static sinew_status run(cli_call *call) {
-    cli_played played = {0};
+    subject what = {.played.animation = SINEW_NONE};
     cli_frame frame = {0};
-    const sinew_status status = sample(call, &played, &frame);
+    const sinew_status status = sample(call, &what, &frame);
     sinew_pose_destroy(frame.pose);
-    sinew_clip_destroy(played.made);
+    cli_stage_free(&what.stage);
+    sinew_clip_destroy(what.played.made);
     return status;
 }
 
@@ -208,10 +254,12 @@ const cli_verb cli_sample_verb = {
     .description =
         "Evaluates an animation as the glTF specification defines it, between keys too, and prints "
         "each node's local transform, morph weights and place in the world, and each animated "
-        "property. Give --times or --fps. Outside its keys a channel holds the nearest one.",
+        "property. Give --times or --fps. Outside its keys a channel holds the nearest one. With --graph, "
+        "each clip is sampled at the given time, whatever its speed and repeat.",
     .example = "sinew sample arm.glb --animation 0 --fps 30 -o motion.csv",
     .options = (const cli_option *const[]){&times_option, &fps_option, &cli_animation_option,
-                                           &cli_all_animations_option, &node_option, NULL},
+                                           &cli_all_animations_option, &cli_graph_option, &cli_set_option,
+                                           &node_option, NULL},
     .formats = (const cli_format[]){{"csv", ".csv"}, {"json", ".json"}, {0}},
     .loads = true,
     .run = run,

@@ -7,6 +7,8 @@
 #define CLI_VERBS(VERB) \
     VERB(inspect)       \
     VERB(sample)        \
+    VERB(play)          \
+    VERB(graph)         \
     VERB(review)        \
     VERB(explain)       \
     VERB(bake)          \

@@ -57,8 +57,8 @@ typedef struct sinew_graph_node {
     bool stopped;              /* A new player does not play it until told to. */
     const sinew_event *events; /* Beside the clip's own, and within its duration. */
     uint32_t event_count;
-    uint32_t animation; /* With `file`, where a clip of another file came from; they matter only to saving. */
-    const char *file;
+    uint32_t animation; /* Its index in `file`, or SINEW_NONE where the clip's name finds it. */
+    const char *file;   /* Where a clip of another file came from. Both matter only to saving. */
     uint64_t reserved[4];
 } sinew_graph_node;
 

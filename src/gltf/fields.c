@@ -92,22 +92,6 @@ static uint32_t read_choice(snw_document *document, const snw_place *place, snw_
     return SINEW_NONE;
 }
 
-static const char *spell_name(snw_arena *arena, snw_json_string text) {
-    if (strlen(text.bytes) == text.size) {
-        return text.bytes;
-    }
-    unsigned char *name = snw_arena_zeroed(arena, text.size + 1, 2);
-    for (size_t i = 0, size = 0; name && i < text.size; i++) {
-        if (text.bytes[i]) {
-            name[size++] = (unsigned char)text.bytes[i];
-        } else {
-            name[size++] = 0xC0;
-            name[size++] = 0x80;
-        }
-    }
-    return (const char *)name;
-}
-
 static void read_floats(snw_document *document, const snw_place *place, snw_json array, uint32_t wanted,
                         snw_floats *out) {
     if (!snw_expect(document, place, array, SNW_JSON_ARRAY)) {
@@ -161,7 +145,7 @@ static void read_field(snw_document *document, const snw_place *place, snw_json 
         break;
     case SNW_FIELD_NAME:
         if (snw_expect(document, place, value, SNW_JSON_STRING)) {
-            *(const char **)out = spell_name(&document->arena, snw_json_text(value));
+            *(const char **)out = snw_json_name(&document->arena, snw_json_text(value));
         }
         break;
     case SNW_FIELD_FLOATS:

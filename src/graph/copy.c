@@ -129,6 +129,21 @@ static void copy_node(snw_arena *arena, sinew_graph_node *node) {
     node->children = children;
 }
 
+/* Saving needs the renames. The callback is not kept. */
+static const sinew_bind_options *copy_bind(snw_arena *arena, const sinew_bind_options *given) {
+    const uint32_t count = given->match && given->match->renames ? given->match->rename_count : 0;
+    sinew_rename *renames = SNW_NEW(arena, sinew_rename, count);
+    for (uint32_t i = 0; renames && i < count; i++) {
+        const sinew_rename rename = given->match->renames[i];
+        renames[i] = (sinew_rename){snw_arena_string(arena, rename.from),
+                                    rename.to ? snw_arena_string(arena, rename.to) : NULL};
+    }
+    const sinew_match_options match = {.renames = renames, .rename_count = count};
+    const sinew_bind_options bind = {.match = SNW_COPY(arena, sinew_match_options, &match, 1),
+                                     .keep_lengths = given->keep_lengths};
+    return SNW_COPY(arena, sinew_bind_options, &bind, 1);
+}
+
 sinew_status snw_graph_copy(sinew_graph *graph, const sinew_graph_desc *desc, sinew_error *error) {
     snw_arena *arena = &graph->arena;
     const sinew_root_motion *motion = desc->root_motion;
@@ -152,6 +167,7 @@ sinew_status snw_graph_copy(sinew_graph *graph, const sinew_graph_desc *desc, si
         (sinew_graph_desc){.nodes = nodes,
                            .node_count = desc->node_count,
                            .root = snw_arena_string(arena, desc->root ? desc->root : nodes[0].name),
-                           .root_motion = motion ? SNW_COPY(arena, sinew_root_motion, motion, 1) : NULL};
+                           .root_motion = motion ? SNW_COPY(arena, sinew_root_motion, motion, 1) : NULL,
+                           .bind = desc->bind ? copy_bind(arena, desc->bind) : NULL};
     return snw_arena_status(arena, error);
 }

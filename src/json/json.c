@@ -107,6 +107,22 @@ snw_json snw_json_next_object(snw_json container, snw_json previous) {
     return at.word < end ? at : (snw_json){0};
 }
 
+const char *snw_json_name(snw_arena *arena, snw_json_string text) {
+    if (strlen(text.bytes) == text.size) {
+        return text.bytes;
+    }
+    unsigned char *name = snw_arena_zeroed(arena, text.size + 1, 2);
+    for (size_t i = 0, size = 0; name && i < text.size; i++) {
+        if (text.bytes[i]) {
+            name[size++] = (unsigned char)text.bytes[i];
+        } else {
+            name[size++] = 0xC0;
+            name[size++] = 0x80;
+        }
+    }
+    return (const char *)name;
+}
+
 const char *snw_json_type_name(snw_json_type type) {
     static const char *const names[] = {"nothing",  "null",     "a boolean", "a number",
                                         "a string", "an array", "an object"};

@@ -3,6 +3,7 @@
 #ifndef SNW_JSON_JSON_H
 #define SNW_JSON_JSON_H
 
+#include "base/arena.h"
 #include "json/parser.h"
 
 #include <string.h>
@@ -55,6 +56,9 @@ snw_json snw_json_get(snw_json object, const char *key);
 
 /* The first object after `previous` (absent: from the start) at any depth of `container`, itself included. */
 snw_json snw_json_next_object(snw_json container, snw_json previous);
+
+/* The string as a name, with C0 80 for U+0000. It may be the tree's own bytes. NULL if the arena failed. */
+const char *snw_json_name(snw_arena *arena, snw_json_string text);
 
 /* "a string", "an array" and so on. */
 const char *snw_json_type_name(snw_json_type type);

@@ -5,8 +5,8 @@
 #include "base/nearest.h"
 #include "gltf/disk.h"
 #include "text/number.h"
+#include "json/settings.h"
 
-#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -46,22 +46,14 @@ static sinew_status need_type(const reader *in, snw_json value, snw_json_type ty
 /* Finds `word` among `choices`. A failure starts with `problem`, and gives the nearest choice or else all. */
 static sinew_status choose(const reader *in, const char *word, const char *const *choices,
                            const char *problem, uint32_t *out) {
-    snw_nearest nearest = {.wanted = word};
-    char all[256] = "";
-    for (*out = 0; choices[*out]; ++*out) {
-        if (strcmp(word, choices[*out]) == 0) {
-            return SINEW_OK;
-        }
-        snw_nearest_offer(&nearest, choices[*out]);
-        snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s", *out ? ", " : "", choices[*out]);
+    snw_hint hint;
+    const uint32_t choice = snw_settings_choose(word, choices, &hint);
+    if (choice != SINEW_NONE) {
+        *out = choice;
+        return SINEW_OK;
     }
-    *out = 0;
-    char text[640];
-    if (nearest.best) {
-        snprintf(text, sizeof text, "%s; did you mean \"%s\"?", problem, nearest.best);
-    } else {
-        snprintf(text, sizeof text, "%s; the choices are %s", problem, all);
-    }
+    char text[800];
+    snprintf(text, sizeof text, "%s; %s", problem, hint.text);
     return refuse(in, text);
 }
 
@@ -73,12 +65,6 @@ static sinew_status choose_value(const reader *in, snw_json value, const char *c
     return choose(in, snw_json_text(value).bytes, choices, problem.message, out);
 }
 
-static bool is_count(snw_json value) {
-    const double number = snw_json_number(value);
-    return snw_json_type_of(value) == SNW_JSON_NUMBER && number >= 0 && number < UINT32_MAX &&
-           number == floor(number);
-}
-
 static sinew_status read_text(const reader *in, snw_json value, const char **out) {
     SNW_TRY(need_type(in, value, SNW_JSON_STRING));
     *out = snw_arena_string(&in->profile->arena, snw_json_text(value).bytes);
@@ -86,7 +72,7 @@ static sinew_status read_text(const reader *in, snw_json value, const char **out
 }
 
 static sinew_status read_name_or_index(const reader *in, snw_json value, const char **out) {
-    if (is_count(value)) {
+    if (snw_settings_is_count(value)) {
         *out = snw_arena_string(&in->profile->arena, snw_number_rounded(snw_json_number(value), 17).text);
         return snw_arena_status(&in->profile->arena, in->error);
     }
@@ -158,10 +144,11 @@ static sinew_status read_cubic(reader *in, snw_json value) {
 
 static sinew_status read_bound(const reader *in, snw_json value, snw_bound *out) {
     const bool none = snw_json_equals(snw_json_text(value), "none");
-    if (!is_count(value) && !none && !snw_json_equals(snw_json_text(value), "unknown")) {
+    if (!snw_settings_is_count(value) && !none && !snw_json_equals(snw_json_text(value), "unknown")) {
         return refuse(in, "takes a whole number from 0 up, \"none\" or \"unknown\"");
     }
-    *out = (snw_bound){none || is_count(value), none ? UINT32_MAX : (uint32_t)snw_json_number(value)};
+    *out = (snw_bound){none || snw_settings_is_count(value),
+                       none ? UINT32_MAX : (uint32_t)snw_json_number(value)};
     return SINEW_OK;
 }
 
@@ -314,12 +301,10 @@ typedef struct chain {
 } chain;
 
 static sinew_status parse_layer(chain *all, snw_bytes text, const char *name, sinew_error *error) {
-    const size_t mark = text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     struct layer *layer = &all->layers[all->count++];
     layer->name = name;
     sinew_error cause;
-    const sinew_status status =
-        snw_json_parse((const char *)text.data + mark, text.size - mark, 0, &layer->tree, &cause);
+    const sinew_status status = snw_settings_parse(text.data, text.size, &layer->tree, &cause);
     if (status != SINEW_OK) {
         return SNW_FAIL(error, status, "in %s, %s", name, cause.message);
     }

@@ -6,6 +6,7 @@
 #include <assert.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 snw_emitter snw_emitter_make(snw_text *text, unsigned indented_levels) {
     return (snw_emitter){.text = text, .indented_levels = indented_levels};
@@ -71,6 +72,16 @@ void snw_emit_bool(snw_emitter *json, const char *key, bool value) {
 void snw_emit_integer(snw_emitter *json, const char *key, int64_t value) {
     emit(json, key, "");
     snw_text_printf(json->text, "%" PRId64, value);
+}
+
+void snw_emit_bits(snw_emitter *json, const char *key, uint64_t value) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, value);
+    if (value >> 53) {
+        snw_emit_string(json, key, digits);
+    } else {
+        snw_emit_integer(json, key, (int64_t)value);
+    }
 }
 
 void snw_emit_string(snw_emitter *json, const char *key, const char *value) {

@@ -33,6 +33,9 @@ void snw_emit_null(snw_emitter *json, const char *key);
 void snw_emit_bool(snw_emitter *json, const char *key, bool value);
 void snw_emit_integer(snw_emitter *json, const char *key, int64_t value);
 
+/* A host's 64 bits: a number, or its digits as a string where a reader's double would round it. */
+void snw_emit_bits(snw_emitter *json, const char *key, uint64_t value);
+
 /* Null stands for a NULL string, for SINEW_NONE, and for a number that is not finite. */
 void snw_emit_string(snw_emitter *json, const char *key, const char *value);
 void snw_emit_index(snw_emitter *json, const char *key, uint32_t value);

@@ -1,0 +1,36 @@
+#include "json/settings.h"
+
+#include "base/nearest.h"
+
+#include <math.h>
+#include <stdio.h>
+
+sinew_status snw_settings_parse(const void *text, size_t size, snw_json_tree *tree, sinew_error *error) {
+    const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    return snw_json_parse((const char *)text + mark, size - mark, 0, tree, error);
+}
+
+bool snw_settings_is_count(snw_json value) {
+    const double number = snw_json_number(value);
+    return snw_json_type_of(value) == SNW_JSON_NUMBER && number >= 0 && number < UINT32_MAX &&
+           number == floor(number);
+}
+
+uint32_t snw_settings_choose(const char *word, const char *const *choices, snw_hint *hint) {
+    for (uint32_t i = 0; choices[i]; i++) {
+        if (strcmp(word, choices[i]) == 0) {
+            return i;
+        }
+    }
+    snw_nearest nearest = {.wanted = word};
+    *hint = (snw_hint){"the choices are"};
+    for (size_t i = 0; choices[i]; i++) {
+        snw_nearest_offer(&nearest, choices[i]);
+        const size_t size = strlen(hint->text);
+        snprintf(hint->text + size, sizeof hint->text - size, "%s %s", i ? "," : "", choices[i]);
+    }
+    if (nearest.best) {
+        snprintf(hint->text, sizeof hint->text, "did you mean \"%s\"?", nearest.best);
+    }
+    return SINEW_NONE;
+}
