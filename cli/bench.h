@@ -52,7 +52,7 @@ sinew_output cli_bench_matrix_output(const sinew_asset *asset, float *rows);
 typedef sinew_status cli_poser(const void *state, size_t character, sinew_pose *pose, sinew_error *error);
 
 /* Each fails unless a crowd's results are what the scalar path gives. */
-sinew_status cli_bench_check_poses(cli_bench *bench, cli_poser *poser, const void *state,
+sinew_status cli_bench_check_poses(cli_bench *bench, cli_poser *poser, const void *state, size_t count,
                                    sinew_pose *const *poses);
 sinew_status cli_bench_check_matrices(cli_bench *bench, cli_poser *poser, const void *state,
                                       const float *rows);

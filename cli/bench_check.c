@@ -89,7 +89,7 @@ static sinew_status measure_pose(const twin *scalar, const sinew_pose *pose, flo
     return SINEW_OK;
 }
 
-sinew_status cli_bench_check_poses(cli_bench *bench, cli_poser *poser, const void *state,
+sinew_status cli_bench_check_poses(cli_bench *bench, cli_poser *poser, const void *state, size_t count,
                                    sinew_pose *const *poses) {
     const sinew_rig *rig = sinew_asset_rig(bench->reference);
     float *const weights[2] = {cli_value_room(bench->call, rig), cli_value_room(bench->call, rig)};
@@ -100,7 +100,7 @@ sinew_status cli_bench_check_poses(cli_bench *bench, cli_poser *poser, const voi
                   {"scales", 0, largest_key(bench, SINEW_PATH_SCALE)},
                   {"morph weights", 0, largest_key(bench, SINEW_PATH_WEIGHTS)}};
     sinew_status status = SINEW_OK;
-    for (size_t i = 0; status == SINEW_OK && i < CLI_CHARACTERS; i++) {
+    for (size_t i = 0; status == SINEW_OK && i < count; i++) {
         status = poser(state, i, scalar.pose, scalar.error);
         status = status == SINEW_OK ? measure_pose(&scalar, poses[i], weights, gaps) : status;
     }

@@ -74,7 +74,7 @@ static sinew_status time_poses(cli_bench *bench, crowd *all, cli_crowd_frame *fr
     }
     all->output.poses = all->poses;
     SNW_TRY(time_crowd(bench, all, frame));
-    return cli_bench_check_poses(bench, pose_scalar, all, all->poses);
+    return cli_bench_check_poses(bench, pose_scalar, all, CLI_CHARACTERS, all->poses);
 }
 
 static sinew_status bench_poses(cli_bench *bench, cli_crowd_frame *frame) {

@@ -72,6 +72,11 @@ static sinew_status load(void *user) {
                            &state->bench->call->error);
 }
 
+static sinew_status pose_scalar(const void *state, size_t character, sinew_pose *pose, sinew_error *error) {
+    const sinew_clip_time *moments = state;
+    return sinew_clip_sample(moments[character].clip, moments[character].seconds, pose, error);
+}
+
 static sinew_status check_clips(cli_bench *bench, const sinew_asset *asset) {
     sinew_error *error = &bench->call->error;
     sinew_pose *pose = NULL;
@@ -83,7 +88,12 @@ static sinew_status check_clips(cli_bench *bench, const sinew_asset *asset) {
             status = sinew_asset_clip(asset, a, &moment.clip, error);
             status =
                 status == SINEW_OK ? sinew_clip_sample(moment.clip, moment.seconds, pose, error) : status;
-            status = status == SINEW_OK ? cli_bench_check_poses(bench, a, &moment, 1, &pose) : status;
+            const sinew_clip_time scalar = {sinew_asset_animation(bench->reference, a)->clip, moment.seconds};
+            cli_bench one = *bench;
+            one.animations = &a;
+            one.animation_count = 1;
+            status =
+                status == SINEW_OK ? cli_bench_check_poses(&one, pose_scalar, &scalar, 1, &pose) : status;
         }
     }
     sinew_pose_destroy(pose);

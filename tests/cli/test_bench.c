@@ -5,14 +5,27 @@ static const char slide[] = DATA "slide.gltf";
 
 static void each_workload_reports_its_work(void **state) {
     (void)state;
-    const char *workloads[] = {"load", "sample", "seek", "frame", "single"};
-    for (size_t i = 0; i < 5; i++) {
+    const char *workloads[] = {"load", "sample", "seek", "frame", "single", "blend"};
+    for (size_t i = 0; i < 6; i++) {
         expect_success(SINEW("bench", workloads[i], slide, "--animation", "Rise,0,0", "--threads", "1"));
         expect_contains(json_at(ran.out, "/workload"), workloads[i]);
         expect_json("/joints", "2");
         expect_json("/instances", i == 0 ? "1" : "1024");
         assert_true(json_number_at(ran.out, "/ns_per_op") > 0);
     }
+}
+
+/* Three ranges do not divide the crowd evenly, and a character that was left out fails the run's own check.
+ */
+static void threads_cover_the_whole_crowd(void **state) {
+    (void)state;
+    const char *workloads[] = {"sample", "seek", "frame", "single", "blend"};
+    for (size_t i = 0; i < 5; i++) {
+        expect_success(SINEW("bench", workloads[i], slide, "--animation=Ease,Rise", "--threads=3"));
+        expect_json("/threads", "3");
+    }
+    expect_refusal(SINEW("bench", "load", slide, "--threads=2"), "one thread");
+    expect_refusal(SINEW("bench", "frame", slide, "--threads=1025"), "at most 1024");
 }
 
 static void without_a_skin_every_node_counts(void **state) {
@@ -31,6 +44,7 @@ static void what_cannot_run_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_workload_reports_its_work),
+        cmocka_unit_test(threads_cover_the_whole_crowd),
         cmocka_unit_test(without_a_skin_every_node_counts),
         cmocka_unit_test(what_cannot_run_is_refused),
     };

@@ -1,0 +1,143 @@
+/* Graph files: what each key means, what is refused, and that saving loses nothing. */
+#include "gltf/fixture.h"
+#include "sinew/graph_file.h"
+
+#define WALK "'type':'clip','animation':'Walk'"
+#define ONE(keys) "{'nodes':{'a':{" keys "}}}"
+
+/* In normal form, less its white space. The third node's name is the second's, and the fourth's is "2". */
+static const char everything[] =
+    "{'version':1,'root':'top','root_motion':{'node':'hips','axes':['y','yaw']},'nodes':{"
+    "'a':{" WALK ",'speed':-0.1,'repeat':3,'sync':'none','stopped':true,'events':["
+    "{'time':0.5,'name':'step','payload':'18446744073709551615','target':2}],'mask':{'exclude':['arm']}},"
+    "'b\\u0000':{'type':'clip','animation':1,'weight':0.25,'reference':'first_frame','mask':{'others':0.5,'"
+    "weights':{'hips':1,'02':0.75}}},"
+    "'mix':{'type':'blend1d','children':['a','b\\u0000'],'parameter':'p','positions':[-1,2],'sync':'phase'},"
+    "'top':{'type':'add','children':['mix','b\\u0000'],'mask':{'include':[2,'2']}}}}";
+
+static int make_asset(void **state) {
+    const sinew_node nodes[] = {
+        {.name = "hips", .parent = SINEW_NONE}, {.name = "arm"}, {.name = "arm"}, {.name = "2"}};
+    sinew_animation animations[2] = {{.name = "Walk"}, {.name = "Walk"}};
+    sinew_asset_desc desc = {.animations = animations, .animation_count = 2};
+    assert_int_equal(sinew_rig_create(&(sinew_rig_desc){.nodes = nodes, .node_count = 4}, &desc.rig, NULL),
+                     SINEW_OK);
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(sinew_clip_create(desc.rig, &(sinew_clip_desc){.name = "Walk", .duration = 1},
+                                           &animations[i].clip, NULL),
+                         SINEW_OK);
+    }
+    return (int)sinew_asset_create(&desc, (sinew_asset **)state, NULL);
+}
+
+static int destroy_asset(void **state) {
+    sinew_asset_destroy(*state);
+    return 0;
+}
+
+static sinew_graph *load_graph(const sinew_asset *asset, const char *json, const sinew_allocator *allocator,
+                               sinew_error *error) {
+    const file text = make_text(json);
+    sinew_graph *graph = NULL;
+    sinew_graph_load(asset, text.bytes, text.size, NULL, &(sinew_load_options){.allocator = allocator},
+                     &graph, error);
+    return graph;
+}
+
+static bool keep_without_spaces(void *user, const char *bytes, size_t size) {
+    file *kept = user;
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] != ' ' && bytes[i] != '\n') {
+            kept->bytes[kept->size++] = (unsigned char)(bytes[i] == '"' ? '\'' : bytes[i]);
+        }
+    }
+    return true;
+}
+
+static void every_key_is_read_and_saved(void **state) {
+    sinew_graph *graph = load_graph(*state, everything, NULL, NULL);
+    assert_non_null(graph);
+    const sinew_graph_desc *desc = sinew_graph_describe(graph);
+    const sinew_graph_node *a = &desc->nodes[0];
+    const sinew_graph_node *b = &desc->nodes[1];
+    assert_int_equal(desc->root_motion->axes, SINEW_ROOT_Y | SINEW_ROOT_YAW);
+    assert_true(*a->speed == -0.1F && a->repeat == 3 && a->unsynced && a->stopped && desc->nodes[2].sync);
+    assert_true(a->events[0].payload == UINT64_MAX);
+    assert_true(a->events[0].target == sinew_target_id(sinew_target_id(0, "hips", 0), "arm", 1));
+    assert_true(a->mask->others == 1 && a->mask->entries[0].node == 1 && a->mask->entries[0].weight == 0);
+    assert_true(b->mask->entries[1].node == 2 && b->mask->entries[1].weight == 0.75F);
+    assert_int_equal(desc->nodes[3].mask->entries[1].node, 3);
+    assert_ptr_equal(b->clip, sinew_asset_animation(*state, 1)->clip);
+    file saved = {0};
+    assert_int_equal(sinew_graph_save(graph, *state, (sinew_writer){keep_without_spaces, &saved}, NULL),
+                     SINEW_OK);
+    assert_string_equal((const char *)saved.bytes, everything);
+    sinew_graph_destroy(graph);
+}
+
+static void faults_are_named_with_their_place(void **state) {
+    static const char *const cases[][3] = {
+        {"[]", "", "must be a JSON object"},
+        {"{'nodes':", "", "line 1"},
+        {"{'version':2,'nodes':{}}", "/version", "must be 1"},
+        {"{'node':{}}", "/node", "did you mean \"nodes\""},
+        {"{'root':'wlak','nodes':{'walk':{" WALK "}}}", "/root", "did you mean \"walk\""},
+        {"{'nodes':{'a/~':{'type':'blnd'}}}", "/nodes/a~1~0/type", "did you mean \"blend\""},
+        {"{'nodes':{'a':{" WALK "},'a':{" WALK "}}}", "/nodes/a/name", "two nodes"},
+        {ONE("'type':'clip'"), "/nodes/a", "\"animation\" is missing"},
+        {ONE("'type':'clip','animation':'Wakl'"), "/nodes/a/animation", "did you mean \"Walk\""},
+        {ONE("'type':'clip','animation':2"), "/nodes/a/animation", "the file has 2"},
+        {ONE(WALK ",'wieght':1"), "/nodes/a/wieght", "did you mean \"weight\""},
+        {ONE(WALK ",'weight':1,'weight':2"), "/nodes/a/weight", "twice"},
+        {ONE(WALK ",'weight':-1"), "/nodes/a/weight", "graph node \"a\""},
+        {ONE(WALK ",'weight':'NaN'"), "/nodes/a/weight", "must be a number"},
+        {ONE(WALK ",'weight':1e39"), "/nodes/a/weight", "too large"},
+        {ONE(WALK ",'repeat':0"), "/nodes/a/repeat", "forever"},
+        {ONE(WALK ",'children':[]"), "/nodes/a/children", "\"clip\" takes no \"children\""},
+        {ONE(WALK ",'file':'other.glb'"), "/nodes/a/file", "no folder"},
+        {ONE(WALK ",'mask':{'include':[0,'hip']}"), "/nodes/a/mask/include/1", "did you mean \"hips\""},
+        {ONE(WALK ",'mask':{'include':[0],'exclude':['hips']}"), "/nodes/a/mask/exclude/0", "two weights"},
+        {ONE(WALK ",'mask':{'weights':{'arm':1.5}}"), "/nodes/a/mask/weights/arm", "from 0 to 1"},
+        {ONE(WALK ",'events':[{'time':0,'name':'','payload':-1}]"), "/nodes/a/events/0/payload", "64 bits"},
+        {ONE("'type':'blend','children':['a']"), "/nodes/a/children", "cycle"},
+        {ONE("'type':'blend1d','children':['a'],'parameter':'p','positions':[]"), "/nodes/a/positions",
+         "1, not 0"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        sinew_error error = {0};
+        assert_null(load_graph(*state, cases[i][0], NULL, &error));
+        assert_string_equal(error.pointer, cases[i][1]);
+        if (!strstr(error.message, cases[i][2])) {
+            fail_msg("%s gave: %s", cases[i][0], error.message);
+        }
+    }
+}
+
+static void *allocate_some(void *left, size_t size) {
+    return (*(int *)left)-- > 0 ? test_malloc(size) : NULL;
+}
+
+static void release(void *left, void *memory) {
+    (void)left;
+    test_free(memory);
+}
+
+static void each_allocation_may_fail(void **state) {
+    sinew_graph *graph = NULL;
+    for (int budget = 0; !graph; budget++) {
+        int left = budget;
+        sinew_error error = {0};
+        graph = load_graph(*state, everything, &(sinew_allocator){allocate_some, release, &left}, &error);
+        assert_int_equal(error.status, left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
+    }
+    sinew_graph_destroy(graph);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_key_is_read_and_saved),
+        cmocka_unit_test(faults_are_named_with_their_place),
+        cmocka_unit_test(each_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, make_asset, destroy_asset);
+}
