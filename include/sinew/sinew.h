@@ -4,7 +4,10 @@
 
 #include "sinew/asset.h"
 #include "sinew/clip.h"
+#include "sinew/color.h"
 #include "sinew/core.h"
+#include "sinew/curve.h"
+#include "sinew/easing.h"
 #include "sinew/evaluate.h"
 #include "sinew/graph.h"
 #include "sinew/player.h"
