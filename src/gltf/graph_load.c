@@ -39,6 +39,29 @@ static sinew_status read_nodes(snw_graph_reader *in, const snw_field *document, 
     return SINEW_OK;
 }
 
+/* The order of JSON's keys means nothing, so the default is the one node that is no other's child. */
+static sinew_status find_root(snw_graph_reader *in, const snw_field *field, sinew_graph_desc *desc) {
+    snw_map children = {0};
+    const sinew_graph_node *end = desc->nodes + desc->node_count;
+    for (const sinew_graph_node *node = desc->nodes; node < end; node++) {
+        for (uint32_t i = 0; i < node->child_count; i++) {
+            snw_map_add(&children, &in->arena, node->children[i], strlen(node->children[i]), 0);
+        }
+    }
+    SNW_TRY(snw_arena_status(&in->arena, in->error));
+    for (const sinew_graph_node *node = desc->nodes; node < end; node++) {
+        if (snw_map_find(&children, node->name, strlen(node->name)) != SINEW_NONE) {
+            continue;
+        }
+        if (desc->root) {
+            return SNW_FIELD_FAULT(in, field, "\"root\" is missing, and could be \"%s\" or \"%s\"",
+                                   desc->root, node->name);
+        }
+        desc->root = node->name;
+    }
+    return SINEW_OK;
+}
+
 static sinew_status read_graph(snw_graph_reader *in, snw_json json, sinew_graph **out) {
     static const char *const keys[] = {"nodes",    "root",    "version", "root_motion",
                                        "retarget", "$schema", NULL};
@@ -59,7 +82,10 @@ static sinew_status read_graph(snw_graph_reader *in, snw_json json, sinew_graph 
     SNW_TRY(read_root_motion(in, &root_motion, &motion));
     SNW_TRY(read_nodes(in, &document, &desc));
     SNW_TRY(snw_graph_read_retarget(in, &retarget, &bind));
+    /* A misspelt child also leaves two roots, and is the better thing to report. */
+    const sinew_status rooted = desc.root ? SINEW_OK : find_root(in, &root, &desc);
     SNW_TRY(sinew_graph_create(in->rig, &desc, out, in->error));
+    SNW_TRY(rooted);
     return snw_graph_report_unbound(in, &desc, *out);
 }
 

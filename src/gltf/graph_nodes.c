@@ -140,6 +140,10 @@ static sinew_status read_payload(const snw_graph_reader *in, const snw_field *fi
         *out = field->value.word[1]; /* A double would round it. */
         return SINEW_OK;
     }
+    if (snw_settings_is_count(field->value)) {
+        *out = (uint64_t)snw_json_number(field->value);
+        return SINEW_OK;
+    }
     return snw_parse_unsigned(text.bytes, text.size, out)
                ? SINEW_OK
                : SNW_FIELD_FAULT(in, field, "\"payload\" takes a whole number from 0 up that fits 64 bits");

@@ -75,6 +75,18 @@ static void every_key_is_read_and_saved(void **state) {
     sinew_graph_destroy(graph);
 }
 
+static void the_root_is_found_wherever_it_stands(void **state) {
+    sinew_graph *graph =
+        load_graph(*state,
+                   "{'nodes':{'a':{" WALK
+                   ",'events':[{'time':0,'name':'','payload':7.0}]},'b':{'type':'blend','children':['a']}}}",
+                   NULL, NULL);
+    assert_non_null(graph);
+    assert_int_equal(sinew_graph_root(graph), 1);
+    assert_int_equal(sinew_graph_describe(graph)->nodes[0].events[0].payload, 7);
+    sinew_graph_destroy(graph);
+}
+
 static void faults_are_named_with_their_place(void **state) {
     static const char *const cases[][3] = {
         {"[]", "", "must be a JSON object"},
@@ -84,6 +96,7 @@ static void faults_are_named_with_their_place(void **state) {
         {"{'root':'wlak','nodes':{'walk':{" WALK "}}}", "/root", "did you mean \"walk\""},
         {"{'nodes':{'a/~':{'type':'blnd'}}}", "/nodes/a~1~0/type", "did you mean \"blend\""},
         {"{'nodes':{'a':{" WALK "},'a':{" WALK "}}}", "/nodes/a/name", "two nodes"},
+        {"{'nodes':{'a':{" WALK "},'b':{" WALK "}}}", "/root", "could be \"a\" or \"b\""},
         {ONE("'type':'clip'"), "/nodes/a", "\"animation\" is missing"},
         {ONE("'type':'clip','animation':'Wakl'"), "/nodes/a/animation", "did you mean \"Walk\""},
         {ONE("'type':'clip','animation':2"), "/nodes/a/animation", "the file has 2"},
@@ -136,6 +149,7 @@ static void each_allocation_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_key_is_read_and_saved),
+        cmocka_unit_test(the_root_is_found_wherever_it_stands),
         cmocka_unit_test(faults_are_named_with_their_place),
         cmocka_unit_test(each_allocation_may_fail),
     };
