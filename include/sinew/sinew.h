@@ -10,6 +10,7 @@
 #include "sinew/easing.h"
 #include "sinew/evaluate.h"
 #include "sinew/graph.h"
+#include "sinew/ik.h"
 #include "sinew/player.h"
 #include "sinew/pose.h"
 #include "sinew/rig.h"
