@@ -73,9 +73,9 @@ static sinew_status plan_mixing(sinew_graph *graph, snw_arena *temporary, sinew_
         }
     }
     graph->inputs = (size_t)bytes;
-    bytes += most_children * sizeof(snw_mix_input);
+    bytes += snw_round_up((size_t)most_children * sizeof(snw_mix_input), SNW_CACHE_LINE);
     graph->scratch_bytes = (size_t)bytes;
-    if (bytes > INT32_MAX) {
+    if (bytes > INT32_MAX / SNW_ROW) {
         return SNW_FAIL(error, SINEW_ERROR_LIMIT, "the graph would need over 2 GB of scratch memory");
     }
     return snw_arena_status(&graph->arena, error);

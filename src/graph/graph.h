@@ -21,6 +21,7 @@ typedef enum snw_unit_kind {
 
 typedef struct snw_unit {
     uint32_t offset;
+    uint32_t lane; /* Its first, in a lane array. */
     snw_unit_kind kind;
 } snw_unit;
 
@@ -43,7 +44,11 @@ typedef struct snw_graph_node {
     const float *reach;     /* Lanes: its mask times the largest reach of its children. NULL: all 1. */
     const float *coverage;  /* Lanes, mask included, for a clip and an add node: theirs never changes. */
     const float *reference; /* A pose's values, for when it is added. */
-    size_t scratch;         /* Where its pose lies in the graph's scratch memory; its coverage follows. */
+    /* Of a blend: its units, reordered. First come the rotations and then the floats in which every child is
+     * unmasked and covers the same lanes in full, so that one number for each child weighs them all. */
+    const snw_unit *units;
+    uint32_t even_rotations, even_floats;
+    size_t scratch; /* Where its pose lies in the graph's scratch memory; its coverage follows. */
 } snw_graph_node;
 
 /* Events by rising `key`: their time, or for reverse play its negative. */

@@ -12,6 +12,8 @@ typedef struct job {
     float *values;
     float *coverage;
     bool has_masks_below;
+    bool is_root; /* Then `values` is the final pose, and what is left uncovered is filled with rest. */
+    float presence;
 } job;
 
 /* A step's place: `offset` in a pose's values, and `lane` in the lane arrays. */
@@ -24,9 +26,14 @@ SNW_INLINE lanes pull_of(const snw_mix_input *input, spot at) {
 }
 
 SNW_INLINE void store_result(const job *work, spot at, lanes4 value, lanes coverage, snw_unit_kind kind) {
+    coverage = work->mask ? lanes_mul(coverage, lanes_load(work->mask + at.lane)) : coverage;
+    if (work->is_root) {
+        value = fill_with_rest(value, lanes_mul(coverage, lanes_splat(work->presence)),
+                               load_value(work->rest + at.offset, kind), kind);
+    } else {
+        lanes_store(work->coverage + at.lane, coverage);
+    }
     store_value(work->values + at.offset, value, kind);
-    lanes_store(work->coverage + at.lane,
-                work->mask ? lanes_mul(coverage, lanes_load(work->mask + at.lane)) : coverage);
 }
 
 /* The inverse of snw_blend_divisor, where masks make it differ by target. */
@@ -73,7 +80,8 @@ SNW_INLINE void layer(const job *work, size_t live_count, spot at, snw_unit_kind
     store_result(work, at, value, coverage, kind);
 }
 
-/* The first input is the base, whether or not it has values. The root is a base with nothing to add. */
+/* The first input is the base, whether or not it has values. A clip or an add node at the root is a base with
+ * nothing to add. */
 SNW_INLINE void add(const job *work, size_t live_count, spot at, snw_unit_kind kind) {
     const snw_mix_input *input = work->inputs;
     lanes4 value = load_value(work->rest + at.offset, kind);
@@ -101,12 +109,11 @@ SNW_INLINE void mix_unit(const job *work, size_t live_count, lanes factor, spot 
     }
 }
 
-SNW_INLINE void mix_units(const sinew_graph *graph, const job *work, size_t live_count, float factor,
-                          sinew_graph_node_type type) {
+SNW_INLINE void mix_units(const snw_unit *units, size_t count, const job *work, size_t live_count,
+                          float factor, sinew_graph_node_type type) {
     const lanes factors = lanes_splat(factor);
-    const snw_unit *units = graph->units;
-    for (size_t i = 0, count = graph->unit_count; i < count; i++) {
-        const spot at = {units[i].offset, i * SNW_ROW};
+    for (size_t i = 0; i < count; i++) {
+        const spot at = {units[i].offset, units[i].lane};
         if (units[i].kind == SNW_UNIT_ROTATION) {
             mix_unit(work, live_count, factors, at, type, SNW_UNIT_ROTATION);
         } else if (units[i].kind == SNW_UNIT_BOOL) {
@@ -117,6 +124,93 @@ SNW_INLINE void mix_units(const sinew_graph *graph, const job *work, size_t live
             mix_unit(work, live_count, factors, at, type, SNW_UNIT_FLOAT);
         }
     }
+}
+
+/* The most children that a blend's even units are unrolled for. */
+enum {
+    FEW = 4
+};
+
+/* Few children that cover alike, with their shares of the mean. */
+typedef struct even_blend {
+    const float *values[FEW];
+    lanes shares[FEW];
+    const float *driven; /* 1 in the lanes that they cover. */
+    float coverage;
+} even_blend;
+
+SNW_INLINE lanes4 even_mean(const even_blend *of, size_t count, size_t offset, snw_unit_kind kind) {
+    const lanes4 first = load_value(of->values[0] + offset, kind);
+    mean sum = mean_start(first, of->shares[0], kind);
+    for (size_t k = 1; k < count; k++) {
+        const lanes4 value = load_value(of->values[k] + offset, kind);
+        if (kind == SNW_UNIT_ROTATION) {
+            sum = mean_add(sum, value, of->shares[k], kind);
+        } else { /* On differences, so that a value that all agree on keeps its bits. */
+            sum.value.x = lanes_fma(lanes_sub(value.x, first.x), of->shares[k], sum.value.x);
+        }
+    }
+    return mean_finish(sum, kind);
+}
+
+/* With `is_final`, they cover fully and go straight to the final pose. */
+SNW_INLINE void blend_even_units(const job *work, const even_blend *of, size_t count, const snw_unit *units,
+                                 size_t unit_count, bool is_final, snw_unit_kind kind) {
+    float *values = work->values;
+    const float *rest = work->rest;
+    for (const snw_unit *unit = units; unit < units + unit_count; unit++) {
+        for (size_t step = 0; step < SNW_ROW; step += LANES) {
+            const spot at = {unit->offset + step, unit->lane + step};
+            const lanes4 value = even_mean(of, count, at.offset, kind);
+            const lanes driven = lanes_load(of->driven + at.lane);
+            if (!is_final) {
+                store_result(work, at, value, lanes_mul(driven, lanes_splat(of->coverage)), kind);
+            } else if (kind == SNW_UNIT_ROTATION) {
+                store_value(values + at.offset,
+                            select_value(lanes_less(lanes_splat(0), driven), value,
+                                         load_value(rest + at.offset, kind)),
+                            kind);
+            } else {
+                store_value(values + at.offset, value, kind);
+            }
+        }
+    }
+}
+
+SNW_INLINE void blend_evenly(const snw_graph_node *node, const job *work, size_t count, float factor) {
+    even_blend of;
+    float total = 0;
+    for (size_t k = 0; k < count; k++) {
+        total += work->inputs[k].weight * work->inputs[k].presence;
+    }
+    const lanes inverse = lanes_splat(1 / (total > FLT_MIN ? total : FLT_MIN));
+    for (size_t k = 0; k < count; k++) {
+        of.values[k] = work->inputs[k].values;
+        of.shares[k] = lanes_mul(lanes_splat(work->inputs[k].weight * work->inputs[k].presence), inverse);
+    }
+    of.driven = work->inputs[0].coverage;
+    of.coverage = snw_lesser(total * factor, 1);
+    const snw_unit *floats = node->units + node->even_rotations;
+    if (work->is_root && !work->mask && of.coverage * work->presence >= 1 - UNCOVERED_ROUNDING) {
+        blend_even_units(work, &of, count, node->units, node->even_rotations, true, SNW_UNIT_ROTATION);
+        blend_even_units(work, &of, count, floats, node->even_floats, true, SNW_UNIT_FLOAT);
+    } else {
+        blend_even_units(work, &of, count, node->units, node->even_rotations, false, SNW_UNIT_ROTATION);
+        blend_even_units(work, &of, count, floats, node->even_floats, false, SNW_UNIT_FLOAT);
+    }
+}
+
+static void blend_node(const sinew_graph *graph, const snw_graph_node *node, const job *work,
+                       size_t live_count, float factor) {
+    const size_t even = live_count <= FEW ? node->even_rotations + node->even_floats : 0;
+    if (even && live_count == 2) {
+        blend_evenly(node, work, 2, factor);
+    } else if (even && live_count == 3) {
+        blend_evenly(node, work, 3, factor);
+    } else if (even) {
+        blend_evenly(node, work, live_count, factor);
+    }
+    mix_units(node->units + even, graph->unit_count - even, work, live_count, factor, SINEW_GRAPH_BLEND);
 }
 
 static float *coverage_room(const sinew_graph *graph, const snw_graph_node *node, void *scratch) {
@@ -135,8 +229,9 @@ SNW_INLINE snw_mix_input input_of(const sinew_graph *graph, uint32_t index, floa
                            .presence = weights.nodes[index].presence};
 }
 
-static void mix_node(const sinew_graph *graph, const snw_graph_node *node, snw_weights weights,
-                     void *scratch) {
+/* With `final`, the node is the root, and that pose gets the result. */
+static void mix_node(const sinew_graph *graph, const snw_graph_node *node, snw_weights weights, void *scratch,
+                     sinew_pose *final) {
     /* The live inputs come first, in order, and then those that only count in a blend's total. */
     snw_mix_input *inputs = (snw_mix_input *)((unsigned char *)scratch + graph->inputs);
     size_t count = 0;
@@ -166,34 +261,41 @@ static void mix_node(const sinew_graph *graph, const snw_graph_node *node, snw_w
                       .input_count = count,
                       .rest = graph->rig->rest,
                       .mask = node->mask,
-                      .values = snw_pose_values(snw_node_pose(node, scratch)),
+                      .values = snw_pose_values(final ? final : snw_node_pose(node, scratch)),
                       .coverage = coverage_room(graph, node, scratch),
-                      .has_masks_below = node->has_masks_below};
+                      .has_masks_below = node->has_masks_below,
+                      .is_root = final != NULL,
+                      .presence = weights.nodes[graph->root].presence};
     if (!live_count) { /* Its children's shares were too small for a float. */
         memcpy(work.values, work.rest, graph->rig->pose_size * sizeof(float));
         memset(work.coverage, 0, snw_root_lane(graph) * sizeof(float));
     } else if (node->type == SINEW_GRAPH_LAYER) {
-        mix_units(graph, &work, live_count, 1, SINEW_GRAPH_LAYER);
+        mix_units(graph->units, graph->unit_count, &work, live_count, 1, SINEW_GRAPH_LAYER);
     } else if (node->type == SINEW_GRAPH_ADD) {
-        mix_units(graph, &work, live_count, 1, SINEW_GRAPH_ADD);
+        mix_units(graph->units, graph->unit_count, &work, live_count, 1, SINEW_GRAPH_ADD);
     } else {
-        mix_units(graph, &work, live_count, 1 / snw_blend_divisor(total, present), SINEW_GRAPH_BLEND);
+        blend_node(graph, node, &work, live_count, 1 / snw_blend_divisor(total, present));
     }
 }
 
 void SNW_KERNEL(snw_mix)(const sinew_graph *graph, snw_weights weights, void *scratch, sinew_pose *out) {
-    for (uint32_t i = 0; i < graph->node_count; i++) {
-        const uint32_t index = graph->order[i];
-        if (weights.nodes[index].influence > 0 && graph->nodes[index].child_count) {
-            mix_node(graph, &graph->nodes[index], weights, scratch);
-        }
-    }
     if (out->constants != graph->constants) {
         sinew_pose_reset(out);
         out->constants = graph->constants;
         out->moving = graph->moving;
     }
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const uint32_t index = graph->order[i];
+        const snw_graph_node *node = &graph->nodes[index];
+        if (node->child_count && weights.nodes[index].influence > 0) {
+            const bool is_final = index == graph->root && node->type != SINEW_GRAPH_ADD;
+            mix_node(graph, node, weights, scratch, is_final ? out : NULL);
+            if (is_final) {
+                return;
+            }
+        }
+    }
     const snw_mix_input root = input_of(graph, graph->root, 1, weights, scratch);
     const job work = {.inputs = &root, .rest = graph->rig->rest, .values = snw_pose_values(out)};
-    mix_units(graph, &work, 1, 1, SINEW_GRAPH_ADD);
+    mix_units(graph->units, graph->unit_count, &work, 1, 1, SINEW_GRAPH_ADD);
 }

@@ -5,6 +5,9 @@
 #include "base/lanes.h"
 #include "graph/graph.h"
 
+/* Weights that sum to 1 may leave this much uncovered, which is not worth a mix. */
+#define UNCOVERED_ROUNDING 2e-7F
+
 SNW_INLINE lanes4 load_value(const float *from, snw_unit_kind kind) {
     const lanes x = lanes_load(from);
     return kind == SNW_UNIT_ROTATION ? lanes4_load(from, SNW_ROW) : (lanes4){x, x, x, x};
@@ -61,8 +64,7 @@ SNW_INLINE lanes4 mean_finish(mean sum, snw_unit_kind kind) {
 SNW_INLINE lanes4 fill_with_rest(lanes4 value, lanes coverage, lanes4 rest, snw_unit_kind kind) {
     const lanes left = lanes_sub(lanes_splat(1), coverage);
     const lanes4 whole = select_value(lanes_less(coverage, left), rest, value);
-    /* Weights that sum to 1 leave a rounding uncovered, which is not worth a mix. */
-    const lanes is_partial = lanes_less(lanes_splat(2e-7F), lanes_min(coverage, left));
+    const lanes is_partial = lanes_less(lanes_splat(UNCOVERED_ROUNDING), lanes_min(coverage, left));
     if (kind == SNW_UNIT_BOOL || !lanes_any(is_partial)) {
         return whole;
     }

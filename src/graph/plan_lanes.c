@@ -100,8 +100,9 @@ static bool list_units(planner *plan) {
     mark_rows(plan);
     for (uint32_t row = 0; row < rows; row++) {
         if (plan->unit_of[row]) {
-            units[graph->unit_count++] = (snw_unit){row * SNW_ROW, kind_at(plan->rig, row * SNW_ROW)};
-            plan->unit_of[row] = graph->unit_count;
+            units[graph->unit_count] =
+                (snw_unit){row * SNW_ROW, graph->unit_count * SNW_ROW, kind_at(plan->rig, row * SNW_ROW)};
+            plan->unit_of[row] = ++graph->unit_count;
             for (size_t i = 0; i < (row * SNW_ROW < plan->rig->translations ? 4 : 1); i++) {
                 snw_row_set_add(&graph->moving, (row + i) * SNW_ROW);
             }
@@ -215,6 +216,35 @@ static void find_reach(const planner *plan, const snw_graph_node *node, float *r
     }
 }
 
+static bool is_even(const sinew_graph *graph, const snw_graph_node *node, snw_unit unit) {
+    const float *first = graph->nodes[node->children[0].node].coverage;
+    bool even = !node->has_masks_below && unit.kind != SNW_UNIT_BOOL;
+    for (uint32_t k = 0; even && k < node->child_count; k++) {
+        const float *coverage = graph->nodes[node->children[k].node].coverage;
+        even = first && coverage;
+        for (size_t lane = unit.lane; even && lane < unit.lane + SNW_ROW; lane++) {
+            even = coverage[lane] == first[lane];
+        }
+    }
+    return even;
+}
+
+static bool order_blend_units(sinew_graph *graph, snw_graph_node *node) {
+    snw_unit *units = SNW_NEW(&graph->arena, snw_unit, graph->unit_count);
+    uint32_t uneven = graph->unit_count;
+    for (uint32_t i = 0; units && i < graph->unit_count; i++) {
+        const snw_unit unit = graph->units[i];
+        if (!is_even(graph, node, unit)) {
+            units[--uneven] = unit;
+            continue;
+        }
+        units[node->even_rotations + node->even_floats] = unit; /* Rotations come first in a pose. */
+        ++*(unit.kind == SNW_UNIT_ROTATION ? &node->even_rotations : &node->even_floats);
+    }
+    node->units = units;
+    return units != NULL;
+}
+
 static bool plan_node(planner *plan, uint32_t index) {
     sinew_graph *graph = plan->graph;
     snw_graph_node *node = &graph->nodes[index];
@@ -253,7 +283,7 @@ static bool plan_node(planner *plan, uint32_t index) {
         evenly[lane] = share < 1 ? 0 : is_fixed ? ever[lane] : evenly[lane];
         ever[lane] = share > 0 ? ever[lane] : 0;
     }
-    return true;
+    return is_fixed || node->type == SINEW_GRAPH_LAYER || order_blend_units(graph, node);
 }
 
 sinew_status snw_graph_plan_lanes(sinew_graph *graph, snw_arena *temporary, sinew_error *error) {

@@ -143,6 +143,38 @@ static void weigh_for_root_motion(const snw_player_parts *parts) {
     snw_weigh(parts->graph, parts->weights, false);
 }
 
+/* The usual step, in short: a clip with no events and a clock of its own moves forward and does not reach its
+ * end. */
+static bool creep(snw_clock *clock, unsigned flags, double length, float speed, double seconds) {
+    const unsigned state = flags & (SNW_RUNNING | SNW_PAUSED | SNW_FINISHED | SNW_MOVED);
+    const double phase = clock->phase + speed * seconds;
+    if (state != (SNW_RUNNING | SNW_MOVED) || !(phase > clock->phase && phase < length * (1 - FLT_EPSILON))) {
+        return false;
+    }
+    clock->phase = phase;
+    clock->elapsed += fabs(seconds);
+    return true;
+}
+
+static void advance_clock(const snw_player_parts *parts, uint32_t index, double seconds, snw_rigid *root) {
+    const snw_graph_clock *clock = &parts->graph->clocks[index];
+    uint16_t *flags = snw_clock_flags(parts, index);
+    const bool runs = (*flags & (SNW_RUNNING | SNW_PAUSED | SNW_FINISHED)) == SNW_RUNNING;
+    const double rate = runs && seconds != 0 ? snw_clock_rate(parts, index) : 0;
+    parts->clocks[index].elapsed += runs ? fabs(seconds) : 0;
+    if (rate == 0) {
+        for (uint32_t k = 0; k < clock->clip_count; k++) {
+            parts->crossings[clock->first_clip + k].weight = 0;
+        }
+        return;
+    }
+    const snw_move move = move_clock(&parts->clocks[index], flags, clock->length, rate, seconds);
+    if (parts->graph->desc.root_motion) {
+        add_root_motion(parts, index, move, root);
+    }
+    snw_note_crossings(parts, index, move);
+}
+
 void snw_player_advance(sinew_player *player, double seconds) {
     const snw_player_parts parts = snw_parts_of(player);
     const sinew_graph *graph = parts.graph;
@@ -164,26 +196,20 @@ void snw_player_advance(sinew_player *player, double seconds) {
     }
     snw_rigid root = {.yaw = 0};
     for (uint32_t i = 0; i < graph->clock_count; i++) {
-        uint16_t *flags = snw_clock_flags(&parts, i);
-        const bool runs = (*flags & (SNW_RUNNING | SNW_PAUSED | SNW_FINISHED)) == SNW_RUNNING;
-        const double rate = runs && seconds != 0 ? snw_clock_rate(&parts, i) : 0;
-        parts.clocks[i].elapsed += runs ? fabs(seconds) : 0;
-        if (rate == 0) {
-            for (uint32_t k = 0; k < graph->clocks[i].clip_count; k++) {
-                parts.crossings[graph->clocks[i].first_clip + k].weight = 0;
-            }
-            continue;
+        const snw_graph_clock *clock = &graph->clocks[i];
+        const snw_graph_clip *clip = &graph->clips[clock->first_clip];
+        const bool is_simple = clock->group == SINEW_NONE && !clip->marker_count && !clip->root_path;
+        if (!is_simple || !creep(&parts.clocks[i], parts.ramps[clip->node].flags, clock->length,
+                                 parts.weights.nodes[clip->node].speed, seconds)) {
+            advance_clock(&parts, i, seconds, &root);
         }
-        const snw_move move = move_clock(&parts.clocks[i], flags, graph->clocks[i].length, rate, seconds);
-        if (graph->desc.root_motion) {
-            add_root_motion(&parts, i, move, &root);
+    }
+    if (graph->desc.root_motion) {
+        for (int c = 0; c < 3; c++) {
+            player->root_shift[c] = (float)snw_within_floats(root.shift[c]);
         }
-        snw_note_crossings(&parts, i, move);
+        player->root_yaw = (float)snw_within_floats(root.yaw);
     }
-    for (int c = 0; c < 3; c++) {
-        player->root_shift[c] = (float)snw_within_floats(root.shift[c]);
-    }
-    player->root_yaw = (float)snw_within_floats(root.yaw);
     if (player->is_changing) {
         snw_one_shots_follow(&parts, seconds < 0);
         snw_player_refresh(player);

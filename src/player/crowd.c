@@ -5,52 +5,56 @@
 
 #include <math.h>
 
-/* Clips go to the kernel this many at a time, so that their searches for keys overlap. */
-enum {
-    CLIPS_AT_ONCE = 8
-};
-
+/* Each character of a batch has its own copy of the graph's scratch memory. */
 size_t sinew_graph_scratch_size(const sinew_graph *graph) {
-    return sinew_rig_scratch_size(graph->rig) + graph->scratch_bytes;
+    return sinew_rig_scratch_size(graph->rig) + SNW_BATCH * graph->scratch_bytes;
 }
 
-static void sample_clips(const snw_player_parts *parts, void *scratch) {
-    const sinew_graph *graph = parts->graph;
-    snw_sample_kernel *sample = SNW_DISPATCH(graph->rig->simd, snw_sample);
-    sinew_clip_time times[CLIPS_AT_ONCE];
-    sinew_pose *poses[CLIPS_AT_ONCE];
-    size_t count = 0;
-    const snw_graph_clip *end = graph->clips + graph->clip_count;
-    for (const snw_graph_clip *clip = graph->clips; clip < end; clip++) {
-        if (parts->weights.nodes[clip->node].influence > 0) {
-            times[count] = (sinew_clip_time){clip->clip, snw_clip_seconds(parts, clip)};
-            poses[count++] = snw_node_pose(&graph->nodes[clip->node], scratch);
+typedef struct member {
+    snw_player_parts parts;
+    void *scratch;
+    sinew_pose *pose;
+    bool is_solo; /* Its one clip is sampled straight into its pose. */
+} member;
+
+/* Clip by clip, so that the kernel gets the characters that share one together. */
+static void sample_clip(const sinew_graph *graph, const snw_graph_clip *clip, const member *members,
+                        size_t count) {
+    sinew_clip_time times[SNW_BATCH];
+    sinew_pose *poses[SNW_BATCH];
+    size_t wanted = 0;
+    for (const member *at = members; at < members + count; at++) {
+        if (at->parts.weights.nodes[clip->node].influence > 0) {
+            times[wanted] = (sinew_clip_time){clip->clip, snw_clip_seconds(&at->parts, clip)};
+            poses[wanted++] = at->is_solo ? at->pose : snw_node_pose(&graph->nodes[clip->node], at->scratch);
         }
-        if (count == CLIPS_AT_ONCE || clip + 1 == end) {
-            sample(times, poses, count);
-            count = 0;
-        }
+    }
+    if (wanted) {
+        SNW_DISPATCH(graph->rig->simd, snw_sample)(times, poses, wanted);
     }
     /* It writes the same values each time, so a clip node's pose still holds its other constants. */
-    for (const snw_graph_clip *clip = graph->clips; graph->desc.root_motion && clip < end; clip++) {
-        if (clip->root_path && parts->weights.nodes[clip->node].influence > 0) {
-            snw_root_remove(clip->root_path, snw_clip_seconds(parts, clip),
-                            snw_pose_values(snw_node_pose(&graph->nodes[clip->node], scratch)));
-        }
+    for (size_t i = 0; clip->root_path && i < wanted; i++) {
+        snw_root_remove(clip->root_path, times[i].seconds, snw_pose_values(poses[i]));
     }
 }
 
-static void evaluate(const sinew_player *player, void *scratch, sinew_pose *pose) {
-    const snw_player_parts parts = snw_parts_of(player);
-    const sinew_simd simd = parts.graph->rig->simd;
-    if (player->solo != SINEW_NONE && !parts.graph->desc.root_motion) {
-        const snw_graph_clip *clip = &parts.graph->clips[player->solo];
-        SNW_DISPATCH(simd, snw_sample)
-        (&(sinew_clip_time){clip->clip, snw_clip_seconds(&parts, clip)}, &pose, 1);
-        return;
+static void evaluate(sinew_player *const *players, size_t count, unsigned char *scratch,
+                     sinew_pose *const *poses) {
+    const sinew_graph *graph = players[0]->graph;
+    member members[SNW_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        members[i] = (member){snw_parts_of(players[i]), scratch + i * graph->scratch_bytes, poses[i],
+                              players[i]->solo != SINEW_NONE && !graph->desc.root_motion};
     }
-    sample_clips(&parts, scratch);
-    SNW_DISPATCH(simd, snw_mix)(parts.graph, parts.weights, scratch, pose);
+    for (uint32_t i = 0; i < graph->clip_count; i++) {
+        sample_clip(graph, &graph->clips[i], members, count);
+    }
+    snw_mix_kernel *mix = SNW_DISPATCH(graph->rig->simd, snw_mix);
+    for (const member *at = members; at < members + count; at++) {
+        if (!at->is_solo) {
+            mix(graph, at->parts.weights, at->scratch, at->pose);
+        }
+    }
 }
 
 static sinew_status run(sinew_player *const *players, size_t first, size_t count, const double *step,
@@ -71,18 +75,18 @@ static sinew_status run(sinew_player *const *players, size_t first, size_t count
     snw_output checked;
     SNW_TRY(snw_output_begin(&checked, graph->rig, output, first, count, scratch,
                              sinew_graph_scratch_size(graph), error));
-    for (uint32_t i = 0; i < graph->clip_count; i++) {
-        snw_pose_place(graph->rig,
-                       snw_node_pose(&graph->nodes[graph->clips[i].node], checked.rest_of_scratch));
+    for (size_t copy = 0; copy < count && copy < SNW_BATCH; copy++) {
+        void *own = (unsigned char *)checked.rest_of_scratch + copy * graph->scratch_bytes;
+        for (uint32_t i = 0; i < graph->clip_count; i++) {
+            snw_pose_place(graph->rig, snw_node_pose(&graph->nodes[graph->clips[i].node], own));
+        }
     }
     for (const size_t end = first + count; first < end; first += SNW_BATCH) {
         const size_t batch = end - first < SNW_BATCH ? end - first : SNW_BATCH;
         for (size_t i = 0; step && i < batch; i++) {
             snw_player_advance(players[first + i], *step);
         }
-        for (size_t i = 0; i < batch; i++) {
-            evaluate(players[first + i], checked.rest_of_scratch, snw_output_poses(&checked, first)[i]);
-        }
+        evaluate(players + first, batch, checked.rest_of_scratch, snw_output_poses(&checked, first));
         snw_output_write(&checked, first, batch);
     }
     return SINEW_OK;

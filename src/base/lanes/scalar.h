@@ -42,7 +42,7 @@ static inline lanes lanes_fms(lanes a, lanes b, lanes c) { return lanes_sub(lane
 static inline lanes lanes_fnma(lanes a, lanes b, lanes c) { return lanes_sub(c, lanes_mul(a, b)); }
 
 /* `v`, negated where the sign bit of `sign` is set. */
-static inline lanes lanes_flip(lanes v, lanes sign) { EACH_LANE(signbit(sign.lane[i]) ? -v.lane[i] : v.lane[i]); }
+static inline lanes lanes_flip(lanes v, lanes sign) { EACH_LANE(v.lane[i] * copysignf(1, sign.lane[i])); }
 
 /* A comparison gives a mask, which is good for these two alone. */
 static inline lanes lanes_less(lanes a, lanes b) { EACH_LANE(a.lane[i] < b.lane[i] ? 1.0F : 0.0F); }
