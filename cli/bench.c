@@ -21,8 +21,13 @@ static const struct {
     cli_workload *run;
     bool plays; /* It needs an animation. */
 } workloads[] = {
-    {"sample", cli_bench_sample, true}, {"seek", cli_bench_seek, true},   {"frame", cli_bench_frame, true},
-    {"single", cli_bench_single, true}, {"blend", cli_bench_blend, true}, {"load", cli_bench_load, false},
+    {"sample", cli_bench_sample, true},
+    {"seek", cli_bench_seek, true},
+    {"frame", cli_bench_frame, true},
+    {"single", cli_bench_single, true},
+    {"blend", cli_bench_blend, true},
+    {"load", cli_bench_load, false},
+    {"properties", cli_bench_properties, false},
 };
 
 static const cli_option animations_option = {
@@ -103,6 +108,11 @@ static sinew_status report(const cli_bench *bench) {
     snw_emit_integer(&json, "threads", (int64_t)bench->threads);
     snw_emit_string(&json, "simd", sinew_simd_name(sinew_rig_simd(sinew_asset_rig(bench->asset))));
     snw_emit_double(&json, "ns_per_op", round(1000 * bench->ns_per_op) / 1000);
+    if (bench->plain_ns_per_op > 0) {
+        snw_emit_double(&json, "plain_ns_per_op", round(1000 * bench->plain_ns_per_op) / 1000);
+        snw_emit_double(&json, "ratio", round(100 * bench->ns_per_op / bench->plain_ns_per_op) / 100);
+        snw_emit_double(&json, "bind_ns_per_op", round(bench->bind_ns_per_op));
+    }
     snw_emit_end(&json);
     snw_text_char(out, '\n');
     return SINEW_OK;
@@ -148,7 +158,8 @@ const cli_verb cli_bench_verb = {
         "frame: advance, sample, and make the first skin's palette, all in one call.\n"
         "single: as frame, with a call for each character.\n"
         "blend: as frame, through a graph that mixes three clips at 0.5, 0.3 and 0.2.\n"
-        "load: one whole file, from bytes in memory to clips that are ready to sample.",
+        "load: one whole file, from bytes in memory to clips that are ready to sample.\n"
+        "properties: write one of 10,000 properties into structs, beside a plain loop. FILE plays no part.",
     .example = "sinew bench frame arm.glb",
     .options = (const cli_option *const[]){&animations_option, &threads_option, NULL},
     .formats = (const cli_format[]){{"json", ".json"}, {0}},

@@ -20,14 +20,15 @@ typedef struct cli_bench {
     uint32_t *animations;         /* Those that --animation names, or else the first. */
     size_t animation_count;
     size_t threads;
-    size_t instances; /* Set by the workload: the ops in one frame. */
-    double ns_per_op; /* Set by cli_bench_time. */
+    size_t instances;                       /* Set by the workload: the ops in one frame. */
+    double ns_per_op;                       /* Set by cli_bench_time. */
+    double plain_ns_per_op, bind_ns_per_op; /* Of `properties`; 0 for the others. */
 } cli_bench;
 
 /* Times its work, then checks the results against `reference`. */
 typedef sinew_status cli_workload(cli_bench *bench);
 cli_workload cli_bench_sample, cli_bench_seek, cli_bench_frame, cli_bench_single, cli_bench_blend,
-    cli_bench_load;
+    cli_bench_load, cli_bench_properties;
 
 /* Runs `frame` many times and keeps the fastest. `prepare`, unless NULL, runs untimed before each. */
 sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), void (*prepare)(void *),

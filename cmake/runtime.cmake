@@ -5,7 +5,7 @@ sinew_sources(base_sources src/base)
 list(FILTER base_sources EXCLUDE REGEX "/core\\.c$")
 sinew_objects(sinew-base-objects ${base_sources})
 
-sinew_sources(runtime_sources src/curve src/pose src/clip src/deform src/graph src/player src/asset)
+sinew_sources(runtime_sources src/curve src/pose src/clip src/deform src/graph src/player src/bind src/asset)
 set(kernel_sources ${runtime_sources})
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")
 list(FILTER runtime_sources EXCLUDE REGEX "_kernel\\.c$")

@@ -3,6 +3,7 @@
 #define SINEW_SINEW_H
 
 #include "sinew/asset.h"
+#include "sinew/bind.h"
 #include "sinew/clip.h"
 #include "sinew/color.h"
 #include "sinew/core.h"

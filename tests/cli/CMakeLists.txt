@@ -5,3 +5,4 @@ target_compile_definitions(cli-test-helpers PUBLIC _XOPEN_SOURCE=700
   COMMAND_PATH="$<TARGET_FILE:sinew-command>" DATA="${CMAKE_CURRENT_SOURCE_DIR}/data/"
   DOCS="${PROJECT_SOURCE_DIR}/docs/" MODELS="${PROJECT_BINARY_DIR}/models/"
   SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/")
+target_link_libraries(cli-bind PRIVATE sinew-gltf)
