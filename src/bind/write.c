@@ -8,14 +8,33 @@
 #include <math.h>
 #include <string.h>
 
+#ifdef __GNUC__
+#define UNROLLED _Pragma("GCC unroll 4")
+#else
+#define UNROLLED
+#endif
+
+enum {
+    STORES_IN_A_PASS = 768
+};
+
+static inline snw_stores part_of(const snw_stores *stores, uint32_t part, uint32_t parts) {
+    const uint32_t size = stores->count / parts;
+    const uint32_t first = part * size;
+    return (snw_stores){stores->to + first, stores->from + first, NULL,
+                        part + 1 < parts ? size : stores->count - first};
+}
+
 /* Each of these takes its list by value: the compiler then knows that no store changes it. */
 static inline void store_floats(snw_stores stores, const float *values, size_t width) {
+    UNROLLED
     for (size_t i = 0; i < stores.count; i++) {
         memcpy(stores.to[i], values + stores.from[i], width * sizeof(float));
     }
 }
 
 static inline void store_rows(snw_stores stores, const float *values, size_t width) {
+    UNROLLED
     for (size_t i = 0; i < stores.count; i++) {
         const float *from = values + stores.from[i];
         const float value[4] = {from[0], from[SNW_ROW], from[2 * SNW_ROW],
@@ -25,12 +44,14 @@ static inline void store_rows(snw_stores stores, const float *values, size_t wid
 }
 
 static void store_bools(snw_stores stores, const float *values) {
+    UNROLLED
     for (size_t i = 0; i < stores.count; i++) {
         *(bool *)stores.to[i] = values[stores.from[i]] != 0;
     }
 }
 
 static void store_doubles(snw_stores stores, const float *values) {
+    UNROLLED
     for (size_t i = 0; i < stores.count; i++) {
         const double value = values[stores.from[i]];
         memcpy(stores.to[i], &value, sizeof value);
@@ -77,14 +98,19 @@ sinew_status sinew_binding_write(sinew_binding *binding, const sinew_pose *pose,
     }
     const float *values = snw_pose_const_values(pose);
     const snw_stores *stores = binding->stores;
-    store_floats(stores[SNW_SHAPE_FLOAT4], values, 4);
-    store_floats(stores[SNW_SHAPE_FLOAT3], values, 3);
-    store_floats(stores[SNW_SHAPE_FLOAT2], values, 2);
-    store_floats(stores[SNW_SHAPE_FLOAT1], values, 1);
-    store_rows(stores[SNW_SHAPE_ROWS4], values, 4);
-    store_rows(stores[SNW_SHAPE_ROWS3], values, 3);
-    store_bools(stores[SNW_SHAPE_BOOL], values);
-    store_doubles(stores[SNW_SHAPE_DOUBLE1], values);
+    /* The lists are in much the same order of objects. Taking a part of each in turn finds an object still in
+     * the cache for its next field. */
+    const uint32_t passes = binding->slot_count / STORES_IN_A_PASS + 1;
+    for (uint32_t pass = 0; pass < passes; pass++) {
+        store_floats(part_of(&stores[SNW_SHAPE_FLOAT4], pass, passes), values, 4);
+        store_floats(part_of(&stores[SNW_SHAPE_FLOAT3], pass, passes), values, 3);
+        store_floats(part_of(&stores[SNW_SHAPE_FLOAT2], pass, passes), values, 2);
+        store_floats(part_of(&stores[SNW_SHAPE_FLOAT1], pass, passes), values, 1);
+        store_rows(part_of(&stores[SNW_SHAPE_ROWS4], pass, passes), values, 4);
+        store_rows(part_of(&stores[SNW_SHAPE_ROWS3], pass, passes), values, 3);
+        store_bools(part_of(&stores[SNW_SHAPE_BOOL], pass, passes), values);
+        store_doubles(part_of(&stores[SNW_SHAPE_DOUBLE1], pass, passes), values);
+    }
     for (size_t i = 0; i < stores[SNW_SHAPE_OTHER].count; i++) {
         store_other(&binding->slots[stores[SNW_SHAPE_OTHER].slots[i]], values, binding->user);
     }
