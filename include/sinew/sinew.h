@@ -4,6 +4,7 @@
 
 #include "sinew/asset.h"
 #include "sinew/bind.h"
+#include "sinew/builder.h"
 #include "sinew/clip.h"
 #include "sinew/color.h"
 #include "sinew/core.h"

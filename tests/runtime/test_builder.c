@@ -1,0 +1,196 @@
+/* Clips from keys and curves, against the formulas that they were built from. */
+#include "runtime/fixture.h"
+
+#include <math.h>
+
+static const sinew_address alpha = {.path = "Lamp.alpha"};
+
+static sinew_status create_lamp(const sinew_allocator *allocator, sinew_rig **rig) {
+    const sinew_node nodes[] = {{.name = "lamp", .parent = SINEW_NONE, .weight_count = 2}};
+    const sinew_property properties[] = {{.path = "Lamp.alpha", .width = 1},
+                                         {.path = "Lamp.on", .type = SINEW_VALUE_BOOL, .width = 1}};
+    const sinew_rig_desc desc = {.nodes = nodes,
+                                 .node_count = 1,
+                                 .properties = properties,
+                                 .property_count = 2,
+                                 .simd = test_path,
+                                 .allocator = allocator};
+    return sinew_rig_create(&desc, rig, &last_error);
+}
+
+typedef struct bench {
+    sinew_rig *rig;
+    sinew_builder *builder;
+    sinew_clip *clip;
+    sinew_pose *pose;
+    double fit_error;
+} bench;
+
+static bench start(void) {
+    bench b = {0};
+    CHECK_OK(create_lamp(NULL, &b.rig));
+    CHECK_OK(sinew_builder_create(b.rig, NULL, &b.builder, &last_error));
+    b.pose = make_pose(b.rig);
+    return b;
+}
+
+static sinew_status finish(bench *b) {
+    return sinew_builder_finish(b->builder, &b->clip, &b->fit_error, &last_error);
+}
+
+static void stop(bench *b) {
+    sinew_pose_destroy(b->pose);
+    sinew_clip_destroy(b->clip);
+    sinew_builder_destroy(b->builder);
+    sinew_rig_destroy(b->rig);
+}
+
+static double property_at(bench *b, uint32_t property, double seconds) {
+    float value;
+    CHECK_OK(sinew_clip_sample(b->clip, seconds, b->pose, &last_error));
+    CHECK_OK(sinew_pose_get_property(b->pose, property, &value, &last_error));
+    return value;
+}
+
+static void mixes_kinds_exactly(void) {
+    bench b = start();
+    const sinew_key keys[] = {
+        {.seconds = 0, .value = FLOATS(1), .kind = SINEW_KEY_STEP},
+        {.seconds = 1, .value = FLOATS(2)},
+        {.seconds = 3, .value = FLOATS(0), .kind = SINEW_KEY_HERMITE, .out = FLOATS(4)},
+        {.seconds = 5, .value = FLOATS(1), .kind = SINEW_KEY_BEZIER, .in = FLOATS(-2), .out = FLOATS(3)},
+        {.seconds = 7, .value = FLOATS(0), .in = FLOATS(5)}};
+    sinew_builder_add_keys(b.builder, alpha, keys, 5);
+    sinew_builder_add_keys(
+        b.builder, (sinew_address){.target = sinew_target_id(0, "lamp", 0), .path = "weights/1"}, keys, 3);
+    sinew_builder_add_event(b.builder, &(sinew_event){.seconds = 9, .name = "out", .payload = 4});
+    CHECK_OK(finish(&b));
+    const double expected[][2] = {
+        {0.99, 1}, {1, 2}, {2.5, 0.5}, {4, 0.5 + 2 * (4 + 2) / 8.0}, {6, (1 + 9 + 15) / 8.0}};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        CHECK_NEAR(property_at(&b, 0, expected[i][0]), expected[i][1], 1e-6);
+    }
+    const sinew_track *weight = sinew_clip_track(b.clip, 1);
+    CHECK(weight->path == SINEW_PATH_ONE_WEIGHT && weight->index == 1 &&
+          weight->interpolation == SINEW_INTERPOLATION_LINEAR);
+    CHECK_FLOATS(weight->times, 0, 0, 1, 1, 3);
+    CHECK_FLOATS(weight->values, 0, 1, 1, 2, 0);
+    CHECK(b.fit_error == 0 && sinew_clip_duration(b.clip) == 9 && sinew_clip_event(b.clip, 0)->payload == 4);
+    stop(&b);
+}
+
+static void fits_handles_in_time_and_slerp(void) {
+    bench b = start();
+    const sinew_key handles[] = {
+        {.value = FLOATS(0), .kind = SINEW_KEY_BEZIER, .out = FLOATS(2), .out_seconds = 0.1F},
+        {.seconds = 1, .value = FLOATS(1), .in_seconds = 0.8F}};
+    const sinew_key turns[] = {
+        {.value = FLOATS(0, 0, 0, 1)},
+        {.seconds = 1, .value = FLOATS(0, 0, -HALF_ROOT_F, -HALF_ROOT_F), .kind = SINEW_KEY_HERMITE},
+        {.seconds = 2, .value = FLOATS(0, 0, -1, 0)}};
+    sinew_builder_add_keys(b.builder, alpha, handles, 2);
+    sinew_builder_add_keys(b.builder, (sinew_address){.node = "lamp", .path = "rotation"}, turns, 3);
+    CHECK_OK(finish(&b));
+    for (int i = 0; i <= 500; i++) {
+        const double s = i / 500.0;
+        const double r = 1 - s;
+        const double t = 0.3 * r * r * s + 0.6 * r * s * s + s * s * s;
+        CHECK_NEAR(property_at(&b, 0, t), 6 * r * r * s + 3 * r * s * s + s * s * s, 1e-4);
+        const sinew_transform lamp = transform_of(b.pose, 0);
+        CHECK_ROTATION(lamp.rotation, 5e-5, 0, 0, sin(t * PI / 4), cos(t * PI / 4));
+    }
+    CHECK(b.fit_error > 0 && b.fit_error <= 1e-4);
+    stop(&b);
+}
+
+/* A wave with a corner and a jump that nothing announces. */
+static void wave(void *user, double seconds, double *value) {
+    (void)user;
+    *value = sin(6 * PI * seconds) + fabs(seconds - 0.3) + (seconds > 1.37 ? 2 : 0);
+}
+
+static sinew_curve *make_curve(sinew_curve_desc desc) {
+    sinew_curve *curve;
+    CHECK_OK(sinew_curve_create(&desc, &curve, &last_error));
+    return curve;
+}
+
+static sinew_curve *make_wave(void) {
+    return make_curve((sinew_curve_desc){.source = SINEW_CURVE_CALLBACK, .callback = wave, .end = INFINITY});
+}
+
+static void fits_curves(void) {
+    bench b = start();
+    sinew_curve *curve = make_wave();
+    sinew_curve *steps = make_curve((sinew_curve_desc){.source = SINEW_CURVE_STEP,
+                                                       .values = DOUBLES(0, 1, 0, 1),
+                                                       .times = DOUBLES(0, 0.1, 0.7, 2),
+                                                       .count = 4});
+    sinew_builder_add_curve(b.builder, alpha, curve, DOUBLES(0, 2));
+    sinew_builder_add_curve(b.builder, (sinew_address){.path = "Lamp.on"}, steps, NULL);
+    CHECK_OK(finish(&b));
+    for (int i = 0; i <= 4096; i++) {
+        const double t = i / 2048.0;
+        double want;
+        wave(NULL, t, &want);
+        CHECK_NEAR(property_at(&b, 0, t), want, 1e-4);
+        CHECK_NEAR(property_at(&b, 1, t), (t >= 0.1 && t < 0.7) || t == 2, 0);
+    }
+    CHECK(sinew_clip_track(b.clip, 0)->key_count < 200 && sinew_clip_track(b.clip, 1)->key_count <= 7);
+    sinew_clip_destroy(b.clip);
+    sinew_builder_add_curve(b.builder, alpha, curve, NULL);
+    CHECK_FAILS(finish(&b), SINEW_ERROR_INVALID, "Lamp.alpha: the curve needs a span");
+    sinew_curve_destroy(curve);
+    sinew_curve_destroy(steps);
+    stop(&b);
+}
+
+static void refuses(sinew_address address, sinew_key second, const char *words) {
+    bench b = start();
+    const sinew_key keys[] = {{.value = FLOATS(0, 0, 0), .kind = SINEW_KEY_BEZIER}, second};
+    sinew_builder_add_keys(b.builder, address, keys, 2);
+    sinew_builder_add_keys(b.builder, alpha, keys, 1);
+    CHECK_FAILS(finish(&b), SINEW_ERROR_INVALID, words);
+    stop(&b);
+}
+
+static void keeps_the_first_failure(void) {
+    const sinew_key good = {.seconds = 1, .value = FLOATS(1, 1, 1)};
+    refuses((sinew_address){.node = "lamb", .path = "scale"}, good, "did you mean \"lamp\"");
+    refuses((sinew_address){.node = "lamp", .path = "Lamp.alfa"}, good, "did you mean \"Lamp.alpha\"");
+    refuses((sinew_address){.node = "lamp", .path = "weights/2"}, good,
+            "weights/2 of \"lamp\": the node has 2");
+    refuses((sinew_address){.path = "scale"}, good, "names no node");
+    refuses(alpha, (sinew_key){.seconds = -1, .value = FLOATS(1)}, "key 1 at -1 s is before");
+    refuses(alpha, (sinew_key){.seconds = 1, .value = FLOATS(NAN)}, "not finite");
+    refuses(alpha, (sinew_key){.seconds = 1, .value = FLOATS(1), .in_seconds = 2}, "reaches past");
+}
+
+static void survives_each_failed_allocation(void) {
+    sinew_curve *curve = make_wave();
+    sinew_status status = SINEW_ERROR_OUT_OF_MEMORY;
+    for (size_t fail_at = 1; status != SINEW_OK; fail_at++) {
+        counter counts = {.fail_at = fail_at};
+        const sinew_allocator allocator = counting_allocator(&counts);
+        bench b = {0};
+        status = create_lamp(&allocator, &b.rig);
+        if (status == SINEW_OK) {
+            status = sinew_builder_create(b.rig, NULL, &b.builder, &last_error);
+        }
+        sinew_builder_add_curve(b.builder, alpha, curve, DOUBLES(0, 9));
+        sinew_builder_add_keys(b.builder, alpha, &(sinew_key){.value = FLOATS(1)}, 1);
+        sinew_builder_add_event(b.builder, &(sinew_event){.name = "go"});
+        status = status == SINEW_OK ? finish(&b) : status;
+        CHECK(status == (counts.calls < fail_at ? SINEW_OK : SINEW_ERROR_OUT_OF_MEMORY));
+        stop(&b);
+        CHECK(counts.live == 0);
+    }
+    sinew_curve_destroy(curve);
+}
+
+int main(void) {
+    static const test_case tests[] = {TEST(mixes_kinds_exactly), TEST(fits_handles_in_time_and_slerp),
+                                      TEST(fits_curves), TEST(keeps_the_first_failure),
+                                      TEST(survives_each_failed_allocation)};
+    return run_tests(tests, COUNT_OF(tests));
+}
