@@ -1,4 +1,4 @@
-/* Loads glTF 2.0 and GLB into an asset. Link with sinew-gltf.
+/* Loads glTF 2.0 and GLB into an asset, and saves a rig with clips. Link with sinew-gltf.
  *
  * Loading is forgiving and never silent: a fault with one clear meaning is a warning, a faulty animation is
  * unavailable while the others play, and only a file that cannot be used is refused. */
@@ -42,6 +42,23 @@ SINEW_API sinew_status sinew_gltf_load(const void *data, size_t size, const sine
                                        sinew_asset **out, sinew_error *error);
 SINEW_API sinew_status sinew_gltf_load_file(const char *path, const sinew_load_options *options,
                                             sinew_asset **out, sinew_error *error);
+
+typedef struct sinew_save_desc {
+    const sinew_rig *rig;
+    const sinew_clip *const *clips; /* Of that rig. */
+    uint32_t clip_count;
+    bool json; /* Write one .gltf with its data inside, not a GLB. A path that ends in .gltf says so too. */
+    const sinew_allocator *allocator; /* For the call. NULL: the C heap. */
+    uint64_t reserved[8];
+} sinew_save_desc;
+
+/* Writes the rig and the clips as valid glTF, which loads back with the same properties, motion and events.
+ * SINEW_ERROR_UNSUPPORTED, before anything is written, for what glTF cannot hold: a key before 0 s, a sheared
+ * matrix, or a cubic rotation whose keys are not of unit length. A failure leaves an earlier file whole. */
+SINEW_API sinew_status sinew_gltf_save(const sinew_save_desc *desc, const sinew_writer *writer,
+                                       sinew_error *error);
+SINEW_API sinew_status sinew_gltf_save_file(const sinew_save_desc *desc, const char *path,
+                                            sinew_error *error);
 
 SINEW_END_DECLS
 

@@ -1,6 +1,7 @@
 #include "gltf/import.h"
 
 #include "gltf/data.h"
+#include "gltf/extras.h"
 #include "gltf/pointers.h"
 
 typedef struct importer {
@@ -164,10 +165,11 @@ static void add_activity(const importer *import, const snw_animation *animation)
 /* Leaves out a property whose width no sound channel has shown. */
 static uint32_t describe_properties(const importer *import, sinew_property *properties) {
     snw_document *document = import->document;
-    uint32_t count = 0;
+    uint32_t count = snw_read_saved_properties(document, properties, import->property_indices);
     for (size_t i = 0; i < document->property_indices.count; i++) {
         const snw_property *property = &document->properties[i];
-        float *rest = property->width ? SNW_NEW(&document->arena, float, property->width) : NULL;
+        const bool is_new = property->width && import->property_indices[i] == SINEW_NONE;
+        float *rest = is_new ? SNW_NEW(&document->arena, float, property->width) : NULL;
         if (rest) {
             snw_property_rest(property, rest);
             import->property_indices[i] = count;
@@ -183,7 +185,9 @@ static uint32_t describe_properties(const importer *import, sinew_property *prop
 
 static sinew_status make_rig(importer *import, const sinew_load_options *options) {
     snw_document *document = import->document;
-    sinew_property *properties = SNW_NEW(&document->arena, sinew_property, document->property_indices.count);
+    sinew_property *properties =
+        SNW_NEW(&document->arena, sinew_property,
+                document->property_indices.count + snw_json_count(snw_saved(document->json, "properties")));
     if (!properties) {
         return snw_arena_failure(&document->arena, import->error);
     }
@@ -203,7 +207,7 @@ static sinew_status make_rig(importer *import, const sinew_load_options *options
     return sinew_rig_create(&desc, &import->rig, import->error);
 }
 
-static sinew_status make_clip(const importer *import, uint32_t index) {
+static sinew_status make_clip(const importer *import, uint32_t index, snw_json json) {
     const snw_animation *animation = &import->document->animations[index];
     const snw_accessor *accessors = import->document->accessors;
     const snw_finding *fault = import->faults[index];
@@ -232,6 +236,8 @@ static sinew_status make_clip(const importer *import, uint32_t index) {
             .times = accessors[sampler->input].floats,
             .values = accessors[sampler->output].floats};
     }
+    snw_read_saved_clip(import->document, index, json, &desc);
+    SNW_TRY(require_sound(import, NULL));
     return sinew_clip_create(import->rig, &desc, &made->clip, import->error);
 }
 
@@ -252,8 +258,9 @@ static sinew_status make_asset(importer *import, const sinew_load_options *optio
     SNW_TRY(check_nodes_and_skins(import));
     SNW_TRY(check_animations(import));
     SNW_TRY(make_rig(import, options));
-    for (uint32_t i = 0; i < counts[SNW_ANIMATIONS]; i++) {
-        SNW_TRY(make_clip(import, i));
+    snw_json_cursor animation = snw_json_items(import->document->lists[SNW_ANIMATIONS]);
+    for (uint32_t i = 0; i < counts[SNW_ANIMATIONS] && snw_json_next_item(&animation); i++) {
+        SNW_TRY(make_clip(import, i, animation.value));
     }
     for (uint32_t i = 0; i < counts[SNW_SKINS]; i++) {
         SNW_TRY(make_skin(import, i));

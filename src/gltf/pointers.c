@@ -95,7 +95,7 @@ static bool matches(const char *pattern, const char *pointer) {
     return !*pointer;
 }
 
-static const snw_family *find_family(const char *pointer) {
+const snw_family *snw_find_family(const char *pointer) {
     for (size_t i = 0; i < SNW_COUNT_OF(families); i++) {
         if (matches(families[i].pattern, pointer)) {
             return &families[i];
@@ -149,7 +149,7 @@ static snw_json follow(snw_document *document, const char *pointer, size_t size)
 
 static snw_property describe(snw_document *document, const char *pointer, uint32_t node) {
     snw_property property = {.pointer = pointer,
-                             .family = find_family(pointer),
+                             .family = snw_find_family(pointer),
                              .value = follow(document, pointer, strlen(pointer)),
                              .node = node};
     const bool written = snw_json_exists(property.value);

@@ -13,6 +13,9 @@ typedef struct snw_family {
     sinew_value_type type;
 } snw_family;
 
+/* NULL if the pointer belongs to none. */
+const snw_family *snw_find_family(const char *pointer);
+
 /* "translation", "rotation", "scale" or "weights" as a sinew_path; otherwise SINEW_NONE. */
 uint32_t snw_node_path(const char *name);
 

@@ -1,0 +1,199 @@
+/* Saving, judged by loading the file again and by the review. */
+#include "gltf/fixture.h"
+#include "sinew/review.h"
+
+#include <stdlib.h>
+
+#define FLOATS(...) ((const float[]){__VA_ARGS__})
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef struct stage {
+    sinew_rig *rig;
+    sinew_clip *clips[2];
+    sinew_save_desc desc;
+} stage;
+
+static stage make_stage(float first_time) {
+    const sinew_node nodes[] = {
+        {.name = "bulb \"1\"", .parent = 1, .weight_count = 2, .weights = FLOATS(0.25F, 0)},
+        {.name = "lamp",
+         .parent = SINEW_NONE,
+         .matrix = FLOATS(2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 1, 2, 3, 1)}};
+    const sinew_property properties[] = {
+        {.path = "Lamp.never/moves", .node = SINEW_NONE, .width = 5, .rest = FLOATS(1, 2, 3, 4, 5)},
+        {.path = "Lamp.on", .node = 1, .type = SINEW_VALUE_BOOL, .width = 1, .rest = FLOATS(1)},
+        {.path = "Lamp.turn", .type = SINEW_VALUE_ROTATION, .width = 4},
+        {.path = "/cameras/1/perspective/yfov", .node = SINEW_NONE, .width = 1},
+        {.path = "/materials/2/normalTexture/extensions/KHR_texture_transform/offset",
+         .node = SINEW_NONE,
+         .width = 2},
+        {.path = "/extensions/KHR_lights_punctual/lights/1/spot/innerConeAngle",
+         .node = SINEW_NONE,
+         .width = 1,
+         .rest = FLOATS(1)}};
+    stage s = {0};
+    const sinew_rig_desc rig = {
+        .nodes = nodes, .node_count = 2, .properties = properties, .property_count = COUNT_OF(properties)};
+    assert_int_equal(sinew_rig_create(&rig, &s.rig, NULL), SINEW_OK);
+    const float *two = FLOATS(first_time, 2);
+    const sinew_track tracks[] = {
+        {.path = SINEW_PATH_SCALE, .node = 1, .key_count = 1, .times = two, .values = FLOATS(9, 9, 9)},
+        {.path = SINEW_PATH_SCALE,
+         .node = 1,
+         .interpolation = SINEW_INTERPOLATION_CUBICSPLINE,
+         .key_count = 1,
+         .times = two,
+         .values = FLOATS(0, 0, 0, 1, 2, 3, 0, 0, 0)},
+        {.path = SINEW_PATH_WEIGHTS, .key_count = 2, .times = two, .values = FLOATS(0, 0, 1, 0.5F)},
+        {.path = SINEW_PATH_ONE_WEIGHT,
+         .key_count = 6,
+         .times = FLOATS(0, 0, 1, 1, 1, 2),
+         .values = FLOATS(7, 0, 1, 7, 3, 5)},
+        {.path = SINEW_PATH_PROPERTY, .index = 1, .key_count = 2, .times = two, .values = FLOATS(0, 1)},
+        {.path = SINEW_PATH_PROPERTY,
+         .index = 2,
+         .key_count = 2,
+         .times = two,
+         .values = FLOATS(0, 0, 0, 3, 0, 0, 2, 0)},
+        {.path = SINEW_PATH_PROPERTY,
+         .index = 3,
+         .interpolation = SINEW_INTERPOLATION_CUBICSPLINE,
+         .key_count = 2,
+         .times = two,
+         .values = FLOATS(0, 1, 1, 0, 2, 0)}};
+    const sinew_event event = {.seconds = 0.1F, .name = "on\xC0\x80", .payload = UINT64_MAX, .target = 7};
+    const sinew_clip_desc clips[] = {
+        {.name = "glow", .tracks = tracks, .track_count = COUNT_OF(tracks), .duration = 3},
+        {.events = &event, .event_count = 1}};
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(sinew_clip_create(s.rig, &clips[i], &s.clips[i], NULL), SINEW_OK);
+    }
+    s.desc = (sinew_save_desc){.rig = s.rig, .clip_count = 2};
+    return s;
+}
+
+static sinew_status save(stage *s, const char *path, sinew_error *error) {
+    s->desc.clips = (const sinew_clip *[]){s->clips[0], s->clips[1]};
+    const sinew_status status = sinew_gltf_save_file(&s->desc, path, error);
+    s->desc.clips = NULL;
+    return status;
+}
+
+static void free_stage(stage *s) {
+    sinew_clip_destroy(s->clips[0]);
+    sinew_clip_destroy(s->clips[1]);
+    sinew_rig_destroy(s->rig);
+}
+
+static void assert_property(const sinew_pose *pose, uint32_t index, const float *want, size_t width) {
+    float value[5];
+    assert_int_equal(sinew_pose_get_property(pose, index, value, NULL), SINEW_OK);
+    for (size_t c = 0; c < width; c++) {
+        assert_float_equal(value[c], want[c], 1e-6);
+    }
+}
+
+static void assert_motion(const sinew_clip *clip) {
+    sinew_pose *pose;
+    assert_int_equal(sinew_pose_create(sinew_clip_rig(clip), &pose, NULL), SINEW_OK);
+    assert_property(pose, 0, FLOATS(1, 2, 3, 4, 5), 5);
+    assert_property(pose, 3, FLOATS(0), 1);
+    const float expected[][2] = {{0, 0}, {0.5F, 0.5F}, {1.5F, 4}, {1, 3}};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        float weights[2];
+        assert_int_equal(sinew_clip_sample(clip, expected[i][0], pose, NULL), SINEW_OK);
+        assert_int_equal(sinew_pose_get_weights(pose, 0, weights, NULL), SINEW_OK);
+        assert_float_equal(weights[0], expected[i][1], 1e-6);
+        assert_float_equal(weights[1], expected[i][0] / 4, 1e-6);
+    }
+    assert_property(pose, 1, FLOATS(0), 1);
+    assert_property(pose, 2, FLOATS(0, 0, 0.70710678F, 0.70710678F), 4);
+    assert_property(pose, 3, FLOATS(1.75F), 1);
+    sinew_transform lamp;
+    assert_int_equal(sinew_pose_get_transform(pose, 1, &lamp, NULL), SINEW_OK);
+    assert_true(lamp.translation[2] == 3 && lamp.scale[1] == 2 && lamp.scale[2] == 3);
+    sinew_pose_destroy(pose);
+}
+
+static void assert_loads_back(const stage *s, const char *path) {
+    const loaded result = load_path(path, DEFAULTS);
+    assert_int_equal(result.status, SINEW_OK);
+    assert_string_equal(result.warnings, "");
+    const sinew_rig *rig = sinew_asset_rig(result.asset);
+    assert_int_equal(sinew_rig_target_id(rig, 0), sinew_rig_target_id(s->rig, 0));
+    assert_int_equal(sinew_rig_property_count(rig), sinew_rig_property_count(s->rig));
+    for (uint32_t i = 0; i < sinew_rig_property_count(rig); i++) {
+        const sinew_property *got = sinew_rig_property(rig, i);
+        const sinew_property *want = sinew_rig_property(s->rig, i);
+        assert_string_equal(got->path, want->path);
+        assert_true(got->node == want->node && got->type == want->type && got->width == want->width);
+    }
+    const sinew_clip *glow = sinew_asset_animation(result.asset, 0)->clip;
+    assert_string_equal(sinew_clip_name(glow), "glow");
+    assert_true(sinew_clip_duration(glow) == 3);
+    assert_motion(glow);
+    const sinew_clip *marks = sinew_asset_animation(result.asset, 1)->clip;
+    assert_true(sinew_clip_track_count(marks) == 0 && sinew_clip_event_count(marks) == 1);
+    const sinew_event *event = sinew_clip_event(marks, 0);
+    assert_string_equal(event->name, "on\xC0\x80");
+    assert_true(event->seconds == 0.1F && event->payload == UINT64_MAX && event->target == 7);
+    sinew_asset_destroy(result.asset);
+}
+
+static void saves_and_loads_back(void **state) {
+    (void)state;
+    stage s = make_stage(0);
+    const char *const paths[] = {SCRATCH "saved.glb", SCRATCH "saved.gltf"};
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(save(&s, paths[i], NULL), SINEW_OK);
+        assert_loads_back(&s, paths[i]);
+        sinew_review *review;
+        assert_int_equal(sinew_review_load_file(paths[i], NULL, &review, NULL), SINEW_OK);
+        assert_int_equal(sinew_review_finding_count(review, SINEW_SEVERITY_ERROR), 0);
+        sinew_review_destroy(review);
+    }
+    stage early = make_stage(-1);
+    sinew_error error;
+    assert_int_equal(save(&early, paths[0], &error), SINEW_ERROR_UNSUPPORTED);
+    assert_non_null(strstr(error.message, "before 0 s"));
+    assert_loads_back(&s, paths[0]);
+    free_stage(&early);
+    free_stage(&s);
+}
+
+static void *allocate_until(void *user, size_t size) {
+    return --*(int *)user ? test_malloc(size) : NULL;
+}
+
+static void release(void *user, void *memory) {
+    (void)user;
+    test_free(memory);
+}
+
+static void survives_each_failed_allocation(void **state) {
+    (void)state;
+    stage s = make_stage(0);
+    int left = 0;
+    const sinew_allocator allocator = {allocate_until, release, &left};
+    s.desc.allocator = &allocator;
+    for (int fail_at = 1; left <= 0; fail_at++) {
+        left = fail_at;
+        const sinew_status status = save(&s, SCRATCH "starved.gltf", NULL);
+        assert_int_equal(status, left > 0 ? SINEW_OK : SINEW_ERROR_OUT_OF_MEMORY);
+    }
+    assert_loads_back(&s, SCRATCH "starved.gltf");
+    free_stage(&s);
+}
+
+static void warns_of_damaged_extras(void **state) {
+    (void)state;
+    const model damaged = {.top = ",'extras':{'sinew':{'properties':[{'path':'a','rest':1,'node':9}]}}"};
+    assert_plays(load_model(damaged), "TYPE_MISMATCH /extras/sinew/properties/0\n", 0.5, NUMBERS(1, 2, 3));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(saves_and_loads_back),
+                                       cmocka_unit_test(survives_each_failed_allocation),
+                                       cmocka_unit_test(warns_of_damaged_extras)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
