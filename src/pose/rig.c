@@ -36,13 +36,12 @@ const sinew_property *sinew_rig_property(const sinew_rig *rig, uint32_t property
 }
 
 uint32_t sinew_rig_find_property(const sinew_rig *rig, uint32_t node, const char *path) {
-    for (uint32_t i = 0; path && i < rig->property_count; i++) {
-        const sinew_property *property = &rig->properties[i];
-        if ((node == SINEW_NONE || property->node == node) && strcmp(property->path, path) == 0) {
-            return i;
-        }
+    const uint32_t first = path ? snw_map_find(&rig->paths, path, strlen(path)) : SINEW_NONE;
+    if (node == SINEW_NONE || first == SINEW_NONE) {
+        return first;
     }
-    return SINEW_NONE;
+    const uint32_t key[2] = {first, node};
+    return snw_map_find(&rig->node_paths, key, sizeof key);
 }
 
 void snw_rig_write_identity(const sinew_rig *rig, float *values) {

@@ -39,7 +39,9 @@ struct sinew_rig {
     const sinew_property *properties;
     snw_rig_node *layout;
     uint32_t *property_offsets;
-    snw_map names; /* To the first node of each name. */
+    snw_map names;      /* To the first node of each name. */
+    snw_map paths;      /* To the first property of each path. */
+    snw_map node_paths; /* From that property and a node, to the node's first of the same path. */
 
     snw_map ids;
     uint32_t *parents_first; /* The nodes, by depth. */

@@ -100,6 +100,18 @@ static sinew_status copy_desc(sinew_rig *rig, const sinew_rig_desc *desc, sinew_
     return snw_arena_status(arena, error);
 }
 
+static sinew_status index_properties(sinew_rig *rig, sinew_error *error) {
+    snw_arena *arena = &rig->arena;
+    uint32_t *key = SNW_NEW(arena, uint32_t, 2 * (size_t)rig->property_count);
+    for (uint32_t i = 0; key && i < rig->property_count; i++, key += 2) {
+        const sinew_property *property = &rig->properties[i];
+        key[0] = snw_map_add(&rig->paths, arena, property->path, strlen(property->path), i);
+        key[1] = property->node;
+        snw_map_add(&rig->node_paths, arena, key, 2 * sizeof *key, i);
+    }
+    return snw_arena_status(arena, error);
+}
+
 static sinew_status order_by_depth(sinew_rig *rig, snw_arena *temporary, sinew_error *error) {
     uint32_t *parents = SNW_NEW(temporary, uint32_t, rig->node_count);
     uint32_t *depths = SNW_NEW(temporary, uint32_t, rig->node_count);
@@ -206,6 +218,7 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, snw_arena 
                           sinew_error *error) {
     SNW_TRY(sinew_simd_resolve(desc->simd, &rig->simd, error));
     SNW_TRY(copy_desc(rig, desc, error));
+    SNW_TRY(index_properties(rig, error));
     SNW_TRY(order_by_depth(rig, temporary, error));
     SNW_TRY(snw_rig_assign_ids(rig, temporary, error));
     SNW_TRY(assign_slots(rig, temporary, error));

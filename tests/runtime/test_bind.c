@@ -259,7 +259,10 @@ static void objects_that_are_spawned_again_are_found_by_id(void) {
     };
     sinew_rig *rig = make_lamp_rig(NODES);
     sinew_pose *pose = make_pose(rig);
+    CHECK(sinew_rig_find_property(rig, SINEW_NONE, "Lamp.position") == 0);
+    CHECK(sinew_rig_find_property(rig, NODES, "Lamp.position") == SINEW_NONE);
     for (uint32_t i = 0; i < NODES; i++) {
+        CHECK(sinew_rig_find_property(rig, i, "Lamp.position") == i);
         CHECK_OK(sinew_pose_set_property(pose, i, FLOATS((float)i + 1, 0, 0), &last_error));
     }
     sinew_binding *binding = make_binding((sinew_binding_desc){.rig = rig});
