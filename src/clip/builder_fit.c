@@ -92,19 +92,31 @@ static sinew_status push_value(snw_draft *draft, float seconds, const double *va
     return SINEW_OK;
 }
 
-static sinew_status start_piece(snw_draft *draft, const snw_piece *piece, sinew_error *error) {
-    if (!draft->room && !(draft->room = SNW_NEW(draft->arena, double, 4 * (draft->width + 1)))) {
-        return snw_arena_failure(draft->arena, error);
-    }
+/* Makes the draft end on the motion's value at `seconds`, with a key at `key_time` unless it does already. */
+static sinew_status jump_to(snw_draft *draft, const snw_piece *piece, double seconds, float key_time,
+                            sinew_error *error) {
     double *last = slot(draft, 0);
     double *first = slot(draft, 1);
     if (draft->count) {
         load_last(draft, last);
     }
-    SNW_TRY(sample(draft, piece, piece->from, last, first, error));
+    SNW_TRY(sample(draft, piece, seconds, last, first, error));
     double gap;
     const bool joins = draft->count && share_of_allowance(draft, first, last, &gap) < 0.125;
-    return joins ? SINEW_OK : push_value(draft, (float)piece->from, first, error);
+    return joins ? SINEW_OK : push_value(draft, key_time, first, error);
+}
+
+/* A jump's own time may belong to either side, so it gets its value first, and the piece starts just after.
+ */
+static sinew_status start_piece(snw_draft *draft, const snw_piece *piece, sinew_error *error) {
+    draft->room = draft->room ? draft->room : SNW_NEW(draft->arena, double, 4 * (draft->width + 1));
+    if (!draft->room) {
+        return snw_arena_failure(draft->arena, error);
+    }
+    const float start = (float)piece->from;
+    const float after = fminf(fmaxf(nextafterf(start, INFINITY), start + 1e-9F), (float)piece->to);
+    SNW_TRY(jump_to(draft, &(snw_piece){piece->sample, piece->source, start, start}, start, start, error));
+    return jump_to(draft, piece, piece->from, after, error);
 }
 
 /* Adds a key at `end`. Without `sloped` the tangents are level. */

@@ -145,6 +145,20 @@ static void fits_curves(void) {
     stop(&b);
 }
 
+static void keeps_the_side_of_a_seam(void) {
+    bench b = start();
+    sinew_curve *saw = make_curve((sinew_curve_desc){.values = DOUBLES(0, 1), .count = 2, .end = 1});
+    CHECK_OK(sinew_curve_adapt(&saw, &(sinew_adaptor){.kind = SINEW_ADAPT_REPEAT, .plays = 2}, &last_error));
+    sinew_builder_add_curve(b.builder, alpha, saw, NULL);
+    sinew_curve_destroy(saw);
+    CHECK_OK(finish(&b));
+    CHECK_NEAR(property_at(&b, 0, 1), 1, 1e-6);
+    CHECK_NEAR(property_at(&b, 0, nextafterf(1, 2)), 0, 1e-6);
+    CHECK_NEAR(property_at(&b, 0, 1.5), 0.5, 1e-6);
+    CHECK(sinew_clip_track(b.clip, 0)->key_count == 4);
+    stop(&b);
+}
+
 static void refuses(sinew_address address, sinew_key second, const char *words) {
     bench b = start();
     const sinew_key keys[] = {{.value = FLOATS(0, 0, 0), .kind = SINEW_KEY_BEZIER}, second};
@@ -189,8 +203,11 @@ static void survives_each_failed_allocation(void) {
 }
 
 int main(void) {
-    static const test_case tests[] = {TEST(mixes_kinds_exactly), TEST(fits_handles_in_time_and_slerp),
-                                      TEST(fits_curves), TEST(keeps_the_first_failure),
+    static const test_case tests[] = {TEST(mixes_kinds_exactly),
+                                      TEST(fits_handles_in_time_and_slerp),
+                                      TEST(fits_curves),
+                                      TEST(keeps_the_side_of_a_seam),
+                                      TEST(keeps_the_first_failure),
                                       TEST(survives_each_failed_allocation)};
     return run_tests(tests, COUNT_OF(tests));
 }
