@@ -4,6 +4,7 @@
 #define SINEW_ASSET_H
 
 #include "sinew/clip.h"
+#include "sinew/mesh.h"
 #include "sinew/skin.h"
 
 SINEW_BEGIN_DECLS
@@ -35,11 +36,13 @@ typedef struct sinew_asset_desc {
     sinew_skin *const *skins;
     uint32_t skin_count;
     const sinew_attachment *attachments; /* One per node. NULL: no node shows anything. */
-    uint64_t reserved[8];
+    sinew_mesh *const *meshes;
+    uint32_t mesh_count; /* 0 leaves them out, though attachments may still number them. */
+    uint64_t reserved[6];
 } sinew_asset_desc;
 
-/* Ownership: on success the asset owns the rig, the clips and the skins; on failure the caller still does.
- * Everything else is copied. SINEW_ERROR_ARGUMENT if a clip or a skin is of another rig. */
+/* Ownership: on success the asset owns the rig, the clips, the skins and the meshes; on failure the caller
+ * still does. Everything else is copied. SINEW_ERROR_ARGUMENT if a clip or a skin is of another rig. */
 SINEW_API sinew_status sinew_asset_create(const sinew_asset_desc *desc, sinew_asset **out,
                                           sinew_error *error);
 
@@ -65,6 +68,11 @@ SINEW_API uint32_t sinew_asset_skin_count(const sinew_asset *asset);
 
 /* NULL if there is no such skin. */
 SINEW_API const sinew_skin *sinew_asset_skin(const sinew_asset *asset, uint32_t skin);
+
+SINEW_API uint32_t sinew_asset_mesh_count(const sinew_asset *asset);
+
+/* NULL if there is no such mesh. */
+SINEW_API const sinew_mesh *sinew_asset_mesh(const sinew_asset *asset, uint32_t mesh);
 
 /* NULL if there is no such node. */
 SINEW_API const sinew_attachment *sinew_asset_attachment(const sinew_asset *asset, uint32_t node);

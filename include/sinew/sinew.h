@@ -13,6 +13,7 @@
 #include "sinew/evaluate.h"
 #include "sinew/graph.h"
 #include "sinew/ik.h"
+#include "sinew/mesh.h"
 #include "sinew/player.h"
 #include "sinew/pose.h"
 #include "sinew/rig.h"

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "clip/clip.h"
+#include "deform/mesh.h"
 #include "deform/skin.h"
 
 #include <string.h>
@@ -27,7 +28,21 @@ static sinew_status check(const sinew_asset_desc *desc, sinew_error *error) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "skin %u is NULL, or of another rig", i);
         }
     }
+    for (uint32_t i = 0; i < desc->mesh_count; i++) {
+        if (!desc->meshes || !desc->meshes[i] || desc->meshes[i]->rig != desc->rig) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "mesh %u is NULL, or of another rig", i);
+        }
+    }
     for (uint32_t i = 0; desc->attachments && i < desc->rig->node_count; i++) {
+        const uint32_t mesh = desc->attachments[i].mesh;
+        if (desc->mesh_count && mesh != SINEW_NONE &&
+            (mesh >= desc->mesh_count ||
+             desc->meshes[mesh]->desc.target_count != desc->rig->nodes[i].weight_count)) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                            "node %u has mesh %u, which does not exist, or has another number of morph "
+                            "targets than the node has weights",
+                            i, mesh);
+        }
         const uint32_t skin = desc->attachments[i].skin;
         if (skin != SINEW_NONE && skin >= desc->skin_count) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "node %u has skin %u, which does not exist", i,
@@ -58,6 +73,7 @@ static sinew_status copy_parts(sinew_asset *asset, const sinew_asset_desc *desc,
     asset->parts = *desc;
     asset->parts.animations = animations;
     asset->parts.attachments = attachments;
+    asset->parts.meshes = SNW_COPY(arena, sinew_mesh *, desc->meshes, desc->mesh_count);
     asset->parts.skins = SNW_COPY(arena, sinew_skin *, desc->skins, desc->skin_count);
     return snw_arena_status(arena, error);
 }
@@ -83,6 +99,9 @@ void sinew_asset_destroy(sinew_asset *asset) {
     }
     for (uint32_t i = 0; i < asset->parts.skin_count; i++) {
         sinew_skin_destroy(asset->parts.skins[i]);
+    }
+    for (uint32_t i = 0; i < asset->parts.mesh_count; i++) {
+        sinew_mesh_destroy(asset->parts.meshes[i]);
     }
     sinew_rig_destroy(asset->parts.rig);
     snw_arena_free(&asset->arena);
@@ -131,6 +150,14 @@ uint32_t sinew_asset_skin_count(const sinew_asset *asset) {
 
 const sinew_skin *sinew_asset_skin(const sinew_asset *asset, uint32_t skin) {
     return skin < asset->parts.skin_count ? asset->parts.skins[skin] : NULL;
+}
+
+uint32_t sinew_asset_mesh_count(const sinew_asset *asset) {
+    return asset->parts.mesh_count;
+}
+
+const sinew_mesh *sinew_asset_mesh(const sinew_asset *asset, uint32_t mesh) {
+    return mesh < asset->parts.mesh_count ? asset->parts.meshes[mesh] : NULL;
 }
 
 const sinew_attachment *sinew_asset_attachment(const sinew_asset *asset, uint32_t node) {

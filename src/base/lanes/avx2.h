@@ -34,6 +34,7 @@ SNW_INLINE lanes lanes_flip(lanes v, lanes sign) { return _mm256_xor_ps(v, _mm25
 SNW_INLINE lanes lanes_less(lanes a, lanes b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 SNW_INLINE lanes lanes_select(lanes mask, lanes yes, lanes no) { return _mm256_blendv_ps(no, yes, mask); }
 SNW_INLINE bool lanes_any(lanes mask) { return _mm256_movemask_ps(mask) != 0; }
+SNW_INLINE bool lanes_all(lanes mask) { return _mm256_movemask_ps(mask) == 0xFF; }
 
 SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) { return _mm256_loadu2_m128(second, first); }
 SNW_INLINE void lanes_store_quads(float *first, float *second, lanes v) { _mm256_storeu2_m128(second, first, v); }
@@ -44,6 +45,7 @@ SNW_INLINE lanes lanes_zip_low(lanes a, lanes b) { return _mm256_unpacklo_ps(a, 
 SNW_INLINE lanes lanes_zip_high(lanes a, lanes b) { return _mm256_unpackhi_ps(a, b); }
 SNW_INLINE lanes lanes_pairs_low(lanes a, lanes b) { return _mm256_shuffle_ps(a, b, 0x44); }
 SNW_INLINE lanes lanes_pairs_high(lanes a, lanes b) { return _mm256_shuffle_ps(a, b, 0xEE); }
+#define LANES_SPREAD(v, element) _mm256_castsi256_ps(_mm256_shuffle_epi32(_mm256_castps_si256(v), 0x55 * (element)))
 
 SNW_INLINE void lanes_store_first_quad(float *to, lanes v) { _mm_storeu_ps(to, _mm256_castps256_ps128(v)); }
 SNW_INLINE lanes lanes_join_quads(lanes first, lanes last) { return _mm256_blend_ps(first, last, 0xF0); }
@@ -52,6 +54,22 @@ SNW_INLINE lanes lanes_join_quads(lanes first, lanes last) { return _mm256_blend
 SNW_INLINE lanes lanes_fan_out(const float *from) { return _mm256_permutevar_ps(lanes_repeat_quad(from), _mm256_setr_epi32(0, 0, 2, 2, 1, 1, 2, 2)); }
 SNW_INLINE lanes lanes_repeat_pair(const float *from) { double pair; memcpy(&pair, from, sizeof pair); return _mm256_castpd_ps(_mm256_set1_pd(pair)); }
 SNW_INLINE lanes lanes_alternate(lanes even, lanes odd) { return _mm256_blend_ps(even, odd, 0xAA); }
+
+/* The first quads of two vectors, and their last. */
+SNW_INLINE lanes lanes_first_quads(lanes a, lanes b) { return _mm256_insertf128_ps(a, _mm256_castps256_ps128(b), 1); }
+SNW_INLINE lanes lanes_last_quads(lanes a, lanes b) { return _mm256_permute2f128_ps(a, b, 0x31); }
+
+SNW_INLINE void lanes_store_triples(float *to, lanes x, lanes y, lanes z) {
+    const lanes xy = _mm256_shuffle_ps(x, y, 0x88); /* x0 x2 y0 y2 */
+    const lanes zx = _mm256_shuffle_ps(z, x, 0xD8); /* z0 z2 x1 x3 */
+    const lanes yz = _mm256_shuffle_ps(y, z, 0xDD); /* y1 y3 z1 z3 */
+    const lanes first = _mm256_shuffle_ps(xy, zx, 0x88);
+    const lanes middle = _mm256_shuffle_ps(yz, xy, 0xD8);
+    const lanes last = _mm256_shuffle_ps(zx, yz, 0xDD);
+    lanes_store(to, lanes_first_quads(first, middle));
+    lanes_store(to + 8, lanes_join_quads(last, first));
+    lanes_store(to + 16, lanes_last_quads(middle, last));
+}
 /* clang-format on */
 
 #endif

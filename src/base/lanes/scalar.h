@@ -44,10 +44,11 @@ static inline lanes lanes_fnma(lanes a, lanes b, lanes c) { return lanes_sub(c, 
 /* `v`, negated where the sign bit of `sign` is set. */
 static inline lanes lanes_flip(lanes v, lanes sign) { EACH_LANE(v.lane[i] * copysignf(1, sign.lane[i])); }
 
-/* A comparison gives a mask, which is good for these two alone. */
+/* A comparison gives a mask, which is good for these three alone. */
 static inline lanes lanes_less(lanes a, lanes b) { EACH_LANE(a.lane[i] < b.lane[i] ? 1.0F : 0.0F); }
 static inline lanes lanes_select(lanes mask, lanes yes, lanes no) { EACH_LANE(mask.lane[i] != 0 ? yes.lane[i] : no.lane[i]); }
 static inline bool lanes_any(lanes mask) { return mask.lane[0] + mask.lane[1] + mask.lane[2] + mask.lane[3] != 0; }
+static inline bool lanes_all(lanes mask) { return mask.lane[0] + mask.lane[1] + mask.lane[2] + mask.lane[3] == 4; }
 
 /* Quads to and from two places. A path with one quad uses the first. */
 static inline lanes lanes_load_quads(const float *first, const float *second) { (void)second; return lanes_load(first); }
@@ -60,6 +61,12 @@ static inline lanes lanes_zip_low(lanes a, lanes b) { return (lanes){{a.lane[0],
 static inline lanes lanes_zip_high(lanes a, lanes b) { return (lanes){{a.lane[2], b.lane[2], a.lane[3], b.lane[3]}}; }
 static inline lanes lanes_pairs_low(lanes a, lanes b) { return (lanes){{a.lane[0], a.lane[1], b.lane[0], b.lane[1]}}; }
 static inline lanes lanes_pairs_high(lanes a, lanes b) { return (lanes){{a.lane[2], a.lane[3], b.lane[2], b.lane[3]}}; }
+#define LANES_SPREAD(v, element) lanes_splat((v).lane[element]) /* One element of each quad, in all four places. */
+
+/* x0 y0 z0 x1 y1 z1 ... */
+static inline void lanes_store_triples(float *to, lanes x, lanes y, lanes z) {
+    for (int i = 0; i < LANES; i++, to += 3) { to[0] = x.lane[i]; to[1] = y.lane[i]; to[2] = z.lane[i]; }
+}
 
 /* clang-format on */
 

@@ -33,6 +33,7 @@ SNW_INLINE lanes lanes_flip(lanes v, lanes sign) { return _mm_xor_ps(v, _mm_and_
 SNW_INLINE lanes lanes_less(lanes a, lanes b) { return _mm_cmplt_ps(a, b); }
 SNW_INLINE lanes lanes_select(lanes mask, lanes yes, lanes no) { return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no)); }
 SNW_INLINE bool lanes_any(lanes mask) { return _mm_movemask_ps(mask) != 0; }
+SNW_INLINE bool lanes_all(lanes mask) { return _mm_movemask_ps(mask) == 0xF; }
 
 SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) { (void)second; return _mm_loadu_ps(first); }
 SNW_INLINE void lanes_store_quads(float *first, const float *second, lanes v) { (void)second; _mm_storeu_ps(first, v); }
@@ -43,6 +44,16 @@ SNW_INLINE lanes lanes_zip_low(lanes a, lanes b) { return _mm_unpacklo_ps(a, b);
 SNW_INLINE lanes lanes_zip_high(lanes a, lanes b) { return _mm_unpackhi_ps(a, b); }
 SNW_INLINE lanes lanes_pairs_low(lanes a, lanes b) { return _mm_movelh_ps(a, b); }
 SNW_INLINE lanes lanes_pairs_high(lanes a, lanes b) { return _mm_movehl_ps(b, a); }
+#define LANES_SPREAD(v, element) _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(v), 0x55 * (element)))
+
+SNW_INLINE void lanes_store_triples(float *to, lanes x, lanes y, lanes z) {
+    const lanes xy = _mm_shuffle_ps(x, y, 0x88); /* x0 x2 y0 y2 */
+    const lanes zx = _mm_shuffle_ps(z, x, 0xD8); /* z0 z2 x1 x3 */
+    const lanes yz = _mm_shuffle_ps(y, z, 0xDD); /* y1 y3 z1 z3 */
+    lanes_store(to, _mm_shuffle_ps(xy, zx, 0x88));
+    lanes_store(to + 4, _mm_shuffle_ps(yz, xy, 0xD8));
+    lanes_store(to + 8, _mm_shuffle_ps(zx, yz, 0xDD));
+}
 /* clang-format on */
 
 #endif
