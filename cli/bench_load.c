@@ -104,6 +104,7 @@ static sinew_status time_loading(loader *state, const sinew_files *files) {
     cli_bench *bench = state->bench;
     SNW_TRY(cli_load_options(bench->call, &state->options));
     state->options.files = files;
+    state->options.skip_meshes = true;
     if (!read_held(state, bench->path + state->folder_size, &state->model, &state->model_size)) {
         return SNW_FAIL(&bench->call->error, SINEW_ERROR_IO, "cannot read %s into memory", bench->path);
     }

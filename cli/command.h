@@ -119,7 +119,8 @@ sinew_status cli_load_options(cli_call *call, sinew_load_options *options);
 /* The same, with warnings printed as those of `path`. */
 sinew_status cli_warning_options(cli_call *call, const char *path, sinew_load_options *options);
 
-/* Loads a file and prints its warnings. The call owns the asset. */
+/* Loads a file and prints its warnings. The call owns the asset. The first leaves out the meshes. */
+sinew_status cli_load_clips(cli_call *call, const char *path, const sinew_asset **out);
 sinew_status cli_load(cli_call *call, const char *path, const sinew_asset **out);
 sinew_status cli_load_with(cli_call *call, const char *path, const sinew_load_options *options,
                            const sinew_asset **out);

@@ -18,7 +18,7 @@ static sinew_status print_graph(cli_call *call, cli_stage *stage) {
     }
     const sinew_asset *asset = NULL;
     snw_text *out = NULL;
-    SNW_TRY(cli_load(call, call->operands[0], &asset));
+    SNW_TRY(cli_load_clips(call, call->operands[0], &asset));
     SNW_TRY(cli_stage_load(call, asset, call->operands[1], stage));
     SNW_TRY(cli_stage_start(call, stage));
     SNW_TRY(cli_open_output(call, &out));

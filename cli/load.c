@@ -44,6 +44,13 @@ sinew_status cli_load(cli_call *call, const char *path, const sinew_asset **out)
     return cli_load_with(call, path, &options, out);
 }
 
+sinew_status cli_load_clips(cli_call *call, const char *path, const sinew_asset **out) {
+    sinew_load_options options;
+    SNW_TRY(cli_warning_options(call, path, &options));
+    options.skip_meshes = true;
+    return cli_load_with(call, path, &options, out);
+}
+
 void cli_unload_all(cli_call *call) {
     for (; call->loaded; call->loaded = call->loaded->next) {
         sinew_asset_destroy(call->loaded->asset);

@@ -78,7 +78,7 @@ static sinew_status make_graph(cli_call *call, cli_played *played, cli_stage *st
     const char *path = cli_value(call, &cli_graph_option);
     const char *root = cli_value(call, &root_motion_option);
     const sinew_asset *asset = NULL;
-    SNW_TRY(cli_load(call, call->operands[0], &asset));
+    SNW_TRY(cli_load_clips(call, call->operands[0], &asset));
     sinew_graph_node only = {0};
     sinew_graph_desc desc = {.nodes = &only, .node_count = 1};
     if (path) {

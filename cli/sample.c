@@ -225,7 +225,7 @@ static sinew_status sample(cli_call *call, subject *what, cli_frame *frame) {
     double duration = 0;
     SNW_TRY(read_schedule(call, &times));
     SNW_TRY(cli_stage_check_options(call));
-    SNW_TRY(cli_load(call, call->operands[0], &asset));
+    SNW_TRY(cli_load_clips(call, call->operands[0], &asset));
     SNW_TRY(choose_subject(call, asset, what, &duration));
     if (!times.listed) {
         SNW_TRY(fit_grid(call, &times, duration));

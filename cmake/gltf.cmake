@@ -1,4 +1,4 @@
-# The loader and the review, on simdjson, meshoptimizer and Nettle.
+# The loader and the review, on simdjson, meshoptimizer, Nettle and, where it is found, Draco.
 
 find_package(simdjson REQUIRED)
 find_package(meshoptimizer REQUIRED)
@@ -6,6 +6,16 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(nettle REQUIRED nettle) # It has no CMake package, so an installed sinew links it by name.
 set(gltf_dependencies simdjson::simdjson meshoptimizer::meshoptimizer
   "$<BUILD_INTERFACE:${nettle_LINK_LIBRARIES}>" $<INSTALL_INTERFACE:nettle>)
+
+if(SINEW_DRACO)
+  find_package(draco CONFIG QUIET)
+endif()
+if(SINEW_DRACO AND TARGET draco::draco)
+  list(APPEND gltf_dependencies draco::draco)
+  set_property(SOURCE src/gltf/draco.cc PROPERTY COMPILE_DEFINITIONS SNW_WITH_DRACO)
+else()
+  message(STATUS "Building without Draco: meshes that are compressed with it will be unavailable")
+endif()
 
 sinew_sources(gltf_sources src/json src/gltf src/measure src/review src/review/report)
 sinew_objects(sinew-gltf-objects ${gltf_sources})

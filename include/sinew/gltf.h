@@ -32,7 +32,9 @@ typedef struct sinew_load_options {
     void *warn_user;
     uint64_t max_bytes; /* The input plus all that is decoded from it. 0: 1 GiB. */
     sinew_simd simd;
-    uint32_t reserved32;
+    bool skip_meshes; /* The asset has none, which is quicker where only the clips are wanted. */
+    uint8_t reserved8;
+    uint16_t reserved16;
     uint64_t reserved[8];
 } sinew_load_options;
 

@@ -56,38 +56,56 @@ static const unsigned char *fetch(snw_document *document, snw_accessor *accessor
     return data ? data + offset : NULL;
 }
 
-static bool substitute(snw_document *document, const snw_place *place, snw_accessor *accessor,
-                       float *floats) {
+/* Checks a sparse accessor's indices, and gives their bytes and those of its values. */
+static bool fetch_sparse(snw_document *document, const snw_place *place, snw_accessor *accessor,
+                         const unsigned char **indices, const unsigned char **values) {
     const snw_sparse *sparse = accessor->sparse;
-    const unsigned char *indices = fetch(document, accessor, sparse->indices.source, sparse->indices.offset);
-    const unsigned char *values = fetch(document, accessor, sparse->values.source, sparse->values.offset);
-    if (!indices || !values) {
+    *indices = fetch(document, accessor, sparse->indices.source, sparse->indices.offset);
+    *values = fetch(document, accessor, sparse->values.source, sparse->values.offset);
+    if (!*indices || !*values) {
         return false;
     }
     const uint32_t index_size = snw_component_size(sparse->index_component);
-    const size_t element_size = snw_element_size(accessor);
-    const size_t width = snw_shape_width(accessor->shape);
     bool rising = true;
     bool inside = true;
     uint32_t previous = 0;
     for (size_t i = 0; i < sparse->count; i++) {
-        const uint32_t index = read_unsigned(indices + i * index_size, index_size);
+        const uint32_t index = read_unsigned(*indices + i * index_size, index_size);
         if (rising && i > 0 && index <= previous) {
             rising = false;
-            snw_report(document, SNW_ACCESSOR_SPARSE_INDICES_NON_INCREASING, place,
+            snw_report(document, SNW_ACCESSOR_SPARSE_INDICES_NON_INCREASING, SNW_AT(place, "sparse"),
                        "sparse index %" PRIu32 " follows %" PRIu32, index, previous);
         }
-        if (index < accessor->count) {
-            read_elements(accessor, values + i * element_size, 0, 1, floats + index * width);
-        } else if (inside) {
+        if (inside && index >= accessor->count) {
             inside = false;
-            snw_report(document, SNW_ACCESSOR_SPARSE_INDEX_OOB, place,
+            snw_report(document, SNW_ACCESSOR_SPARSE_INDEX_OOB, SNW_AT(place, "sparse"),
                        "sparse index %" PRIu32 " is past the accessor's %" PRIu64 " elements", index,
                        accessor->count);
         }
         previous = index;
     }
     return inside;
+}
+
+static uint32_t sparse_index(const snw_accessor *accessor, const unsigned char *indices, size_t entry) {
+    const uint32_t size = snw_component_size(accessor->sparse->index_component);
+    return read_unsigned(indices + entry * size, size);
+}
+
+static bool substitute(snw_document *document, const snw_place *place, snw_accessor *accessor,
+                       float *floats) {
+    const unsigned char *indices;
+    const unsigned char *values;
+    if (!fetch_sparse(document, place, accessor, &indices, &values)) {
+        return false;
+    }
+    const size_t element_size = snw_element_size(accessor);
+    const size_t width = snw_shape_width(accessor->shape);
+    for (size_t i = 0; i < accessor->sparse->count; i++) {
+        read_elements(accessor, values + i * element_size, 0, 1,
+                      floats + sparse_index(accessor, indices, i) * width);
+    }
+    return true;
 }
 
 static void report_beyond(snw_document *document, const snw_place *place, const snw_accessor *accessor,
@@ -188,7 +206,7 @@ static const float *decode(snw_document *document, const snw_place *place, snw_a
     if (floats && data) {
         read_elements(accessor, data, stride, count, floats);
     }
-    if (!floats || (accessor->sparse && !substitute(document, SNW_AT(place, "sparse"), accessor, floats))) {
+    if (!floats || (accessor->sparse && !substitute(document, place, accessor, floats))) {
         return NULL;
     }
     check_numbers(document, place, accessor, floats);
@@ -205,4 +223,51 @@ const float *snw_accessor_floats(snw_document *document, uint32_t index) {
         accessor->floats = decode(document, SNW_OBJECT(NULL, "accessors", index, accessor), accessor);
     }
     return accessor->floats;
+}
+
+bool snw_accessor_integers(snw_document *document, uint32_t index, uint32_t *out) {
+    snw_accessor *accessor = &document->accessors[index];
+    const uint32_t size = snw_component_size(accessor->component);
+    if (accessor->view != SINEW_NONE) {
+        const unsigned char *data = fetch(document, accessor, accessor->view, accessor->offset);
+        const size_t stride = (size_t)document->views[accessor->view].stride;
+        if (!data) {
+            return false;
+        }
+        for (size_t i = 0; i < accessor->count; i++) {
+            out[i] = read_unsigned(data + i * (stride ? stride : size), size);
+        }
+    }
+    const unsigned char *indices = NULL;
+    const unsigned char *values = NULL;
+    if (accessor->sparse && !fetch_sparse(document, SNW_OBJECT(NULL, "accessors", index, accessor), accessor,
+                                          &indices, &values)) {
+        return false;
+    }
+    for (size_t i = 0; values && i < accessor->sparse->count; i++) {
+        out[sparse_index(accessor, indices, i)] = read_unsigned(values + i * size, size);
+    }
+    return true;
+}
+
+bool snw_accessor_entries(snw_document *document, uint32_t index, uint32_t *elements, float *floats) {
+    snw_accessor *accessor = &document->accessors[index];
+    const snw_place *place = SNW_OBJECT(NULL, "accessors", index, accessor);
+    const size_t count = (size_t)accessor->sparse->count;
+    const size_t numbers = count * snw_shape_width(accessor->shape);
+    const unsigned char *indices;
+    const unsigned char *values;
+    if (!fetch_sparse(document, place, accessor, &indices, &values)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        elements[i] = sparse_index(accessor, indices, i);
+    }
+    read_elements(accessor, values, snw_element_size(accessor), count, floats);
+    if (snw_first_non_finite(floats, numbers) < numbers) {
+        snw_report(document, SNW_ACCESSOR_INVALID_FLOAT, place, "a sparse value is not finite");
+    } else if (accessor->normalized && accessor->component != SNW_F32) {
+        normalise(floats, numbers, accessor->component);
+    }
+    return !accessor->fault;
 }

@@ -51,6 +51,11 @@ const unsigned char *snw_view_data(snw_document *document, uint32_t index);
  * says so. An accessor that holds a NaN has both its floats and a fault. */
 const float *snw_accessor_floats(snw_document *document, uint32_t index);
 
+/* These two write into the caller's zeroed arrays, and need an accessor without a fault. The first gives a
+ * SCALAR's unsigned integers exactly. The second gives a sparse accessor's own entries alone. */
+bool snw_accessor_integers(snw_document *document, uint32_t index, uint32_t *out);
+bool snw_accessor_entries(snw_document *document, uint32_t index, uint32_t *elements, float *floats);
+
 /* Check the data of an animation's samplers and channels. snw_channel_fault then tells what can be played. */
 void snw_check_keys(snw_document *document, uint32_t index);
 

@@ -125,6 +125,7 @@ typedef struct snw_accessor {
 } snw_accessor;
 
 typedef struct snw_mesh {
+    const snw_finding *fault; /* Once it has been imported. */
     const char *name;
     snw_json primitives;
     struct snw_primitive *read; /* See gltf/primitives.h. */

@@ -35,6 +35,7 @@ static sinew_status load_source(snw_graph_reader *in, const char *path, const ch
     sinew_load_options options = in->options;
     options.warn = options.warn ? pass_warning : NULL;
     options.warn_user = in;
+    options.skip_meshes = true;
     sinew_error cause;
     const sinew_status status = sinew_gltf_load_file(path, &options, &source->asset, &cause);
     if (status != SINEW_OK) {

@@ -2,6 +2,7 @@
 
 #include "gltf/data.h"
 #include "gltf/extras.h"
+#include "gltf/import_mesh.h"
 #include "gltf/pointers.h"
 
 typedef struct importer {
@@ -12,6 +13,7 @@ typedef struct importer {
     sinew_attachment *attachments;
     sinew_animation *animations;
     sinew_skin **skins;
+    sinew_mesh **meshes;
     sinew_track *tracks;        /* Room for the longest animation's. */
     uint32_t *property_indices; /* In the rig, for each of the document's properties. */
     const snw_finding **faults; /* One per animation. */
@@ -265,12 +267,17 @@ static sinew_status make_asset(importer *import, const sinew_load_options *optio
     for (uint32_t i = 0; i < counts[SNW_SKINS]; i++) {
         SNW_TRY(make_skin(import, i));
     }
+    if (!options->skip_meshes) {
+        SNW_TRY(snw_import_meshes(import->document, import->rig, import->meshes, import->error));
+    }
     const sinew_asset_desc desc = {.rig = import->rig,
                                    .animations = import->animations,
                                    .animation_count = counts[SNW_ANIMATIONS],
                                    .skins = import->skins,
                                    .skin_count = counts[SNW_SKINS],
-                                   .attachments = import->attachments};
+                                   .attachments = import->attachments,
+                                   .meshes = import->meshes,
+                                   .mesh_count = options->skip_meshes ? 0 : counts[SNW_MESHES]};
     return sinew_asset_create(&desc, out, import->error);
 }
 
@@ -288,6 +295,7 @@ static bool allocate(importer *import) {
     import->animations = SNW_NEW(arena, sinew_animation, counts[SNW_ANIMATIONS]);
     import->faults = SNW_NEW(arena, const snw_finding *, counts[SNW_ANIMATIONS]);
     import->skins = SNW_NEW(arena, sinew_skin *, counts[SNW_SKINS]);
+    import->meshes = SNW_NEW(arena, sinew_mesh *, counts[SNW_MESHES]);
     import->tracks = SNW_NEW(arena, sinew_track, most_channels);
     import->property_indices = SNW_NEW(arena, uint32_t, document->property_indices.count);
     return import->property_indices != NULL;
@@ -307,6 +315,9 @@ sinew_status snw_import(snw_document *document, const sinew_load_options *option
         }
         for (uint32_t i = 0; i < document->counts[SNW_SKINS]; i++) {
             sinew_skin_destroy(import.skins[i]);
+        }
+        for (uint32_t i = 0; i < document->counts[SNW_MESHES]; i++) {
+            sinew_mesh_destroy(import.meshes[i]);
         }
         sinew_rig_destroy(import.rig);
     }

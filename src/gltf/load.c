@@ -45,8 +45,19 @@ static void finish_warnings(const snw_loaded *sink, const snw_document *document
     }
 }
 
+static void warn_of_meshes(snw_loaded *sink) {
+    for (uint32_t i = 0; i < sinew_asset_mesh_count(sink->asset); i++) {
+        const snw_finding *fault = sink->document.meshes[i].fault;
+        if (fault) {
+            sinew_error text;
+            snw_error_set(&text, SINEW_OK, "mesh %" PRIu32 " is unavailable: %s", i, fault->message);
+            take_finding(sink, &(snw_finding){fault->rule, SNW_EFFECT_WARN, fault->pointer, text.message});
+        }
+    }
+}
+
 sinew_status snw_check_load_options(const sinew_load_options *options, sinew_error *error) {
-    uint64_t reserved = options->reserved32;
+    uint64_t reserved = options->reserved8 | options->reserved16;
     for (size_t i = 0; i < SNW_COUNT_OF(options->reserved); i++) {
         reserved |= options->reserved[i];
     }
@@ -74,6 +85,7 @@ sinew_status snw_load(snw_loaded *loaded, const char *path, snw_bytes input,
     SNW_TRY(path ? snw_document_read_file(document, path, error)
                  : snw_document_read(document, input.data, input.size, error));
     SNW_TRY(snw_import(document, &loaded->options, &loaded->asset, error));
+    warn_of_meshes(loaded);
     finish_warnings(loaded, document, loaded->asset);
     return SINEW_OK;
 }

@@ -243,7 +243,7 @@ SNW_RULE(
 SNW_RULE(NODE_SKINNED_MESH_NON_ROOT, SKIN, INFO, NONE,
          "A node with a skinned mesh has a parent. Moving the parent moves the mesh only through its joints.",
          "Nothing, if the joints are beneath that parent too; otherwise make the mesh's node a root.")
-SNW_RULE(ACCESSOR_JOINTS_INDEX_OOB, SKIN, ERROR, NONE,
+SNW_RULE(ACCESSOR_JOINTS_INDEX_OOB, SKIN, ERROR, WARN,
          "A vertex names a joint that the mesh's smallest skin lacks.",
          "Export every joint that has weights, or bind the mesh again.")
 SNW_RULE(ACCESSOR_JOINTS_INDEX_DUPLICATE, SKIN, ERROR, NONE, "A vertex gives weight to one joint twice.",
@@ -252,9 +252,9 @@ SNW_RULE(ACCESSOR_JOINTS_USED_ZERO_WEIGHT, SKIN, WARNING, NONE,
          "A vertex names a joint other than 0 with a weight of 0. The shape is the same, but the data "
          "compresses worse.",
          "Write joint 0 wherever the weight is 0.")
-SNW_RULE(ACCESSOR_WEIGHTS_NEGATIVE, SKIN, ERROR, NONE, "A vertex has a negative skin weight.",
+SNW_RULE(ACCESSOR_WEIGHTS_NEGATIVE, SKIN, ERROR, WARN, "A vertex has a negative skin weight.",
          "Clamp the weights at 0, and normalise them.")
-SNW_RULE(ACCESSOR_WEIGHTS_NON_NORMALIZED, SKIN, ERROR, NONE,
+SNW_RULE(ACCESSOR_WEIGHTS_NON_NORMALIZED, SKIN, ERROR, WARN,
          "The skin weights of a vertex do not sum to 1. Where a player does not normalise them, the vertex "
          "strays. Negative weights, repeats and missing joints do not count.",
          "Normalise the weights after limiting their number; integers must sum to exactly 255 or 65535.")
@@ -262,7 +262,7 @@ SNW_RULE(MESH_PRIMITIVE_JOINTS_WEIGHTS_MISMATCH, SKIN, ERROR, SPOIL,
          "A primitive's JOINTS_n and WEIGHTS_n do not come in pairs.",
          "Export both attributes of every set, numbered from 0.")
 SNW_RULE(MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_INVALID_FORMAT, SKIN, ERROR, SPOIL,
-         "Joints or weights are stored in a format that glTF does not allow.",
+         "An attribute is stored in a format that glTF does not allow. A review checks joints and weights.",
          "Store joints as VEC4 of unsigned bytes or shorts, and weights as float VEC4.")
 SNW_RULE(MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT, SKIN, ERROR, SPOIL,
          "The attributes of a primitive differ in their number of vertices.", "Export the mesh again.")
@@ -272,6 +272,15 @@ SNW_RULE(MESH_PRIMITIVE_MORPH_TARGET_NO_BASE_ACCESSOR, SKIN, ERROR, WARN,
 SNW_RULE(MESH_PRIMITIVE_MORPH_TARGET_INVALID_ATTRIBUTE_COUNT, SKIN, ERROR, SPOIL,
          "A morph target has not one element for each vertex of its primitive.",
          "Make the targets again after any change to the mesh's vertices.")
+SNW_RULE(MESH_UNUSABLE, SKIN, ERROR, SPOIL,
+         "A mesh has bad indices, or too many vertices. Loading finds this, and a review does not.",
+         "Export the mesh again.")
+SNW_RULE(DRACO_INVALID, SKIN, ERROR, SPOIL,
+         "A mesh's Draco data is damaged or too large. Loading finds this, and a review does not.",
+         "Compress the mesh again, or raise the limit on bytes.")
+SNW_RULE(DRACO_UNSUPPORTED, SKIN, WARNING, SPOIL,
+         "A mesh needs Draco, which this build lacks. Loading finds this, and a review does not.",
+         "Build sinew with Draco, or export the mesh uncompressed.")
 SNW_RULE(UNUSED_MESH_WEIGHTS, SKIN, INFO, NONE,
          "A mesh has default morph weights, but every node that uses it has its own.",
          "Check that the nodes' weights are the ones meant; the mesh's can go.")

@@ -12,7 +12,9 @@ static inline sinew_status snw_source_open(const sinew_source *source, snw_loade
     if (!source) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the source is NULL");
     }
-    SNW_TRY(snw_load(loaded, source->path, (snw_bytes){source->data, source->size}, source->options, error));
+    sinew_load_options options = source->options ? *source->options : (sinew_load_options){0};
+    options.skip_meshes = true; /* Vertices are measured in the document. */
+    SNW_TRY(snw_load(loaded, source->path, (snw_bytes){source->data, source->size}, &options, error));
     snw_arena *arena = &loaded->document.arena;
     const snw_extent *extents = snw_document_extents(&loaded->document);
     return extents ? snw_body_init(body, arena, sinew_asset_rig(loaded->asset), extents, error)
