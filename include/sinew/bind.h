@@ -61,19 +61,21 @@ struct sinew_type {
     static const sinew_type variable = \
         {name, sizeof(S), variable##_fields, sizeof variable##_fields / sizeof(sinew_field)}
 
-/* One value, or any number side by side: an array, or a vector's struct. */
-#define SINEW_FLOAT(S, member) SINEW_MEMBER(S, member, SINEW_KIND_FLOAT, NULL, NULL)
-#define SINEW_DOUBLE(S, member) SINEW_MEMBER(S, member, SINEW_KIND_DOUBLE, NULL, NULL)
-#define SINEW_INT32(S, member) SINEW_MEMBER(S, member, SINEW_KIND_INT32, NULL, NULL)
-#define SINEW_BOOL(S, member) SINEW_MEMBER(S, member, SINEW_KIND_BOOL, NULL, NULL)
+/* One value, or any number side by side: an array, or a vector's struct. A member of another type of
+ * number does not compile, but the members of a struct cannot be seen. */
+#define SINEW_FLOAT(S, member) SINEW_NUMBERS(S, member, SINEW_KIND_FLOAT, SINEW_IS_FLOAT)
+#define SINEW_DOUBLE(S, member) SINEW_NUMBERS(S, member, SINEW_KIND_DOUBLE, SINEW_IS_DOUBLE)
+#define SINEW_INT32(S, member) SINEW_NUMBERS(S, member, SINEW_KIND_INT32, SINEW_IS_INT32)
+#define SINEW_BOOL(S, member) SINEW_NUMBERS(S, member, SINEW_KIND_BOOL, SINEW_IS_BOOL)
 
 /* Four floats or four doubles: x, y, z, w. */
-#define SINEW_ROTATION(S, member) SINEW_MEMBER(S, member, SINEW_KIND_ROTATION, NULL, NULL)
+#define SINEW_ROTATION(S, member) \
+    SINEW_NUMBERS(S, member, SINEW_KIND_ROTATION, SINEW_IS_FLOAT | SINEW_IS_DOUBLE)
 
 /* Three floats in `space`, or four with alpha. Keys and poses hold the colour in the space `mixed`. */
 #define SINEW_COLOR(S, member, space, mixed) \
-    {#member, SINEW_KIND_COLOR, offsetof(S, member), SINEW_SIZE_OF(S, member), NULL, 0, 0, NULL, NULL, \
-     SINEW_VALUE_FLOAT, space, mixed, {0, 0}}
+    {#member, SINEW_KIND_COLOR, SINEW_OFFSET_IF(S, member, SINEW_IS_FLOAT), SINEW_SIZE_OF(S, member), \
+     NULL, 0, 0, NULL, NULL, SINEW_VALUE_FLOAT, space, mixed, {0, 0}}
 
 /* A struct of that sinew_type, or a pointer to one; or an array of either. */
 #define SINEW_STRUCT(S, member, type) SINEW_MEMBER(S, member, SINEW_KIND_STRUCT, &(type), NULL)
@@ -83,8 +85,9 @@ struct sinew_type {
 #define SINEW_HANDLE(S, member, type, resolve) SINEW_MEMBER(S, member, SINEW_KIND_HANDLE, &(type), resolve)
 
 /* A pointer to as many structs, or floats, as the member `length` says: an integer of 32 or 64 bits. */
-#define SINEW_LIST(S, member, length, type) SINEW_COUNTED(S, member, length, &(type))
-#define SINEW_FLOAT_LIST(S, member, length) SINEW_COUNTED(S, member, length, NULL)
+#define SINEW_LIST(S, member, length, type) SINEW_COUNTED(S, member, offsetof(S, member), length, &(type))
+#define SINEW_FLOAT_LIST(S, member, length) \
+    SINEW_COUNTED(S, member, SINEW_OFFSET_IF(S, member, SINEW_IS_FLOAT_POINTER), length, NULL)
 
 /* No member: `set` is called with the struct and `width` floats. */
 #define SINEW_SETTER(name, value_type, width, set) \
@@ -97,9 +100,51 @@ struct sinew_type {
 #define SINEW_MEMBER(S, member, kind, type, resolve) \
     {#member, kind, offsetof(S, member), SINEW_SIZE_OF(S, member), type, 0, 0, resolve, NULL, \
      SINEW_VALUE_FLOAT, SINEW_NO_SPACES, {0, 0}}
-#define SINEW_COUNTED(S, member, length, type) \
-    {#member, SINEW_KIND_LIST, offsetof(S, member), sizeof(void *), type, offsetof(S, length), \
+#define SINEW_NUMBERS(S, member, kind, wanted) \
+    {#member, kind, SINEW_OFFSET_IF(S, member, wanted), SINEW_SIZE_OF(S, member), NULL, 0, 0, NULL, NULL, \
+     SINEW_VALUE_FLOAT, SINEW_NO_SPACES, {0, 0}}
+#define SINEW_COUNTED(S, member, offset, length, type) \
+    {#member, SINEW_KIND_LIST, offset, sizeof(void *), type, offsetof(S, length), \
      SINEW_SIZE_OF(S, length), NULL, NULL, SINEW_VALUE_FLOAT, SINEW_NO_SPACES, {0, 0}}
+
+/* SINEW_OFFSET_IF is offsetof, for a member that may be what is `wanted`. A struct may be any numbers. */
+enum {
+    SINEW_IS_FLOAT = 1, SINEW_IS_DOUBLE = 2, SINEW_IS_INT32 = 4, SINEW_IS_BOOL = 8, SINEW_IS_STRUCT = 15,
+    SINEW_IS_FLOAT_POINTER = 16
+};
+#define SINEW_KNOWN_TYPES(X) \
+    X(float, SINEW_IS_FLOAT) X(double, SINEW_IS_DOUBLE) X(long double, 0) X(bool, SINEW_IS_BOOL) \
+    X(char, SINEW_IS_BOOL) X(signed char, SINEW_IS_BOOL) X(unsigned char, SINEW_IS_BOOL) \
+    X(short, 0) X(unsigned short, 0) X(int, SINEW_IS_INT32) X(unsigned, SINEW_IS_INT32) \
+    X(long, sizeof(long) == 4 ? SINEW_IS_INT32 : 0) X(unsigned long, sizeof(long) == 4 ? SINEW_IS_INT32 : 0) \
+    X(long long, 0) X(unsigned long long, 0) X(float *, SINEW_IS_FLOAT_POINTER) X(double *, 0)
+#define SINEW_WRONG_TYPE "the member is not of the type that its macro describes"
+
+/* NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression) */
+#ifdef __cplusplus
+extern "C++" {
+template <class T> struct sinew_type_is { static const int value = SINEW_IS_STRUCT; };
+template <class T, size_t N> struct sinew_type_is<T[N]> : sinew_type_is<T> {};
+#define SINEW_TYPE_IS(T, is) template <> struct sinew_type_is<T> { static const int value = is; };
+SINEW_KNOWN_TYPES(SINEW_TYPE_IS)
+template <class T, int wanted> struct sinew_type_check {
+    static_assert((sinew_type_is<T>::value & wanted) != 0, SINEW_WRONG_TYPE);
+};
+}
+#define SINEW_OFFSET_IF(S, member, wanted) \
+    (offsetof(S, member) + 0 * sizeof(sinew_type_check<decltype(((S *)0)->member), (wanted)>))
+#elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
+#define SINEW_TYPE_IS(T, is) T *: is, T (*)[]: is,
+#define SINEW_OFFSET_IF(S, member, wanted) \
+    (offsetof(S, member) + 0 * sizeof(struct { \
+        _Static_assert(_Generic(&((S *)0)->member, SINEW_KNOWN_TYPES(SINEW_TYPE_IS) default: SINEW_IS_STRUCT) & \
+                       (wanted), #S "." #member ": " SINEW_WRONG_TYPE); \
+        char unused; \
+    }))
+#else
+#define SINEW_OFFSET_IF(S, member, wanted) offsetof(S, member)
+#endif
+/* NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression) */
 
 /* clang-format on */
 

@@ -3,7 +3,8 @@ if(NOT SINEW_INSTALL OR SINEW_SANITIZE OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYST
   return()
 endif()
 
-set(on_prefix command package package-without-dependencies pkg-config runtime-stands-alone exports headers)
+set(on_prefix command package package-without-dependencies pkg-config runtime-stands-alone exports headers
+  field-macros)
 foreach(name prefix subdirectory fetch-runtime-only ${on_prefix})
   add_test(NAME install-${name} COMMAND ${CMAKE_COMMAND} -E env
     CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} CMAKE=${CMAKE_COMMAND}
@@ -15,4 +16,4 @@ set_tests_properties(install-prefix PROPERTIES FIXTURES_SETUP installed)
 set_tests_properties(${on_prefix} PROPERTIES FIXTURES_REQUIRED installed)
 
 # Puts the consumer's sources in the compile database, for warnings and clang-tidy.
-sinew_objects(install-consumer-objects consumer/play.c consumer/load.c)
+sinew_objects(install-consumer-objects consumer/play.c consumer/load.c consumer/fields.c)
