@@ -97,16 +97,18 @@ static sinew_status choose_animations(cli_bench *bench) {
 }
 
 static sinew_status report(const cli_bench *bench) {
+    sinew_simd simd = SINEW_SIMD_AUTO;
+    SNW_TRY(sinew_simd_resolve(bench->call->simd, &simd, &bench->call->error));
     snw_text *out = NULL;
     SNW_TRY(cli_open_output(bench->call, &out));
     snw_emitter json = snw_emitter_make(out, SNW_EMIT_COMPACT);
     snw_emit_object(&json, NULL);
     snw_emit_integer(&json, "version", 1);
     snw_emit_string(&json, "workload", bench->call->operands[0]);
-    snw_emit_integer(&json, "joints", cli_bench_joints(bench->asset));
+    snw_emit_integer(&json, "joints", bench->asset ? cli_bench_joints(bench->asset) : 0);
     snw_emit_integer(&json, "instances", (int64_t)bench->instances);
     snw_emit_integer(&json, "threads", (int64_t)bench->threads);
-    snw_emit_string(&json, "simd", sinew_simd_name(sinew_rig_simd(sinew_asset_rig(bench->asset))));
+    snw_emit_string(&json, "simd", sinew_simd_name(simd));
     snw_emit_double(&json, "ns_per_op", round(1000 * bench->ns_per_op) / 1000);
     if (bench->plain_ns_per_op > 0) {
         snw_emit_double(&json, "plain_ns_per_op", round(1000 * bench->plain_ns_per_op) / 1000);
@@ -119,7 +121,7 @@ static sinew_status report(const cli_bench *bench) {
 }
 
 static sinew_status run(cli_call *call) {
-    cli_bench bench = {.call = call, .path = call->operands[1]};
+    cli_bench bench = {.call = call, .path = call->operand_count > 1 ? call->operands[1] : NULL};
     size_t workload = 0;
     uint64_t threads = 1;
     SNW_TRY(find_workload(call, &workload));
@@ -131,6 +133,16 @@ static sinew_status run(cli_call *call) {
         return CLI_WRONG_CALL(call, "--threads can be at most %d, one for each character", CLI_CHARACTERS);
     }
     bench.threads = (size_t)threads;
+    if (workloads[workload].run == cli_bench_properties) {
+        if (bench.path) {
+            return CLI_WRONG_CALL(call, "properties makes its own objects, and takes no FILE");
+        }
+        SNW_TRY(cli_bench_properties(&bench));
+        return report(&bench);
+    }
+    if (!bench.path) {
+        return CLI_WRONG_CALL(call, "%s needs a FILE", call->operands[0]);
+    }
     SNW_TRY(cli_load(call, bench.path, &bench.asset));
     if (workloads[workload].plays) {
         SNW_TRY(choose_animations(&bench));
@@ -146,8 +158,8 @@ static sinew_status run(cli_call *call) {
 const cli_verb cli_bench_verb = {
     .name = "bench",
     .summary = "Time the runtime on a file",
-    .operands = "WORKLOAD FILE",
-    .least_operands = 2,
+    .operands = "WORKLOAD [FILE]",
+    .least_operands = 1,
     .most_operands = 2,
     .description =
         "Times a workload on 1,024 characters, each at its own phase, and prints the nanoseconds per "
@@ -159,7 +171,7 @@ const cli_verb cli_bench_verb = {
         "single: as frame, with a call for each character.\n"
         "blend: as frame, through a graph that mixes three clips at 0.5, 0.3 and 0.2.\n"
         "load: one whole file, from bytes in memory to clips that are ready to sample.\n"
-        "properties: write one of 10,000 properties into structs, beside a plain loop. FILE plays no part.",
+        "properties: write one of 10,000 properties into structs, beside a plain loop. It takes no FILE.",
     .example = "sinew bench frame arm.glb",
     .options = (const cli_option *const[]){&animations_option, &threads_option, NULL},
     .formats = (const cli_format[]){{"json", ".json"}, {0}},

@@ -26,6 +26,7 @@ typedef struct lamp_values {
 
 typedef struct scene {
     sinew_error *error;
+    sinew_simd simd;
     lamp_values *values;
     Lamp *lamps, *plain_lamps;
     sinew_rig *rig;
@@ -56,7 +57,7 @@ static sinew_status make_rig(scene *state, snw_arena *arena) {
                 (sinew_host_property){paths[f], &lamp_type, &state->lamps[i], i, NULL};
         }
     }
-    const sinew_rig_desc desc = {.nodes = nodes, .node_count = OBJECTS};
+    const sinew_rig_desc desc = {.nodes = nodes, .node_count = OBJECTS, .simd = state->simd};
     SNW_TRY(sinew_rig_create_hosted(&desc, hosted, PROPERTIES, &state->rig, state->error));
     memset(state->lamps, 0, OBJECTS * sizeof(Lamp));
     return sinew_pose_create(state->rig, &state->pose, state->error);
@@ -114,7 +115,7 @@ static sinew_status time_all(cli_bench *bench, scene *state) {
 }
 
 sinew_status cli_bench_properties(cli_bench *bench) {
-    scene state = {.error = &bench->call->error};
+    scene state = {.error = &bench->call->error, .simd = bench->call->simd};
     const sinew_status status = time_all(bench, &state);
     unbind(&state);
     sinew_pose_destroy(state.pose);

@@ -5,7 +5,9 @@ static const char slide[] = DATA "slide.gltf";
 
 static void properties_are_timed_beside_a_plain_loop(void **state) {
     (void)state;
-    expect_success(SINEW("bench", "properties", slide));
+    expect_refusal(SINEW("bench", "properties", slide), "takes no FILE");
+    expect_refusal(SINEW("bench", "frame"), "needs a FILE");
+    expect_success(SINEW("bench", "properties"));
     expect_number("/instances", 10000);
     assert_true(json_number_at(ran.out, "/ratio") > 0 && json_number_at(ran.out, "/bind_ns_per_op") > 0);
 }
