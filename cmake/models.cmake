@@ -1,5 +1,5 @@
 # The sample models. The target sinew-models writes each to ${SINEW_MODELS_DIR}/NAME.glb.
-set(model_names arm arm-faulty)
+set(model_names arm arm-faulty figure)
 set(SINEW_MODELS_DIR ${PROJECT_BINARY_DIR}/models)
 
 find_path(SINEW_CGLM_INCLUDE_DIR cglm/struct.h REQUIRED)

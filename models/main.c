@@ -1,6 +1,7 @@
 /* Writes one of the sample models. The build runs it for each name in cmake/models.cmake. */
 #include "arm/arm.h"
 #include "base/arena.h"
+#include "figure/figure.h"
 #include "kit/glb.h"
 
 #include <stdio.h>
@@ -13,6 +14,7 @@ static const struct {
 } models[] = {
     {"arm", arm_create},
     {"arm-faulty", arm_create_faulty},
+    {"figure", figure_create},
 };
 
 int main(int argc, char **argv) {

@@ -7,6 +7,8 @@
 enum {
     QUARTER_STEPS = 6,
     SWEEP_RING = 4 * (QUARTER_STEPS + 1),
+    LIMB_RING = 10,
+    BALL_RINGS = 7,
     TUBE_RING = 12,
     TUBE_STEPS = 16 /* Rings from one point to the next. */
 };
@@ -186,4 +188,42 @@ void kit_add_tube(kit_model *model, const kit_tube_point *points, uint32_t count
             join_rings(model, TUBE_RING);
         }
     }
+}
+
+static vec3s on_ring(const kit_ring *ring, float angle) {
+    return glms_vec3_add(ring->centre,
+                         KIT_XYZ(ring->radius_x * sinf(angle), 0, ring->radius_z * cosf(angle)));
+}
+
+void kit_add_limb(kit_model *model, const kit_ring *rings, uint32_t count) {
+    for (uint32_t at = 0; at < count; at++) {
+        const kit_ring *ring = &rings[at];
+        const kit_ring *below = at > 0 ? ring - 1 : ring, *above = at + 1 < count ? ring + 1 : ring;
+        kit_vertex vertex = weighted(ring->from, ring->to, ring->share);
+        for (int i = 0; i < LIMB_RING; i++) {
+            const float angle = 2 * GLM_PIf * (float)i / LIMB_RING;
+            const vec3s around = KIT_XYZ(ring->radius_x * cosf(angle), 0, -ring->radius_z * sinf(angle));
+            const vec3s along = glms_vec3_sub(on_ring(above, angle), on_ring(below, angle));
+            vertex.position = on_ring(ring, angle);
+            vertex.normal = ring->radius_x > 0 ? glms_vec3_normalize(glms_vec3_cross(around, along))
+                                               : KIT_XYZ(0, at > 0 ? 1 : -1, 0);
+            add_vertex(model, vertex);
+        }
+        if (at > 0) {
+            join_rings(model, LIMB_RING);
+        }
+    }
+}
+
+void kit_add_ball(kit_model *model, vec3s centre, vec3s radii, uint8_t joint) {
+    kit_ring rings[BALL_RINGS];
+    for (int i = 0; i < BALL_RINGS; i++) {
+        const float angle = GLM_PIf * (float)i / (BALL_RINGS - 1);
+        const float girth = i > 0 && i < BALL_RINGS - 1 ? sinf(angle) : 0;
+        rings[i] = (kit_ring){.centre = KIT_XYZ(centre.x, centre.y - radii.y * cosf(angle), centre.z),
+                              .radius_x = radii.x * girth,
+                              .radius_z = radii.z * girth,
+                              .from = joint};
+    }
+    kit_add_limb(model, rings, BALL_RINGS);
 }

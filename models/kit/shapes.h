@@ -22,6 +22,14 @@ typedef struct kit_tube_point {
     uint8_t joint;
 } kit_tube_point;
 
+/* A level ellipse of a limb, carried by the skin's joint `from`, and by `share` of `to`. */
+typedef struct kit_ring {
+    vec3s centre;
+    float radius_x, radius_z; /* Both 0 to close the limb. */
+    uint8_t from, to;
+    float share;
+} kit_ring;
+
 /* The shapes that follow are part of the node's mesh, in the node's own space. */
 void kit_begin_surface(kit_model *model, uint32_t node, uint32_t material);
 
@@ -41,5 +49,11 @@ void kit_add_cylinder(kit_model *model, vec3s centre, kit_axis axis, float radiu
 
 /* An open, skinned tube along a smooth curve through the points. Every other ring is wider by `rib`. */
 void kit_add_tube(kit_model *model, const kit_tube_point *points, uint32_t count, float radius, float rib);
+
+/* A smooth, skinned limb of few sides through the rings, which run from the bottom up. */
+void kit_add_limb(kit_model *model, const kit_ring *rings, uint32_t count);
+
+/* An ellipsoid with as many sides, carried by one joint of the skin. */
+void kit_add_ball(kit_model *model, vec3s centre, vec3s radii, uint8_t joint);
 
 #endif
