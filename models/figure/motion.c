@@ -123,14 +123,16 @@ static void idle(const gait *style, float phase, posture *pose) {
     }
 }
 
+/* Stands as the idle does, so that the clip is whole; a mask picks the arm out of it. */
 static void wave(const gait *style, float phase, posture *pose) {
-    (void)style;
+    idle(style, phase, pose);
     const float raised = glm_smoothstep(0, 0.22f, phase) - glm_smoothstep(0.78f, 1, phase);
     const float flap = sinf(4 * TURN * phase);
     versors *arm = pose->rotations + FIGURE_ARM + FIGURE_TO_RIGHT;
-    arm[0] = turned(0, 0.3f * raised, -0.13f - 1.7f * raised);
-    arm[1] = turned(0, 0, -raised * (0.85f + 0.45f * flap));
+    arm[0] = turned(0.04f, 0.3f * raised, -0.13f - 1.6f * raised);
+    arm[1] = turned(-0.2f, 0, -raised * (0.8f + 0.45f * flap));
     arm[2] = turned(0, 1.2f * raised, -0.2f * raised * flap);
+    pose->rotations[FIGURE_HEAD] = turned(-0.08f * raised, 0, -0.12f * raised);
 }
 
 /* A channel with even keys, unless it would stay at `rest`. */
@@ -149,7 +151,7 @@ static void add_keys(kit_model *model, kit_target target, float seconds, const f
     }
 }
 
-static void add_clip(kit_model *model, const char *name, const gait *style,
+static void add_clip(kit_model *model, const char *name, const gait *style, float root_speed,
                      void (*move)(const gait *, float, posture *)) {
     vec3s hips[STEPS + 1];
     versors rotations[FIGURE_JOINT_COUNT][STEPS + 1];
@@ -163,19 +165,16 @@ static void add_clip(kit_model *model, const char *name, const gait *style,
         }
     }
     kit_begin_animation(model, name);
+    /* Keyed even in place, or a receiver would leave the root where a travelling clip put it. */
+    kit_add_channel(model, (kit_target){FIGURE_ROOT, SINEW_PATH_TRANSLATION, 3, NULL},
+                    SINEW_INTERPOLATION_LINEAR, 2, (float[]){0, style->seconds},
+                    (float[]){0, 0, 0, 0, 0, root_speed * style->seconds});
     add_keys(model, (kit_target){FIGURE_HIPS, SINEW_PATH_TRANSLATION, 3, NULL}, style->seconds,
              (const float *)hips, model->nodes[FIGURE_HIPS].translation.raw);
     for (uint32_t joint = 0; joint < FIGURE_JOINT_COUNT; joint++) {
         add_keys(model, (kit_target){joint, SINEW_PATH_ROTATION, 4, NULL}, style->seconds,
                  (const float *)rotations[joint], model->nodes[joint].rotation.raw);
     }
-}
-
-static void add_travel(kit_model *model, const char *name, const gait *style) {
-    add_clip(model, name, style, stride);
-    kit_add_channel(model, (kit_target){FIGURE_ROOT, SINEW_PATH_TRANSLATION, 3, NULL},
-                    SINEW_INTERPOLATION_LINEAR, 2, (float[]){0, style->seconds},
-                    (float[]){0, 0, 0, 0, 0, style->speed * style->seconds});
 }
 
 static void add_expressions(kit_model *model) {
@@ -192,11 +191,11 @@ static void add_expressions(kit_model *model) {
 }
 
 void figure_add_animations(kit_model *model) {
-    add_clip(model, "Idle", &(gait){.seconds = 4}, idle);
-    add_clip(model, "Walk", &walk, stride);
-    add_clip(model, "Run", &run, stride);
-    add_clip(model, "Wave", &(gait){.seconds = 2}, wave);
-    add_travel(model, "WalkTravel", &walk);
-    add_travel(model, "RunTravel", &run);
+    add_clip(model, "Idle", &(gait){.seconds = 4}, 0, idle);
+    add_clip(model, "Walk", &walk, 0, stride);
+    add_clip(model, "Run", &run, 0, stride);
+    add_clip(model, "Wave", &(gait){.seconds = 2}, 0, wave);
+    add_clip(model, "WalkTravel", &walk, walk.speed, stride);
+    add_clip(model, "RunTravel", &run, run.speed, stride);
     add_expressions(model);
 }

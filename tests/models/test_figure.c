@@ -27,18 +27,22 @@ static const sinew_clip *clip_of(const char *name) {
     return animation->clip;
 }
 
-/* The front of a sole. */
-static vec3s toe_at(const char *clip, int right, float seconds) {
+static vec3s point_at(const char *clip, const char *name, float seconds, vec3s local) {
     static char memory[1 << 18];
     mat4s world[MAX_NODES];
     const sinew_rig *rig = sinew_asset_rig(figure);
-    const uint32_t foot = sinew_rig_find_node(rig, right ? "RightFoot" : "LeftFoot");
-    assert_true(foot < MAX_NODES && sinew_rig_node_count(rig) <= MAX_NODES);
+    const uint32_t node = sinew_rig_find_node(rig, name);
+    assert_true(node < MAX_NODES && sinew_rig_node_count(rig) <= MAX_NODES);
     assert_int_equal(sinew_evaluate_clips(&(sinew_clip_time){clip_of(clip), seconds}, 0, 1,
                                           &(sinew_output){.world = {.data = (float *)world}},
                                           (sinew_scratch){memory, sizeof memory}, NULL),
                      SINEW_OK);
-    return glms_mat4_mulv3(world[foot], (vec3s){{0, -0.08f, 0.16f}}, 1);
+    return glms_mat4_mulv3(world[node], local, 1);
+}
+
+/* The front of a sole. */
+static vec3s toe_at(const char *clip, int right, float seconds) {
+    return point_at(clip, right ? "RightFoot" : "LeftFoot", seconds, (vec3s){{0, -0.08f, 0.16f}});
 }
 
 static void planted_feet_do_not_slide(void **state) {
@@ -91,15 +95,12 @@ static void clips_close_as_loops(void **state) {
     }
 }
 
-static void the_wave_is_of_one_arm(void **state) {
+static void the_wave_raises_one_hand(void **state) {
     (void)state;
-    static const char *const joints[] = {"RightArm", "RightForearm", "RightHand"};
-    assert_int_equal(sinew_clip_track_count(clip_of("Wave")), 3);
-    for (uint32_t t = 0; t < 3; t++) {
-        assert_string_equal(
-            sinew_rig_node(sinew_asset_rig(figure), sinew_clip_track(clip_of("Wave"), t)->node)->name,
-            joints[t]);
-    }
+    const float chin = point_at("Wave", "Head", 1, glms_vec3_zero()).y;
+    assert_true(point_at("Wave", "RightHand", 1, glms_vec3_zero()).y > chin);
+    assert_true(point_at("Wave", "LeftHand", 1, glms_vec3_zero()).y < 0.8f);
+    assert_true(point_at("Wave", "RightHand", 0, glms_vec3_zero()).y < 0.8f);
 }
 
 static void each_expression_is_shown_in_full(void **state) {
@@ -121,7 +122,7 @@ static void each_expression_is_shown_in_full(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_feet_do_not_slide), cmocka_unit_test(travelling_clips_add_the_speed),
-        cmocka_unit_test(clips_close_as_loops), cmocka_unit_test(the_wave_is_of_one_arm),
+        cmocka_unit_test(clips_close_as_loops), cmocka_unit_test(the_wave_raises_one_hand),
         cmocka_unit_test(each_expression_is_shown_in_full)};
     if (sinew_gltf_load_file(FIGURE_GLB, NULL, &figure, NULL) != SINEW_OK) {
         return 1;
