@@ -24,7 +24,7 @@ demo:
 
 test: override CMAKE_FLAGS += -DSINEW_BUILD_TESTS=ON
 test:
-	$(call configure,build demo test)
+	$(call configure,build demo test window)
 	@cmake --build "$(BUILD)" --parallel $(JOBS)
 	@cd "$(BUILD)" && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 

@@ -27,6 +27,7 @@ function(sinew_install_pc name description requires)
 endfunction()
 
 install(DIRECTORY include/sinew DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY shaders DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/sinew)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/sinew)
 sinew_install(sinew-targets sinew sinew-shared)
 sinew_install_pc(sinew "Skeletal and property animation runtime" "" m)

@@ -65,7 +65,8 @@ bool viewer_frame(viewer *view);
 double viewer_dt(const viewer *view);
 double viewer_time(const viewer *view);
 
-/* Keys go by SDL's names, in either case: "a", "1", "space", "return", "up", "left shift". */
+/* Keys go by SDL's names, in either case: "a", "1", "space", "return", "up", "left shift".
+ * `--keys space@0.5,up@1-2` taps one at 0.5 s, and holds the other from 1 s to 2 s. */
 bool viewer_pressed(const viewer *view, const char *key); /* It went down in this frame. */
 bool viewer_held(const viewer *view, const char *key);
 

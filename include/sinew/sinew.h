@@ -11,6 +11,7 @@
 #include "sinew/curve.h"
 #include "sinew/easing.h"
 #include "sinew/evaluate.h"
+#include "sinew/gpu.h"
 #include "sinew/graph.h"
 #include "sinew/ik.h"
 #include "sinew/mesh.h"

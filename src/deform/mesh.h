@@ -62,6 +62,9 @@ static inline uint32_t snw_target_size(const sinew_morph_target *target, uint32_
     return target->vertices ? target->count : vertex_count;
 }
 
+/* Whether any of that entry's differences is not 0. */
+bool snw_target_moves(const sinew_morph_target *target, size_t entry);
+
 /* Checks a deformation, and gives it back with its stride filled in. */
 sinew_status snw_deformation_check(const sinew_mesh *mesh, const sinew_deformation *given,
                                    sinew_deformation *out, sinew_error *error);

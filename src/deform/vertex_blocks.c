@@ -48,6 +48,11 @@ static bool is_zero(const float *differences, size_t entry) {
                             differences[3 * entry + 2] == 0);
 }
 
+bool snw_target_moves(const sinew_morph_target *target, size_t entry) {
+    return !is_zero(target->positions, entry) || !is_zero(target->normals, entry) ||
+           !is_zero(target->tangents, entry);
+}
+
 /* Counts the blocks that a target changes, and with somewhere to put them, fills them in too. */
 static uint32_t visit_morph(const sinew_morph_target *target, size_t rows_per_block, uint32_t *blocks,
                             float *rows) {
@@ -55,8 +60,7 @@ static uint32_t visit_morph(const sinew_morph_target *target, size_t rows_per_bl
     uint32_t count = 0;
     uint32_t last = SINEW_NONE;
     for (uint32_t entry = 0; entry < target->count; entry++) {
-        if (is_zero(differences[0], entry) && is_zero(differences[1], entry) &&
-            is_zero(differences[2], entry)) {
+        if (!snw_target_moves(target, entry)) {
             continue;
         }
         const uint32_t vertex = target->vertices ? target->vertices[entry] : entry;
