@@ -21,13 +21,10 @@ static const struct {
     cli_workload *run;
     bool plays; /* It needs an animation. */
 } workloads[] = {
-    {"sample", cli_bench_sample, true},
-    {"seek", cli_bench_seek, true},
-    {"frame", cli_bench_frame, true},
-    {"single", cli_bench_single, true},
-    {"blend", cli_bench_blend, true},
-    {"load", cli_bench_load, false},
-    {"properties", cli_bench_properties, false},
+    {"sample", cli_bench_sample, true}, {"seek", cli_bench_seek, true},
+    {"frame", cli_bench_frame, true},   {"single", cli_bench_single, true},
+    {"blend", cli_bench_blend, true},   {"skin", cli_bench_skin, false},
+    {"load", cli_bench_load, false},    {"properties", cli_bench_properties, false},
 };
 
 static const cli_option animations_option = {
@@ -170,6 +167,7 @@ const cli_verb cli_bench_verb = {
         "frame: advance, sample, and make the first skin's palette, all in one call.\n"
         "single: as frame, with a call for each character.\n"
         "blend: as frame, through a graph that mixes three clips at 0.5, 0.3 and 0.2.\n"
+        "skin: one of 16,384 made-up vertices, with a normal and four influences from the file's palette.\n"
         "load: one whole file, from bytes in memory to clips that are ready to sample.\n"
         "properties: write one of 10,000 properties into structs, beside a plain loop. It takes no FILE.",
     .example = "sinew bench frame arm.glb",

@@ -28,7 +28,7 @@ typedef struct cli_bench {
 /* Times its work, then checks the results against `reference`. */
 typedef sinew_status cli_workload(cli_bench *bench);
 cli_workload cli_bench_sample, cli_bench_seek, cli_bench_frame, cli_bench_single, cli_bench_blend,
-    cli_bench_load, cli_bench_properties;
+    cli_bench_skin, cli_bench_load, cli_bench_properties;
 
 /* Runs `frame` many times and keeps the fastest. `prepare`, unless NULL, runs untimed before each. */
 sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), void (*prepare)(void *),
@@ -57,5 +57,7 @@ sinew_status cli_bench_check_poses(cli_bench *bench, cli_poser *poser, const voi
                                    sinew_pose *const *poses);
 sinew_status cli_bench_check_matrices(cli_bench *bench, cli_poser *poser, const void *state,
                                       const float *rows);
+sinew_status cli_bench_check_floats(cli_bench *bench, const char *quantity, const float *got,
+                                    const float *wanted, size_t count);
 
 #endif

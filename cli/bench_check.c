@@ -137,3 +137,10 @@ sinew_status cli_bench_check_matrices(cli_bench *bench, cli_poser *poser, const 
     SNW_TRY(judge(&axes, WORLD_TOLERANCE, scalar.error));
     return judge(&origins, WORLD_TOLERANCE, scalar.error);
 }
+
+sinew_status cli_bench_check_floats(cli_bench *bench, const char *quantity, const float *got,
+                                    const float *wanted, size_t count) {
+    gap found = {.quantity = quantity};
+    measure(&found, got, wanted, count);
+    return judge(&found, WORLD_TOLERANCE, &bench->call->error);
+}

@@ -12,6 +12,13 @@ static void properties_are_timed_beside_a_plain_loop(void **state) {
     assert_true(json_number_at(ran.out, "/ratio") > 0 && json_number_at(ran.out, "/bind_ns_per_op") > 0);
 }
 
+static void skinning_is_timed_by_the_vertex(void **state) {
+    (void)state;
+    expect_success(SINEW("bench", "skin", slide));
+    expect_number("/instances", 16384);
+    assert_true(json_number_at(ran.out, "/ns_per_op") > 0);
+}
+
 static void each_workload_reports_its_work(void **state) {
     (void)state;
     const char *workloads[] = {"load", "sample", "seek", "frame", "single", "blend"};
@@ -53,6 +60,7 @@ static void what_cannot_run_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(properties_are_timed_beside_a_plain_loop),
+        cmocka_unit_test(skinning_is_timed_by_the_vertex),
         cmocka_unit_test(each_workload_reports_its_work),
         cmocka_unit_test(threads_cover_the_whole_crowd),
         cmocka_unit_test(without_a_skin_every_node_counts),
