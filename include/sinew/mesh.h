@@ -121,6 +121,13 @@ typedef struct sinew_box {
 SINEW_API sinew_status sinew_mesh_bounds(const sinew_mesh *mesh, const sinew_deformation *deformation,
                                          sinew_box *out, sinew_error *error);
 
+/* A box that holds every vertex at every time of a clip, between keys too, with the rig at the origin. `node`
+ * gives the morph weights and moves what no joint does; it may be SINEW_NONE, and `skin` may be NULL. This
+ * allocates and searches, so keep the result. SINEW_ERROR_UNSUPPORTED for a mesh that has a fault.
+ * SINEW_ERROR_ARGUMENT for a node that the rig lacks, or objects of different rigs. */
+SINEW_API sinew_status sinew_mesh_clip_bounds(const sinew_mesh *mesh, uint32_t node, const sinew_skin *skin,
+                                              const sinew_clip *clip, sinew_box *out, sinew_error *error);
+
 SINEW_END_DECLS
 
 #endif

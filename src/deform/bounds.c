@@ -10,8 +10,6 @@
 /* The share of the numbers summed that covers the kernel's rounding. */
 #define ROUNDING 2e-6
 
-static const sinew_box empty = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-
 static void include(sinew_box *box, const float point[3]) {
     for (int c = 0; c < 3; c++) {
         box->min[c] = point[c] < box->min[c] ? point[c] : box->min[c];
@@ -43,9 +41,9 @@ bool snw_mesh_measure(sinew_mesh *mesh) {
     if (!mesh->joint_boxes || !mesh->target_boxes) {
         return false;
     }
-    mesh->unweighted = empty;
+    mesh->unweighted = SNW_EMPTY_BOX;
     for (uint32_t i = 0; i < mesh->joint_count; i++) {
-        mesh->joint_boxes[i] = empty;
+        mesh->joint_boxes[i] = SNW_EMPTY_BOX;
     }
     for (uint32_t i = 0; i < mesh->desc.primitive_count; i++) {
         measure_primitive(mesh, &mesh->desc.primitives[i]);
@@ -53,24 +51,14 @@ bool snw_mesh_measure(sinew_mesh *mesh) {
     return true;
 }
 
-/* How far morphing can move a vertex along each axis. */
-typedef struct range {
-    double low[3], high[3];
-} range;
-
-static range morph_range(const sinew_mesh *mesh, const float *weights) {
-    range sum = {{0}, {0}};
-    for (uint32_t t = 0; weights && t < mesh->desc.target_count; t++) {
-        const sinew_box *box = &mesh->target_boxes[t];
-        for (int c = 0; weights[t] != 0 && c < 3; c++) {
-            sum.low[c] += (double)weights[t] * (weights[t] > 0 ? box->min[c] : box->max[c]);
-            sum.high[c] += (double)weights[t] * (weights[t] > 0 ? box->max[c] : box->min[c]);
-        }
+void snw_morph_range_add(snw_morph_range *range, const sinew_box *box, double least, double most) {
+    for (int c = 0; c < 3; c++) { /* The box holds 0, so these are the lowest and highest products. */
+        range->low[c] += fmin(most * box->min[c], least * box->max[c]);
+        range->high[c] += fmax(most * box->max[c], least * box->min[c]);
     }
-    return sum;
 }
 
-static void include_moved(sinew_box *out, const sinew_box *box, const range *morph,
+static void include_moved(sinew_box *out, const sinew_box *box, const snw_morph_range *morph,
                           const sinew_deformation *deformation, uint32_t joint) {
     if (box->min[0] > box->max[0]) {
         return;
@@ -103,9 +91,14 @@ sinew_status sinew_mesh_bounds(const sinew_mesh *mesh, const sinew_deformation *
     if (!out) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "`out` is NULL");
     }
-    const range morph = morph_range(mesh, checked.weights);
+    snw_morph_range morph = {{0}, {0}};
+    for (uint32_t t = 0; checked.weights && t < mesh->desc.target_count; t++) {
+        if (checked.weights[t] != 0) {
+            snw_morph_range_add(&morph, &mesh->target_boxes[t], checked.weights[t], checked.weights[t]);
+        }
+    }
     const uint32_t given = checked.palette ? checked.joint_count : 0;
-    *out = empty;
+    *out = SNW_EMPTY_BOX;
     for (uint32_t joint = 0; joint < mesh->joint_count; joint++) {
         include_moved(out, &mesh->joint_boxes[joint], &morph, &checked, joint < given ? joint : SINEW_NONE);
     }

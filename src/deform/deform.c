@@ -64,6 +64,20 @@ static void stage(const sinew_deformation *deformation, uint32_t joint_count, fl
     }
 }
 
+static bool is_flat(const float m[12]) {
+    double determinant = 0;
+    double squares[3] = {0};
+    for (int c = 0; c < 3; c++) {
+        const int next = (c + 1) % 3;
+        const int last = (c + 2) % 3;
+        determinant += m[c] * ((double)m[4 + next] * m[8 + last] - (double)m[4 + last] * m[8 + next]);
+        for (int r = 0; r < 3; r++) {
+            squares[r] += (double)m[4 * r + c] * m[4 * r + c];
+        }
+    }
+    return determinant * determinant < (double)SNW_FLAT * SNW_FLAT * squares[0] * squares[1] * squares[2];
+}
+
 sinew_status sinew_mesh_deform(const sinew_mesh *mesh, uint32_t primitive,
                                const sinew_deformation *deformation, const sinew_vertices *out,
                                sinew_scratch scratch, sinew_error *error) {
@@ -93,7 +107,11 @@ sinew_status sinew_mesh_deform(const sinew_mesh *mesh, uint32_t primitive,
             job.outputs[i].stride /= sizeof(float);
         }
     }
-    stage(&checked, job.is_skinned ? blocks->joint_count : 0, staged);
+    const uint32_t joint_count = job.is_skinned ? blocks->joint_count : 0;
+    stage(&checked, joint_count, staged);
+    for (size_t i = 0; job.outputs[1].data && i <= joint_count; i++) {
+        job.has_flat_matrix |= is_flat(staged + i * SNW_STAGED_FLOATS);
+    }
     for (uint32_t i = 0; checked.weights && i < blocks->target_count; i++) {
         if (checked.weights[i] != 0 && blocks->morphs[i].block_count) {
             job.morphs[job.morph_count++] = (snw_active_morph){blocks->morphs[i], checked.weights[i]};

@@ -184,34 +184,47 @@ SNW_INLINE void store_vector(float *rows, vector v) {
     lanes_store(rows + 2 * SNW_ROW, v.z);
 }
 
+typedef struct needs {
+    bool positions, normals, tangents;
+    bool has_flat_matrix;
+} needs;
+
+SNW_INLINE lanes length_of(vector v) {
+    return lanes_sqrt(dot(v, v));
+}
+
 /* From a block's rows to the same rows at `to`, with directions at any length. */
-SNW_INLINE void transform(const float *rows, matrix m, const bool wanted[3], float *to) {
-    if (wanted[0]) {
+SNW_INLINE void transform(const float *rows, matrix m, needs wanted, float *to) {
+    if (wanted.positions) {
         const vector p = load_vector(rows);
         store_vector(to, (vector){place(m.x, p), place(m.y, p), place(m.z, p)});
     }
     const vector x = axes_of(m.x);
     const vector y = axes_of(m.y);
     const vector z = axes_of(m.z);
-    if (wanted[1]) {
+    if (wanted.normals) {
         /* The rows of the inverse transpose are y x z, z x x and x x y, over the determinant. */
         const vector n = load_vector(rows + SNW_NORMAL_ROW * SNW_ROW);
         const vector first = cross(y, z);
         const vector across = cross(n, x);
-        const lanes sign = lanes_add(dot(first, x), lanes_splat(0));
+        lanes sign = lanes_add(dot(first, x), lanes_splat(0));
+        if (SNW_SELDOM(wanted.has_flat_matrix)) { /* Or rounding would pick which way each normal faces. */
+            sign = lanes_fma(lanes_mul(length_of(x), length_of(y)),
+                             lanes_mul(length_of(z), lanes_splat(SNW_FLAT)), sign);
+        }
         store_vector(to + SNW_NORMAL_ROW * SNW_ROW,
                      (vector){lanes_flip(dot(first, n), sign),
                               lanes_flip(lanes_sub(lanes_splat(0), dot(across, z)), sign),
                               lanes_flip(dot(across, y), sign)});
     }
-    if (wanted[2]) {
+    if (wanted.tangents) {
         const vector t = load_vector(rows + SNW_TANGENT_ROW * SNW_ROW);
         store_vector(to + SNW_TANGENT_ROW * SNW_ROW, (vector){dot(x, t), dot(y, t), dot(z, t)});
     }
 }
 
-SNW_INLINE void skin_block(influences of, size_t count, bool lacks_joints, const float *rows,
-                           const bool wanted[3], float *to) {
+SNW_INLINE void skin_block(influences of, size_t count, bool lacks_joints, const float *rows, needs wanted,
+                           float *to) {
     for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
         transform(rows + lane, blend(of, count, lane, lacks_joints), wanted, to + lane);
     }
@@ -226,7 +239,8 @@ typedef struct chunk {
 } chunk;
 
 static influences skin_chunk(const snw_deform_job *job, influences of, const chunk *part) {
-    const bool wanted[3] = {job->outputs[0].data, job->outputs[1].data, job->outputs[2].data};
+    const needs wanted = {job->outputs[0].data, job->outputs[1].data, job->outputs[2].data,
+                          job->has_flat_matrix};
     for (size_t block = part->first, at = 0; block < part->end; block++, at += part->block_floats) {
         const float *rows = part->rows + at;
         float *to = part->moved + at;

@@ -92,8 +92,9 @@ static void tidy_vertex(const uint32_t *joints, const float *weights, size_t cou
     }
     const double factor = fabs(total - 1) > 2e-7 && used ? 1 / total : 1;
     for (size_t i = 0; i < used; i++) {
-        out_weights[i] = (float)(weights[(uint32_t)order[i]] * factor);
-        out_joints[i] = out_weights[i] > 0 ? joints[(uint32_t)order[i]] : 0;
+        out_weights[i] =
+            fmaxf((float)(weights[(uint32_t)order[i]] * factor), FLT_MIN); /* Still an influence. */
+        out_joints[i] = joints[(uint32_t)order[i]];
     }
 }
 

@@ -6,6 +6,8 @@
 #include "pose/rig.h"
 #include "sinew/mesh.h"
 
+#include <float.h>
+
 /* A staged matrix takes one cache line: its 3x4 rows, and a fourth that starts with 1 if the joint exists.
  * The node's matrix comes first, and then the joints'. */
 #define SNW_STAGED_FLOATS 16
@@ -58,6 +60,16 @@ bool snw_vertex_blocks_build(const sinew_primitive *primitive, uint32_t target_c
 /* False if the arena failed. */
 bool snw_mesh_measure(sinew_mesh *mesh);
 
+#define SNW_EMPTY_BOX ((sinew_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
+
+/* How far morphing can move a vertex along each axis. */
+typedef struct snw_morph_range {
+    double low[3], high[3];
+} snw_morph_range;
+
+/* Adds a target, by the box of its differences, at any weight from `least` to `most`. */
+void snw_morph_range_add(snw_morph_range *range, const sinew_box *box, double least, double most);
+
 static inline uint32_t snw_target_size(const sinew_morph_target *target, uint32_t vertex_count) {
     return target->vertices ? target->count : vertex_count;
 }
@@ -78,12 +90,17 @@ typedef struct snw_active_morph {
     float weight;
 } snw_active_morph;
 
+/* A determinant under this share of the product of its rows' lengths is rounding, and its sign means nothing.
+ */
+#define SNW_FLAT 2e-6F
+
 typedef struct snw_deform_job {
     const snw_vertex_blocks *blocks;
     const float *staged;
     snw_active_morph *morphs;
     size_t morph_count;
     bool is_skinned;
+    bool has_flat_matrix;
     bool lacks_joints;          /* The palette is shorter than the vertices need. */
     sinew_attribute outputs[3]; /* Strides are in floats. */
 } snw_deform_job;
