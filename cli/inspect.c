@@ -31,6 +31,16 @@ cli_clip_summary cli_summarise_clip(const sinew_clip *clip) {
     return summary;
 }
 
+cli_mesh_summary cli_summarise_mesh(const sinew_mesh_desc *mesh) {
+    cli_mesh_summary summary = {0};
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const uint32_t influences = mesh->primitives[i].influence_count;
+        summary.vertices += mesh->primitives[i].vertex_count;
+        summary.influences = influences > summary.influences ? influences : summary.influences;
+    }
+    return summary;
+}
+
 const char *cli_interpolation_name(sinew_interpolation interpolation) {
     static const char *const names[] = {"LINEAR", "STEP", "CUBICSPLINE"};
     return names[interpolation];
@@ -78,13 +88,14 @@ static sinew_status run(cli_call *call) {
 
 const cli_verb cli_inspect_verb = {
     .name = "inspect",
-    .summary = "List animations, channels, hierarchy, skins and morph targets",
+    .summary = "List animations, channels, hierarchy, skins, meshes and morph targets",
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
     .description =
         "Lists the animations with the span of their keys, and for each channel the node, the path, "
-        "the keys and the interpolation that is played. Then come the hierarchy, the skins and the "
+        "the keys and the interpolation that is played. Then come the hierarchy, the skins, the meshes and "
+        "the "
         "morph targets.",
     .example = "sinew inspect arm.glb",
     .options = (const cli_option *const[]){&animation_option, &channels_option, NULL},

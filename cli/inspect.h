@@ -25,6 +25,12 @@ typedef struct cli_clip_summary {
     bool modes[SINEW_INTERPOLATION_CUBICSPLINE + 1];
 } cli_clip_summary;
 
+typedef struct cli_mesh_summary {
+    uint64_t vertices;
+    uint32_t influences; /* The most on one vertex. */
+} cli_mesh_summary;
+
+cli_mesh_summary cli_summarise_mesh(const sinew_mesh_desc *mesh);
 cli_clip_summary cli_summarise_clip(const sinew_clip *clip);
 const char *cli_interpolation_name(sinew_interpolation interpolation);
 

@@ -89,6 +89,28 @@ static void emit_skin(snw_emitter *json, const cli_inspection *file, uint32_t in
     snw_emit_end(json);
 }
 
+static void emit_mesh(snw_emitter *json, const cli_inspection *file, uint32_t index) {
+    const sinew_mesh_desc *mesh = sinew_mesh_describe(sinew_asset_mesh(file->asset, index));
+    snw_emit_object(json, NULL);
+    snw_emit_index(json, "mesh", index);
+    snw_emit_string(json, "name", mesh->name);
+    snw_emit_bool(json, "available", !mesh->fault);
+    if (mesh->fault) {
+        snw_emit_string(json, "fault", mesh->fault);
+    } else {
+        const cli_mesh_summary summary = cli_summarise_mesh(mesh);
+        snw_emit_integer(json, "primitives", mesh->primitive_count);
+        snw_emit_integer(json, "vertices", (int64_t)summary.vertices);
+        snw_emit_integer(json, "influences", summary.influences);
+    }
+    snw_emit_array(json, "target_names");
+    for (uint32_t t = 0; t < mesh->target_count; t++) {
+        snw_emit_string(json, NULL, mesh->target_names[t]);
+    }
+    snw_emit_end(json);
+    snw_emit_end(json);
+}
+
 void cli_inspect_json(const cli_inspection *file, snw_text *out) {
     snw_emitter json = snw_emitter_make(out, 4);
     snw_emit_object(&json, NULL);
@@ -109,6 +131,11 @@ void cli_inspect_json(const cli_inspection *file, snw_text *out) {
     snw_emit_array(&json, "skins");
     for (uint32_t s = 0; s < sinew_asset_skin_count(file->asset); s++) {
         emit_skin(&json, file, s);
+    }
+    snw_emit_end(&json);
+    snw_emit_array(&json, "meshes");
+    for (uint32_t m = 0; m < sinew_asset_mesh_count(file->asset); m++) {
+        emit_mesh(&json, file, m);
     }
     snw_emit_end(&json);
     snw_emit_end(&json);

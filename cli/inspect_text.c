@@ -182,6 +182,32 @@ static void print_skins(const cli_inspection *file, snw_text *out) {
     snw_table_print(&table, out);
 }
 
+static void print_meshes(const cli_inspection *file, snw_text *out) {
+    snw_table table = snw_table_make("rlrrrl");
+    snw_table_heading(&table, "#|name|primitives|vertices|influences|morph targets");
+    for (uint32_t m = 0; m < sinew_asset_mesh_count(file->asset); m++) {
+        const sinew_mesh_desc *mesh = sinew_mesh_describe(sinew_asset_mesh(file->asset, m));
+        SNW_TABLE_CELL(&table, "%u", m);
+        SNW_TABLE_CELL(&table, "%s", shown_name(mesh->name));
+        if (mesh->fault) {
+            snw_table_heading(&table, "unavailable|-|-");
+            SNW_TABLE_CELL(&table, "%s", mesh->fault);
+            continue;
+        }
+        const cli_mesh_summary summary = cli_summarise_mesh(mesh);
+        SNW_TABLE_CELL(&table, "%u", mesh->primitive_count);
+        SNW_TABLE_CELL(&table, "%" PRIu64, summary.vertices);
+        SNW_TABLE_CELL(&table, "%u", summary.influences);
+        const size_t start = table.cells.size;
+        for (uint32_t t = 0; t < mesh->target_count; t++) {
+            snw_text_printf(next_item(&table, start), "[%u] %s", t, shown_name(mesh->target_names[t]));
+        }
+        snw_table_next(&table);
+    }
+    snw_text_add(out, "\nMeshes\n");
+    snw_table_print(&table, out);
+}
+
 static void print_morph_targets(const cli_inspection *file, snw_text *out) {
     snw_table table = snw_table_make("rlrl");
     for (uint32_t node = 0; node < sinew_rig_node_count(file->rig); node++) {
@@ -226,6 +252,9 @@ void cli_inspect_text(const cli_inspection *file, snw_text *out) {
     }
     if (sinew_asset_skin_count(file->asset) > 0) {
         print_skins(file, out);
+    }
+    if (sinew_asset_mesh_count(file->asset) > 0) {
+        print_meshes(file, out);
     }
     print_morph_targets(file, out);
 }

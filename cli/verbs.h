@@ -8,6 +8,7 @@
     VERB(inspect)       \
     VERB(sample)        \
     VERB(play)          \
+    VERB(deform)        \
     VERB(graph)         \
     VERB(review)        \
     VERB(explain)       \

@@ -77,6 +77,11 @@ SINEW_API const sinew_mesh *sinew_asset_mesh(const sinew_asset *asset, uint32_t 
 /* NULL if there is no such node. */
 SINEW_API const sinew_attachment *sinew_asset_attachment(const sinew_asset *asset, uint32_t node);
 
+/* One flag for each node: whether KHR_node_visibility shows both it and all its ancestors in that pose. It
+ * takes linear time, and never allocates. SINEW_ERROR_ARGUMENT for a pose of another rig. */
+SINEW_API sinew_status sinew_asset_visibility(const sinew_asset *asset, const sinew_pose *pose, bool *visible,
+                                              sinew_error *error);
+
 SINEW_END_DECLS
 
 #endif
