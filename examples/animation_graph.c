@@ -1,0 +1,108 @@
+/* A blend graph whose weights change as it plays, and which is saved to a file and loaded from one. */
+#include "actor.h"
+
+#include <errno.h>
+#include <sinew/graph_file.h>
+#include <stdio.h>
+
+static sinew_graph *build(const viewer *view) {
+    const sinew_graph_node nodes[] = {
+        {.name = "root",
+         .type = SINEW_GRAPH_BLEND,
+         .children = (const char *[]){"idle", "gait"},
+         .child_count = 2},
+        {.name = "idle", .clip = viewer_clip(view, "idle", 0), .weight = &(float){0.2f}},
+        {.name = "gait",
+         .type = SINEW_GRAPH_BLEND,
+         .children = (const char *[]){"walk", "run"},
+         .child_count = 2,
+         .sync = true},
+        {.name = "walk", .clip = viewer_clip(view, "walk", 1)},
+        {.name = "run", .clip = viewer_clip(view, "run", 2), .weight = &(float){0.5f}}};
+    sinew_graph *graph;
+    CHECK(sinew_graph_create(sinew_asset_rig(viewer_asset(view)),
+                             &(sinew_graph_desc){.nodes = nodes, .node_count = 5}, &graph, &viewer_error));
+    return graph;
+}
+
+static bool write_bytes(void *file, const char *bytes, size_t size) {
+    return fwrite(bytes, 1, size, file) == size;
+}
+
+/* A graph is immutable, so the player's weights go into a copy. Returns what happened. */
+static const char *save(viewer *view, const actor *who, const char *path) {
+    sinew_graph_desc desc = *sinew_graph_describe(who->graph);
+    sinew_graph_node *nodes = viewer_allocate(view, desc.node_count, sizeof *nodes);
+    float *weights = viewer_allocate(view, desc.node_count, sizeof *weights);
+    for (uint32_t i = 0; i < desc.node_count; i++) {
+        weights[i] = actor_state(who, i).weight;
+        nodes[i] = desc.nodes[i];
+        nodes[i].weight = &weights[i];
+    }
+    desc.nodes = nodes;
+    FILE *file = fopen(path, "wb");
+    if (!file) {
+        return strerror(errno);
+    }
+    sinew_graph *copy;
+    CHECK(sinew_graph_create(sinew_graph_rig(who->graph), &desc, &copy, &viewer_error));
+    const sinew_status status =
+        sinew_graph_save(copy, viewer_asset(view), (sinew_writer){write_bytes, file}, &viewer_error);
+    sinew_graph_destroy(copy);
+    return fclose(file) != 0 ? strerror(errno) : status != SINEW_OK ? viewer_error.message : "saved";
+}
+
+int main(int argc, char **argv) {
+    const char *given = NULL;
+    viewer *view =
+        viewer_open(argc, argv,
+                    &(viewer_desc){.title = "A blend graph with live weights",
+                                   .keys = "up down  choose a node\nleft right  its weight\ns  save\nl  load",
+                                   .model = "figure.glb",
+                                   .options = {{.name = "--graph",
+                                                .help = "a graph file to start from, and to save to",
+                                                .text = &given}}});
+    const char *path = given ? given : "animation_graph.json", *news = given ? "loaded" : "not saved yet";
+    sinew_graph *graph = given ? NULL : build(view);
+    if (given) {
+        CHECK(sinew_graph_load_file(viewer_asset(view), path, NULL, &graph, &viewer_error));
+    }
+    actor who = actor_create(view, graph);
+
+    uint32_t chosen = 1;
+    while (viewer_frame(view)) {
+        if (viewer_pressed(view, "s")) {
+            news = save(view, &who, path);
+        }
+        if (viewer_pressed(view, "l")) {
+            news = viewer_error.message;
+            if (sinew_graph_load_file(viewer_asset(view), path, NULL, &graph, &viewer_error) == SINEW_OK) {
+                actor_destroy(&who);
+                who = actor_create(view, graph);
+                news = "loaded";
+            }
+        }
+        const sinew_graph_desc *desc = sinew_graph_describe(who.graph);
+        chosen = (chosen + desc->node_count + viewer_pressed(view, "down") - viewer_pressed(view, "up")) %
+                 desc->node_count;
+        const double change = viewer_dt(view) * (viewer_held(view, "right") - viewer_held(view, "left"));
+        const float weight = actor_state(&who, chosen).weight;
+        CHECK(sinew_player_set_weight(
+            who.player, chosen, fminf(fmaxf(weight + (float)change, 0), fmaxf(weight, 1)), &viewer_error));
+
+        actor_update(&who, viewer_dt(view));
+        viewer_draw_pose(view, viewer_asset(view), who.pose, NULL);
+        viewer_print(view, "%s: %s", path, news);
+        for (uint32_t i = 0; i < desc->node_count; i++) {
+            const sinew_node_state state = actor_state(&who, i);
+            draw_meter(view, i, desc->nodes[i].name, state.weight, i == chosen);
+            if (desc->nodes[i].clip) {
+                viewer_print(view, "%3.0f%% of the pose is \"%s\"", 100.0 * state.effective_weight,
+                             sinew_clip_name(desc->nodes[i].clip));
+            }
+        }
+    }
+    actor_destroy(&who);
+    viewer_close(view);
+    return 0;
+}
