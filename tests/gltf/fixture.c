@@ -31,7 +31,7 @@ file make_glb(model changes) {
         "{'bufferView':1,'componentType':5126,'type':'VEC3','count':2%s},"
         "{'bufferView':0,'byteOffset':8,'componentType':5126,'type':'SCALAR','count':2,'min':[0],'max':[1]},"
         "{'componentType':5126,'type':'VEC3','count':2}],"
-        "'meshes':[{'primitives':[{'targets':[{},{}]}],'weights':[0.25,0.5]}],"
+        "'meshes':[{'primitives':[{'attributes':{},'targets':[{},{}]}],'weights':[0.25,0.5]}],"
         "'nodes':[{'name':'Wheel'},{'name':'Wheel'%s}],"
         "'animations':[{'samplers':[{'input':0,'output':1%s}],"
         "'channels':[{'sampler':0,'target':{%s'path':'translation'%s}}]},"

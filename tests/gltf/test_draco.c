@@ -1,0 +1,72 @@
+/* Draco meshes. It runs against the build's adapter, and again against one compiled without the library. */
+#include "gltf/draco.h"
+#include "gltf/mesh_fixture.h"
+
+/* Written by hand from the bitstream's specification: one triangle, in the sequential encoding. */
+// clang-format off
+static const unsigned char triangle[] = {
+    'D', 'R', 'A', 'C', 'O', 2, 2, 1, 0, 0, 0, /* Version 2.2, a mesh, no flags. */
+    1, 3, 1, 2, 0, 1,                          /* One face, three points, and plain indices. */
+    1, 1, 0, 2, 3, 0, 7, 0,                    /* One attribute: positions, as 3 unsigned bytes, with id 7. */
+    0, 0, 0, 255, 0, 0, 0, 51, 0};
+// clang-format on
+
+#define MODEL(id)                                                                                       \
+    "'accessors':[{'componentType':5121,'normalized':true,'type':'VEC3','count':3},"                    \
+    "{'componentType':5126,'type':'SCALAR','count':1},{'componentType':5126,'type':'VEC3','count':1}]," \
+    "'nodes':[{'mesh':0}],'animations':[{'samplers':[{'input':1,'output':2}],"                          \
+    "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}],"                            \
+    "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'extensions':{'KHR_draco_mesh_compression':" \
+    "{'bufferView':0,'attributes':{'POSITION':" id "}}}}]}]"
+
+static void assert_only_clips_play(loaded result, const char *cause, const char *code) {
+    assert_int_equal(result.status, SINEW_OK);
+    assert_non_null(sinew_asset_animation(result.asset, 0)->clip);
+    assert_mesh_fault(result, cause, code);
+}
+
+static void a_triangle_decodes(void **state) {
+    (void)state;
+    const loaded result = load_with_buffer(MODEL("7"), triangle, sizeof triangle, DEFAULTS);
+    assert_null(first_mesh(&result)->fault);
+    const sinew_primitive *primitive = first_mesh(&result)->primitives;
+    assert_int_equal(primitive->index_count, 3);
+    assert_memory_equal(primitive->indices, ((uint32_t[]){2, 0, 1}), 12);
+    assert_memory_equal(primitive->positions, ((float[]){0, 0, 0, 1, 0, 0, 0, 0.2F, 0}), 36);
+    sinew_asset_destroy(result.asset);
+}
+
+static void damage_spoils_the_mesh_alone(void **state) {
+    (void)state;
+    assert_only_clips_play(load_with_buffer(MODEL("0"), triangle, sizeof triangle, DEFAULTS),
+                           "no attribute 0", "DRACO_INVALID");
+    for (size_t size = 1; size < sizeof triangle; size++) {
+        assert_only_clips_play(load_with_buffer(MODEL("7"), triangle, size, DEFAULTS), "Draco",
+                               "DRACO_INVALID");
+    }
+}
+
+static void promised_gigabytes_are_not_decoded(void **state) {
+    (void)state;
+    static const unsigned char counts[] = {1, 0x80, 0x80, 0x80, 0x80, 1, 1};
+    unsigned char header[11 + sizeof counts];
+    memcpy(header, triangle, 11);
+    memcpy(header + 11, counts, sizeof counts);
+    assert_only_clips_play(load_with_buffer(MODEL("7"), header, sizeof header, DEFAULTS), "268435456 points",
+                           "DRACO_INVALID");
+}
+
+static void the_missing_library_is_named(void **state) {
+    (void)state;
+    assert_only_clips_play(load_with_buffer(MODEL("7"), triangle, sizeof triangle, DEFAULTS),
+                           "built without Draco", "DRACO_UNSUPPORTED");
+}
+
+int main(void) {
+    const struct CMUnitTest with[] = {cmocka_unit_test(a_triangle_decodes),
+                                      cmocka_unit_test(damage_spoils_the_mesh_alone),
+                                      cmocka_unit_test(promised_gigabytes_are_not_decoded)};
+    const struct CMUnitTest without[] = {cmocka_unit_test(the_missing_library_is_named)};
+    return snw_draco_is_built() ? cmocka_run_group_tests(with, NULL, NULL)
+                                : cmocka_run_group_tests(without, NULL, NULL);
+}
