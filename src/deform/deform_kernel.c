@@ -241,6 +241,8 @@ typedef struct chunk {
 static influences skin_chunk(const snw_deform_job *job, influences of, const chunk *part) {
     const needs wanted = {job->outputs[0].data, job->outputs[1].data, job->outputs[2].data,
                           job->has_flat_matrix};
+    /* Even an untaken branch for flat matrices costs the usual loops a tenth of their speed. */
+    const needs plain = {wanted.positions, wanted.normals, wanted.tangents, false};
     for (size_t block = part->first, at = 0; block < part->end; block++, at += part->block_floats) {
         const float *rows = part->rows + at;
         float *to = part->moved + at;
@@ -251,12 +253,12 @@ static influences skin_chunk(const snw_deform_job *job, influences of, const chu
             }
             continue;
         }
-        if (job->lacks_joints) {
-            skin_block(of, count, true, rows, wanted, to);
+        if (job->lacks_joints || job->has_flat_matrix) {
+            skin_block(of, count, job->lacks_joints, rows, wanted, to);
         } else if (count == 4) {
-            skin_block(of, 4, false, rows, wanted, to);
+            skin_block(of, 4, false, rows, plain, to);
         } else {
-            skin_block(of, count, false, rows, wanted, to);
+            skin_block(of, count, false, rows, plain, to);
         }
         of.matrices += count * SNW_ROW;
         of.weights += count * SNW_ROW;
