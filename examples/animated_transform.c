@@ -55,7 +55,8 @@ static sinew_clip *build_clip(const sinew_rig *rig) {
 int main(int argc, char **argv) {
     viewer *view =
         viewer_open(argc, argv, &(viewer_desc){.title = "Translation, rotation and scale, keyed in code"});
-    viewer_look_at(view, (sinew_box){{-2, 0, -2}, {2, 1.5F, 2}});
+    viewer_look_at(view, (sinew_box){{-1.5F, 0, -1.5F}, {1.5F, 1.5F, 1.5F}});
+    viewer_orbit(view, 0.4F, 0.6F);
 
     sinew_rig *rig = NULL;
     CHECK(sinew_rig_create(&(sinew_rig_desc){.nodes = nodes, .node_count = NODE_COUNT}, &rig, &viewer_error));

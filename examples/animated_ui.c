@@ -59,9 +59,9 @@ int main(int argc, char **argv) {
     while (viewer_frame(view)) {
         CHECK(sinew_binding_update(binding, player, viewer_dt(view), &viewer_error));
         viewer_text(view, label, "sinew");
-        viewer_print(view, "Label.scale     %5.2f", label.scale);
-        viewer_print(view, "Label.rotation  %5.2f", label.rotation);
-        viewer_print(view, "Label.color     %5.2f %.2f %.2f", label.color.r, label.color.g, label.color.b);
+        viewer_print(view, "Label.scale = %.2f", label.scale);
+        viewer_print(view, "Label.rotation = %.2f", label.rotation);
+        viewer_print(view, "Label.color = %.2f %.2f %.2f", label.color.r, label.color.g, label.color.b);
     }
     sinew_binding_destroy(binding);
     sinew_player_destroy(player);

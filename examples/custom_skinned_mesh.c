@@ -110,6 +110,9 @@ static sinew_asset *make_asset(void) {
 int main(int argc, char **argv) {
     viewer *view = viewer_open(argc, argv, &(viewer_desc){.title = "A mesh and its skin, made in code"});
     viewer_look_at(view, (sinew_box){{-2, 0, -1}, {2, JOINTS - 1, 1}});
+    viewer_orbit(view, 0.2F, 0.2F);
+    const float left[16] = {[0] = 1, [5] = 1, [10] = 1, [12] = -1.5F, [15] = 1};
+    const float right[16] = {[0] = 1, [5] = 1, [10] = 1, [12] = 1.5F, [15] = 1};
     sinew_asset *asset = make_asset();
     sinew_pose *pose = NULL;
     CHECK(sinew_pose_create(sinew_asset_rig(asset), &pose, &viewer_error));
@@ -124,8 +127,8 @@ int main(int argc, char **argv) {
             transform.rotation[3] = cosf(angle / 2);
             CHECK(sinew_pose_set_transform(pose, joint, &transform, &viewer_error));
         }
-        viewer_draw_pose(view, asset, pose, NULL);
-        viewer_draw_skeleton(view, asset, pose, NULL);
+        viewer_draw_pose(view, asset, pose, right);
+        viewer_draw_skeleton(view, asset, pose, left);
     }
     sinew_pose_destroy(pose);
     sinew_asset_destroy(asset);

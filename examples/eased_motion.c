@@ -51,8 +51,8 @@ static sinew_clip *build_clip(const sinew_rig *rig) {
 
 int main(int argc, char **argv) {
     viewer *view = viewer_open(argc, argv, &(viewer_desc){.title = "Easings in a clip, there and back"});
-    viewer_look_at(view, (sinew_box){{-4, 0, -3}, {4, 1, 3}});
-    viewer_orbit(view, 0.15F, 0.6F);
+    viewer_look_at(view, (sinew_box){{-3.5F, 0, -2.5F}, {3.5F, 1, 2.5F}});
+    viewer_orbit(view, 0, 0.8F);
 
     sinew_node nodes[CUBES];
     for (int i = 0; i < CUBES; i++) {
