@@ -18,6 +18,7 @@ static _Noreturn void help(const char *program, const viewer_desc *desc) {
     puts("  --png FILE      Write one frame and stop. It needs no display.\n"
          "  --time SECONDS  That frame's time, reached in steps of 1/60 s. The default is 0.\n"
          "  --keys LIST     Keys to press on the way: space@0.5,up@1-2 taps one and holds the other.\n"
+         "  --captions off  Leave out the title, the lines under it and the keys.\n"
          "  --size WxH      In pixels. The default is 960x600.");
     for (size_t i = 0; i < SDL_arraysize(desc->options) && desc->options[i].name; i++) {
         const viewer_option *option = &desc->options[i];
@@ -83,6 +84,13 @@ static const char *read_option(const char *name, const char *value, const viewer
         out->png = value;
         return "";
     }
+    if (strcmp(name, "--captions") == 0) {
+        out->has_captions = strcmp(value, "on") == 0;
+        if (!out->has_captions && strcmp(value, "off") != 0) {
+            refuse(name, "expected on or off");
+        }
+        return "";
+    }
     if (strcmp(name, "--time") == 0) {
         out->seconds = number(name, &value, 0, 3600);
     } else if (strcmp(name, "--keys") == 0) {
@@ -100,7 +108,7 @@ static const char *read_option(const char *name, const char *value, const viewer
 }
 
 arguments arguments_read(int argc, char **argv, const viewer_desc *desc) {
-    arguments given = {.width = VIEWER_WIDTH, .height = VIEWER_HEIGHT};
+    arguments given = {.width = VIEWER_WIDTH, .height = VIEWER_HEIGHT, .has_captions = true};
     for (int i = 1; i < argc; i++) {
         const char *argument = argv[i];
         if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {

@@ -165,7 +165,7 @@ void viewer_print(viewer *view, const char *format, ...) {
         .x = MARGIN, .y = (float)(40 + LINE * view->overlay->printed_lines), .color = viewer_rgb(0xFFD9A0)};
     va_list values;
     va_start(values, format);
-    view->overlay->printed_lines += add_text(view, style, format, values);
+    view->overlay->printed_lines += view->given.has_captions ? add_text(view, style, format, values) : 0;
     va_end(values);
 }
 
@@ -196,8 +196,10 @@ static void add_keys(viewer *view) {
 
 void overlay_finish(viewer *view) {
     struct overlay *overlay = view->overlay;
-    viewer_text(view, (viewer_style){.x = MARGIN, .y = 12, .scale = 1.1F}, "%s", view->desc.title);
-    add_keys(view);
+    if (view->given.has_captions) {
+        viewer_text(view, (viewer_style){.x = MARGIN, .y = 12, .scale = 1.1F}, "%s", view->desc.title);
+        add_keys(view);
+    }
     const float width = (float)view->width;
     const float height = (float)view->height;
     const float pixels = fminf(width / VIEWER_WIDTH, height / VIEWER_HEIGHT);

@@ -24,6 +24,7 @@ typedef struct arguments {
     const char *model, *png;
     double seconds;
     int width, height;
+    bool has_captions;
     list keys; /* Of scripted_key. */
 } arguments;
 
