@@ -48,6 +48,10 @@ static inline uint32_t find_joint(const sinew_rig *rig, const char *words) {
     return SINEW_NONE;
 }
 
+static inline const char *clip_label(const sinew_clip *clip) {
+    return *sinew_clip_name(clip) ? sinew_clip_name(clip) : "(no name)";
+}
+
 static inline sinew_scratch make_scratch(viewer *view, size_t size) {
     return (sinew_scratch){viewer_allocate(view, size, 1), size};
 }

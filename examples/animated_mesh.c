@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
         CHECK(sinew_clip_sample(clip, seconds, pose, &viewer_error));
         bones ^= viewer_pressed(view, "b");
         (bones ? viewer_draw_skeleton : viewer_draw_pose)(view, asset, pose, NULL);
-        viewer_print(view, "\"%s\" at %.2f of %.2f s", sinew_clip_name(clip), seconds, duration);
+        viewer_print(view, "%.2f of %.2f s  %s", seconds, duration, sinew_clip_name(clip));
     }
     sinew_pose_destroy(pose);
     viewer_close(view);

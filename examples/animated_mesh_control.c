@@ -74,10 +74,10 @@ int main(int argc, char **argv) {
                      now.finished ? ", finished"
                      : now.paused ? ", paused"
                                   : "");
-        viewer_print(view, "%llu plays completed", (unsigned long long)now.completions);
+        viewer_print(view, "completed plays: %llu", (unsigned long long)now.completions);
         const uint32_t top = current > 14 ? current - 13 : 1;
         for (uint32_t node = top; node < graph->node_count && node < top + 14; node++) {
-            draw_meter(view, node - top, sinew_clip_name(graph->nodes[node].clip),
+            draw_meter(view, node - top, clip_label(graph->nodes[node].clip),
                        actor_state(&who, node).effective_weight, node == current);
         }
     }

@@ -60,7 +60,7 @@ int main(int argc, char **argv) {
                 draw_puff(view, puffs[i]);
             }
         }
-        viewer_print(view, "%u footsteps; the last: %s", count, last);
+        viewer_print(view, "footsteps: %u; the last: %s", count, last);
     }
     actor_destroy(&who);
     viewer_close(view);

@@ -98,7 +98,7 @@ int main(int argc, char **argv) {
             draw_meter(view, i, desc->nodes[i].name, state.weight, i == chosen);
             if (desc->nodes[i].clip) {
                 viewer_print(view, "%3.0f%% of the pose is \"%s\"", 100.0 * state.effective_weight,
-                             sinew_clip_name(desc->nodes[i].clip));
+                             clip_label(desc->nodes[i].clip));
             }
         }
     }

@@ -77,8 +77,7 @@ int main(int argc, char **argv) {
                 viewer_print(view, "%u %s: %s", part + 1, part_names[part],
                              joints[part] == SINEW_NONE ? "no such joint" : "none");
             } else {
-                viewer_print(view, "%u %s: \"%s\"", part + 1, part_names[part],
-                             sinew_clip_name(clips[choice]));
+                viewer_print(view, "%u %s: \"%s\"", part + 1, part_names[part], clip_label(clips[choice]));
             }
         }
         actor_update(&who, viewer_dt(view));

@@ -16,7 +16,7 @@ enum {
 typedef struct character {
     actor actor;
     bool travels, waves; /* Whether the model has the clips for it. */
-    float place[3], heading;
+    float size, place[3], heading;
     float pace; /* 0 stands, 1 walks, and 2 runs. */
     sinew_aim gaze;
     float attention;
@@ -84,14 +84,14 @@ static void add_turned(float *point, const float *offset, float heading) {
     point[2] += cosf(heading) * offset[2] - sinf(heading) * offset[0];
 }
 
-static void move(character *hero, float seconds, float size) {
+static void move(character *hero, float seconds) {
     sinew_player *player = hero->actor.player;
     CHECK(sinew_player_set_parameter(player, 0, hero->pace, &viewer_error));
     actor_update(&hero->actor, seconds);
 
     sinew_transform step = sinew_player_root_motion(player);
     if (!hero->travels) {
-        step.translation[2] = 0.6f * size * hero->pace * seconds;
+        step.translation[2] = 0.6f * hero->size * hero->pace * seconds;
     }
     add_turned(hero->place, step.translation, hero->heading);
     hero->heading += 2 * atan2f(step.rotation[1], step.rotation[3]);
@@ -140,7 +140,7 @@ static void draw(viewer *view, const character *hero) {
     viewer_print(view, "%s",
                  hero->travels ? "Root motion moves it"
                                : "No clips WalkTravel and RunTravel: its speed is a guess");
-    viewer_print(view, "%u footsteps%s%s", hero->print_count, hero->waves ? "" : "; no clip to wave with",
+    viewer_print(view, "footsteps: %u%s%s", hero->print_count, hero->waves ? "" : "; no clip to wave with",
                  hero->gaze.node != SINEW_NONE ? "" : "; no head to turn");
 }
 
@@ -152,7 +152,10 @@ int main(int argc, char **argv) {
                                    .model = "figure.glb"});
     character hero = {0};
     create(view, &hero);
-    const float size = viewer_size(view), ball[] = {0.9f * size, 0.8f * size, 0.7f * size};
+    hero.size = viewer_size(view);
+    const float size = hero.size, height = viewer_bounds(viewer_asset(view)).max[1];
+    const float ball[] = {0.9f * size, 0.7f * height, 0};
+    viewer_look_at(view, (sinew_box){{-0.6f * size, 0, -0.6f * size}, {0.6f * size, height, 0.6f * size}});
 
     bool steered = false;
     double next_wave = 0.3;
@@ -174,7 +177,7 @@ int main(int argc, char **argv) {
             CHECK(sinew_player_one_shot(hero.actor.player, WAVE, (sinew_fade){.seconds = 0.2}, 0.3,
                                         &viewer_error));
         }
-        move(&hero, seconds, size);
+        move(&hero, seconds);
         look_at(&hero, ball, seconds);
         draw(view, &hero);
         viewer_draw_ball(view, ball, 0.05f * size, viewer_rgb(0xffd040));

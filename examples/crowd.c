@@ -112,6 +112,9 @@ int main(int argc, char **argv) {
         const double taken = animate(jobs, threads, count, viewer_dt(view));
         milliseconds = milliseconds > 0 ? 0.9 * milliseconds + 0.1 * taken : taken;
         viewer_draw_crowd(view, count);
+        /* A backing, so that the keys can be read over the crowd. */
+        viewer_rectangle(view, (viewer_style){.y = VIEWER_HEIGHT - 84, .color = {0.1f, 0.12f, 0.15f, 0.9f}},
+                         290, 84);
         viewer_print(view, "characters: %u, threads: %u", count, threads);
         viewer_print(view, "animation: %.2f ms a frame, %.0f ns a character", milliseconds,
                      1e6 * milliseconds / count);

@@ -60,7 +60,7 @@ int main(int argc, char **argv) {
         if (clip) {
             const double duration = sinew_clip_duration(clip);
             CHECK(sinew_clip_sample(clip, duration > 0 ? fmod(seconds, duration) : 0, pose, &viewer_error));
-            viewer_print(view, "\"%s\" drives the mesh \"%s\"", sinew_clip_name(clip), mesh->name);
+            viewer_print(view, "\"%s\" drives the mesh \"%s\"", clip_label(clip), mesh->name);
         } else {
             viewer_print(view, "No clip moves the weights of \"%s\", so the chosen one swings", mesh->name);
         }

@@ -147,7 +147,7 @@ static void add_feature(kit_model *model, float x, float y, float width, float h
         vec3s *point = &model->vertices[i].position;
         const float across = (point->x - x) / width;
         point->y += curl * across * across;
-        point->z += 0.187f - 0.17f * fabsf(point->x) - 0.17f * fmaxf(0, 1.38f - point->y);
+        point->z += 0.191f - 0.24f * fabsf(point->x) - 0.12f * fmaxf(0, 1.38f - point->y);
     }
 }
 
