@@ -113,7 +113,7 @@ static void look_at(character *hero, const float *ball, float seconds) {
     float *target = hero->gaze.target;
     memcpy(target, (float[]){0, ball[1], 0}, sizeof hero->gaze.target);
     add_turned(target, (float[]){ball[0] - hero->place[0], 0, ball[2] - hero->place[2]}, -hero->heading);
-    const float wanted = fabsf(atan2f(target[0], target[2])) < 1.7f ? 0.75f : 0;
+    const float wanted = fabsf(atan2f(target[0], target[2])) < 1.7f ? 0.55f : 0;
     hero->attention += (wanted - hero->attention) * fminf(1, 6 * seconds);
     if (hero->gaze.node != SINEW_NONE) {
         CHECK(sinew_pose_aim(hero->actor.pose, &hero->gaze, hero->attention, &viewer_error));
@@ -154,8 +154,8 @@ int main(int argc, char **argv) {
     create(view, &hero);
     hero.size = viewer_size(view);
     const float size = hero.size, height = viewer_bounds(viewer_asset(view)).max[1];
-    const float ball[] = {0.9f * size, 0.7f * height, 0};
-    viewer_look_at(view, (sinew_box){{-0.6f * size, 0, -0.6f * size}, {0.6f * size, height, 0.6f * size}});
+    const float ball[] = {0.9f * size, 0.7f * height, 0.4f * size};
+    viewer_look_at(view, (sinew_box){{-0.4f * size, 0, -0.4f * size}, {0.4f * size, height, 0.4f * size}});
 
     bool steered = false;
     double next_wave = 0.3;

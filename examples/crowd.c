@@ -63,7 +63,7 @@ static sinew_graph *build(const viewer *view) {
 }
 
 int main(int argc, char **argv) {
-    double wanted = 2000, wanted_threads = 4;
+    double wanted = NAN, wanted_threads = 4;
     viewer *view = viewer_open(
         argc, argv,
         &(viewer_desc){
@@ -72,6 +72,9 @@ int main(int argc, char **argv) {
             .model = "figure.glb",
             .options = {{.name = "--count", .help = "the number of characters", .number = &wanted},
                         {.name = "--threads", .help = "the number of threads", .number = &wanted_threads}}});
+    if (isnan(wanted)) { /* Skeletons are not instanced, and so are slow to draw. */
+        wanted = sinew_asset_mesh_count(viewer_asset(view)) > 0 ? 2000 : 100;
+    }
     if (!(wanted >= 1 && wanted <= MAX_CHARACTERS && wanted_threads >= 1 && wanted_threads <= MAX_THREADS)) {
         viewer_fail("--count runs from 1 to %d, and --threads from 1 to %d", MAX_CHARACTERS, MAX_THREADS);
     }

@@ -19,7 +19,7 @@ static const kit_material materials[] = {
     [TROUSERS] = {"Trousers", {0.04f, 0.09f, 0.25f}, 0, 0.9f, {0}},
     [SHOES] = {"Shoes", {0.85f, 0.82f, 0.75f}, 0, 0.6f, {0}},
     [WOOL] = {"Wool", {0.02f, 0.4f, 0.42f}, 0, 1, {0}},
-    [FEATURES] = {"Features", {0.025f, 0.012f, 0.01f}, 0, 0.3f, {0}},
+    [FEATURES] = {"Features", {0.025f, 0.012f, 0.01f}, 0, 0.8f, {0}},
 };
 
 #define SHOULDER_SIDE 0.215f
