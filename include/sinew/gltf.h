@@ -51,7 +51,8 @@ typedef struct sinew_save_desc {
     uint32_t clip_count;
     bool json; /* Write one .gltf with its data inside, not a GLB. A path that ends in .gltf says so too. */
     const sinew_allocator *allocator; /* For the call. NULL: the C heap. */
-    uint64_t reserved[8];
+    const sinew_asset *asset;         /* Of that rig; its meshes and skins are saved too. NULL: none. */
+    uint64_t reserved[7];
 } sinew_save_desc;
 
 /* Writes the rig and the clips as valid glTF, which loads back with the same properties, motion and events.

@@ -14,6 +14,21 @@ snw_emitter *snw_save_start(snw_saver *saver) {
     return &saver->json;
 }
 
+uint32_t snw_save_view(snw_saver *saver, size_t offset, uint32_t target) {
+    snw_emitter *json = snw_save_start(saver);
+    snw_emit_object(json, NULL);
+    snw_emit_integer(json, "buffer", 0);
+    snw_emit_integer(json, "byteOffset", (int64_t)offset);
+    snw_emit_integer(json, "byteLength", (int64_t)(saver->binary.size - offset));
+    if (target) {
+        snw_emit_integer(json, "target", target);
+    }
+    snw_emit_end(json);
+    SNW_SAVE_PUT(saver, "/bufferViews/%u", saver->view_count);
+    snw_text_repeat(&saver->binary, 0, snw_round_up(saver->binary.size, 4) - saver->binary.size);
+    return saver->view_count++;
+}
+
 uint32_t snw_save_accessor(snw_saver *saver, const float *values, size_t count, size_t width,
                            snw_component component, bool bounded) {
     static const char *const shapes[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
@@ -25,20 +40,10 @@ uint32_t snw_save_accessor(snw_saver *saver, const float *values, size_t count, 
     for (size_t i = 0; component == SNW_U8 && i < count; i++) {
         snw_text_char(&saver->binary, (char)(values[i] != 0));
     }
-    snw_emitter *json = snw_save_start(saver);
-    snw_emit_object(json, NULL);
-    snw_emit_integer(json, "buffer", 0);
-    snw_emit_integer(json, "byteOffset", (int64_t)offset);
-    snw_emit_integer(json, "byteLength", (int64_t)(saver->binary.size - offset));
-    if (bounded && width == 3) {
-        snw_emit_integer(json, "target", 34962); /* Positions, in an ARRAY_BUFFER. */
-    }
-    snw_emit_end(json);
-    SNW_SAVE_PUT(saver, "/bufferViews/%u", index);
-    snw_text_repeat(&saver->binary, 0, snw_round_up(saver->binary.size, 4) - saver->binary.size);
-
+    const uint32_t view = snw_save_view(saver, offset, bounded && width == 3 ? SNW_VERTEX_BUFFER : 0);
+    snw_emitter *json = &saver->json;
     snw_emit_object(snw_save_start(saver), NULL);
-    snw_emit_index(json, "bufferView", index);
+    snw_emit_index(json, "bufferView", view);
     snw_emit_integer(json, "componentType", component);
     snw_emit_integer(json, "count", (int64_t)count);
     snw_emit_string(json, "type", shapes[width - 1]);
@@ -69,8 +74,8 @@ static uint32_t length_of(const snw_branch *array) {
     return array ? array->count : 0;
 }
 
-/* glTF has weights only for a mesh with targets, so one point at the node's origin stands in. */
-static void put_weights(snw_saver *saver, uint32_t index, const sinew_node *node) {
+/* glTF has weights only for a mesh with targets, so without one a point at the node's origin stands in. */
+static void put_weights(snw_saver *saver, uint32_t index, const sinew_node *node, bool has_mesh) {
     static const float origin[3] = {0};
     float *weights = SNW_NEW(&saver->arena, float, node->weight_count);
     if (!weights) {
@@ -78,17 +83,18 @@ static void put_weights(snw_saver *saver, uint32_t index, const sinew_node *node
     }
     sinew_pose_get_weights(saver->rest, index, weights, NULL);
     put_floats(saver, index, "weights", weights, node->weight_count);
+    if (has_mesh) {
+        return;
+    }
     const uint32_t mesh = length_of(snw_tree_find(&saver->tree, "/meshes"));
     snw_emit_index(snw_save_start(saver), NULL, mesh);
     SNW_SAVE_PUT(saver, "/nodes/%u/mesh", index);
-    if (!mesh) {
-        snw_save_accessor(saver, origin, 1, 3, SNW_F32, true); /* The first of all. */
-    }
+    const uint32_t point = snw_save_accessor(saver, origin, 1, 3, SNW_F32, true);
     snw_save_start(saver);
-    snw_text_add(&saver->scratch,
-                 "{\"primitives\":[{\"mode\":0,\"attributes\":{\"POSITION\":0},\"targets\":[");
+    snw_text_printf(&saver->scratch,
+                    "{\"primitives\":[{\"mode\":0,\"attributes\":{\"POSITION\":%u},\"targets\":[", point);
     for (uint32_t i = 0; i < node->weight_count; i++) {
-        snw_text_printf(&saver->scratch, "%s{\"POSITION\":0}", i ? "," : "");
+        snw_text_printf(&saver->scratch, "%s{\"POSITION\":%u}", i ? "," : "", point);
     }
     snw_text_add(&saver->scratch, "]}]}");
     SNW_SAVE_PUT(saver, "/meshes/%u", mesh);
@@ -132,8 +138,9 @@ static sinew_status put_node(snw_saver *saver, uint32_t index, sinew_error *erro
     if (node->matrix || node->scale) {
         put_floats(saver, index, "scale", rest.scale, 3);
     }
+    const bool has_mesh = saver->asset && snw_save_attachment(saver, index);
     if (node->weight_count) {
-        put_weights(saver, index, node);
+        put_weights(saver, index, node, has_mesh);
     }
     snw_emit_index(snw_save_start(saver), NULL, index);
     if (node->parent == SINEW_NONE) {
@@ -149,6 +156,12 @@ static sinew_status put_node(snw_saver *saver, uint32_t index, sinew_error *erro
 static sinew_status describe(snw_saver *saver, const sinew_save_desc *desc, sinew_error *error) {
     SNW_TRY(sinew_pose_create(desc->rig, &saver->rest, error));
     snw_tree_put(&saver->tree, "{\"version\":\"2.0\",\"generator\":\"sinew " SINEW_VERSION "\"}", "/asset");
+    if (desc->asset && sinew_asset_rig(desc->asset) != desc->rig) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the asset is of another rig");
+    }
+    if (desc->asset) {
+        SNW_TRY(snw_save_meshes(saver, error));
+    }
     for (uint32_t i = 0; i < sinew_rig_node_count(desc->rig); i++) {
         SNW_TRY(put_node(saver, i, error));
     }
@@ -188,6 +201,7 @@ sinew_status sinew_gltf_save(const sinew_save_desc *desc, const sinew_writer *wr
     }
     snw_saver saver = {.arena = snw_arena_make(desc->allocator),
                        .rig = desc->rig,
+                       .asset = desc->asset,
                        .scratch = snw_text_make(desc->allocator),
                        .binary = snw_text_make(desc->allocator)};
     saver.tree.arena = &saver.arena;

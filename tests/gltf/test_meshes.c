@@ -155,6 +155,23 @@ static void a_high_joint_counts_against_max_bytes(void **state) {
                    SINEW_ERROR_LIMIT, "", "max_bytes");
 }
 
+static void a_saved_mesh_comes_back(void **state) {
+    (void)state;
+    const loaded first = load_mesh(SKINNED, WORN, DEFAULTS);
+    const sinew_save_desc desc = {.rig = sinew_asset_rig(first.asset), .asset = first.asset};
+    assert_int_equal(sinew_gltf_save_file(&desc, SCRATCH "mesh.glb", NULL), SINEW_OK);
+    const loaded second = load_path(SCRATCH "mesh.glb", DEFAULTS);
+    const sinew_primitive *primitive = first_mesh(&second)->primitives;
+    assert_memory_equal(primitive->positions, numbers.positions, sizeof numbers.positions);
+    assert_memory_equal(primitive->weights, first_mesh(&first)->primitives[0].weights, 24);
+    assert_int_equal(primitive->targets[0].vertices[0], 2);
+    assert_memory_equal(primitive->targets[0].positions, numbers.differences, 12);
+    assert_string_equal(first_mesh(&second)->target_names[0], "smile");
+    assert_int_equal(sinew_asset_attachment(second.asset, 0)->skin, 0);
+    sinew_asset_destroy(first.asset);
+    sinew_asset_destroy(second.asset);
+}
+
 static void *allocate_until(void *counts, size_t size) {
     int *turns_and_live = counts;
     if (turns_and_live[0]-- == 0) {
@@ -190,6 +207,7 @@ int main(void) {
                                        cmocka_unit_test(bad_normals_are_left_out),
                                        cmocka_unit_test(every_copy_counts_against_max_bytes),
                                        cmocka_unit_test(a_high_joint_counts_against_max_bytes),
+                                       cmocka_unit_test(a_saved_mesh_comes_back),
                                        cmocka_unit_test(no_failed_allocation_leaks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
