@@ -55,7 +55,7 @@ void memory_release(viewer *view, size_t kept) {
 
 static void warn(void *user, const sinew_warning *warning) {
     (void)user;
-    fprintf(stderr, "warning: %s: %s\n", warning->pointer, warning->message);
+    fprintf(stderr, "warning: %s %s\n", warning->message, warning->pointer);
 }
 
 static void load(viewer *view) {
