@@ -98,7 +98,8 @@ static bool list_blocks(planner *plan, snw_arena *arena, snw_walk *walk) {
         if (i == 0 || (by_slot[i - 1] >> 32) / SNW_ROW != slot / SNW_ROW) {
             blocks[walk->block_count++] = offsets_of(plan->rig, slot - slot % SNW_ROW);
         }
-        plan->visits[(uint32_t)by_slot[i]].local = (walk->block_count - 1) * 9 * SNW_ROW + slot % SNW_ROW;
+        plan->visits[(uint32_t)by_slot[i]].local =
+            (walk->block_count - 1) * SNW_LOCAL_BLOCK_FLOATS + slot % SNW_ROW;
     }
     walk->blocks = SNW_COPY(arena, snw_walk_offsets, blocks, walk->block_count);
     return walk->blocks != NULL;
@@ -116,7 +117,6 @@ static uint32_t next_visit(const visit *visits, uint32_t at) {
 
 static bool list_steps(planner *plan, const float *binds, snw_arena *arena, snw_walk *walk) {
     walk->binds = binds ? snw_arena_floats(arena, 12 * (plan->count - 1)) : NULL;
-    walk->spread_binds = binds ? snw_arena_floats(arena, 48 * (plan->count - 1)) : NULL;
     walk->steps = SNW_NEW(arena, snw_walk_step, plan->count - 1);
     walk->shears = SNW_NEW(arena, const float *, plan->count - 1);
     if (!walk->steps || !walk->shears) {
@@ -126,21 +126,21 @@ static bool list_steps(planner *plan, const float *binds, snw_arena *arena, snw_
         visit *at = &plan->visits[index];
         const visit *parent = &plan->visits[at->parent];
         const snw_rig_node *node = &plan->rig->layout[at->node];
+        const uint32_t lane = node->slot % SNW_ROW;
         const size_t step = walk->step_count++;
         at->place = parent->place + (at->next_sibling != 0);
-        walk->steps[step] =
-            (snw_walk_step){.in_pose = offsets_of(plan->rig, node->slot),
-                            .local = at->local,
-                            .parent = parent->place,
-                            .place = at->place,
-                            .output = at->output,
-                            .is_first_child = parent->first_child == index,
-                            .is_needed_later = at->first_child && plan->visits[at->first_child].next_sibling,
-                            .has_shear = node->shear != NULL};
+        walk->steps[step] = (snw_walk_step){.in_pose = offsets_of(plan->rig, node->slot),
+                                            .local = at->local,
+                                            .local_pairs = at->local - lane + lane % 4 / 2 * SNW_ROW +
+                                                           lane / 4 * 4 + lane % 2 * 2,
+                                            .parent = parent->place,
+                                            .place = at->place,
+                                            .output = at->output,
+                                            .is_first_child = parent->first_child == index,
+                                            .has_shear = node->shear != NULL};
         walk->shears[step] = node->shear;
-        for (size_t i = 0; binds && at->output != SINEW_NONE && i < 48; i++) {
-            walk->binds[12 * step + i / 4] = walk->spread_binds[48 * step + i] =
-                binds[16 * (size_t)at->output + i / 4 % 4 * 4 + i / 16];
+        for (size_t i = 0; binds && at->output != SINEW_NONE && i < 12; i++) {
+            walk->binds[12 * step + i] = binds[16 * (size_t)at->output + i % 4 * 4 + i / 4];
         }
     }
     return true;

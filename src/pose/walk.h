@@ -15,15 +15,16 @@ typedef struct snw_walk_offsets {
     uint32_t rotation, translation, scale;
 } snw_walk_offsets;
 
+#define SNW_LOCAL_BLOCK_FLOATS (12 * SNW_ROW)
+
 typedef struct snw_walk_step {
     snw_walk_offsets in_pose;
-    uint32_t
-        local; /* Its first float among the 3x3 matrices of the walk's blocks, which have nine rows each. */
-    uint32_t parent; /* The place of its parent's world matrix. The root transform starts in place 0. */
+    uint32_t local;       /* Its first float among the local matrices of the walk's blocks. */
+    uint32_t local_pairs; /* The same where they are stored as pairs of elements. */
+    uint32_t parent;      /* The place of its parent's world matrix. The root transform starts in place 0. */
     uint32_t place;
-    uint32_t output;      /* The matrix that it gives, or SINEW_NONE. */
-    bool is_first_child;  /* Its parent is the step before. */
-    bool is_needed_later; /* It has several children. */
+    uint32_t output;     /* The matrix that it gives, or SINEW_NONE. */
+    bool is_first_child; /* Its parent is the step before. */
     bool has_shear;
 } snw_walk_step;
 
@@ -32,7 +33,6 @@ typedef struct snw_walk {
     snw_walk_offsets *blocks; /* Those of the pose that the steps read. */
     const float **shears;     /* By step. */
     float *binds;             /* By step, as 3x4 rows; or NULL. */
-    float *spread_binds;      /* The same with each element four times. */
     uint32_t step_count, block_count;
 } snw_walk;
 
@@ -56,7 +56,7 @@ typedef struct snw_walk_ends {
 } snw_walk_ends;
 
 /* Two kernels that put each number through the same operations, and so give the same bits. The first has a
- * lane per character, and the second a column of a matrix per quad. */
+ * lane per character, and the second the lanes for one. */
 typedef void snw_walk_crowd_kernel(const snw_walk *walk, sinew_pose *const *poses, size_t count,
                                    const snw_walk_ends *ends, snw_walk_room *room);
 typedef void snw_walk_alone_kernel(const snw_walk *walk, const sinew_pose *pose, const snw_walk_ends *ends,

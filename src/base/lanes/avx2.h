@@ -50,8 +50,12 @@ SNW_INLINE lanes lanes_pairs_high(lanes a, lanes b) { return _mm256_shuffle_ps(a
 SNW_INLINE void lanes_store_first_quad(float *to, lanes v) { _mm_storeu_ps(to, _mm256_castps256_ps128(v)); }
 SNW_INLINE lanes lanes_join_quads(lanes first, lanes last) { return _mm256_blend_ps(first, last, 0xF0); }
 
-/* Only a path with two quads has these: (x x z z, y y z z) from x y z; two floats in turn; and the odd lanes of `odd`. */
-SNW_INLINE lanes lanes_fan_out(const float *from) { return _mm256_permutevar_ps(lanes_repeat_quad(from), _mm256_setr_epi32(0, 0, 2, 2, 1, 1, 2, 2)); }
+/* Only a path with two quads has the rest. From (a, b) to (ax bx az bz, ay by aw bw); it is its own inverse. */
+SNW_INLINE lanes lanes_weave(lanes v) { return _mm256_permutevar8x32_ps(v, _mm256_setr_epi32(0, 4, 2, 6, 1, 5, 3, 7)); }
+
+/* Each even lane twice; each odd one twice; two floats in turn; and the odd lanes of `odd` among the others. */
+SNW_INLINE lanes lanes_evens(lanes v) { return _mm256_moveldup_ps(v); }
+SNW_INLINE lanes lanes_odds(lanes v) { return _mm256_movehdup_ps(v); }
 SNW_INLINE lanes lanes_repeat_pair(const float *from) { double pair; memcpy(&pair, from, sizeof pair); return _mm256_castpd_ps(_mm256_set1_pd(pair)); }
 SNW_INLINE lanes lanes_alternate(lanes even, lanes odd) { return _mm256_blend_ps(even, odd, 0xAA); }
 
