@@ -15,6 +15,7 @@
 #include "sinew/graph.h"
 #include "sinew/ik.h"
 #include "sinew/mesh.h"
+#include "sinew/pack.h"
 #include "sinew/player.h"
 #include "sinew/pose.h"
 #include "sinew/rig.h"

@@ -1,16 +1,12 @@
-#include "sinew/asset.h"
+#include "asset/asset.h"
 
 #include "base/error.h"
+#include "base/nearest.h"
 #include "clip/clip.h"
 #include "deform/mesh.h"
 #include "deform/skin.h"
 
 #include <string.h>
-
-struct sinew_asset {
-    snw_arena arena;
-    sinew_asset_desc parts;
-};
 
 static sinew_status check(const sinew_asset_desc *desc, sinew_error *error) {
     if (!desc || !desc->rig || (desc->animation_count && !desc->animations) ||
@@ -90,21 +86,30 @@ sinew_status sinew_asset_create(const sinew_asset_desc *desc, sinew_asset **out,
     return status;
 }
 
+void snw_asset_destroy_parts(const sinew_asset_desc *parts, const snw_asset_graphs *extra) {
+    for (uint32_t i = 0; i < extra->graph_count; i++) {
+        sinew_graph_destroy((sinew_graph *)extra->graphs[i].graph);
+    }
+    for (uint32_t i = 0; i < extra->clip_count; i++) {
+        sinew_clip_destroy(extra->clips[i]);
+    }
+    for (uint32_t i = 0; i < parts->animation_count; i++) {
+        sinew_clip_destroy(parts->animations[i].clip);
+    }
+    for (uint32_t i = 0; i < parts->skin_count; i++) {
+        sinew_skin_destroy(parts->skins[i]);
+    }
+    for (uint32_t i = 0; i < parts->mesh_count; i++) {
+        sinew_mesh_destroy(parts->meshes[i]);
+    }
+    sinew_rig_destroy(parts->rig);
+}
+
 void sinew_asset_destroy(sinew_asset *asset) {
-    if (!asset) {
-        return;
+    if (asset) {
+        snw_asset_destroy_parts(&asset->parts, &asset->extra);
+        snw_arena_free(&asset->arena);
     }
-    for (uint32_t i = 0; i < asset->parts.animation_count; i++) {
-        sinew_clip_destroy(asset->parts.animations[i].clip);
-    }
-    for (uint32_t i = 0; i < asset->parts.skin_count; i++) {
-        sinew_skin_destroy(asset->parts.skins[i]);
-    }
-    for (uint32_t i = 0; i < asset->parts.mesh_count; i++) {
-        sinew_mesh_destroy(asset->parts.meshes[i]);
-    }
-    sinew_rig_destroy(asset->parts.rig);
-    snw_arena_free(&asset->arena);
 }
 
 const sinew_rig *sinew_asset_rig(const sinew_asset *asset) {
@@ -162,4 +167,25 @@ const sinew_mesh *sinew_asset_mesh(const sinew_asset *asset, uint32_t mesh) {
 
 const sinew_attachment *sinew_asset_attachment(const sinew_asset *asset, uint32_t node) {
     return node < asset->parts.rig->node_count ? &asset->parts.attachments[node] : NULL;
+}
+
+const sinew_named_graph *sinew_asset_graph(const sinew_asset *asset, uint32_t graph) {
+    return graph < asset->extra.graph_count ? &asset->extra.graphs[graph] : NULL;
+}
+
+sinew_status sinew_asset_find_graph(const sinew_asset *asset, const char *name, const sinew_graph **out,
+                                    sinew_error *error) {
+    SNW_CLEAR_OUT(out, error);
+    if (!asset || !name) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the asset or the name is NULL");
+    }
+    snw_nearest nearest = {.wanted = name};
+    for (uint32_t i = 0; i < asset->extra.graph_count; i++) {
+        if (strcmp(asset->extra.graphs[i].name, name) == 0) {
+            *out = asset->extra.graphs[i].graph;
+            return SINEW_OK;
+        }
+        snw_nearest_offer(&nearest, asset->extra.graphs[i].name);
+    }
+    return snw_fail_unknown(error, SINEW_ERROR_ARGUMENT, "graph", &nearest);
 }
