@@ -1,5 +1,8 @@
 # What all of our targets have in common.
 
+# WebAssembly has no shared libraries.
+get_property(SINEW_HAS_SHARED GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+
 # The C and C++ sources directly inside the given folders, which are relative to the project's root.
 function(sinew_sources out)
   set(patterns "")
@@ -29,24 +32,29 @@ endfunction()
 function(sinew_objects target)
   add_library(${target} OBJECT ${ARGN})
   sinew_configure(${target})
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  if(NOT MSVC)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ${SINEW_HAS_SHARED})
+  if(UNIX AND NOT APPLE)
     target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   endif()
 endfunction()
 
+function(sinew_add_form target type)
+  list(TRANSFORM ARGN REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
+  add_library(${target} ${type} ${objects})
+  add_library(sinew::${target} ALIAS ${target})
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+endfunction()
+
 # Makes NAME (static) and NAME-shared from object libraries. Both files are called libNAME.
 function(sinew_library name)
-  list(TRANSFORM ARGN REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
-  add_library(${name} STATIC ${objects})
-  add_library(${name}-shared SHARED ${objects})
+  sinew_add_form(${name} STATIC ${ARGN})
+  if(NOT SINEW_HAS_SHARED)
+    return()
+  endif()
+  sinew_add_form(${name}-shared SHARED ${ARGN})
   set_target_properties(${name}-shared PROPERTIES
     OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   if(UNIX AND NOT APPLE)
     target_link_options(${name}-shared PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
   endif()
-  foreach(target ${name} ${name}-shared)
-    add_library(sinew::${target} ALIAS ${target})
-    target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  endforeach()
 endfunction()

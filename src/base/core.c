@@ -3,9 +3,9 @@
 #include "base/dispatch.h"
 #include "base/error.h"
 
-#if defined(SNW_X86_64) && defined(_MSC_VER)
+#if defined(SNW_HAS_AVX2) && defined(_MSC_VER)
 #include <intrin.h>
-#elif defined(SNW_X86_64)
+#elif defined(SNW_HAS_AVX2)
 #include <cpuid.h>
 #endif
 
@@ -18,7 +18,7 @@ const char *sinew_simd_name(sinew_simd simd) {
     return (size_t)simd < SNW_COUNT_OF(names) ? names[simd] : NULL;
 }
 
-#ifdef SNW_X86_64
+#ifdef SNW_HAS_AVX2
 typedef struct cpuid_leaf {
     uint32_t eax, ebx, ecx, edx;
 } cpuid_leaf;
@@ -55,10 +55,10 @@ static bool has_avx2_and_fma(void) {
 #endif
 
 static sinew_simd fastest(void) {
-#ifdef SNW_X86_64
-    return has_avx2_and_fma() ? SINEW_SIMD_AVX2 : SINEW_SIMD_SSE2;
+#ifdef SNW_HAS_AVX2
+    return has_avx2_and_fma() ? SINEW_SIMD_AVX2 : SNW_BASELINE;
 #else
-    return SINEW_SIMD_SCALAR;
+    return SNW_BASELINE;
 #endif
 }
 
@@ -68,8 +68,8 @@ sinew_status sinew_simd_resolve(sinew_simd wanted, sinew_simd *out, sinew_error 
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "no such SIMD path, or nowhere to put it");
     }
     const sinew_simd best = fastest();
-    if (wanted != SINEW_SIMD_AUTO && wanted != SINEW_SIMD_SCALAR && wanted != best &&
-        !(wanted == SINEW_SIMD_SSE2 && best == SINEW_SIMD_AVX2)) {
+    if (wanted != SINEW_SIMD_AUTO && wanted != SINEW_SIMD_SCALAR && wanted != SNW_BASELINE &&
+        wanted != best) {
         return SNW_FAIL(error, SINEW_ERROR_UNSUPPORTED, "the %s path does not run here; the fastest is %s",
                         name, sinew_simd_name(best));
     }

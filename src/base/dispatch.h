@@ -5,11 +5,31 @@
 
 #include "sinew/core.h"
 
+/* The paths beside scalar, as in cmake/runtime.cmake. SNW_BASELINE is the one that needs no check at run
+ * time. */
 #if defined(__x86_64__) || defined(_M_X64)
-#define SNW_X86_64 1
+#define SNW_BASELINE SINEW_SIMD_SSE2
+#define SNW_BASELINE_KERNEL(name) name##_sse2
+#ifndef SNW_WITHOUT_AVX2
+#define SNW_HAS_AVX2 1
+#endif
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define SNW_BASELINE SINEW_SIMD_NEON
+#define SNW_BASELINE_KERNEL(name) name##_neon
+#elif defined(__wasm_simd128__)
+#define SNW_BASELINE SINEW_SIMD_WASM
+#define SNW_BASELINE_KERNEL(name) name##_wasm
+#else
+#define SNW_BASELINE SINEW_SIMD_SCALAR
+#endif
+
+#if defined(SNW_HAS_AVX2)
 #define SNW_DECLARE_KERNEL(type, name) type name##_scalar, name##_sse2, name##_avx2
 #define SNW_DISPATCH(simd, name) \
     ((simd) == SINEW_SIMD_AVX2 ? name##_avx2 : (simd) == SINEW_SIMD_SSE2 ? name##_sse2 : name##_scalar)
+#elif defined(SNW_BASELINE_KERNEL)
+#define SNW_DECLARE_KERNEL(type, name) type name##_scalar, SNW_BASELINE_KERNEL(name)
+#define SNW_DISPATCH(simd, name) ((simd) == SNW_BASELINE ? SNW_BASELINE_KERNEL(name) : name##_scalar)
 #else
 #define SNW_DECLARE_KERNEL(type, name) type name##_scalar
 #define SNW_DISPATCH(simd, name) ((void)(simd), name##_scalar)

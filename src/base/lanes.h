@@ -1,5 +1,6 @@
 /* The lane type that kernels are written over: LANES floats, seen also as QUADS groups of four.
- * Each header under lanes/ gives the same operations; lanes/scalar.h is their definition. */
+ * Each header under lanes/ gives the same operations in the same order; lanes/scalar.h is their definition.
+ */
 #ifndef SNW_BASE_LANES_H
 #define SNW_BASE_LANES_H
 
@@ -9,6 +10,10 @@
 #include "base/lanes/avx2.h"
 #elif defined(SNW_LANES_SSE2)
 #include "base/lanes/sse2.h"
+#elif defined(SNW_LANES_NEON)
+#include "base/lanes/neon.h"
+#elif defined(SNW_LANES_WASM)
+#include "base/lanes/wasm.h"
 #else
 #include "base/lanes/scalar.h"
 #endif
@@ -16,6 +21,21 @@
 #define QUADS (LANES / 4)
 
 #if QUADS == 1
+/* Quads to and from two places. A path with one quad uses the first. */
+SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) {
+    (void)second;
+    return lanes_load(first);
+}
+
+SNW_INLINE void lanes_store_quads(float *first, const float *second, lanes v) {
+    (void)second;
+    lanes_store(first, v);
+}
+
+SNW_INLINE lanes lanes_repeat_quad(const float *from) {
+    return lanes_load(from);
+}
+
 SNW_INLINE void lanes_store_first_quad(float *to, lanes v) {
     lanes_store(to, v);
 }

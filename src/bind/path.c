@@ -91,7 +91,7 @@ static sinew_status follow(cursor *at) {
         if (at->kind == SINEW_KIND_HANDLE) {
             at->address = field->resolve(at->address, at->user);
         } else {
-            memcpy(&at->address, at->address, sizeof at->address);
+            memcpy(&at->address, at->address, sizeof(void *));
         }
         if (!at->address) {
             return REFUSE(at, "\"%s\" %s", field->name,

@@ -31,6 +31,7 @@ static inline lanes lanes_add(lanes a, lanes b) { EACH_LANE(a.lane[i] + b.lane[i
 static inline lanes lanes_sub(lanes a, lanes b) { EACH_LANE(a.lane[i] - b.lane[i]); }
 static inline lanes lanes_mul(lanes a, lanes b) { EACH_LANE(a.lane[i] * b.lane[i]); }
 static inline lanes lanes_div(lanes a, lanes b) { EACH_LANE(a.lane[i] / b.lane[i]); }
+/* Both give `b` on a tie, or if either is a NaN. */
 static inline lanes lanes_min(lanes a, lanes b) { EACH_LANE(a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]); }
 static inline lanes lanes_max(lanes a, lanes b) { EACH_LANE(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]); }
 static inline lanes lanes_abs(lanes v) { EACH_LANE(fabsf(v.lane[i])); }
@@ -49,11 +50,6 @@ static inline lanes lanes_less(lanes a, lanes b) { EACH_LANE(a.lane[i] < b.lane[
 static inline lanes lanes_select(lanes mask, lanes yes, lanes no) { EACH_LANE(mask.lane[i] != 0 ? yes.lane[i] : no.lane[i]); }
 static inline bool lanes_any(lanes mask) { return mask.lane[0] + mask.lane[1] + mask.lane[2] + mask.lane[3] != 0; }
 static inline bool lanes_all(lanes mask) { return mask.lane[0] + mask.lane[1] + mask.lane[2] + mask.lane[3] == 4; }
-
-/* Quads to and from two places. A path with one quad uses the first. */
-static inline lanes lanes_load_quads(const float *first, const float *second) { (void)second; return lanes_load(first); }
-static inline void lanes_store_quads(float *first, const float *second, lanes v) { (void)second; lanes_store(first, v); }
-static inline lanes lanes_repeat_quad(const float *from) { return lanes_load(from); }
 
 /* Within each quad: (v0 v1 v2 w3); (a0 b0 a1 b1), (a2 b2 a3 b3); (a0 a1 b0 b1), (a2 a3 b2 b3). */
 static inline lanes lanes_with_w(lanes v, lanes w) { return (lanes){{v.lane[0], v.lane[1], v.lane[2], w.lane[3]}}; }

@@ -30,14 +30,11 @@ SNW_INLINE lanes lanes_fms(lanes a, lanes b, lanes c) { return _mm_sub_ps(_mm_mu
 SNW_INLINE lanes lanes_fnma(lanes a, lanes b, lanes c) { return _mm_sub_ps(c, _mm_mul_ps(a, b)); }
 
 SNW_INLINE lanes lanes_flip(lanes v, lanes sign) { return _mm_xor_ps(v, _mm_and_ps(sign, _mm_set1_ps(-0.0F))); }
+
 SNW_INLINE lanes lanes_less(lanes a, lanes b) { return _mm_cmplt_ps(a, b); }
 SNW_INLINE lanes lanes_select(lanes mask, lanes yes, lanes no) { return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no)); }
 SNW_INLINE bool lanes_any(lanes mask) { return _mm_movemask_ps(mask) != 0; }
 SNW_INLINE bool lanes_all(lanes mask) { return _mm_movemask_ps(mask) == 0xF; }
-
-SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) { (void)second; return _mm_loadu_ps(first); }
-SNW_INLINE void lanes_store_quads(float *first, const float *second, lanes v) { (void)second; _mm_storeu_ps(first, v); }
-SNW_INLINE lanes lanes_repeat_quad(const float *from) { return _mm_loadu_ps(from); }
 
 SNW_INLINE lanes lanes_with_w(lanes v, lanes w) { return _mm_shuffle_ps(v, _mm_unpackhi_ps(v, w), 0xC4); }
 SNW_INLINE lanes lanes_zip_low(lanes a, lanes b) { return _mm_unpacklo_ps(a, b); }
