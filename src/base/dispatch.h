@@ -39,7 +39,9 @@
 #if defined(__GNUC__)
 #define SNW_INLINE static inline __attribute__((always_inline))
 #define SNW_SELDOM(condition) __builtin_expect(condition, 0)
+#define SNW_UNROLL_TWICE _Pragma("GCC unroll 2")
 #else
+#define SNW_UNROLL_TWICE
 #define SNW_INLINE static __forceinline
 #define SNW_SELDOM(condition) (condition)
 #endif

@@ -158,23 +158,35 @@ static void sample_precisely(const snw_layout *layout, double seconds, float *va
     }
 }
 
+SNW_INLINE void locate(const snw_group *group, party *all, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const snw_moment moment = snw_timeline_locate(&group->timeline, all->seconds[i]);
+        all->records[i] = group->records + (size_t)moment.key * group->record_floats;
+        all->to_next[i] = moment.key < group->timeline.last_key ? group->record_floats : 0;
+        all->u[i] = moment.u;
+    }
+}
+
 SNW_INLINE void sample_party(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count) {
     const snw_layout *layout = &characters->clip->layout;
     party all;
     for (size_t i = 0; i < count; i++) {
         all.seconds[i] = snw_within_floats(characters[i].seconds);
         all.values[i] = snw_pose_values(poses[i]);
+    }
+    const size_t group_count = layout->group_count;
+    if (group_count) { /* The search is a long wait, and the constants are copied meanwhile. */
+        locate(layout->groups, &all, count);
+    }
+    for (size_t i = 0; i < count; i++) {
         if (poses[i]->constants != layout->constants) {
             write_constants(characters->clip, poses[i]);
         }
     }
-    const snw_group *end = layout->groups + layout->group_count;
-    for (const snw_group *group = layout->groups; group < end; group++) {
-        for (size_t i = 0; i < count; i++) {
-            const snw_moment moment = snw_timeline_locate(&group->timeline, all.seconds[i]);
-            all.records[i] = group->records + (size_t)moment.key * group->record_floats;
-            all.to_next[i] = moment.key < group->timeline.last_key ? group->record_floats : 0;
-            all.u[i] = moment.u;
+    for (size_t number = 0; number < group_count; number++) {
+        const snw_group *group = &layout->groups[number];
+        if (number) {
+            locate(group, &all, count);
         }
         if (group->mode == SINEW_INTERPOLATION_LINEAR) {
             mix_group(group, &all, count, SINEW_INTERPOLATION_LINEAR);
@@ -199,6 +211,10 @@ static void sample_eight(const sinew_clip_time *characters, sinew_pose *const *p
 }
 
 void SNW_KERNEL(snw_sample)(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count) {
+    if (count == 1) {
+        sample_one(characters, poses);
+        return;
+    }
     for (size_t first = 0; first < count;) {
         size_t alike = 1;
         while (alike < SNW_ROW && first + alike < count &&

@@ -8,8 +8,8 @@ size_t sinew_rig_scratch_size(const sinew_rig *rig) {
            SNW_BATCH * snw_pose_bytes(rig);
 }
 
-static sinew_status settle(const sinew_matrices *given, size_t count, sinew_matrices *settled,
-                           sinew_error *error) {
+static inline sinew_status settle(const sinew_matrices *given, size_t count, sinew_matrices *settled,
+                                  sinew_error *error) {
     *settled = *given;
     if (!given->data) {
         return SINEW_OK;

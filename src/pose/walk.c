@@ -115,43 +115,70 @@ static uint32_t next_visit(const visit *visits, uint32_t at) {
     return visits[at].next_sibling;
 }
 
-static bool list_steps(planner *plan, const float *binds, snw_arena *arena, snw_walk *walk) {
-    walk->binds = binds ? snw_arena_floats(arena, 12 * (plan->count - 1)) : NULL;
+static bool list_steps(planner *plan, snw_arena *arena, snw_walk *walk) {
     walk->steps = SNW_NEW(arena, snw_walk_step, plan->count - 1);
-    walk->shears = SNW_NEW(arena, const float *, plan->count - 1);
-    if (!walk->steps || !walk->shears) {
+    for (uint32_t index = next_visit(plan->visits, 0); walk->steps && index;
+         index = next_visit(plan->visits, index)) {
+        visit *at = &plan->visits[index];
+        const snw_rig_node *node = &plan->rig->layout[at->node];
+        const uint32_t parent = plan->visits[at->parent].place;
+        at->place = parent + (at->next_sibling != 0);
+        walk->steps[walk->step_count++] =
+            (snw_walk_step){offsets_of(plan->rig, node->slot), parent, at->place, at->output, node->shear};
+    }
+    return walk->steps != NULL;
+}
+
+static snw_walk_link link_of(const planner *plan, const visit *at, uint32_t parent) {
+    const snw_rig_node *node = &plan->rig->layout[at->node];
+    const uint32_t lane = node->slot % SNW_ROW;
+    return (snw_walk_link){.parent = parent,
+                           .translation = offsets_of(plan->rig, node->slot).translation,
+                           .local = at->local,
+                           .local_pairs =
+                               at->local - lane + lane % 4 / 2 * SNW_ROW + lane / 4 * 4 + lane % 2 * 2,
+                           .shear = node->shear};
+}
+
+static bool list_links(planner *plan, const uint32_t *nodes, snw_arena *arena, snw_walk *walk) {
+    uint32_t *queue = SNW_NEW(&plan->arena, uint32_t, plan->count);
+    walk->links = SNW_NEW(arena, snw_walk_link, plan->count - 1);
+    walk->output_places = SNW_NEW(arena, uint32_t, walk->output_count);
+    if (!queue || !walk->links || !walk->output_places) {
         return false;
     }
-    for (uint32_t index = next_visit(plan->visits, 0); index; index = next_visit(plan->visits, index)) {
-        visit *at = &plan->visits[index];
-        const visit *parent = &plan->visits[at->parent];
-        const snw_rig_node *node = &plan->rig->layout[at->node];
-        const uint32_t lane = node->slot % SNW_ROW;
-        const size_t step = walk->step_count++;
-        at->place = parent->place + (at->next_sibling != 0);
-        walk->steps[step] = (snw_walk_step){.in_pose = offsets_of(plan->rig, node->slot),
-                                            .local = at->local,
-                                            .local_pairs = at->local - lane + lane % 4 / 2 * SNW_ROW +
-                                                           lane / 4 * 4 + lane % 2 * 2,
-                                            .parent = parent->place,
-                                            .place = at->place,
-                                            .output = at->output,
-                                            .is_first_child = parent->first_child == index,
-                                            .has_shear = node->shear != NULL};
-        walk->shears[step] = node->shear;
-        for (size_t i = 0; binds && at->output != SINEW_NONE && i < 12; i++) {
-            walk->binds[12 * step + i] = binds[16 * (size_t)at->output + i % 4 * 4 + i / 4];
+    for (uint32_t place = 0; place <= walk->link_count; place++) {
+        visit *at = &plan->visits[queue[place]];
+        at->place = 16 * place;
+        for (uint32_t child = at->first_child; child; child = plan->visits[child].next_sibling) {
+            if (find_visit(plan, plan->visits[child].node) == child) { /* It is no twin. */
+                walk->links[walk->link_count++] = link_of(plan, &plan->visits[child], at->place);
+                walk->has_shears |= walk->links[walk->link_count - 1].shear != NULL;
+                queue[walk->link_count] = child;
+            }
         }
+    }
+    for (uint32_t i = 0; i < walk->output_count; i++) {
+        walk->output_places[i] = plan->visits[find_visit(plan, nodes ? nodes[i] : i)].place;
     }
     return true;
 }
 
+static bool list_binds(const float *binds, snw_arena *arena, snw_walk *walk) {
+    walk->binds = snw_arena_floats(arena, 12 * (size_t)walk->output_count);
+    for (size_t i = 0; walk->binds && i < 12 * (size_t)walk->output_count; i++) {
+        walk->binds[i] = binds[i / 12 * 16 + i % 4 * 4 + i % 12 / 4];
+    }
+    return walk->binds != NULL;
+}
+
 sinew_status snw_walk_plan(const sinew_rig *rig, const uint32_t *nodes, uint32_t count, const float *binds,
                            snw_arena *arena, snw_walk *walk, sinew_error *error) {
-    *walk = (snw_walk){0};
+    *walk = (snw_walk){.output_count = count};
     planner plan = {.rig = rig, .arena = snw_arena_make(&arena->allocator)};
     const bool planned = gather(&plan, nodes, count) && list_blocks(&plan, arena, walk) &&
-                         list_steps(&plan, binds, arena, walk);
+                         list_steps(&plan, arena, walk) && list_links(&plan, nodes, arena, walk) &&
+                         (!binds || list_binds(binds, arena, walk));
     snw_arena_free(&plan.arena);
     return planned ? SINEW_OK : SNW_OUT_OF_MEMORY(error);
 }

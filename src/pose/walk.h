@@ -1,8 +1,5 @@
-/* A walk takes local poses to the matrices of chosen nodes, visiting only those and their ancestors.
- *
- * Its steps are depth-first from the character's root transform. World matrices wait in a few numbered
- * places: a last child takes over its parent's, so they stay in the first-level cache however large the rig
- * is. */
+/* A walk takes local poses to the matrices of chosen nodes, visiting only those and their ancestors. It lists
+ * them twice, for its two kernels. */
 #ifndef SNW_POSE_WALK_H
 #define SNW_POSE_WALK_H
 
@@ -17,23 +14,34 @@ typedef struct snw_walk_offsets {
 
 #define SNW_LOCAL_BLOCK_FLOATS (12 * SNW_ROW)
 
+/* For a crowd: depth-first. World matrices wait in a few numbered places, the root transform's being 0. A
+ * last child takes over its parent's, so they stay in the first-level cache however large the rig is. */
 typedef struct snw_walk_step {
     snw_walk_offsets in_pose;
+    uint32_t parent; /* The place of its parent's world matrix. */
+    uint32_t place;
+    uint32_t output; /* The matrix that it gives, or SINEW_NONE. */
+    const float *shear;
+} snw_walk_step;
+
+/* For one character: breadth-first, so that neighbours seldom wait for each other. Link i leaves its world
+ * matrix in the place 16 * (i + 1), counted in floats. */
+typedef struct snw_walk_link {
+    uint32_t parent;
+    uint32_t translation; /* In the pose. */
     uint32_t local;       /* Its first float among the local matrices of the walk's blocks. */
     uint32_t local_pairs; /* The same where they are stored as pairs of elements. */
-    uint32_t parent;      /* The place of its parent's world matrix. The root transform starts in place 0. */
-    uint32_t place;
-    uint32_t output;     /* The matrix that it gives, or SINEW_NONE. */
-    bool is_first_child; /* Its parent is the step before. */
-    bool has_shear;
-} snw_walk_step;
+    const float *shear;
+} snw_walk_link;
 
 typedef struct snw_walk {
     snw_walk_step *steps;
-    snw_walk_offsets *blocks; /* Those of the pose that the steps read. */
-    const float **shears;     /* By step. */
-    float *binds;             /* By step, as 3x4 rows; or NULL. */
-    uint32_t step_count, block_count;
+    snw_walk_link *links;
+    snw_walk_offsets *blocks; /* Those of the pose that it reads. */
+    uint32_t *output_places;  /* By output: the place that its link fills. */
+    float *binds;             /* By output, as 3x4 rows; or NULL. */
+    uint32_t step_count, link_count, block_count, output_count;
+    bool has_shears;
 } snw_walk;
 
 /* Output i is the matrix of nodes[i] (NULL: of node i) times binds[i] (4x4 columns; NULL: none). */

@@ -1,5 +1,6 @@
-/* Walks one character. Local matrices are made a lane per joint. A world matrix then passes from parent to
- * child in registers, in a form that suits the width of the lanes. */
+/* Walks one character, in three short loops that the processor can run far ahead in: local matrices a lane
+ * per joint, then world matrices, then results. A matrix is held in the form that suits the width of the
+ * lanes. */
 #include "pose/pose.h"
 #include "pose/walk_lanes.h"
 
@@ -18,14 +19,14 @@ SNW_INLINE matrix from_columns(const float *columns) {
     return lanes4_load(columns, 4);
 }
 
-SNW_INLINE matrix times_local(matrix parent, const snw_walk_step *step, const float *locals,
+SNW_INLINE matrix times_local(matrix parent, const snw_walk_link *link, const float *locals,
                               const float *values) {
-    const float *local = locals + step->local;
+    const float *local = locals + link->local;
 #define COLUMN(at, stride) lanes_splat((at)[0]), lanes_splat((at)[stride]), lanes_splat((at)[2 * (stride)])
     return (lanes4){times_direction(parent, COLUMN(local, 3 * SNW_ROW)),
                     times_direction(parent, COLUMN(local + SNW_ROW, 3 * SNW_ROW)),
                     times_direction(parent, COLUMN(local + 2 * SNW_ROW, 3 * SNW_ROW)),
-                    times_point(parent, COLUMN(values + step->in_pose.translation, SNW_ROW))};
+                    times_point(parent, COLUMN(values + link->translation, SNW_ROW))};
 #undef COLUMN
 }
 
@@ -80,10 +81,10 @@ SNW_INLINE matrix times_pairs(matrix m, const float *right, size_t row, size_t p
 #undef PAIRS
 }
 
-SNW_INLINE matrix times_local(matrix parent, const snw_walk_step *step, const float *locals,
+SNW_INLINE matrix times_local(matrix parent, const snw_walk_link *link, const float *locals,
                               const float *values) {
     (void)values;
-    return times_pairs(parent, locals + step->local_pairs, 4 * SNW_ROW, 2 * SNW_ROW);
+    return times_pairs(parent, locals + link->local_pairs, 4 * SNW_ROW, 2 * SNW_ROW);
 }
 
 SNW_INLINE matrix times_rows(matrix left, const float *rows) {
@@ -101,31 +102,35 @@ SNW_INLINE void emit(float *to, matrix m, bool as_columns) {
 }
 #endif
 
-SNW_INLINE void descend(const snw_walk *walk, const float *values, const snw_walk_ends *ends,
-                        const snw_walk_room *room, bool has_binds, bool as_columns) {
-    const float *locals = room->values;
-    matrix *worlds = (matrix *)room->worlds;
-    float *out = ends->matrices.data;
-    const size_t stride = ends->matrices.stride / sizeof(float);
-    const float *bind = walk->binds;
-    matrix world = worlds[0] = from_columns(ends->roots ? ends->roots : identity_columns);
-    const snw_walk_step *end = walk->steps + walk->step_count;
-    for (const snw_walk_step *step = walk->steps; step < end; step++) {
-        if (!step->is_first_child) {
-            world = worlds[step->parent];
+SNW_INLINE matrix at_place(const matrix *worlds, size_t place) {
+    return *(const matrix *)((const float *)worlds + place);
+}
+
+SNW_INLINE void descend(const snw_walk *walk, const float *values, const float *locals, matrix *worlds,
+                        bool has_shears) {
+    matrix *next = worlds + 1;
+    matrix world = worlds[0];
+    for (const snw_walk_link *link = walk->links, *end = link + walk->link_count; link < end; link++) {
+        if ((const float *)worlds + link->parent != (const float *)(next - 1)) {
+            world = at_place(worlds, link->parent);
         }
-        world = times_local(world, step, locals, values);
-        if (SNW_SELDOM(step->has_shear)) {
-            world = times_rows(world, walk->shears[step - walk->steps]);
-        }
-        const size_t output = step->output;
-        worlds[step->place] = world;
-        if (output != SINEW_NONE) {
-            emit(out + output * stride, has_binds ? times_rows(world, bind) : world, as_columns);
-        }
-        if (has_binds) {
-            bind += 12;
-        }
+        world = times_local(world, link, locals, values);
+        *next++ = world = has_shears && link->shear ? times_rows(world, link->shear) : world;
+    }
+}
+
+SNW_INLINE void emit_all(const snw_walk *walk, const matrix *worlds, const sinew_matrices *matrices,
+                         bool has_binds, bool as_columns) {
+    float *out = matrices->data;
+    const size_t stride = matrices->stride / sizeof(float);
+    const uint32_t *places = walk->output_places;
+    const float *binds = walk->binds;
+    SNW_UNROLL_TWICE
+    for (size_t i = 0, count = walk->output_count; i < count; i++) {
+        emit(out + i * stride,
+             has_binds ? times_rows(at_place(worlds, places[i]), binds + 12 * i)
+                       : at_place(worlds, places[i]),
+             as_columns);
     }
 }
 
@@ -143,12 +148,19 @@ void SNW_KERNEL(snw_walk_alone)(const snw_walk *walk, const sinew_pose *pose, co
                         values + block->translation);
         }
     }
+    matrix *worlds = (matrix *)room->worlds;
+    worlds[0] = from_columns(ends->roots ? ends->roots : identity_columns);
+    if (walk->has_shears) {
+        descend(walk, values, room->values, worlds, true);
+    } else {
+        descend(walk, values, room->values, worlds, false);
+    }
     const bool as_columns = ends->matrices.layout == SINEW_MATRIX_4X4_COLUMNS;
     if (walk->binds && as_columns) {
-        descend(walk, values, ends, room, true, true);
+        emit_all(walk, worlds, &ends->matrices, true, true);
     } else if (walk->binds) {
-        descend(walk, values, ends, room, true, false);
+        emit_all(walk, worlds, &ends->matrices, true, false);
     } else {
-        descend(walk, values, ends, room, false, as_columns);
+        emit_all(walk, worlds, &ends->matrices, false, as_columns);
     }
 }

@@ -119,11 +119,11 @@ SNW_INLINE void descend(const snw_walk *walk, const batch *all, size_t stride, c
         const size_t output = steps[i].output;
         float *world = worlds + (size_t)steps[i].place * PLACE_FLOATS;
         step_down(&steps[i], values, worlds + (size_t)steps[i].parent * PLACE_FLOATS, world);
-        if (SNW_SELDOM(steps[i].has_shear)) {
-            apply_shear(walk->shears[i], world);
+        if (SNW_SELDOM(steps[i].shear != NULL)) {
+            apply_shear(steps[i].shear, world);
         }
         if (output != SINEW_NONE) {
-            emit(local.to, output * stride, world, has_binds ? binds + i * 12 : NULL, as_columns);
+            emit(local.to, output * stride, world, has_binds ? binds + output * 12 : NULL, as_columns);
         }
     }
 }
