@@ -11,12 +11,6 @@
 static const cli_option fps_option = {
     .name = "--fps", .value = "N", .help = "Put keys at this rate instead, whatever the error"};
 
-static bool write_bytes(void *user, const char *bytes, size_t size) {
-    snw_text *out = user;
-    snw_text_bytes(out, bytes, size);
-    return true; /* The file keeps its failure, and names the cause when it is closed. */
-}
-
 static sinew_status read_options(cli_call *call, const char *path, sinew_bake_options *options) {
     const char *ending = path ? strrchr(path, '.') : NULL;
     options->json = ending && strcasecmp(ending, ".gltf") == 0;
@@ -69,13 +63,13 @@ static sinew_status run(cli_call *call) {
     SNW_TRY(cli_open_output(call, &out));
     sinew_bake *bake = NULL;
     call->subject = source.path;
-    SNW_TRY(sinew_bake_create(&source, &options, &(sinew_writer){write_bytes, out}, &bake, &call->error));
+    SNW_TRY(cli_refuse_pack(source.path, &call->error));
+    const sinew_writer writer = cli_writer(out);
+    SNW_TRY(sinew_bake_create(&source, &options, &writer, &bake, &call->error));
     call->subject = NULL;
-    /* The summary follows the file, so that it never tells of one that was not written. */
-    sinew_status status = cli_close_output(call, SINEW_OK);
-    status = status == SINEW_OK ? snw_outfile_open(&call->output, NULL, NULL, &call->error) : status;
+    const sinew_status status = cli_open_summary(call, &out);
     if (status == SINEW_OK) {
-        summarise(call, &call->output.text, bake, &options);
+        summarise(call, out, bake, &options);
     }
     sinew_bake_destroy(bake);
     return status;

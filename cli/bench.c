@@ -32,6 +32,7 @@ static const cli_option animations_option = {
     .alias = "-a",
     .value = "A,B,C",
     .help = "The animations, by name or index. A workload that plays one takes the first."};
+static const cli_option meshes_option = {.name = "--meshes", .help = "Have `load` prepare the meshes too."};
 static const cli_option threads_option = {
     .name = "--threads", .value = "N", .help = "Spread the crowd over N threads (default: 1)."};
 
@@ -130,6 +131,10 @@ static sinew_status run(cli_call *call) {
         return CLI_WRONG_CALL(call, "--threads can be at most %d, one for each character", CLI_CHARACTERS);
     }
     bench.threads = (size_t)threads;
+    bench.with_meshes = cli_value(call, &meshes_option) != NULL;
+    if (bench.with_meshes && workloads[workload].run != cli_bench_load) {
+        return CLI_WRONG_CALL(call, "--meshes goes only with load");
+    }
     if (workloads[workload].run == cli_bench_properties) {
         if (bench.path) {
             return CLI_WRONG_CALL(call, "properties makes its own objects, and takes no FILE");
@@ -171,7 +176,7 @@ const cli_verb cli_bench_verb = {
         "load: one whole file, from bytes in memory to clips that are ready to sample.\n"
         "properties: write one of 10,000 properties into structs, beside a plain loop. It takes no FILE.",
     .example = "sinew bench frame arm.glb",
-    .options = (const cli_option *const[]){&animations_option, &threads_option, NULL},
+    .options = (const cli_option *const[]){&animations_option, &threads_option, &meshes_option, NULL},
     .formats = (const cli_format[]){{"json", ".json"}, {0}},
     .loads = true,
     .run = run,

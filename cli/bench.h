@@ -20,6 +20,7 @@ typedef struct cli_bench {
     uint32_t *animations;         /* Those that --animation names, or else the first. */
     size_t animation_count;
     size_t threads;
+    bool with_meshes;                       /* For `load`. */
     size_t instances;                       /* Set by the workload: the ops in one frame. */
     double ns_per_op;                       /* Set by cli_bench_time. */
     double plain_ns_per_op, bind_ns_per_op; /* Of `properties`; 0 for the others. */

@@ -1,5 +1,6 @@
 /* The `load` workload. The file and its buffers are read once, so that the disk is no part of the figure. */
 #include "bench.h"
+#include "gltf/pack_file.h"
 
 #include <string.h>
 
@@ -68,6 +69,10 @@ static void unload(void *user) {
 
 static sinew_status load(void *user) {
     loader *state = user;
+    const snw_bytes input = {state->model, state->model_size};
+    if (snw_is_pack(NULL, input)) {
+        return snw_pack_open(NULL, input, &state->options, &state->asset, &state->bench->call->error);
+    }
     return sinew_gltf_load(state->model, state->model_size, &state->options, &state->asset,
                            &state->bench->call->error);
 }
@@ -104,7 +109,7 @@ static sinew_status time_loading(loader *state, const sinew_files *files) {
     cli_bench *bench = state->bench;
     SNW_TRY(cli_load_options(bench->call, &state->options));
     state->options.files = files;
-    state->options.skip_meshes = true;
+    state->options.skip_meshes = !bench->with_meshes;
     if (!read_held(state, bench->path + state->folder_size, &state->model, &state->model_size)) {
         return SNW_FAIL(&bench->call->error, SINEW_ERROR_IO, "cannot read %s into memory", bench->path);
     }

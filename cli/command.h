@@ -101,9 +101,19 @@ void cli_list_formats(snw_text *out, const cli_verb *verb);
 
 /* output.c */
 
+/* Fails if -o names an operand or `other_input`. Opening the output checks this too. */
+sinew_status cli_check_output(cli_call *call);
+
 /* Opens -o or standard output. It is committed if the verb succeeds, and abandoned if not. */
 sinew_status cli_open_output(cli_call *call, snw_text **out);
 sinew_status cli_close_output(cli_call *call, sinew_status status);
+
+/* Writes to an output, which keeps its own failure and names the cause when it is closed. */
+sinew_writer cli_writer(snw_text *out);
+
+/* Commits the output and opens standard output, so that a summary never tells of a file that was not written.
+ */
+sinew_status cli_open_summary(cli_call *call, snw_text **out);
 
 /* One line on standard error, safe for a terminal. `subject` and `pointer` may be NULL. */
 void cli_say(const char *subject, const char *label, const char *message, const char *pointer);
@@ -125,5 +135,8 @@ sinew_status cli_load(cli_call *call, const char *path, const sinew_asset **out)
 sinew_status cli_load_with(cli_call *call, const char *path, const sinew_load_options *options,
                            const sinew_asset **out);
 void cli_unload_all(cli_call *call);
+
+/* For the verbs that need a glTF. */
+sinew_status cli_refuse_pack(const char *path, sinew_error *error);
 
 #endif

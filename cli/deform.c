@@ -52,6 +52,11 @@ static sinew_status check_meshes(const scene *posed) {
                             sinew_asset_attachment(posed->asset, node)->mesh,
                             sinew_mesh_describe(mesh)->fault);
         }
+        if (sinew_asset_attachment(posed->asset, node)->mesh != SINEW_NONE &&
+            !sinew_asset_mesh_count(posed->asset)) {
+            call->subject = call->operands[0];
+            return SNW_FAIL(&call->error, SINEW_ERROR_INVALID, "the pack was made without its meshes");
+        }
         has_mesh |= mesh != NULL;
     }
     if (!has_mesh) {

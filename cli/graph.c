@@ -7,11 +7,6 @@ enum {
     FORMAT_DOT
 };
 
-static bool add_to_text(void *user, const char *bytes, size_t size) {
-    snw_text_bytes(user, bytes, size); /* A failure sticks, and closing the output reports it. */
-    return true;
-}
-
 static sinew_status print_graph(cli_call *call, cli_stage *stage) {
     if (call->format == FORMAT_JSON && cli_value(call, &cli_set_option)) {
         return CLI_WRONG_CALL(call, "--set changes only the drawing, so it needs --format dot");
@@ -22,7 +17,7 @@ static sinew_status print_graph(cli_call *call, cli_stage *stage) {
     SNW_TRY(cli_stage_load(call, asset, call->operands[1], stage));
     SNW_TRY(cli_stage_start(call, stage));
     SNW_TRY(cli_open_output(call, &out));
-    const sinew_writer writer = {add_to_text, out};
+    const sinew_writer writer = cli_writer(out);
     return call->format == FORMAT_DOT
                ? sinew_graph_write_dot(stage->graph, stage->player, writer, &call->error)
                : sinew_graph_save(stage->graph, asset, writer, &call->error);

@@ -3,6 +3,7 @@
 #define CLI_INSPECT_H
 
 #include "choose.h"
+#include "sinew/pack.h"
 
 typedef struct cli_inspection {
     cli_call *call;

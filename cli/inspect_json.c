@@ -138,5 +138,15 @@ void cli_inspect_json(const cli_inspection *file, snw_text *out) {
         emit_mesh(&json, file, m);
     }
     snw_emit_end(&json);
+    snw_emit_array(&json, "graphs");
+    for (uint32_t g = 0; sinew_asset_graph(file->asset, g); g++) {
+        const sinew_named_graph *named = sinew_asset_graph(file->asset, g);
+        snw_emit_object(&json, NULL);
+        snw_emit_string(&json, "name", named->name);
+        snw_emit_string(&json, "root", sinew_graph_describe(named->graph)->root);
+        snw_emit_integer(&json, "nodes", sinew_graph_describe(named->graph)->node_count);
+        snw_emit_end(&json);
+    }
+    snw_emit_end(&json);
     snw_emit_end(&json);
 }

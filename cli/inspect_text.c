@@ -234,6 +234,17 @@ static void print_morph_targets(const cli_inspection *file, snw_text *out) {
     snw_table_print(&table, out);
 }
 
+static void print_graphs(const cli_inspection *file, snw_text *out) {
+    for (uint32_t g = 0; sinew_asset_graph(file->asset, g); g++) {
+        const sinew_named_graph *named = sinew_asset_graph(file->asset, g);
+        snw_text_add(out, g ? "  " : "\nGraphs\n  ");
+        snw_text_terminal(out, named->name);
+        snw_text_add(out, ": ");
+        snw_text_count(out, sinew_graph_describe(named->graph)->node_count, "node");
+        snw_text_char(out, '\n');
+    }
+}
+
 void cli_inspect_text(const cli_inspection *file, snw_text *out) {
     snw_text_terminal(out, file->call->operands[0]);
     snw_text_add(out, ": ");
@@ -257,4 +268,5 @@ void cli_inspect_text(const cli_inspection *file, snw_text *out) {
         print_meshes(file, out);
     }
     print_morph_targets(file, out);
+    print_graphs(file, out);
 }

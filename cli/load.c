@@ -1,5 +1,6 @@
 /* Loads the files that a verb works on, and prints their warnings, which the loader has already grouped. */
 #include "command.h"
+#include "gltf/pack_file.h"
 
 struct cli_loaded {
     struct cli_loaded *next;
@@ -25,7 +26,10 @@ sinew_status cli_load_with(cli_call *call, const char *path, const sinew_load_op
     }
     loaded->next = call->loaded;
     call->loaded = loaded;
-    const sinew_status status = sinew_gltf_load_file(path, options, &loaded->asset, &call->error);
+    const sinew_status status =
+        snw_is_pack(path, (snw_bytes){0})
+            ? snw_pack_open(path, (snw_bytes){0}, options, &loaded->asset, &call->error)
+            : sinew_gltf_load_file(path, options, &loaded->asset, &call->error);
     call->subject = status == SINEW_OK ? NULL : path;
     *out = loaded->asset;
     return status;
@@ -49,6 +53,14 @@ sinew_status cli_load_clips(cli_call *call, const char *path, const sinew_asset 
     SNW_TRY(cli_warning_options(call, path, &options));
     options.skip_meshes = true;
     return cli_load_with(call, path, &options, out);
+}
+
+sinew_status cli_refuse_pack(const char *path, sinew_error *error) {
+    return snw_is_pack(path, (snw_bytes){0})
+               ? SNW_FAIL(error, SINEW_ERROR_UNSUPPORTED,
+                          "the file is a sinew pack, which no longer has what its glTF declared: give the "
+                          "glTF that it was made from")
+               : SINEW_OK;
 }
 
 void cli_unload_all(cli_call *call) {

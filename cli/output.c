@@ -50,19 +50,40 @@ static bool is_an_input(const cli_call *call, const char *path) {
     return false;
 }
 
-sinew_status cli_open_output(cli_call *call, snw_text **out) {
+static const char *output_path(const cli_call *call) {
     const char *path = cli_value(call, &cli_output_option);
-    if (path && strcmp(path, "-") == 0) {
-        path = NULL;
-    }
-    if (path && is_an_input(call, path)) {
-        return CLI_WRONG_CALL(call, "-o %s would overwrite the input", path);
-    }
+    return path && strcmp(path, "-") != 0 ? path : NULL;
+}
+
+sinew_status cli_check_output(cli_call *call) {
+    const char *path = output_path(call);
+    return path && is_an_input(call, path) ? CLI_WRONG_CALL(call, "-o %s would overwrite the input", path)
+                                           : SINEW_OK;
+}
+
+sinew_status cli_open_output(cli_call *call, snw_text **out) {
+    const char *path = output_path(call);
+    SNW_TRY(cli_check_output(call));
     handle_signals();
     SNW_TRY(snw_outfile_open(&call->output, path, NULL, &call->error));
     atomic_store(&unfinished_path, call->output.temporary.bytes);
     *out = &call->output.text;
     return SINEW_OK;
+}
+
+static bool add_to_text(void *user, const char *bytes, size_t size) {
+    snw_text_bytes(user, bytes, size);
+    return true;
+}
+
+sinew_writer cli_writer(snw_text *out) {
+    return (sinew_writer){add_to_text, out};
+}
+
+sinew_status cli_open_summary(cli_call *call, snw_text **out) {
+    SNW_TRY(cli_close_output(call, SINEW_OK));
+    *out = &call->output.text;
+    return snw_outfile_open(&call->output, NULL, NULL, &call->error);
 }
 
 sinew_status cli_close_output(cli_call *call, sinew_status status) {

@@ -120,8 +120,9 @@ static void write_root_motion(report *all) {
 
 sinew_status cli_play_steps(cli_call *call, const cli_stage *stage, double seconds, uint64_t steps) {
     const sinew_graph_desc *desc = sinew_graph_describe(stage->graph);
-    report all = {
-        .is_json = call->format == CLI_PLAY_JSON, .names_nodes = stage->loaded, .graph = stage->graph};
+    report all = {.is_json = call->format == CLI_PLAY_JSON,
+                  .names_nodes = cli_value(call, &cli_graph_option),
+                  .graph = stage->graph};
     SNW_TRY(cli_open_output(call, &all.out));
     all.json = snw_emitter_make(all.out, 2);
     if (all.is_json) {

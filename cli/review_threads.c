@@ -22,7 +22,9 @@ typedef struct batch {
 static void *work(void *user) {
     batch *all = user;
     for (size_t i = all->next++; i < all->paths->count; i = all->next++) {
-        sinew_review_load_file(all->paths->items[i], all->options, &all->reviews[i], &all->errors[i]);
+        if (cli_refuse_pack(all->paths->items[i], &all->errors[i]) == SINEW_OK) {
+            sinew_review_load_file(all->paths->items[i], all->options, &all->reviews[i], &all->errors[i]);
+        }
         if (all->shows_progress) {
             flockfile(stderr);
             fprintf(stderr, "\rReviewed %zu of %zu files", ++all->done, all->paths->count);

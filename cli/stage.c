@@ -1,16 +1,18 @@
 #include "stage.h"
 
 #include "base/nearest.h"
+#include "sinew/pack.h"
 #include "text/number.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 const cli_option cli_graph_option = {.name = "--graph",
                                      .alias = "-g",
                                      .value = "G.json",
-                                     .help = "Play a blend graph instead of one animation."};
+                                     .help = "Play a blend graph: a file, or the name of one in a pack."};
 const cli_option cli_set_option = {.name = "--set",
                                    .value = "NAME=VALUE",
                                    .help = "Set a parameter of the graph, or else a node's weight.",
@@ -25,6 +27,12 @@ sinew_status cli_stage_check_options(cli_call *call) {
 }
 
 sinew_status cli_stage_load(cli_call *call, const sinew_asset *asset, const char *path, cli_stage *stage) {
+    if (sinew_asset_graph(asset, 0)) { /* A name wins, and a word that is no file was meant as one. */
+        const sinew_status status = sinew_asset_find_graph(asset, path, &stage->graph, &call->error);
+        if (status == SINEW_OK || (!strpbrk(path, "./") && access(path, F_OK) != 0)) {
+            return status;
+        }
+    }
     sinew_load_options options;
     SNW_TRY(cli_warning_options(call, path, &options));
     call->subject = call->other_input = path;

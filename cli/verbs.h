@@ -14,6 +14,7 @@
     VERB(explain)       \
     VERB(bake)          \
     VERB(diff)          \
+    VERB(pack)          \
     VERB(bench)
 
 #define CLI_DECLARE_VERB(name) extern const cli_verb cli_##name##_verb;

@@ -2,6 +2,7 @@
 #include "parts.h"
 
 #include <sinew/gltf.h>
+#include <sinew/pack.h>
 #include <stb_image_write.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -62,7 +63,14 @@ static void load(viewer *view) {
     char sample[4096];
     snprintf(sample, sizeof sample, "%s/%s", VIEWER_MODELS, view->desc.model);
     const char *path = view->given.model ? view->given.model : sample;
-    if (sinew_gltf_load_file(path, &(sinew_load_options){.warn = warn}, &view->asset, &viewer_error)) {
+    size_t size = 0;
+    char *bytes = SDL_LoadFile(path, &size);
+    const bool is_pack = bytes && strncmp(bytes, SINEW_PACK_MAGIC, strlen(SINEW_PACK_MAGIC)) == 0;
+    const sinew_status status = is_pack ? sinew_pack_load(bytes, size, NULL, &view->asset, &viewer_error)
+                                        : sinew_gltf_load_file(path, &(sinew_load_options){.warn = warn},
+                                                               &view->asset, &viewer_error);
+    SDL_free(bytes);
+    if (status != SINEW_OK) {
         viewer_fail("%s: %s %s", path, viewer_error.message, viewer_error.pointer);
     }
 }

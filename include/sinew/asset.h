@@ -26,6 +26,7 @@ typedef struct sinew_attachment {
     uint32_t skin;     /* Or SINEW_NONE. */
     bool hidden;       /* At rest, by KHR_node_visibility. It hides the node's descendants too. */
     bool out_of_scene; /* The file has scenes, and the default one does not reach the node. */
+    bool aims;         /* It has a camera or a light. */
     uint32_t reserved[3];
 } sinew_attachment;
 

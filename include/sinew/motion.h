@@ -13,7 +13,7 @@ SINEW_BEGIN_DECLS
 
 #define SINEW_DEFAULT_TOLERANCE 0.0001
 
-/* A model to load: from `path` if there is one, and otherwise from `data`. */
+/* A model to load: from `path` if there is one, and otherwise from `data`. A diff takes a pack too. */
 typedef struct sinew_source {
     const char *path;
     const void *data;

@@ -12,7 +12,7 @@ SINEW_BEGIN_DECLS
 #define SINEW_PACK_MAGIC "\x89SINEW\r\n"
 
 typedef struct sinew_named_graph {
-    const char *name;
+    const char *name; /* Unique in its pack. */
     const sinew_graph *graph;
 } sinew_named_graph;
 
@@ -33,12 +33,14 @@ SINEW_API sinew_status sinew_pack_write(const sinew_asset *asset, const sinew_pa
 typedef struct sinew_pack_options {
     const sinew_allocator *allocator; /* Copied. NULL: the C heap. */
     sinew_simd simd;
+    bool skip_meshes;   /* The asset has none, which is quicker where only the clips are wanted. */
+    uint64_t max_bytes; /* All that opening may allocate. 0: 64 MiB, and 64 times the pack's size. */
     uint64_t reserved[6];
 } sinew_pack_options;
 
 /* `options` may be NULL. `data` may have any alignment, and is not kept. Free `*out` with
  * sinew_asset_destroy. SINEW_ERROR_INVALID for a pack that is cut short or damaged; SINEW_ERROR_UNSUPPORTED
- * for one that needs a newer version, or for bytes that are no pack. */
+ * for one that needs a newer version, or for bytes that are no pack; SINEW_ERROR_LIMIT past `max_bytes`. */
 SINEW_API sinew_status sinew_pack_load(const void *data, size_t size, const sinew_pack_options *options,
                                        sinew_asset **out, sinew_error *error);
 

@@ -108,7 +108,11 @@ void snw_asset_destroy_parts(const sinew_asset_desc *parts, const snw_asset_grap
 void sinew_asset_destroy(sinew_asset *asset) {
     if (asset) {
         snw_asset_destroy_parts(&asset->parts, &asset->extra);
+        snw_budget *budget = asset->budget;
         snw_arena_free(&asset->arena);
+        if (budget) {
+            budget->host.release(budget->host.user, budget);
+        }
     }
 }
 

@@ -173,7 +173,7 @@ static sinew_status read_sections(opener *open, snw_codec pack) {
         const snw_section section = snw_code_section(&pack, (snw_section){0});
         snw_codec codec = {.arena = &open->section, .from = pack.from + pack.at, .size = section.size};
         pack.at += section.size;
-        if (is_known(section)) {
+        if (is_known(section) && !(section.tag == SNW_SECTION_MESH && open->options.skip_meshes)) {
             SNW_TRY(read_section(open, section.tag, &codec));
             snw_arena_free(&open->section);
         }
@@ -206,25 +206,70 @@ static sinew_status open_pack(opener *open, const unsigned char *bytes, size_t s
     return status;
 }
 
+static void *budget_allocate(void *user, size_t size) {
+    snw_budget *budget = user;
+    if (!budget->is_lifted) {
+        if (size > budget->left) {
+            budget->is_exceeded = true;
+            return NULL;
+        }
+        budget->left -= size;
+    }
+    return budget->host.allocate(budget->host.user, size);
+}
+
+static void budget_release(void *user, void *memory) {
+    const snw_budget *budget = user;
+    budget->host.release(budget->host.user, memory);
+}
+
+static sinew_status open_within(snw_budget *budget, sinew_pack_options options, const void *data, size_t size,
+                                sinew_asset **out, sinew_error *error) {
+    const uint64_t limit = budget->left;
+    const sinew_allocator allocator = {budget_allocate, budget_release, budget};
+    opener open = {.options = options, .error = error};
+    open.options.allocator = &allocator;
+    open.lists = open.section = snw_arena_make(&allocator);
+    const sinew_status status = open_pack(&open, data, size, out);
+    snw_arena_free(&open.section);
+    if (status != SINEW_OK) {
+        snw_asset_destroy_parts(&open.parts, &open.extra);
+    }
+    snw_arena_free(&open.lists);
+    if (status == SINEW_ERROR_OUT_OF_MEMORY && budget->is_exceeded) {
+        return SNW_FAIL(error, SINEW_ERROR_LIMIT,
+                        "the pack needs more than the limit of %llu bytes (max_bytes)",
+                        (unsigned long long)limit);
+    }
+    if (status == SINEW_ERROR_ARGUMENT) { /* The wrong call was the pack's. */
+        const sinew_error cause = error ? *error : (sinew_error){0};
+        return DAMAGED(error, "%s", cause.message);
+    }
+    return status;
+}
+
 sinew_status sinew_pack_load(const void *data, size_t size, const sinew_pack_options *options,
                              sinew_asset **out, sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
     if (!data && size) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the data is NULL");
     }
-    opener open = {.options = options ? *options : (sinew_pack_options){0}, .error = error};
-    SNW_TRY(sinew_simd_resolve(open.options.simd, &open.options.simd, error));
+    sinew_pack_options given = options ? *options : (sinew_pack_options){0};
+    SNW_TRY(sinew_simd_resolve(given.simd, &given.simd, error));
     SNW_TRY(check_header(data, size, error));
-    open.lists = open.section = snw_arena_make(open.options.allocator);
-    sinew_status status = open_pack(&open, data, size, out);
-    if (status != SINEW_OK) {
-        snw_asset_destroy_parts(&open.parts, &open.extra);
+    const sinew_allocator host = snw_allocator_or_heap(given.allocator);
+    snw_budget *budget = host.allocate(host.user, sizeof *budget);
+    if (!budget) {
+        return SNW_OUT_OF_MEMORY(error);
     }
-    if (status == SINEW_ERROR_ARGUMENT) { /* The wrong call was the pack's. */
-        const sinew_error cause = error ? *error : (sinew_error){0};
-        status = DAMAGED(error, "%s", cause.message);
+    const uint64_t usual = 64 * ((uint64_t)size + 1024 * (uint64_t)1024);
+    *budget = (snw_budget){.host = host, .left = given.max_bytes ? given.max_bytes : usual};
+    const sinew_status status = open_within(budget, given, data, size, out, error);
+    if (*out) {
+        budget->is_lifted = true;
+        (*out)->budget = budget;
+    } else {
+        host.release(host.user, budget);
     }
-    snw_arena_free(&open.section);
-    snw_arena_free(&open.lists);
     return status;
 }

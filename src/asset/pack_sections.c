@@ -51,6 +51,7 @@ void snw_code_rig(snw_codec *codec, sinew_rig_desc *rig, const sinew_attachment 
         WORD(attachment->skin);
         FLAG(attachment->hidden);
         FLAG(attachment->out_of_scene);
+        FLAG(attachment->aims);
     }
     codec->is_short |= count != rig->node_count;
 }
@@ -176,6 +177,8 @@ static void code_graph_node(snw_codec *codec, sinew_graph_node *node) {
     FLAG(node->unsynced);
     FLAG(node->stopped);
     code_events(codec, &node->events, &node->event_count);
+    STRING(node->file);
+    WORD(node->animation);
 }
 
 void snw_code_graph(snw_codec *codec, snw_packed_graph *graph) {

@@ -131,7 +131,9 @@ static sinew_status write_pack(packer *pack, sinew_writer writer, sinew_error *e
                : SNW_FAIL(error, SINEW_ERROR_IO, "the pack could not be written");
 }
 
-static sinew_status check(const sinew_asset *asset, const sinew_pack_contents *contents, sinew_error *error) {
+static sinew_status check(const sinew_asset *asset, const sinew_pack_contents *contents, snw_arena *arena,
+                          sinew_error *error) {
+    snw_map names = {0};
     for (uint32_t i = 0; contents->animations && i < contents->animation_count; i++) {
         if (contents->animations[i] >= asset->parts.animation_count) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the asset has no animation %u",
@@ -139,12 +141,17 @@ static sinew_status check(const sinew_asset *asset, const sinew_pack_contents *c
         }
     }
     for (uint32_t i = 0; i < contents->graph_count; i++) {
-        if (!contents->graphs || !contents->graphs[i].graph ||
+        if (!contents->graphs || !contents->graphs[i].graph || !contents->graphs[i].name ||
             sinew_graph_rig(contents->graphs[i].graph) != asset->parts.rig) {
-            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "graph %u is NULL, or of another rig", i);
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                            "graph %u is NULL, has no name, or is of another rig", i);
+        }
+        const char *name = contents->graphs[i].name;
+        if (snw_map_add(&names, arena, name, strlen(name), i) < i) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "two graphs are named \"%s\"", name);
         }
     }
-    return SINEW_OK;
+    return snw_arena_status(arena, error);
 }
 
 sinew_status sinew_pack_write(const sinew_asset *asset, const sinew_pack_contents *contents,
@@ -156,8 +163,8 @@ sinew_status sinew_pack_write(const sinew_asset *asset, const sinew_pack_content
     packer pack = {.asset = asset,
                    .contents = contents ? *contents : (sinew_pack_contents){0},
                    .codec = {.arena = &arena}};
-    SNW_TRY(check(asset, &pack.contents, error));
-    const sinew_status status = write_pack(&pack, writer, error);
+    sinew_status status = check(asset, &pack.contents, &arena, error);
+    status = status == SINEW_OK ? write_pack(&pack, writer, error) : status;
     snw_arena_free(&arena);
     return status;
 }

@@ -1,5 +1,6 @@
 /* Tells glTF from GLB from anything else by content, and takes the container apart. */
 #include "gltf/parts.h"
+#include "sinew/pack.h"
 
 enum {
     HEADER_SIZE = 12,
@@ -21,6 +22,7 @@ static uint32_t word_at(const unsigned char *at) {
 static const char *name_other_format(snw_bytes input) {
     static const char *const signatures[][2] = {
         {"version https://git-lfs", "a Git LFS pointer, not the model: fetch it with \"git lfs pull\""},
+        {SINEW_PACK_MAGIC, "a sinew pack, not glTF: use the glTF that it was made from, or sinew_pack_load"},
         {"Kaydara FBX", "FBX: export it as glTF 2.0"},
         {"; FBX", "FBX: export it as glTF 2.0"},
         {"BLENDER", "a Blender project: export it as glTF 2.0"},

@@ -129,10 +129,13 @@ static void describe_nodes(const importer *import) {
                                         .scale = node->scale.values,
                                         .matrix = node->matrix.values,
                                         .weights = rest_weights(document, node)};
-        import->attachments[i] = (sinew_attachment){.mesh = node->mesh,
-                                                    .skin = node->skin,
-                                                    .hidden = node->hidden,
-                                                    .out_of_scene = in_scene && !in_scene[i]};
+        import->attachments[i] = (sinew_attachment){
+            .mesh = node->mesh,
+            .skin = node->skin,
+            .hidden = node->hidden,
+            .out_of_scene = in_scene && !in_scene[i],
+            .aims = node->camera != SINEW_NONE ||
+                    snw_json_exists(snw_json_get(node->extensions, "KHR_lights_punctual"))};
     }
     for (uint32_t i = 0; i < document->counts[SNW_SKINS]; i++) {
         const snw_indices joints = document->skins[i].joints;

@@ -77,7 +77,7 @@ static sinew_status bake_animation(baker *b, uint32_t index) {
 
 static sinew_status run(baker *b, const sinew_source *source, const sinew_writer *writer) {
     snw_document *document = &b->loaded.document;
-    SNW_TRY(snw_source_open(source, &b->loaded, &b->bodies[0], b->error));
+    SNW_TRY(snw_source_open(source, false, &b->loaded, &b->bodies[0], b->error));
     SNW_TRY(snw_body_init(&b->bodies[1], &document->arena, b->bodies->rig, b->bodies->extents, b->error));
     b->owned = snw_arena_object(b->loaded.options.allocator, sizeof *b->owned);
     if (!b->owned) {

@@ -175,7 +175,7 @@ static sinew_status diff_assets(differ *d, sinew_diff *diff) {
 /* With two inputs, a refusal must say whose it is. */
 static sinew_status open_side(differ *d, int side, const sinew_source *source, snw_loaded *loaded) {
     sinew_error cause = {0};
-    const sinew_status status = snw_source_open(source, loaded, &d->bodies[side], &cause);
+    const sinew_status status = snw_source_open(source, true, loaded, &d->bodies[side], &cause);
     if (status != SINEW_OK) {
         const char *place = side ? "the second model" : "the first model";
         snw_error_set(d->error, status, "%s: %s", source && source->path ? source->path : place,

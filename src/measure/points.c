@@ -24,7 +24,10 @@ typedef struct mesh_size {
 } mesh_size;
 
 typedef struct builder {
-    snw_document *document;
+    snw_arena *arena;
+    const sinew_asset *asset;
+    snw_document *document; /* NULL: the vertices are the asset's. */
+    uint32_t mesh_count;
     bounds *accessors;
     mesh_size *meshes;
     box **skins;     /* For each, a box per joint in bind space. */
@@ -148,27 +151,60 @@ static void measure_primitive(const builder *build, const snw_mesh *mesh, mesh_s
     }
 }
 
-static bool measure_mesh(const builder *build, uint32_t index) {
-    snw_arena *arena = &build->document->arena;
+static void measure_document_mesh(const builder *build, uint32_t index) {
     const snw_mesh *mesh = &build->document->meshes[index];
     mesh_size *size = &build->meshes[index];
-    size->joints = SNW_NEW(arena, box, size->joint_count);
-    size->morph_moves = SNW_NEW(arena, double, mesh->target_count);
+    size->morph_moves = SNW_NEW(build->arena, double, mesh->target_count);
     const snw_primitives primitives = snw_mesh_primitives(build->document, index);
-    for (uint32_t i = 0; arena->status == SINEW_OK && i < primitives.count; i++) {
+    for (uint32_t i = 0; build->arena->status == SINEW_OK && i < primitives.count; i++) {
         measure_primitive(build, mesh, size, &primitives.items[i]);
     }
-    return arena->status == SINEW_OK;
 }
 
-static snw_affine inverse_bind(const snw_document *document, const snw_skin *skin, size_t joint) {
-    return skin->inverse_binds == SINEW_NONE
-               ? SNW_IDENTITY
-               : snw_affine_of_matrix(document->accessors[skin->inverse_binds].floats + 16 * joint);
+static void measure_vertices(mesh_size *size, const sinew_primitive *primitive, uint32_t target_count) {
+    const size_t width = primitive->influence_count;
+    for (size_t v = 0; v < primitive->vertex_count; v++) {
+        const float *at = primitive->positions + 3 * v;
+        const double point[3] = {at[0], at[1], at[2]};
+        add_point(&size->all, point);
+        if (!width) {
+            add_point(&size->unweighted, point);
+        }
+        for (size_t i = v * width; i < (v + 1) * width; i++) {
+            if (primitive->weights[i] > 0 && primitive->joints[i] < size->joint_count) {
+                add_point(&size->joints[primitive->joints[i]], point);
+            }
+        }
+    }
+    for (uint32_t t = 0; primitive->targets && t < target_count; t++) {
+        const sinew_morph_target *target = &primitive->targets[t];
+        for (size_t i = 0; target->positions && i < target->count; i++) {
+            const float *move = target->positions + 3 * i;
+            size->morph_moves[t] =
+                fmax(size->morph_moves[t], snw_length((const double[]){move[0], move[1], move[2]}));
+        }
+    }
+}
+
+static void measure_asset_mesh(const builder *build, uint32_t index) {
+    const sinew_mesh_desc *mesh = sinew_mesh_describe(sinew_asset_mesh(build->asset, index));
+    mesh_size *size = &build->meshes[index];
+    size->morph_moves = SNW_NEW(build->arena, double, mesh->target_count);
+    for (uint32_t i = 0; build->arena->status == SINEW_OK && i < mesh->primitive_count; i++) {
+        measure_vertices(size, &mesh->primitives[i], mesh->target_count);
+    }
+}
+
+static const sinew_skin_desc *skin_at(const builder *build, uint32_t index) {
+    return sinew_skin_describe(sinew_asset_skin(build->asset, index));
+}
+
+static snw_affine inverse_bind(const sinew_skin_desc *skin, size_t joint) {
+    return skin->inverse_binds ? snw_affine_of_matrix(skin->inverse_binds + 16 * joint) : SNW_IDENTITY;
 }
 
 static void add_corners(const builder *build, uint32_t node, const box *vertices, snw_affine to_node) {
-    snw_corners *corners = vertices->filled ? SNW_NEW(&build->document->arena, snw_corners, 1) : NULL;
+    snw_corners *corners = vertices->filled ? SNW_NEW(build->arena, snw_corners, 1) : NULL;
     if (!corners) {
         return;
     }
@@ -183,76 +219,77 @@ static void add_corners(const builder *build, uint32_t node, const box *vertices
     build->extents[node].corners = corners;
 }
 
-static void add_skinned(builder *build, uint32_t index) {
-    snw_arena *arena = &build->document->arena;
-    const snw_node *node = &build->document->nodes[index];
-    const snw_skin *skin = &build->document->skins[node->skin];
+static void add_skinned(builder *build, uint32_t index, const sinew_attachment *node) {
+    snw_arena *arena = build->arena;
+    const sinew_skin_desc *skin = skin_at(build, node->skin);
     const mesh_size *size = &build->meshes[node->mesh];
-    const snw_affine bind = inverse_bind(build->document, skin, 0);
-    build->extents[index].carrier = skin->joints.values[0];
+    const snw_affine bind = inverse_bind(skin, 0);
+    build->extents[index].carrier = skin->joints[0];
     build->extents[index].morph_scale = snw_affine_stretch(&bind);
     box **boxes = &build->skins[node->skin];
-    *boxes = *boxes ? *boxes : SNW_NEW(arena, box, skin->joints.count);
+    *boxes = *boxes ? *boxes : SNW_NEW(arena, box, skin->joint_count);
     const uint32_t pair[2] = {node->mesh, node->skin};
     const uint32_t *key = SNW_COPY(arena, uint32_t, pair, 2);
     if (*boxes && key && snw_map_add(&build->skinned, arena, key, sizeof pair, index) == index) {
-        for (uint32_t joint = 0; joint < skin->joints.count; joint++) {
+        for (uint32_t joint = 0; joint < skin->joint_count; joint++) {
             add_box(&(*boxes)[joint], &size->joints[joint]);
             add_box(&(*boxes)[joint], &size->unweighted);
         }
     }
 }
 
-static uint32_t joint_count(const snw_document *document, const snw_node *node) {
-    return node->skin == SINEW_NONE ? 0 : document->skins[node->skin].joints.count;
+static uint32_t joint_count(const builder *build, const sinew_attachment *node) {
+    return node->skin == SINEW_NONE ? 0 : skin_at(build, node->skin)->joint_count;
 }
 
 static void add_node(builder *build, uint32_t index) {
-    const snw_node *node = &build->document->nodes[index];
-    const bool has_light = snw_json_exists(snw_json_get(node->extensions, "KHR_lights_punctual"));
+    const sinew_attachment *node = sinew_asset_attachment(build->asset, index);
     snw_extent *extent = &build->extents[index];
-    *extent =
-        (snw_extent){.morph_scale = 1, .carrier = index, .aims = has_light || node->camera != SINEW_NONE};
-    if (node->mesh == SINEW_NONE) {
+    *extent = (snw_extent){.morph_scale = 1, .carrier = index, .aims = node->aims};
+    if (node->mesh >= build->mesh_count) {
         return;
     }
     extent->morph_moves = build->meshes[node->mesh].morph_moves;
-    if (joint_count(build->document, node)) {
-        add_skinned(build, index);
+    if (joint_count(build, node)) {
+        add_skinned(build, index, node);
     } else {
         add_corners(build, index, &build->meshes[node->mesh].all, SNW_IDENTITY);
     }
 }
 
-const snw_extent *snw_document_extents(snw_document *document) {
-    snw_arena *arena = &document->arena;
-    const uint32_t *counts = document->counts;
-    builder build = {.document = document};
-    build.accessors = SNW_NEW(arena, bounds, counts[SNW_ACCESSORS]);
-    build.meshes = SNW_NEW(arena, mesh_size, counts[SNW_MESHES]);
-    build.skins = SNW_NEW(arena, box *, counts[SNW_SKINS]);
-    build.extents = SNW_NEW(arena, snw_extent, counts[SNW_NODES]);
+static void measure_meshes(const builder *build, uint32_t node_count) {
+    for (uint32_t i = 0; i < node_count; i++) {
+        const sinew_attachment *node = sinew_asset_attachment(build->asset, i);
+        if (node->mesh < build->mesh_count &&
+            build->meshes[node->mesh].joint_count < joint_count(build, node)) {
+            build->meshes[node->mesh].joint_count = joint_count(build, node);
+        }
+    }
+    for (uint32_t i = 0; build->arena->status == SINEW_OK && i < build->mesh_count; i++) {
+        build->meshes[i].joints = SNW_NEW(build->arena, box, build->meshes[i].joint_count);
+        (build->document ? measure_document_mesh : measure_asset_mesh)(build, i);
+    }
+}
+
+const snw_extent *snw_extents(snw_arena *arena, const sinew_asset *asset, snw_document *document) {
+    const uint32_t node_count = sinew_rig_node_count(sinew_asset_rig(asset));
+    builder build = {.arena = arena, .asset = asset, .document = document};
+    build.mesh_count = document ? document->counts[SNW_MESHES] : sinew_asset_mesh_count(asset);
+    build.accessors = SNW_NEW(arena, bounds, document ? document->counts[SNW_ACCESSORS] : 0);
+    build.meshes = SNW_NEW(arena, mesh_size, build.mesh_count);
+    build.skins = SNW_NEW(arena, box *, sinew_asset_skin_count(asset));
+    build.extents = SNW_NEW(arena, snw_extent, node_count);
     if (!build.extents) {
         return NULL;
     }
-    for (uint32_t i = 0; i < counts[SNW_NODES]; i++) {
-        const snw_node *node = &document->nodes[i];
-        if (node->mesh != SINEW_NONE && build.meshes[node->mesh].joint_count < joint_count(document, node)) {
-            build.meshes[node->mesh].joint_count = joint_count(document, node);
-        }
-    }
-    for (uint32_t i = 0; i < counts[SNW_MESHES]; i++) {
-        if (!measure_mesh(&build, i)) {
-            return NULL;
-        }
-    }
-    for (uint32_t i = 0; i < counts[SNW_NODES]; i++) {
+    measure_meshes(&build, node_count);
+    for (uint32_t i = 0; arena->status == SINEW_OK && i < node_count; i++) {
         add_node(&build, i);
     }
-    for (uint32_t i = 0; i < counts[SNW_SKINS]; i++) {
-        const snw_skin *skin = &document->skins[i];
-        for (uint32_t j = 0; build.skins[i] && j < skin->joints.count; j++) {
-            add_corners(&build, skin->joints.values[j], &build.skins[i][j], inverse_bind(document, skin, j));
+    for (uint32_t i = 0; i < sinew_asset_skin_count(asset); i++) {
+        const sinew_skin_desc *skin = skin_at(&build, i);
+        for (uint32_t j = 0; build.skins[i] && j < skin->joint_count; j++) {
+            add_corners(&build, skin->joints[j], &build.skins[i][j], inverse_bind(skin, j));
         }
     }
     return arena->status == SINEW_OK ? build.extents : NULL;

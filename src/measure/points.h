@@ -18,8 +18,9 @@ typedef struct snw_extent {
     bool aims;                  /* It has a camera or a light, so its turn counts. */
 } snw_extent;
 
-/* One extent per node of an imported document, in its arena. Where vertices cannot be read, their accessor's
- * declared bounds stand in. NULL if the arena failed. */
-const snw_extent *snw_document_extents(snw_document *document);
+/* One extent per node. The vertices are those of the document that the asset came from, or with NULL the
+ * asset's own. Where a document's cannot be read, their accessor's declared bounds stand in. NULL if the
+ * arena failed. */
+const snw_extent *snw_extents(snw_arena *arena, const sinew_asset *asset, snw_document *document);
 
 #endif
