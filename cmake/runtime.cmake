@@ -9,7 +9,6 @@ sinew_sources(runtime_sources src/curve src/pose src/clip src/deform src/graph s
 set(kernel_sources ${runtime_sources})
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")
 list(FILTER runtime_sources EXCLUDE REGEX "_kernel\\.c$")
-sinew_objects(sinew-runtime-objects src/base/core.c ${runtime_sources})
 
 # cglm is header-only. Its folder alone is linked in, so that a cross build sees none of the host's other headers.
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h NO_CMAKE_FIND_ROOT_PATH PATHS /usr/include /usr/local/include)
@@ -18,40 +17,62 @@ if(NOT CGLM_INCLUDE_DIR)
 endif()
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/private)
 file(CREATE_LINK ${CGLM_INCLUDE_DIR}/cglm ${PROJECT_BINARY_DIR}/private/cglm RESULT linked SYMBOLIC)
-target_include_directories(sinew-runtime-objects SYSTEM PRIVATE
-  $<IF:$<STREQUAL:${linked},0>,${PROJECT_BINARY_DIR}/private,${CGLM_INCLUDE_DIR}>)
 
-set(runtime_objects sinew-base-objects sinew-runtime-objects)
+set(runtime_objects sinew-base-objects)
 
 # Each *_kernel.c is compiled once per SIMD path; src/base/dispatch.h picks one at run time.
 function(sinew_add_path path)
   string(TOUPPER ${path} upper)
   sinew_objects(sinew-${path}-objects ${kernel_sources})
-  target_compile_definitions(sinew-${path}-objects PRIVATE SNW_LANES_${upper})
+  target_compile_definitions(sinew-${path}-objects PRIVATE SNW_LANES_${upper} ${runtime_definitions})
   target_compile_options(sinew-${path}-objects PRIVATE ${ARGN})
   set(runtime_objects ${runtime_objects} sinew-${path}-objects PARENT_SCOPE)
 endfunction()
 
-# Asks the compiler, as CMAKE_SYSTEM_PROCESSOR does not follow flags such as -m32.
-include(CheckCSourceCompiles)
-function(sinew_check_target out condition)
-  check_c_source_compiles("#if !(${condition})\n#error\n#endif\nint main(void) { return 0; }" ${out})
-endfunction()
-sinew_check_target(SINEW_X86_64 "defined(__x86_64__) || defined(_M_X64)")
-sinew_check_target(SINEW_AARCH64 "defined(__aarch64__) || defined(_M_ARM64)")
-sinew_check_target(SINEW_WASM_SIMD "defined(__wasm_simd128__)")
+# On Windows GCC aligns the stack to 16 bytes only, yet spills 32-byte vectors with aligned moves (GCC bug 54412).
+# Binutils 2.38 and later can make each of those moves unaligned; without that, AVX2 is not safe.
+set(avx2_options "$<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2;-mfma>")
+set(runtime_definitions "")
+if(SINEW_X86_64 AND (WIN32 OR CYGWIN) AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  include(CheckCCompilerFlag)
+  check_c_compiler_flag(-Wa,-muse-unaligned-vector-move SINEW_UNALIGNED_MOVES)
+  if(SINEW_UNALIGNED_MOVES)
+    list(APPEND avx2_options -Wa,-muse-unaligned-vector-move)
+  else()
+    message(NOTICE "The AVX2 path is left out: with GCC on Windows, it needs binutils 2.38 or later.")
+    set(avx2_options "")
+    set(runtime_definitions SNW_WITHOUT_AVX2)
+  endif()
+endif()
 
 sinew_add_path(scalar)
 if(SINEW_X86_64)
   sinew_add_path(sse2)
-  sinew_add_path(avx2 "$<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2;-mfma>")
+  if(avx2_options)
+    sinew_add_path(avx2 "${avx2_options}")
+  endif()
 elseif(SINEW_AARCH64)
   sinew_add_path(neon)
 elseif(SINEW_WASM_SIMD)
   sinew_add_path(wasm)
 endif()
 
-sinew_library(sinew ${runtime_objects})
+# The files that define the public symbols.
+function(sinew_add_api target)
+  sinew_objects(${target} src/base/core.c ${runtime_sources})
+  target_compile_definitions(${target} PRIVATE ${runtime_definitions} ${ARGN})
+  target_include_directories(${target} SYSTEM PRIVATE
+    $<IF:$<STREQUAL:${linked},0>,${PROJECT_BINARY_DIR}/private,${CGLM_INCLUDE_DIR}>)
+endfunction()
+
+sinew_add_api(sinew-runtime-objects)
+if(WIN32)
+  # An object marks its own exports, and whatever linked a static library of such objects would export them too.
+  sinew_add_api(sinew-dll-objects SINEW_BUILDING_SHARED)
+  sinew_library(sinew ${runtime_objects} STATIC sinew-runtime-objects SHARED sinew-dll-objects)
+else()
+  sinew_library(sinew ${runtime_objects} sinew-runtime-objects)
+endif()
 if(NOT MSVC)
   target_link_libraries(sinew PUBLIC m)
   if(SINEW_HAS_SHARED)

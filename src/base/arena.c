@@ -61,9 +61,8 @@ static unsigned char *add_chunk(snw_arena *arena, size_t size) {
     if (arena->limit && arena->held + size > arena->limit) {
         return fail(arena, SINEW_ERROR_LIMIT);
     }
-    /* Some 32-bit heaps align to 8 bytes only. */
-    const size_t header = _Alignof(max_align_t) >= ALIGNMENT ? ALIGNMENT : 2 * ALIGNMENT;
-    struct snw_arena_chunk *chunk = arena->allocator.allocate(arena->allocator.user, header + size);
+    /* Room for the link and its padding, also on a heap that aligns to a pointer's size only. */
+    struct snw_arena_chunk *chunk = arena->allocator.allocate(arena->allocator.user, ALIGNMENT + size);
     if (!chunk) {
         return fail(arena, SINEW_ERROR_OUT_OF_MEMORY);
     }

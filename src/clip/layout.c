@@ -217,7 +217,7 @@ static void fill_entry(planner *plan, const cell *at, uint32_t lane) {
     const snw_run_kind kind = kind_of(at);
     uint32_t *offsets = (uint32_t *)group->offsets;
     float *run = (float *)group->records;
-    for (size_t before = 0; before < kind; before++) {
+    for (size_t before = 0; before < (size_t)kind; before++) {
         const size_t lanes = (size_t)group->counts[before] * (before < SNW_LOOSE_ROTATIONS ? SNW_ROW : 1);
         offsets += group->counts[before];
         run += lanes * snw_run_rows(group->mode, before != SNW_DENSE_FLOATS);

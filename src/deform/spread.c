@@ -70,7 +70,9 @@ static hull line_hull(const float *from, const float *to, size_t count, const do
     for (size_t c = 0; c < count; c++) {
         ends[0][c] = from[c];
         ends[1][c] = to[c];
-        out.size = fmax(out.size, fmax(fabs(ends[0][c]), fabs(ends[1][c])));
+        /* Not a second fmax, which crashes GCC 12's vectoriser on AArch64. */
+        const double size = fmax(fabs(ends[0][c]), fabs(ends[1][c]));
+        out.size = size > out.size ? size : out.size;
         for (size_t i = 0; i < 2; i++) {
             out.points[i][c] = ends[0][c] + u[i] * (ends[1][c] - ends[0][c]);
         }

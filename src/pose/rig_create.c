@@ -8,7 +8,8 @@
 #include <string.h>
 
 /* Keeps every offset into a pose, in bytes, within 31 bits. */
-#define MAX_POSE_FLOATS (1U << 28)
+/* A crowd's scratch memory takes some 70 bytes for each, and its size must fit a size_t. */
+#define MAX_POSE_FLOATS (SIZE_MAX > UINT32_MAX ? 1U << 28 : 1U << 24)
 
 static bool is_finite(const float *values, size_t count) {
     return !values || snw_first_non_finite(values, count) == count;

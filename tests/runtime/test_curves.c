@@ -83,6 +83,7 @@ static void adaptors_have_their_seams_and_derivatives(void) {
     sinew_curve_destroy(twice);
 }
 
+#ifndef TEST_SHARED /* The shared library hides the function under test. */
 /* Sets a bit for each corner, which must be on a quarter of a second. */
 static bool note_quarter(void *user, double seconds) {
     CHECK_NEAR(4 * seconds, round(4 * seconds), 1e-9);
@@ -101,6 +102,7 @@ static void corners_pass_through_adaptors(void) {
     CHECK(snw_curve_visit_corners(curve, 0, 4, note_quarter, &quarters) && quarters == 0x15959);
     sinew_curve_destroy(curve);
 }
+#endif
 
 static void bad_input_is_refused(void) {
     const struct {
@@ -168,7 +170,9 @@ int main(void) {
     const test_case tests[] = {
         TEST(sources_sample),
         TEST(adaptors_have_their_seams_and_derivatives),
+#ifndef TEST_SHARED
         TEST(corners_pass_through_adaptors),
+#endif
         TEST(bad_input_is_refused),
         TEST(each_allocation_may_fail),
     };

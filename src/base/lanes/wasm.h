@@ -14,7 +14,11 @@ typedef v128_t lanes;
 /* clang-format off */
 SNW_INLINE lanes lanes_load(const float *from) { return wasm_v128_load(from); }
 SNW_INLINE void lanes_store(float *to, lanes v) { wasm_v128_store(to, v); }
-SNW_INLINE lanes lanes_splat(float value) { return wasm_f32x4_splat(value); }
+/* Clang 14 may move a load_splat past a store to the same place. The empty asm keeps the load and the splat apart. */
+SNW_INLINE lanes lanes_splat(float value) {
+    if (!__builtin_constant_p(value)) { __asm__("" : "+r"(value)); }
+    return wasm_f32x4_splat(value);
+}
 
 SNW_INLINE lanes lanes_add(lanes a, lanes b) { return wasm_f32x4_add(a, b); }
 SNW_INLINE lanes lanes_sub(lanes a, lanes b) { return wasm_f32x4_sub(a, b); }
