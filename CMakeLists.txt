@@ -28,6 +28,7 @@ endif()
 
 include(cmake/targets.cmake)
 include(cmake/runtime.cmake)
+include(cmake/player.cmake)
 if(NOT SINEW_RUNTIME_ONLY)
   enable_language(CXX)
   include(cmake/text.cmake)

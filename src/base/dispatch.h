@@ -27,6 +27,9 @@
 #define SNW_DECLARE_KERNEL(type, name) type name##_scalar, name##_sse2, name##_avx2
 #define SNW_DISPATCH(simd, name) \
     ((simd) == SINEW_SIMD_AVX2 ? name##_avx2 : (simd) == SINEW_SIMD_SSE2 ? name##_sse2 : name##_scalar)
+#elif defined(SNW_WITHOUT_SCALAR) /* For the report's player, which never asks for that path. */
+#define SNW_DECLARE_KERNEL(type, name) type SNW_BASELINE_KERNEL(name)
+#define SNW_DISPATCH(simd, name) ((void)(simd), SNW_BASELINE_KERNEL(name))
 #elif defined(SNW_BASELINE_KERNEL)
 #define SNW_DECLARE_KERNEL(type, name) type name##_scalar, SNW_BASELINE_KERNEL(name)
 #define SNW_DISPATCH(simd, name) ((simd) == SNW_BASELINE ? SNW_BASELINE_KERNEL(name) : name##_scalar)
