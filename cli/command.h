@@ -106,6 +106,7 @@ sinew_status cli_check_output(cli_call *call);
 
 /* Opens -o or standard output. It is committed if the verb succeeds, and abandoned if not. */
 sinew_status cli_open_output(cli_call *call, snw_text **out);
+sinew_status cli_open_output_at(cli_call *call, const char *path, snw_text **out);
 sinew_status cli_close_output(cli_call *call, sinew_status status);
 
 /* Writes to an output, which keeps its own failure and names the cause when it is closed. */

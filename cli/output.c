@@ -51,7 +51,10 @@ static bool is_an_input(const cli_call *call, const char *path) {
 }
 
 static const char *output_path(const cli_call *call) {
-    const char *path = cli_value(call, &cli_output_option);
+    return cli_open_output_at(call, cli_value(call, &cli_output_option), out);
+}
+
+sinew_status cli_open_output_at(cli_call *call, const char *path, snw_text **out) {
     return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 

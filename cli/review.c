@@ -58,6 +58,13 @@ static bool add_to_output(void *out, const char *bytes, size_t size) {
     return ((snw_text *)out)->status == SINEW_OK;
 }
 
+sinew_status cli_write_report(cli_call *call, sinew_review *const *reviews, size_t count,
+                              const sinew_report_options *report, snw_text *out) {
+    const sinew_status status = sinew_report_write((const sinew_review *const *)reviews, count, report,
+                                                   (sinew_writer){add_to_output, out}, &call->error);
+    return out->status == SINEW_OK ? status : SINEW_OK; /* Closing the output names the cause. */
+}
+
 static const sinew_finding *missing_scene(const sinew_review *review) {
     const sinew_finding *finding = sinew_review_finding(review, 0);
     for (uint32_t i = 1; finding && strcmp(finding->code, "SCENE_MISSING") != 0; i++) {
@@ -85,33 +92,40 @@ static sinew_status review_and_report(cli_call *call, const sinew_review_options
                                       sinew_report_options report) {
     cli_paths paths = {0};
     SNW_TRY(cli_find_models(call, &paths));
-    call->operands = paths.items; /* So that -o cannot overwrite a model inside a folder. */
+    const bool has_index = report.format == SINEW_REPORT_HTML && cli_wants_index(call);
+    /* So that -o cannot overwrite a model inside a folder. */
+    call->operands = paths.items;
     call->operand_count = paths.count;
     snw_text *out = NULL;
-    SNW_TRY(cli_open_output(call, &out));
+    cli_site site = {0};
+    SNW_TRY(has_index ? cli_open_index(call, &site, &out) : cli_open_output(call, &out));
     report.colour = wants_colour(call);
     sinew_review **reviews = NULL;
-    size_t count = 0;
-    SNW_TRY(cli_review_files(call, &paths, options, &reviews, &count));
+    SNW_TRY(cli_review_files(call, &paths, options, &reviews));
+    const size_t count = paths.count;
     if (count == 0) {
         cli_close_output(call, SINEW_ERROR_IO); /* An earlier report stays. */
         return SINEW_OK;
     }
     sinew_status status = check_scene(call, reviews, count);
+    if (status == SINEW_OK && has_index) {
+        status = cli_write_pages(call, &site, &paths, reviews, &report);
+    }
     if (status == SINEW_OK) {
-        status = sinew_report_write((const sinew_review *const *)reviews, count, &report,
-                                    (sinew_writer){add_to_output, out}, &call->error);
+        status = cli_write_report(call, reviews, count, &report, out);
     }
     for (size_t i = 0; i < count; i++) {
         call->found_fault |= sinew_review_finding_count(reviews[i], report.fail_on) > 0;
         sinew_review_destroy(reviews[i]);
     }
-    return out->status == SINEW_OK ? status : SINEW_OK; /* Closing the output names the cause. */
+    return status;
 }
 
 static sinew_status run(cli_call *call) {
     sinew_load_options load;
-    sinew_review_options options = {.load = &load, .scene = cli_value(call, &scene_option)};
+    sinew_review_options options = {.load = &load,
+                                    .scene = cli_value(call, &scene_option),
+                                    .keep_motion = call->format == SINEW_REPORT_HTML};
     sinew_report_options report = {.format = (sinew_report_format)call->format,
                                    .every_channel = cli_value(call, &channels_option) != NULL};
     SNW_TRY(cli_load_options(call, &load));
@@ -145,6 +159,7 @@ const cli_verb cli_review_verb = {
                                     [SINEW_REPORT_JSON] = {"json", ".json"},
                                     [SINEW_REPORT_MARKDOWN] = {"markdown", ".md"},
                                     [SINEW_REPORT_SARIF] = {"sarif", ".sarif"},
+                                    [SINEW_REPORT_HTML] = {"html", ".html"},
                                     {0}},
     .loads = true,
     .run = run,

@@ -34,8 +34,8 @@ static void *work(void *user) {
     return NULL;
 }
 
-sinew_status cli_review_files(cli_call *call, const cli_paths *paths, const sinew_review_options *options,
-                              sinew_review ***reviews, size_t *count) {
+sinew_status cli_review_files(cli_call *call, cli_paths *paths, const sinew_review_options *options,
+                              sinew_review ***reviews) {
     batch all = {.paths = paths, .options = options};
     all.shows_progress = paths->count > 1 && isatty(STDERR_FILENO) && !cli_value(call, &cli_quiet_option);
     all.reviews = SNW_NEW(&call->arena, sinew_review *, paths->count);
@@ -58,13 +58,16 @@ sinew_status cli_review_files(cli_call *call, const cli_paths *paths, const sine
         fputs("\r\033[K", stderr);
     }
     *reviews = all.reviews;
+    size_t kept = 0;
     for (size_t i = 0; i < paths->count; i++) {
         if (all.reviews[i]) {
-            all.reviews[(*count)++] = all.reviews[i];
+            paths->items[kept] = paths->items[i];
+            all.reviews[kept++] = all.reviews[i];
         } else {
             cli_say(paths->items[i], "error", all.errors[i].message, all.errors[i].pointer);
             call->missed_input = true;
         }
     }
+    paths->count = kept;
     return SINEW_OK;
 }

@@ -51,6 +51,7 @@ typedef struct sinew_review_options {
     const char *const *ignored;     /* Codes to leave out; the report lists them as not checked. */
     uint32_t ignored_count;
     const char *name; /* What the report calls a file that is in memory. */
+    bool keep_motion; /* Keep the keys and a pack of the model, for the plots and the player of a page. */
     uint64_t reserved[6];
 } sinew_review_options;
 
@@ -89,14 +90,16 @@ typedef enum sinew_report_format { /* Append only. */
     SINEW_REPORT_TEXT = 0,
     SINEW_REPORT_JSON = 1,
     SINEW_REPORT_MARKDOWN = 2,
-    SINEW_REPORT_SARIF = 3
+    SINEW_REPORT_SARIF = 3,
+    SINEW_REPORT_HTML = 4 /* The page of one review; or with `pages`, an index of any number. */
 } sinew_report_format;
 
 typedef struct sinew_report_options {
     sinew_report_format format;
-    sinew_severity fail_on; /* Decides the verdict. */
-    bool colour;            /* For text. */
-    bool every_channel;     /* For text and Markdown: sum nothing up, and list each channel and finding. */
+    sinew_severity fail_on;   /* Decides the verdict. */
+    bool colour;              /* For text. */
+    bool every_channel;       /* For text and Markdown: sum nothing up, and list each channel and finding. */
+    const char *const *pages; /* For an HTML index: the path from it to each review's page, with slashes. */
     uint64_t reserved[6];
 } sinew_report_options;
 

@@ -102,4 +102,7 @@ void snw_state_limits(snw_reviewer *reviewer);
 /* ties.c: sorts the findings, and ties them and the channels to each other. */
 void snw_tie_findings(snw_reviewer *reviewer);
 
+/* keep.c: it runs last, and changes no finding. */
+sinew_status snw_keep_motion(snw_reviewer *reviewer, const sinew_load_options *loading, sinew_error *error);
+
 #endif

@@ -91,16 +91,18 @@ static void find_read_nodes(receiver *pass) {
 }
 
 /* The channel's own curve, and then those of its node's transform. */
-static size_t gather_curves(const receiver *pass, uint32_t animation, uint32_t index, snw_curve *curves) {
+static size_t gather_curves(const receiver *pass, uint32_t animation, uint32_t index, snw_curve *curves,
+                            uint32_t *united) {
     snw_document *document = &pass->reviewer->document;
     const snw_animation *clip = &document->animations[animation];
     const uint32_t node = clip->channels[index].node;
     size_t count = 1;
     for (uint32_t path = 0; node != SINEW_NONE && path <= SINEW_PATH_SCALE; path++) {
         const uint32_t other = pass->channels[node][path];
-        count += other != index && other < clip->channel_count && clip->channels[other].node == node &&
-                 clip->channels[other].path == path &&
-                 snw_curve_of(document, animation, other, &curves[count]);
+        if (other != index && other < clip->channel_count && clip->channels[other].node == node &&
+            clip->channels[other].path == path && snw_curve_of(document, animation, other, &curves[count])) {
+            united[count++ - 1] = other;
+        }
     }
     return count;
 }
@@ -125,7 +127,8 @@ static void measure_lines(receiver *pass, uint32_t animation, uint32_t index, sn
     if (!snw_curve_of(&reviewer->document, animation, index, curves)) {
         return;
     }
-    const size_t count = gather_curves(pass, animation, index, curves);
+    snw_lines_facts *lines = &reviewer->review->animations[animation].channels[index].lines;
+    const size_t count = gather_curves(pass, animation, index, curves, lines->united);
     const double rate = play.kind == SNW_CUBIC_AT_RATE ? play.rate : 0;
     double samples = rate * ((double)curves->times[curves->keys - 1] - curves->times[0]);
     for (size_t i = 1; i < count && rate == 0; i++) {
@@ -143,6 +146,11 @@ static void measure_lines(receiver *pass, uint32_t animation, uint32_t index, sn
     }
     const snw_peak worst =
         snw_error_as_lines(curves, count, rate, reviewer->review->animations[animation].last, room);
+    lines->measured = true;
+    lines->rate = rate;
+    lines->united_count = (uint32_t)count - 1;
+    lines->error = worst.value;
+    lines->time = worst.at;
     const snw_extent extent = snw_curve_extent(curves);
     if (worst.value <= fmax(1e-5 * extent.span, 1e-6 * extent.magnitude)) {
         return; /* No more than the rounding of its floats. */

@@ -130,10 +130,19 @@ static sinew_status load(const char *path, snw_bytes input, const sinew_review_o
         return SNW_OUT_OF_MEMORY(error);
     }
     snw_document_init(&reviewer.document, &loading, (snw_sink){take_finding, &reviewer});
-    const sinew_status status = run(&reviewer, path, input, &options, error);
+    reviewer.review->floats = reviewer.review->pack = snw_text_make(loading.allocator);
+    reviewer.review->no_pack = "The review was made without `keep_motion`.";
+    sinew_status status = run(&reviewer, path, input, &options, error);
+    if (status == SINEW_OK && options.keep_motion) {
+        status = snw_keep_motion(&reviewer, &loading, error);
+    }
     snw_document_free(&reviewer.document);
     snw_arena_free(&reviewer.scratch);
-    *out = snw_arena_finish(reviewer.review, status);
+    if (status == SINEW_OK) {
+        *out = reviewer.review;
+    } else {
+        sinew_review_destroy(reviewer.review);
+    }
     return status;
 }
 
@@ -149,6 +158,8 @@ sinew_status sinew_review_load_file(const char *path, const sinew_review_options
 
 void sinew_review_destroy(sinew_review *review) {
     if (review) {
+        snw_text_free(&review->floats);
+        snw_text_free(&review->pack);
         snw_arena_free(&review->arena);
     }
 }

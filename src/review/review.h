@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "gltf/rules.h"
 #include "sinew/review.h"
+#include "text/text.h"
 
 /* An accessor as it is declared. */
 typedef struct snw_accessor_facts {
@@ -60,6 +61,22 @@ typedef struct snw_motion_facts {
     double seam;         /* From the last value to the first; degrees for a rotation. */
 } snw_motion_facts;
 
+/* Where a sound channel's keys are among the floats that the review keeps. */
+typedef struct snw_kept_curve {
+    uint32_t times, values;
+    uint32_t keys, width; /* 0 if nothing is kept. */
+    bool is_rotation;
+} snw_kept_curve;
+
+/* How the receiver plays a CUBICSPLINE, if that is as lines that were measured. */
+typedef struct snw_lines_facts {
+    bool measured;
+    double rate;        /* 0: between the keys of this channel and of those in `united`. */
+    uint32_t united[3]; /* The other channels of its node's transform. */
+    uint32_t united_count;
+    double error, time; /* The worst gap. */
+} snw_lines_facts;
+
 /* The first four passes, in the order of snw_pass from SNW_PASS_TIMES. */
 enum {
     SNW_CHANNEL_PASSES = 4
@@ -72,6 +89,8 @@ typedef struct snw_channel_facts {
     snw_interpolation_facts interpolation;
     snw_target_facts target;
     snw_motion_facts motion;
+    snw_kept_curve kept;
+    snw_lines_facts lines;
     /* A finding that bears on the channel in each pass, the worst first; its sampler's and accessors' too. */
     uint32_t worst_finding[SNW_CHANNEL_PASSES];
 } snw_channel_facts;
@@ -110,6 +129,8 @@ struct sinew_review {
     snw_review_finding *findings; /* By severity, and then in a stable order. */
     size_t finding_count, finding_capacity;
     snw_sentences checked, not_checked;
+    snw_text floats, pack; /* With `keep_motion`. The review frees them. */
+    const char *no_pack;   /* Why the pack is empty. */
 };
 
 #endif

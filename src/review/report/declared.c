@@ -35,7 +35,10 @@ static void say_elements(snw_text *text, const snw_accessor_facts *data, const c
                     data->count == 1 ? "" : "s");
 }
 
-static void say_storage(snw_text *text, const snw_accessor_facts *data) {
+void snw_say_storage(snw_text *text, const snw_accessor_facts *data) {
+    if (data->accessor == SINEW_NONE) {
+        return;
+    }
     snw_text_printf(text, " (accessor %" PRIu32, data->accessor);
     if (data->buffer_view != SINEW_NONE) {
         snw_text_printf(text, ", view %" PRIu32 ", offset %" PRIu64, data->buffer_view, data->byte_offset);
@@ -75,7 +78,6 @@ static void say_times(snw_text *text, const snw_channel_facts *channel) {
     say_bound(text, "min", times->declared_min);
     snw_text_add(text, " and ");
     say_bound(text, "max", times->declared_max);
-    say_storage(text, &times->declared);
 }
 
 static bool is_mode(const char *word, const char *mode) {
@@ -102,7 +104,6 @@ static void say_values(snw_text *text, const snw_channel_facts *channel) {
         }
         snw_text_add(text, is_mode(channel->interpolation.effective, "CUBICSPLINE") ? ", with tangents" : "");
     }
-    say_storage(text, &values->declared);
 }
 
 static void say_interpolation(snw_text *text, const snw_channel_facts *channel) {
@@ -143,7 +144,7 @@ static void say_extent(snw_text *text, const snw_motion_facts *motion) {
     }
 }
 
-static void say_motion(snw_text *text, const snw_motion_facts *motion) {
+void snw_say_motion(snw_text *text, const snw_motion_facts *motion) {
     static const double negligible = 1e-5; /* The precision of sampling. */
     snw_text_add(text, motion->moves == SNW_UNKNOWN ? "" : "evaluated from the file: ");
     say_extent(text, motion);
@@ -161,30 +162,32 @@ static void say_motion(snw_text *text, const snw_motion_facts *motion) {
     }
 }
 
+void snw_say_pass(snw_text *text, const snw_channel_facts *channel, int pass) {
+    static void (*const says[SNW_CHANNEL_PASSES])(snw_text *, const snw_channel_facts *) = {
+        say_times, say_values, say_interpolation, say_target};
+    says[pass](text, channel);
+}
+
 static void page_channel(snw_page *page, const sinew_review *review, const snw_channel_facts *channel,
                          uint32_t index) {
-    static const struct {
-        const char *label;
-        void (*say)(snw_text *, const snw_channel_facts *);
-    } passes[SNW_CHANNEL_PASSES] = {{"Times", say_times},
-                                    {"Values", say_values},
-                                    {"Interpolation", say_interpolation},
-                                    {"Target", say_target}};
+    static const char *const labels[SNW_CHANNEL_PASSES] = {"Times", "Values", "Interpolation", "Target"};
     snw_say_object(&page->words, "Channel", index, NULL);
     snw_text_add(&page->words, ": ");
     snw_say_target(&page->words, &channel->target);
     snw_page_heading(page, 4, SNW_TONE_PLAIN);
     for (int pass = 0; pass < SNW_CHANNEL_PASSES; pass++) {
         const sinew_finding *worst = worst_in(review, channel, pass);
-        passes[pass].say(&page->words, channel);
-        snw_page_item(page, passes[pass].label, LABEL_WIDTH,
-                      worst ? (snw_tone)worst->severity : SNW_TONE_PLAIN);
+        snw_say_pass(&page->words, channel, pass);
+        if (pass < 2) {
+            snw_say_storage(&page->words, pass ? &channel->values.declared : &channel->times.declared);
+        }
+        snw_page_item(page, labels[pass], LABEL_WIDTH, worst ? (snw_tone)worst->severity : SNW_TONE_PLAIN);
         if (worst) {
             snw_text_printf(&page->words, "%s %s", snw_severity_word(worst->severity), worst->code);
             snw_page_detail(page, LABEL_WIDTH, false, (snw_tone)worst->severity);
         }
     }
-    say_motion(&page->words, &channel->motion);
+    snw_say_motion(&page->words, &channel->motion);
     snw_page_item(page, "Motion", LABEL_WIDTH, SNW_TONE_PLAIN);
 }
 
@@ -233,16 +236,20 @@ static void page_channel_rows(snw_page *page, const sinew_review *review,
     snw_page_table(page, &table);
 }
 
+void snw_say_animation(snw_text *text, const snw_animation_facts *animation, uint32_t index) {
+    snw_say_object(text, "Animation", index, animation->name);
+    snw_text_add(text, ": ");
+    snw_text_count(text, animation->channel_count, "channel");
+    if (!isnan(animation->first)) {
+        snw_text_add(text, ", keys span ");
+        say_span(text, animation->first, animation->last);
+    }
+    snw_text_add(text, animation->playable ? "" : "; sinew cannot play it");
+}
+
 static void page_animation(snw_page *page, const sinew_review *review, uint32_t index, bool in_full) {
     const snw_animation_facts *animation = &review->animations[index];
-    snw_say_object(&page->words, "Animation", index, animation->name);
-    snw_text_add(&page->words, ": ");
-    snw_text_count(&page->words, animation->channel_count, "channel");
-    if (!isnan(animation->first)) {
-        snw_text_add(&page->words, ", keys span ");
-        say_span(&page->words, animation->first, animation->last);
-    }
-    snw_text_add(&page->words, animation->playable ? "" : "; sinew cannot play it");
+    snw_say_animation(&page->words, animation, index);
     snw_page_heading(page, 3, SNW_TONE_STRONG);
     if (!in_full) {
         page_channel_rows(page, review, animation);
@@ -330,18 +337,34 @@ static void page_animation_rows(snw_page *page, const sinew_review *review) {
     }
 }
 
-static void page_file_facts(snw_page *page, const sinew_review *review, uint64_t channels) {
-    enum {
-        WIDTH = 11
-    };
-    snw_text *words = &page->words;
+static uint64_t count_channels(const sinew_review *review) {
+    uint64_t channels = 0;
+    for (uint32_t i = 0; i < review->animation_count; i++) {
+        channels += review->animations[i].channel_count;
+    }
+    return channels;
+}
+
+bool snw_was_read(const sinew_review *review) {
+    return review->node_count || review->animation_count || review->finding_count == 0;
+}
+
+void snw_say_content(snw_text *words, const sinew_review *review) {
     snw_text_count(words, review->animation_count, "animation");
     snw_text_add(words, " with ");
-    snw_text_count(words, channels, "channel");
+    snw_text_count(words, count_channels(review), "channel");
     snw_text_add(words, ", ");
     snw_text_count(words, review->node_count, "node");
     snw_text_printf(words, ", %" PRIu32 " mesh%s, ", review->mesh_count, review->mesh_count == 1 ? "" : "es");
     snw_text_count(words, review->skin_count, "skin");
+}
+
+static void page_file_facts(snw_page *page, const sinew_review *review) {
+    enum {
+        WIDTH = 11
+    };
+    snw_text *words = &page->words;
+    snw_say_content(words, review);
     snw_page_item(page, "Content", WIDTH, SNW_TONE_PLAIN);
     if (review->generator && *review->generator) {
         snw_text_add(words, review->generator);
@@ -358,16 +381,13 @@ static void page_file_facts(snw_page *page, const sinew_review *review, uint64_t
 }
 
 void snw_page_declared(snw_page *page, const sinew_review *review, bool every_channel) {
-    if (review->node_count == 0 && review->animation_count == 0 && review->finding_count > 0) {
-        return; /* Counts of zero would be a claim about a file that may not have been read. */
+    if (!snw_was_read(review)) {
+        return;
     }
-    uint64_t channels = 0;
-    for (uint32_t i = 0; i < review->animation_count; i++) {
-        channels += review->animations[i].channel_count;
-    }
+    const uint64_t channels = count_channels(review);
     snw_text_add(&page->words, "What the file declares");
     snw_page_heading(page, 2, SNW_TONE_STRONG);
-    page_file_facts(page, review, channels);
+    page_file_facts(page, review);
     const uint64_t rows = channels > review->animation_count ? channels : review->animation_count;
     const bool in_full = every_channel || rows <= MOST_CHANNELS_IN_FULL;
     if (in_full || rows <= MOST_CHANNEL_ROWS) {

@@ -54,8 +54,7 @@ static uint64_t count_notes(const sinew_review *const *reviews, size_t count) {
     return notes;
 }
 
-/* "2 errors, 1 warning, 3 notes" */
-static void say_totals(snw_text *text, const sinew_review *const *reviews, size_t count) {
+void snw_say_totals(snw_text *text, const sinew_review *const *reviews, size_t count) {
     uint64_t totals[SNW_SEVERITIES] = {[SINEW_SEVERITY_INFO] = count_notes(reviews, count)};
     for (size_t i = 0; i < count; i++) {
         totals[SINEW_SEVERITY_ERROR] += snw_findings_of(reviews[i], SINEW_SEVERITY_ERROR);
@@ -86,7 +85,7 @@ static void page_receiver(snw_page *page, const sinew_review *review) {
 static void page_verdict(snw_page *page, const snw_report_job *job, const sinew_review *review) {
     const bool fails = snw_review_fails(job, review);
     snw_text_printf(&page->words, "%s: review %s, ", review->path, fails ? "FAILED" : "passed");
-    say_totals(&page->words, &review, 1);
+    snw_say_totals(&page->words, &review, 1);
     snw_page_heading(page, job->count > 1 ? 2 : 1,
                      fails                                                        ? SNW_TONE_ERROR
                      : sinew_review_finding_count(review, SINEW_SEVERITY_WARNING) ? SNW_TONE_WARNING
@@ -244,7 +243,7 @@ static void page_overview(snw_page *page, const snw_report_job *job, groups *all
     } else {
         snw_text_printf(&page->words, "Review passed for %zu files, ", job->count);
     }
-    say_totals(&page->words, job->reviews, job->count);
+    snw_say_totals(&page->words, job->reviews, job->count);
     snw_page_heading(page, 1, failing ? SNW_TONE_ERROR : SNW_TONE_GOOD);
     page_receiver(page, job->reviews[0]);
     tally(all, job->reviews, job->count);

@@ -117,7 +117,8 @@ sinew_status sinew_report_write(const sinew_review *const *reviews, size_t count
                                                               [SINEW_REPORT_JSON] = snw_write_json_report,
                                                               [SINEW_REPORT_MARKDOWN] =
                                                                   snw_write_readable_report,
-                                                              [SINEW_REPORT_SARIF] = snw_write_sarif_report};
+                                                              [SINEW_REPORT_SARIF] = snw_write_sarif_report,
+                                                              [SINEW_REPORT_HTML] = snw_write_html_report};
     snw_report_job job = {.reviews = reviews, .count = count};
     if (options) {
         job.options = *options;
@@ -129,6 +130,13 @@ sinew_status sinew_report_write(const sinew_review *const *reviews, size_t count
         if (!reviews[i]) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "review %zu is NULL", i);
         }
+        if (job.options.pages && !job.options.pages[i]) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "page %zu is NULL", i);
+        }
+    }
+    if (job.options.format == SINEW_REPORT_HTML && count > 1 && !job.options.pages) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "a page shows one review; an index of more needs `pages`");
     }
     if ((size_t)job.options.format >= SNW_COUNT_OF(writers) ||
         (size_t)job.options.fail_on >= SNW_SEVERITIES) {

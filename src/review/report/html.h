@@ -1,0 +1,23 @@
+/* What the two halves of the HTML report share. */
+#ifndef SNW_REVIEW_REPORT_HTML_H
+#define SNW_REVIEW_REPORT_HTML_H
+
+#include "review/report/report.h"
+
+typedef struct snw_web_file {
+    const char *name; /* Its path under web/; or "sinew.glsl", "sinew.wasm". */
+    const unsigned char *bytes;
+    size_t size;
+} snw_web_file;
+
+/* cmake/embed.cmake writes these. The list ends in {0}. The sentence is "" if the build has the player. */
+extern const snw_web_file snw_web_files[];
+extern const char *const snw_web_player_missing;
+
+/* Why the page has no player, or NULL. */
+const char *snw_why_no_player(const sinew_review *review);
+
+/* The JSON that the page's scripts draw, as web/report/data.js describes it. */
+void snw_write_html_data(const snw_report_job *job, snw_text *out);
+
+#endif

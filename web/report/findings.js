@@ -1,0 +1,88 @@
+// The findings, grouped by code, with filters for the severity and the pass.
+import { button, counted, html, longList, markCurrent, toggle } from 'report/dom.js';
+
+/** @import { Finding } from 'report/data.js' */
+
+const PASSES = ['file', 'times', 'values', 'interpolation', 'target', 'skin', 'motion', 'receiver'];
+const SEVERITIES = ['error', 'warning', 'info'];
+const [FIRST_ON_SCREEN, FIRST_ON_PAPER] = [6, 50];
+
+/** @param {string} severity @param {string} text */
+export const badge = (severity, text = severity) => html('span', { class: `badge ${severity}` }, text);
+
+/** The findings of each code, the worst first where they can be compared. @param {Finding[]} findings */
+export function groupFindings(findings) {
+  /** @type {Map<string, Finding[]>} */
+  const groups = new Map();
+  for (const finding of findings) {
+    const key = `${finding.severity} ${finding.code}`;
+    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  }
+  const share = (/** @type {Finding} */ finding) => finding.measured.share_of_span ?? 0;
+  return [...groups.values()].map((group) => group.sort((a, b) => share(b) - share(a)));
+}
+
+/** @param {Finding[]} findings @param {(finding: Finding) => void} go */
+export function createFindings(findings, go) {
+  const groups = groupFindings(findings);
+  /** @type {Set<string>} The severities and passes that are switched off. */
+  const hidden = new Set();
+  const list = html('div');
+  const status = html('p', { class: 'faint', role: 'status' });
+
+  /** @param {Finding} finding */
+  function drawFinding(finding) {
+    const words = [html('span', {}, finding.message), finding.pointer && html('code', {}, finding.pointer)];
+    if (finding.clip === null && finding.node === null) return html('li', {}, html('div', { class: 'finding' }, words));
+    const choose = () => {
+      markCurrent(list, link);
+      go(finding);
+    };
+    const link = button({ class: 'finding' }, choose, ...words);
+    return html('li', {}, link);
+  }
+
+  /** @param {Finding[]} group @param {boolean} open @param {number} first */
+  function drawGroup(group, open, first) {
+    const { severity, code, pass, explanation, fix } = group[0];
+    const times = group.length > 1 ? `, ${group.length} times` : '';
+    return html(
+      'details',
+      { class: `card group ${severity}`, open },
+      html('summary', {}, badge(severity), html('b', {}, code), html('span', { class: 'faint' }, `${pass} pass${times}`)),
+      html('p', { class: 'faint' }, explanation),
+      longList(group, severity === 'info' ? 3 : first, drawFinding),
+      html('p', {}, html('b', {}, 'Fix: '), fix.startsWith('sinew ') ? html('code', {}, fix) : fix),
+    );
+  }
+
+  function draw(onPaper = false) {
+    const shown = groups.filter(([{ severity, pass }]) => !hidden.has(severity) && !hidden.has(pass));
+    const opens = (/** @type {Finding[]} */ group) => onPaper || group[0].severity !== 'info' || group === shown[0];
+    list.replaceChildren(...shown.map((group) => drawGroup(group, opens(group), onPaper ? FIRST_ON_PAPER : FIRST_ON_SCREEN)));
+    const left = findings.length - shown.reduce((sum, group) => sum + group.length, 0);
+    status.textContent = left ? `The filters hide ${counted(left, 'finding')}.` : '';
+  }
+
+  /** @param {'severity' | 'pass'} field @param {string} legend @param {string[]} words */
+  function filter(field, legend, words) {
+    const boxes = words.map((word) => {
+      const count = findings.filter((finding) => finding[field] === word).length;
+      const flip = (/** @type {boolean} */ on) => {
+        if (on) hidden.delete(word);
+        else hidden.add(word);
+        draw();
+      };
+      return count > 0 && toggle({ class: 'chip' }, true, flip, word, html('span', { class: 'faint' }, String(count)));
+    });
+    return html('div', { role: 'group', 'aria-label': legend }, html('span', { class: 'faint' }, legend), boxes);
+  }
+
+  draw();
+  addEventListener('beforeprint', () => draw(true));
+  addEventListener('afterprint', () => draw());
+  const body = findings.length
+    ? [html('div', { class: 'controls' }, filter('severity', 'Severity', SEVERITIES), filter('pass', 'Pass', PASSES)), status, list]
+    : [html('p', { class: 'card' }, 'No findings in what was checked.')];
+  return html('section', { id: 'findings' }, html('h2', {}, 'Findings'), body);
+}

@@ -1,0 +1,37 @@
+// What every report begins and ends with: the verdict, and what was and was not checked.
+import { html } from 'report/dom.js';
+
+/** @import { Settings } from 'report/data.js' */
+
+/** @type {Record<string, string>} */
+const FAILS_ON = { error: 'an error', warning: 'an error or a warning', info: 'any finding' };
+
+/**
+ * @param {Settings} settings
+ * @param {{ title: string, failed: boolean, totals: string }} verdict
+ * @param {[label: string, value: string][]} facts Those without a value are left out.
+ */
+export function drawHeader({ sinew, failOn, profile, profileSource }, { title, failed, totals }, facts) {
+  const receiver = profileSource ? `${profile} (${profileSource})` : profile;
+  const all = [['Receiver', receiver || 'no profile was given'], ...facts, ['Review', `sinew ${sinew}; fails on ${FAILS_ON[failOn]}`]];
+  return html(
+    'header',
+    { class: failed ? 'error' : 'good' },
+    html(
+      'div',
+      {},
+      html('h1', {}, title),
+      html('p', { id: 'verdict' }, html('strong', {}, failed ? 'Review failed' : 'Review passed'), ' ', totals),
+      html('p', { class: 'faint' }, 'This is about what is in the file, and not about a real machine. ', html('a', { href: '#scope' }, 'What was and was not checked')),
+    ),
+    html('dl', {}, all.flatMap(([label, value]) => (value ? [html('dt', {}, label), html('dd', {}, value)] : []))),
+  );
+}
+
+/** @param {string[]} checked @param {string[]} notChecked */
+export function drawScope(checked, notChecked) {
+  /** @param {string} title @param {string[]} sentences */
+  const column = (title, sentences) =>
+    html('section', {}, html('h2', {}, title), html('ul', {}, sentences.map((sentence) => html('li', {}, sentence))));
+  return html('footer', { id: 'scope' }, column('Checked', checked), column('Not checked', notChecked));
+}
