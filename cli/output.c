@@ -51,10 +51,7 @@ static bool is_an_input(const cli_call *call, const char *path) {
 }
 
 static const char *output_path(const cli_call *call) {
-    return cli_open_output_at(call, cli_value(call, &cli_output_option), out);
-}
-
-sinew_status cli_open_output_at(cli_call *call, const char *path, snw_text **out) {
+    const char *path = cli_value(call, &cli_output_option);
     return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 
@@ -65,7 +62,10 @@ sinew_status cli_check_output(cli_call *call) {
 }
 
 sinew_status cli_open_output(cli_call *call, snw_text **out) {
-    const char *path = output_path(call);
+    return cli_open_output_at(call, output_path(call), out);
+}
+
+sinew_status cli_open_output_at(cli_call *call, const char *path, snw_text **out) {
     SNW_TRY(cli_check_output(call));
     handle_signals();
     SNW_TRY(snw_outfile_open(&call->output, path, NULL, &call->error));

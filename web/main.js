@@ -5,3 +5,4 @@ import { drawPage } from 'report/page.js';
 const data = JSON.parse(document.getElementById('data')?.textContent ?? '');
 if (data.files) drawIndex(data);
 else await drawPage(data);
+document.body.dataset.ready = 'true';

@@ -7,11 +7,10 @@ import { drawHeader, drawScope } from 'report/frame.js';
 import { createPlot } from 'report/plot.js';
 
 /** @import { Channel, Clip, Finding, PageData } from 'report/data.js' */
-/** @typedef {Awaited<ReturnType<typeof import('player/player.js').mountPlayer>>} Player */
-/** @typedef {{ clip: number | null, time: number, node: number | null }} Place */
+/** @import { Moment, Player } from 'player/player.js' */
 
 /**
- * @param {HTMLElement} element @param {PageData} data @param {Clip[]} clips @param {(place: Place) => void} onChange
+ * @param {HTMLElement} element @param {PageData} data @param {Clip[]} clips @param {(moment: Moment) => void} onChange
  * @returns {Promise<Player | null>} Null once the element says why there is none.
  */
 async function startPlayer(element, data, clips, onChange) {
@@ -51,11 +50,10 @@ export async function drawPage(data) {
   let player = null;
   /** @type {{ clip?: Clip, channel?: Channel, node: number | null, time: number }} */
   const chosen = { node: null, time: 0 };
-  let leading = false; // The player's changes are then only an echo.
 
   const plot = createPlot((time) => {
     setTime(time);
-    lead({ time });
+    player?.show({ time });
   });
   const channels = createChannels(
     clips,
@@ -81,38 +79,30 @@ export async function drawPage(data) {
     plot.show(clip, channel);
   }
 
-  /** @param {Parameters<Player['show']>[0]} place */
-  function lead(place) {
-    leading = true;
-    player?.show(place);
-    leading = false;
-  }
-
   /** @param {Clip} clip @param {Channel | undefined} channel @param {number} time @param {number | null} node */
   function go(clip, channel, time, node = channel?.node ?? null) {
     choose(clip, channel);
     setTime(time);
     chosen.node = node;
-    lead({ clip: clip.index, node, time, keys: keyTimes(channel ? [channel] : []) });
+    player?.show({ clip: clip.index, node, time, keys: channel?.curve ? keyTimes([channel]) : null });
   }
 
   /** @param {Finding} finding */
   function goToFinding(finding) {
     const clip = finding.clip === null ? chosen.clip : clips[finding.clip];
-    if (!clip) return lead({ node: finding.node });
+    if (!clip) return player?.show({ node: finding.node });
     const channel = channelOf(clips, finding) ?? likelyChannel(clip, finding.node);
     go(clip, channel, timeOf(finding, clip), finding.node ?? channelOf(clips, finding)?.node ?? null);
   }
 
-  /** @param {Place} place */
-  function follow({ clip: index, node = null, time }) {
-    if (leading || !player) return;
+  /** @param {Moment} moment */
+  function follow({ clip: index, node, time }) {
     const clip = clips[index ?? -1];
     if (clip && (clip !== chosen.clip || node !== chosen.node)) {
       const channel = likelyChannel(clip, node);
       chosen.node = node;
       choose(clip, channel);
-      lead({ keys: keyTimes(channel && channel.node === node ? [channel] : []) });
+      if (channel && node !== null && channel.node === node) player?.show({ keys: keyTimes([channel]) });
     }
     setTime(time);
   }
@@ -144,5 +134,4 @@ export async function drawPage(data) {
   player = await startPlayer(screen, data, clips, follow);
   if (chosen.clip) go(chosen.clip, chosen.channel, chosen.time, chosen.node);
   Object.assign(window, { sinewPlayer: player });
-  document.body.dataset.ready = 'true';
 }
