@@ -55,10 +55,13 @@ static const char *output_path(const cli_call *call) {
     return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 
-sinew_status cli_check_output(cli_call *call) {
-    const char *path = output_path(call);
+static sinew_status check_path(cli_call *call, const char *path) {
     return path && is_an_input(call, path) ? CLI_WRONG_CALL(call, "-o %s would overwrite the input", path)
                                            : SINEW_OK;
+}
+
+sinew_status cli_check_output(cli_call *call) {
+    return check_path(call, output_path(call));
 }
 
 sinew_status cli_open_output(cli_call *call, snw_text **out) {
@@ -66,7 +69,7 @@ sinew_status cli_open_output(cli_call *call, snw_text **out) {
 }
 
 sinew_status cli_open_output_at(cli_call *call, const char *path, snw_text **out) {
-    SNW_TRY(cli_check_output(call));
+    SNW_TRY(check_path(call, path));
     handle_signals();
     SNW_TRY(snw_outfile_open(&call->output, path, NULL, &call->error));
     atomic_store(&unfinished_path, call->output.temporary.bytes);

@@ -1,7 +1,5 @@
 # Sets web_source to a generated C file that holds the report page's sources, the shader and the player.
-
-set(SINEW_PLAYER_MISSING "This sinew was built without the player.")
-include(${CMAKE_CURRENT_LIST_DIR}/player.cmake OPTIONAL)
+# It comes after player.cmake.
 
 # The folders are named, so that no build walks through node_modules.
 set(web ${PROJECT_SOURCE_DIR}/web)
@@ -15,6 +13,8 @@ set(web_player "")
 if(SINEW_PLAYER_WASM)
   set(SINEW_PLAYER_MISSING "")
   set(web_player sinew-player-wasm ${SINEW_PLAYER_WASM})
+elseif(NOT SINEW_PLAYER_MISSING)
+  set(SINEW_PLAYER_MISSING "This sinew was built without the player.")
 endif()
 set(web_settings ${PROJECT_BINARY_DIR}/web_settings.cmake)
 file(CONFIGURE OUTPUT ${web_settings} @ONLY CONTENT [=[
