@@ -47,9 +47,11 @@ bool same_bits(const void *a, const void *b, size_t size) {
 }
 
 int run_tests(const test_case *tests, size_t count) {
+    const char *only = getenv("SINEW_TEST_SIMD"); /* Saves time under an emulator. */
     unsigned passed = 0;
     for (sinew_simd path = SINEW_SIMD_SCALAR; sinew_simd_name(path); path++) {
-        if (sinew_simd_resolve(path, &test_path, NULL) != SINEW_OK) {
+        if ((only && strcmp(only, sinew_simd_name(path)) != 0) ||
+            sinew_simd_resolve(path, &test_path, NULL) != SINEW_OK) {
             continue;
         }
         for (size_t i = 0; i < count; i++, passed++) {
