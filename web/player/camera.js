@@ -5,6 +5,7 @@
 /** @typedef {{ min: Vector, max: Vector, centre: Vector, radius: number }} Box */
 
 const FOCAL_LENGTH = 3.2; // In halves of the view's shorter side.
+const NARROWEST = 4 / 3; // The view's width over its height, from player.css.
 const STEEPEST = Math.PI / 2;
 
 /**
@@ -43,6 +44,8 @@ export class Camera {
   target = vector(() => 0);
   /** Whether the reader has zoomed or panned. */
   isPlaced = false;
+  /** The distance that frames the model. */
+  home = FOCAL_LENGTH;
 
   constructor() {
     this.reset();
@@ -51,20 +54,29 @@ export class Camera {
   reset() {
     this.yaw = 0.6;
     this.pitch = 0.3;
-    this.distance = FOCAL_LENGTH * 1.02;
+    this.distance = this.home;
     this.target = [0, 0, 0];
     this.isPlaced = false;
   }
 
   /**
-   * Frames the box, unless the reader has chosen a view, which then stays as it is in the world.
-   * @param {Box} box
+   * Frames the points, unless the reader has chosen a view, which then stays as it is in the world.
+   * @param {Vector[]} points
    */
-  frame(box) {
-    const old = this.box;
+  frame(points) {
+    const [old, box] = [this.box, boxAround(points)];
+    const [right, up, back] = this.axes();
+    const needed = points.reduce((most, point) => {
+      const from = vector((i) => (point[i] - box.centre[i]) / box.radius);
+      const aside = Math.max(Math.abs(dot(right, from)) / NARROWEST, Math.abs(dot(up, from)));
+      return Math.max(most, dot(back, from) + aside * FOCAL_LENGTH || 0);
+    }, FOCAL_LENGTH / 2);
+    this.home = Math.min(needed * 1.06, FOCAL_LENGTH * 1.1);
     if (this.isPlaced) {
       this.target = vector((i) => (this.target[i] * old.radius + old.centre[i] - box.centre[i]) / box.radius);
       this.distance *= old.radius / box.radius;
+    } else {
+      this.distance = this.home;
     }
     this.box = box;
   }

@@ -9,7 +9,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export const GESTURE_HELP =
   'Drag or use the arrow keys to orbit, with Shift to pan. Once the view has focus, the wheel or + and − zoom, ' +
-  'Space plays, and , and . step from key to key.';
+  'Space plays, and comma and full stop step from key to key.';
 
 /**
  * @param {HTMLElement} view

@@ -13,7 +13,7 @@ import { View } from 'player/view.js';
  */
 /**
  * @typedef {object} Player
- * @property {(choice: Choice) => void} show Pauses there. It does not call `onChange`.
+ * @property {(choice: Choice) => void} show Pauses if given a time. It does not call `onChange`.
  * @property {() => Float32Array} worldMatrices 16 for each node, column-major.
  * @property {() => Float32Array} localPose 10 for each node: translation, rotation and scale.
  */
@@ -137,7 +137,7 @@ export async function mountPlayer(element, { wasm, pack, shader, clips, nodeName
 
   return {
     show(choice) {
-      timeline.pause();
+      if (Number.isFinite(choice.time)) timeline.pause();
       apply(choice);
     },
     worldMatrices: () => stage.worldMatrices(),

@@ -180,7 +180,9 @@ export class Stage {
     const points = [];
     for (let index = 0; index < this.tables.drawCount; index++) {
       const box = this.floats(this.draw(index).primitive === 0 ? this.runtime.bounds(this.handle, index) : 0, 6);
-      if (box[0] <= box[3]) points.push([box[0], box[1], box[2]], [box[3], box[4], box[5]]);
+      for (let corner = 0; corner < 8 && box[0] <= box[3]; corner++) {
+        points.push([box[corner & 1 ? 3 : 0], box[corner & 2 ? 4 : 1], box[corner & 4 ? 5 : 2]]);
+      }
     }
     return points.length ? points : this.nodes.map((_, node) => this.column(node));
   }

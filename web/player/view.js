@@ -82,8 +82,8 @@ export class View {
    */
   frame(clip) {
     const times = spread(this.stage.duration(clip) ?? 0, FRAMING_STEPS);
-    const box = boxAround(this.sample(clip, times, () => this.stage.extremes()).flat());
-    this.camera.frame(box);
+    this.camera.frame(this.sample(clip, times, () => this.stage.extremes()).flat());
+    const { box } = this.camera;
     const power = 10 ** Math.floor(Math.log10(box.radius / 3));
     this.ground.cell = power * ([5, 2].find((step) => step * power <= box.radius / 3) ?? 1);
   }
