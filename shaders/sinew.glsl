@@ -107,7 +107,9 @@ void sinew_deform(int vertex, int character, inout vec3 position, inout vec3 nor
     // The inverse transpose is the cofactors over the determinant, of which only the sign matters.
     vec3 x = rows[0].xyz, y = rows[1].xyz, z = rows[2].xyz;
     mat3 cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
-    normal = sinew_unit(morphed[1] * cofactors * (dot(cofactors[0], x) < 0.0 ? -1.0 : 1.0), morphed[1]);
+    // That of a flat matrix is only rounding, so it counts as positive.
+    bool mirrors = dot(cofactors[0], x) < -2e-6 * length(x) * length(y) * length(z);
+    normal = sinew_unit(morphed[1] * cofactors * (mirrors ? -1.0 : 1.0), morphed[1]);
 }
 
 void sinew_deform(int vertex, int character, inout vec3 position, inout vec3 normal) {

@@ -39,6 +39,7 @@ typedef struct scenario {
     uint32_t joints, influences, targets;
     uint32_t missing_joints; /* From the end of the palette. */
     float scale[3];          /* Of every character's root. */
+    bool has_flat_joints;    /* Each is mirrored in z, at a depth that is lost in rounding. */
 } scenario;
 
 static void fill(generator *random, float *values, size_t count, float reach) {
@@ -95,7 +96,7 @@ static sinew_mesh *make_mesh(generator *random, const sinew_rig *rig, const scen
 }
 
 /* Turns stay under a right angle, as a blend of opposed joints has no normal to agree on. */
-static sinew_pose *random_pose(generator *random, const sinew_rig *rig) {
+static sinew_pose *random_pose(generator *random, const sinew_rig *rig, bool is_flat) {
     sinew_pose *pose = NULL;
     CHECK_OK(sinew_pose_create(rig, &pose, &last_error));
     for (uint32_t node = 0; node < sinew_rig_node_count(rig); node++) {
@@ -105,6 +106,7 @@ static sinew_pose *random_pose(generator *random, const sinew_rig *rig) {
         for (size_t c = 0; c < 3; c++) {
             transform.scale[c] = random_between(random, 0.6F, 1.6F);
         }
+        transform.scale[2] *= is_flat ? -1e-9F : 1;
         CHECK_OK(sinew_pose_set_transform(pose, node, &transform, &last_error));
     }
     return pose;
@@ -175,7 +177,7 @@ static void check_scenario(scenario given) {
     float *texels = test_calloc(rows * SINEW_GPU_WIDTH, 4 * sizeof(float));
     static vertex expected[CHARACTERS * VERTICES];
     for (size_t c = 0; c < CHARACTERS; c++) {
-        sinew_pose *pose = random_pose(&random, rig);
+        sinew_pose *pose = random_pose(&random, rig, given.has_flat_joints);
         const float root[16] = {[0] = given.scale[0], [5] = given.scale[1], [10] = given.scale[2], [15] = 1};
         float weights[MOST_TARGETS];
         for (uint32_t t = 0; t < given.targets; t++) { /* The first character has none. */
@@ -266,6 +268,8 @@ int main(void) {
         SCENARIO("a tiny scale", .joints = 9, .influences = 4, .scale = {1e-9F, 1e-9F, 1e-9F}),
         SCENARIO("zero scale", .joints = 9, .influences = 4, .targets = 2),
         SCENARIO("one axis of zero scale", .joints = 9, .influences = 4, .scale = {1, 0, 1}),
+        SCENARIO("flattened joints", .joints = 9, .influences = 1, .scale = {1, 1, 1},
+                 .has_flat_joints = true),
     };
     return cmocka_run_group_tests_name("OpenGL 3.3", tests, open_desktop, close_context) +
            cmocka_run_group_tests_name("OpenGL ES 3.0", tests, open_es, close_context);
