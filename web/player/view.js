@@ -126,6 +126,6 @@ export class View {
     canvas.hidden = !this.renderer;
     this.caption.textContent = this.renderer
       ? `Grid: ${Number(this.ground.cell.toPrecision(1))} m`
-      : 'The browser has taken the graphics away. The mesh returns when they do.';
+      : 'The mesh is not shown until the browser restores WebGL.';
   }
 }
