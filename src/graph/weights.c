@@ -30,14 +30,21 @@ static float coverage_of(const scale *on, uint32_t index) {
     return state->presence * (node->coverage ? on_target(on, node->coverage) : state->coverage);
 }
 
-static float pull_of(const scale *on, const snw_graph_node *node, uint32_t child) {
+/* Most children of a large node are stopped, and are passed over at once. */
+static inline bool is_absent(const scale *on, const snw_graph_node *node, uint32_t child) {
+    return on->weights.nodes[node->children[child].node].presence == 0;
+}
+
+static inline float pull_of(const scale *on, const snw_graph_node *node, uint32_t child) {
     return snw_edge_weight(node, child, on->weights) * coverage_of(on, node->children[child].node);
 }
 
 static float total_pull(const scale *on, const snw_graph_node *node) {
     float total = 0;
     for (uint32_t k = 0; k < node->child_count; k++) {
-        total += pull_of(on, node, k);
+        if (!is_absent(on, node, k)) {
+            total += pull_of(on, node, k);
+        }
     }
     return total;
 }
@@ -45,14 +52,19 @@ static float total_pull(const scale *on, const snw_graph_node *node) {
 static float blend_coverage(const scale *on, const snw_graph_node *node) {
     float total = 0;
     float present = 0;
+    float pull = 0;
     for (uint32_t k = 0; k < node->child_count; k++) {
+        if (is_absent(on, node, k)) {
+            continue;
+        }
+        pull += pull_of(on, node, k);
         const uint32_t child = node->children[k].node;
         const float weight =
             snw_edge_weight(node, k, on->weights) * on_target(on, on->graph->nodes[child].reach);
         total += on->weights.nodes[child].presence * weight;
         present += on->weights.nodes[child].presence * snw_lesser(1, weight / SNW_LIGHTEST_TOTAL);
     }
-    return snw_lesser(1, total_pull(on, node) / snw_blend_divisor(total, present));
+    return snw_lesser(1, pull / snw_blend_divisor(total, present));
 }
 
 static float layer_coverage(const scale *on, const snw_graph_node *node) {
@@ -70,6 +82,9 @@ static void share_out(const scale *on, const snw_graph_node *node, float influen
         whole = node->type == SINEW_GRAPH_LAYER ? layer_coverage(on, node) : total_pull(on, node);
     }
     for (uint32_t k = node->child_count; k-- > 0 && whole > 0;) {
+        if (is_absent(on, node, k)) {
+            continue;
+        }
         const float pull = pull_of(on, node, k);
         float *share = &on->weights.nodes[node->children[k].node].influence;
         *share = snw_lesser(*share + influence * (pull / whole), SNW_HEAVIEST);

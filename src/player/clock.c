@@ -178,14 +178,16 @@ static void advance_clock(const snw_player_parts *parts, uint32_t index, double 
 void snw_player_advance(sinew_player *player, double seconds) {
     const snw_player_parts parts = snw_parts_of(player);
     const sinew_graph *graph = parts.graph;
+    bool is_uneventful = true;
     if (player->is_changing) {
         /* A clip that fades out in this step still fires the step's events, at the weight that it had. */
         for (uint32_t i = 0; i < graph->clip_count; i++) {
             parts.crossings[i].weight = parts.weights.nodes[graph->clips[i].node].influence;
         }
         snw_one_shots_follow(&parts, seconds < 0); /* The host may have changed their clocks. */
-        snw_fades_advance(&parts, fabs(seconds));
+        is_uneventful = snw_fades_advance(&parts, fabs(seconds));
         snw_weigh(graph, parts.weights, false);
+        player->solo = SINEW_NONE;
     } else {
         for (uint32_t i = 0; i < graph->clip_count; i++) {
             parts.crossings[i].weight = 0;
@@ -198,6 +200,9 @@ void snw_player_advance(sinew_player *player, double seconds) {
     for (uint32_t i = 0; i < graph->clock_count; i++) {
         const snw_graph_clock *clock = &graph->clocks[i];
         const snw_graph_clip *clip = &graph->clips[clock->first_clip];
+        if (!(parts.ramps[clip->node].flags & SNW_RUNNING)) {
+            continue;
+        }
         const bool is_simple = clock->group == SINEW_NONE && !clip->marker_count && !clip->root_path;
         if (!is_simple || !creep(&parts.clocks[i], parts.ramps[clip->node].flags, clock->length,
                                  parts.weights.nodes[clip->node].speed, seconds)) {
@@ -210,7 +215,7 @@ void snw_player_advance(sinew_player *player, double seconds) {
         }
         player->root_yaw = (float)snw_within_floats(root.yaw);
     }
-    if (player->is_changing) {
+    if (!is_uneventful) {
         snw_one_shots_follow(&parts, seconds < 0);
         snw_player_refresh(player);
     }

@@ -22,18 +22,23 @@ static void follow(const snw_player_parts *parts, uint32_t node) {
     } else if (ramp->progress > 0) {
         const double eased = ramp->ease ? ramp->ease(ramp->progress, ramp->user) : ramp->progress;
         parts->weights.nodes[node].presence =
-            (float)(ramp->from + (goal - ramp->from) * fmin(fmax(eased, 0), 1));
+            (float)(ramp->from + (goal - ramp->from) * (eased > 0 ? (eased < 1 ? eased : 1) : 0));
     }
 }
 
-void snw_fades_advance(const snw_player_parts *parts, double seconds) {
+bool snw_fades_advance(const snw_player_parts *parts, double seconds) {
+    bool is_uneventful = true;
     for (uint32_t i = 0; i < parts->graph->node_count; i++) {
         snw_ramp *ramp = &parts->ramps[i];
         if (ramp->flags & (SNW_FADING_IN | SNW_FADING_OUT)) {
-            ramp->progress = (float)fmin(ramp->progress + seconds / ramp->seconds, 1);
+            const double progress = ramp->progress + seconds / ramp->seconds;
+            ramp->progress = progress < 1 ? (float)progress : 1;
             follow(parts, i);
+            is_uneventful &= (ramp->flags & (SNW_FADING_IN | SNW_FADING_OUT)) != 0;
         }
+        is_uneventful &= !(ramp->flags & SNW_ONE_SHOT);
     }
+    return is_uneventful;
 }
 
 static void start(const snw_player_parts *parts, uint32_t node, snw_flag direction, sinew_fade fade,

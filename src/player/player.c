@@ -75,6 +75,16 @@ static uint32_t find_solo(const snw_player_parts *parts) {
     return solo;
 }
 
+void snw_player_reweigh(sinew_player *player) {
+    const snw_player_parts parts = snw_parts_of(player);
+    snw_weigh(parts.graph, parts.weights, false);
+    player->solo = find_solo(&parts);
+    /* Groups come first. Their weights decide which way they play. */
+    for (uint32_t i = 0; i < parts.graph->clock_count && parts.graph->clocks[i].group != SINEW_NONE; i++) {
+        snw_clock_face(&parts, i);
+    }
+}
+
 void snw_player_refresh(sinew_player *player) {
     const snw_player_parts parts = snw_parts_of(player);
     flood(&parts, parts.graph->root, SNW_PLAYING, is_present);
@@ -85,8 +95,7 @@ void snw_player_refresh(sinew_player *player) {
     for (uint32_t i = 0; i < parts.graph->node_count; i++) {
         player->is_changing |= (parts.ramps[i].flags & (SNW_FADING_IN | SNW_FADING_OUT | SNW_ONE_SHOT)) != 0;
     }
-    snw_weigh(parts.graph, parts.weights, false);
-    player->solo = find_solo(&parts);
+    snw_player_reweigh(player);
 }
 
 sinew_status sinew_player_create(const sinew_graph *graph, sinew_player **out, sinew_error *error) {
@@ -147,7 +156,7 @@ sinew_status sinew_player_set_weight(sinew_player *player, uint32_t node, float 
                         player->graph->desc.nodes[node].name, weight);
     }
     snw_parts_of(player).weights.nodes[node].weight = weight;
-    snw_player_refresh(player);
+    snw_player_reweigh(player);
     return SINEW_OK;
 }
 
@@ -160,7 +169,7 @@ sinew_status sinew_player_set_parameter(sinew_player *player, uint32_t parameter
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "a parameter must be finite");
     }
     snw_parts_of(player).weights.parameters[parameter] = value;
-    snw_player_refresh(player);
+    snw_player_reweigh(player);
     return SINEW_OK;
 }
 

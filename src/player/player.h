@@ -102,6 +102,9 @@ void snw_mark_below(const snw_player_parts *parts, uint32_t node);
 /* Works out again, after any change of weights or presences, what plays and with what influence. */
 void snw_player_refresh(sinew_player *player);
 
+/* The part of that which a change of weights alone calls for. */
+void snw_player_reweigh(sinew_player *player);
+
 /* clock.c */
 
 /* A group's weighted means; or one clip's own. */
@@ -136,7 +139,8 @@ void snw_player_advance(sinew_player *player, double seconds);
 
 /* fade.c */
 
-void snw_fades_advance(const snw_player_parts *parts, double seconds);
+/* True if only presences changed: no fade ended, and no one-shot is under way. */
+bool snw_fades_advance(const snw_player_parts *parts, double seconds);
 
 /* Starts the fading out of the one-shots that are near their end, and keeps it in time with their clocks. */
 void snw_one_shots_follow(const snw_player_parts *parts, bool is_step_back);
