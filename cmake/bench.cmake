@@ -1,0 +1,10 @@
+# The benchmark of the cases that ordinary models hide. One round of it is a test of its results, never of its times.
+sinew_sources(bench_sources bench)
+add_executable(sinew-bench-cases ${bench_sources})
+sinew_configure(sinew-bench-cases)
+set_target_properties(sinew-bench-cases PROPERTIES OUTPUT_NAME cases RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+target_compile_definitions(sinew-bench-cases PRIVATE _POSIX_C_SOURCE=200809L)
+target_link_libraries(sinew-bench-cases PRIVATE sinew)
+if(NOT SINEW_SANITIZE)
+  add_test(NAME bench-cases COMMAND sinew-bench-cases 1)
+endif()
