@@ -13,3 +13,10 @@ if(TARGET easing_functions)
   add_test(NAME example-easing-table COMMAND easing_functions --csv)
   set_tests_properties(example-easing-table PROPERTIES PASS_REGULAR_EXPRESSION "^name,t,value\n.*\ncubic_in,0.50,0.125\n")
 endif()
+
+# A cross target may have no files, so the pack becomes part of the program.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS data/version-1.sinew)
+file(READ data/version-1.sinew pack HEX)
+string(REGEX REPLACE "(..)" "0x\\1," pack "${pack}")
+file(CONFIGURE OUTPUT version-1.inc CONTENT "${pack}\n")
+target_include_directories(runtime-pack PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
