@@ -1,6 +1,5 @@
 /* The `load` workload. The file and its buffers are read once, so that the disk is no part of the figure. */
 #include "bench.h"
-#include "gltf/pack_file.h"
 
 #include <string.h>
 
@@ -16,23 +15,10 @@ typedef struct loader {
     held_file *files;
     const void *model;
     size_t model_size;
+    bool is_pack;
     sinew_load_options options;
     sinew_asset *asset;
 } loader;
-
-static bool read_whole(const char *path, snw_text *bytes) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        return false;
-    }
-    char block[16384];
-    while (bytes->status == SINEW_OK && !feof(stream) && !ferror(stream)) {
-        snw_text_bytes(bytes, block, fread(block, 1, sizeof block, stream));
-    }
-    const bool whole = bytes->status == SINEW_OK && !ferror(stream);
-    fclose(stream);
-    return whole;
-}
 
 /* The model has already loaded from the disk, where each of its URIs was held to the root. */
 static bool read_held(void *user, const char *name, const void **data, size_t *size) {
@@ -47,7 +33,7 @@ static bool read_held(void *user, const char *name, const void **data, size_t *s
         snw_text path = snw_text_make(NULL);
         snw_text_bytes(&path, state->bench->path, name[0] == '/' ? 0 : state->folder_size);
         snw_text_add(&path, name);
-        const bool read = path.status == SINEW_OK && read_whole(snw_text_string(&path), &fresh.bytes);
+        const bool read = path.status == SINEW_OK && cli_read_whole(snw_text_string(&path), &fresh.bytes);
         snw_text_free(&path);
         file = read ? SNW_COPY(arena, held_file, &fresh, 1) : NULL;
         if (!file) {
@@ -69,9 +55,9 @@ static void unload(void *user) {
 
 static sinew_status load(void *user) {
     loader *state = user;
-    const snw_bytes input = {state->model, state->model_size};
-    if (snw_is_pack(NULL, input)) {
-        return snw_pack_open(NULL, input, &state->options, &state->asset, &state->bench->call->error);
+    if (state->is_pack) {
+        return cli_open_pack(state->bench->call, state->model, state->model_size, &state->options,
+                             &state->asset);
     }
     return sinew_gltf_load(state->model, state->model_size, &state->options, &state->asset,
                            &state->bench->call->error);
@@ -113,6 +99,7 @@ static sinew_status time_loading(loader *state, const sinew_files *files) {
     if (!read_held(state, bench->path + state->folder_size, &state->model, &state->model_size)) {
         return SNW_FAIL(&bench->call->error, SINEW_ERROR_IO, "cannot read %s into memory", bench->path);
     }
+    state->is_pack = cli_is_pack(bench->path);
     bench->instances = 1;
     SNW_TRY(cli_bench_time(bench, load, unload, state));
     return check_clips(bench, state->asset);

@@ -137,6 +137,13 @@ sinew_status cli_load_with(cli_call *call, const char *path, const sinew_load_op
                            const sinew_asset **out);
 void cli_unload_all(cli_call *call);
 
+bool cli_read_whole(const char *path, snw_text *bytes);
+
+/* By its content. False too for a file that cannot be read: the glTF loader then tells why. */
+bool cli_is_pack(const char *path);
+sinew_status cli_open_pack(cli_call *call, const void *data, size_t size, const sinew_load_options *options,
+                           sinew_asset **out);
+
 /* For the verbs that need a glTF. */
 sinew_status cli_refuse_pack(const char *path, sinew_error *error);
 

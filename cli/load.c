@@ -1,6 +1,9 @@
 /* Loads the files that a verb works on, and prints their warnings, which the loader has already grouped. */
 #include "command.h"
-#include "gltf/pack_file.h"
+#include "sinew/pack.h"
+
+#include <string.h>
+#include <sys/stat.h>
 
 struct cli_loaded {
     struct cli_loaded *next;
@@ -18,6 +21,57 @@ sinew_status cli_load_options(cli_call *call, sinew_load_options *options) {
     return cli_positive_integer(call, &cli_max_bytes_option, &options->max_bytes);
 }
 
+bool cli_read_whole(const char *path, snw_text *bytes) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        return false;
+    }
+    char block[16384];
+    while (bytes->status == SINEW_OK && !feof(stream) && !ferror(stream)) {
+        snw_text_bytes(bytes, block, fread(block, 1, sizeof block, stream));
+    }
+    const bool whole = bytes->status == SINEW_OK && !ferror(stream);
+    fclose(stream);
+    return whole;
+}
+
+bool cli_is_pack(const char *path) {
+    struct stat facts; /* Opening a pipe would wait for a writer. */
+    FILE *stream = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+    if (!stream) {
+        return false;
+    }
+    char start[sizeof SINEW_PACK_MAGIC - 1];
+    const size_t size = fread(start, 1, sizeof start, stream);
+    fclose(stream);
+    return size && memcmp(start, SINEW_PACK_MAGIC, size) == 0;
+}
+
+sinew_status cli_open_pack(cli_call *call, const void *data, size_t size, const sinew_load_options *options,
+                           sinew_asset **out) {
+    const sinew_pack_options opening = {
+        .simd = options->simd, .skip_meshes = options->skip_meshes, .max_bytes = options->max_bytes};
+    return sinew_pack_load(data, size, &opening, out, &call->error);
+}
+
+static sinew_status load_pack(cli_call *call, const char *path, const sinew_load_options *options,
+                              sinew_asset **out) {
+    const uint64_t limit = options->max_bytes ? options->max_bytes : (uint64_t)1 << 30;
+    struct stat facts;
+    if (stat(path, &facts) == 0 && (uint64_t)facts.st_size > limit) {
+        return SNW_FAIL(&call->error, SINEW_ERROR_LIMIT,
+                        "the pack is larger than the limit of %llu bytes (max_bytes)",
+                        (unsigned long long)limit);
+    }
+    snw_text bytes = snw_text_make(NULL);
+    const sinew_status status =
+        cli_read_whole(path, &bytes)
+            ? cli_open_pack(call, bytes.bytes, bytes.size, options, out)
+            : SNW_FAIL(&call->error, SINEW_ERROR_IO, "cannot read the pack into memory");
+    snw_text_free(&bytes);
+    return status;
+}
+
 sinew_status cli_load_with(cli_call *call, const char *path, const sinew_load_options *options,
                            const sinew_asset **out) {
     struct cli_loaded *loaded = SNW_NEW(&call->arena, struct cli_loaded, 1);
@@ -26,10 +80,9 @@ sinew_status cli_load_with(cli_call *call, const char *path, const sinew_load_op
     }
     loaded->next = call->loaded;
     call->loaded = loaded;
-    const sinew_status status =
-        snw_is_pack(path, (snw_bytes){0})
-            ? snw_pack_open(path, (snw_bytes){0}, options, &loaded->asset, &call->error)
-            : sinew_gltf_load_file(path, options, &loaded->asset, &call->error);
+    const sinew_status status = cli_is_pack(path)
+                                    ? load_pack(call, path, options, &loaded->asset)
+                                    : sinew_gltf_load_file(path, options, &loaded->asset, &call->error);
     call->subject = status == SINEW_OK ? NULL : path;
     *out = loaded->asset;
     return status;
@@ -56,7 +109,7 @@ sinew_status cli_load_clips(cli_call *call, const char *path, const sinew_asset 
 }
 
 sinew_status cli_refuse_pack(const char *path, sinew_error *error) {
-    return snw_is_pack(path, (snw_bytes){0})
+    return cli_is_pack(path)
                ? SNW_FAIL(error, SINEW_ERROR_UNSUPPORTED,
                           "the file is a sinew pack, which no longer has what its glTF declared: give the "
                           "glTF that it was made from")

@@ -1,4 +1,4 @@
-/* For the tools that take a pack wherever they take a glTF. Each reads `path` if there is one, and otherwise
+/* For a diff, which takes a pack where it takes a glTF. Each reads `path` if there is one, and otherwise
  * `input`. */
 #ifndef SNW_GLTF_PACK_FILE_H
 #define SNW_GLTF_PACK_FILE_H
