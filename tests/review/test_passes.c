@@ -115,6 +115,13 @@ static void release(void *user, void *block) {
     free(block);
 }
 
+static bool discard(void *user, const char *bytes, size_t size) {
+    (void)user;
+    (void)bytes;
+    (void)size;
+    return true;
+}
+
 static void survives_each_failed_allocation(void **state) {
     (void)state;
     for (int allowed = 0;; allowed++) {
@@ -122,10 +129,15 @@ static void survives_each_failed_allocation(void **state) {
         const sinew_allocator allocator = {allocate, release, &memory};
         const sinew_load_options load = {.allocator = &allocator};
         sinew_review *review = NULL;
-        const sinew_status status =
-            try_review((supplied){EASE, .top = ",'skins':[{'joints':[0]}]",
-                                  .profile = "{'extends':'cna','nodes':['arm']}", .options.load = &load},
-                       &review);
+        sinew_status status = try_review((supplied){EASE, .top = ",'skins':[{'joints':[0]}]",
+                                                    .profile = "{'extends':'cna','nodes':['arm']}",
+                                                    .options = {.load = &load, .keep_motion = true}},
+                                         &review);
+        if (status == SINEW_OK) {
+            const sinew_review *const all[] = {review};
+            status = sinew_report_write(all, 1, &(sinew_report_options){.format = SINEW_REPORT_HTML},
+                                        (sinew_writer){discard, NULL}, NULL);
+        }
         sinew_review_destroy(review);
         assert_int_equal(memory.held, 0);
         assert_int_equal(status, memory.left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);

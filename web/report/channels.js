@@ -37,7 +37,11 @@ function drawChannel(clip, channel, choose) {
   );
 }
 
-/** @param {Clip[]} clips @param {(clip: Clip) => void} chooseClip @param {(channel: Channel) => void} chooseChannel */
+/**
+ * @param {Clip[]} clips
+ * @param {(clip: Clip) => void} chooseClip
+ * @param {(channel: Channel) => void} chooseChannel
+ */
 export function createChannels(clips, chooseClip, chooseChannel) {
   const options = clips.map(({ index, name }) => html('option', {}, `${index}: ${name || '(no name)'}`));
   const picker = html('select', { 'aria-label': 'Animation' }, options);
@@ -96,7 +100,7 @@ export function createChannels(clips, chooseClip, chooseChannel) {
   search.addEventListener('input', draw);
   addEventListener('beforeprint', drawForPaper);
   addEventListener('afterprint', draw);
-  const controls = html('div', { class: 'controls' }, html('div', {}, picker, search, filter('moving', 'that change'), filter('found', 'with findings')));
+  const controls = html('div', { class: 'controls' }, html('div', {}, picker, search, filter('moving', 'Changing'), filter('found', 'With findings')));
   return {
     element: html('section', { id: 'channels', hidden: !clips.length }, html('h2', {}, 'What the file declares'), controls, list),
     /** @param {Clip} clip @param {Channel | undefined} channel */

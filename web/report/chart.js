@@ -10,7 +10,11 @@ export function scale(low, high, start, end) {
   return { low, high, to: (value) => start + ((value - low) / (high - low)) * (end - start) };
 }
 
-/** The least and the most of one component. @param {number[][]} values @param {number} component */
+/**
+ * The least and the most of one component.
+ * @param {number[][]} values
+ * @param {number} component
+ */
 export function rangeOf(values, component) {
   let [low, high] = [Infinity, -Infinity];
   for (const value of values) {
@@ -33,7 +37,11 @@ export function scaleFor(values, components, bottom, top) {
   return scale(low - margin, high + margin, bottom, top);
 }
 
-/** The components that change most, at most `most`, in order. @param {number[][]} values @param {number} most */
+/**
+ * The components that change most, at most `most`, in order.
+ * @param {number[][]} values
+ * @param {number} most
+ */
 export function liveliest(values, most) {
   return values[0]
     .map((_, component) => ({ component, ...rangeOf(values, component) }))
@@ -76,7 +84,11 @@ export function line(classes, times, value, x, y) {
   return svg('polyline', { class: classes, points: points.join(' ') });
 }
 
-/** About `count` round values. @param {Scale} scale @param {number} count */
+/**
+ * About `count` round values.
+ * @param {Scale} scale
+ * @param {number} count
+ */
 export function ticks({ low, high }, count) {
   const rough = (high - low) / count;
   const power = 10 ** Math.floor(Math.log10(rough));
@@ -87,7 +99,12 @@ export function ticks({ low, high }, count) {
   );
 }
 
-/** Level lines across `x`, with their values. @param {Scale} x @param {Scale} y @param {number} count */
+/**
+ * Level lines across `x`, with their values.
+ * @param {Scale} x
+ * @param {Scale} y
+ * @param {number} count
+ */
 export function levels(x, y, count) {
   return ticks(y, count).flatMap((value) => [
     svg('line', { class: 'grid', x1: x.to(x.low), x2: x.to(x.high), y1: y.to(value), y2: y.to(value) }),
@@ -98,7 +115,11 @@ export function levels(x, y, count) {
 /** @param {number} component */
 export const colourOf = (component) => `series-${component % 8}`;
 
-/** A thumbnail of a curve. @param {Curve} curve @param {number} end */
+/**
+ * A thumbnail of a curve.
+ * @param {Curve} curve
+ * @param {number} end
+ */
 export function sparkline(curve, end) {
   const { times, values } = trace(curve, end || 1, 60, curve.times.length <= 120 ? [...curve.times] : []);
   const shown = liveliest(values, 4);

@@ -3,7 +3,11 @@
 
 /** @typedef {{ times: Float32Array, values: Float32Array, width: number, mode: string, isRotation: boolean }} Curve */
 
-/** The last of the rising `times` that is not after `time`, or the first. @param {ArrayLike<number>} times @param {number} time */
+/**
+ * The last of the rising `times` that is not after `time`, or the first.
+ * @param {ArrayLike<number>} times
+ * @param {number} time
+ */
 function indexAt(times, time) {
   let low = 0;
   for (let high = times.length; high - low > 1; ) {
@@ -23,17 +27,32 @@ function normalised(q) {
   return q.map((value) => value / length);
 }
 
-/** Of q and -q, which are one rotation, the nearer to `other`. @param {number[]} q @param {number[]} other */
+/**
+ * Of q and -q, which are one rotation, the nearer to `other`.
+ * @param {number[]} q
+ * @param {number[]} other
+ */
 export const nearerSign = (q, other) => (dot(q, other) < 0 ? q.map((value) => -value) : q);
 
-/** Degrees between two unit rotations, or else the distance. @param {Curve} curve @param {number[]} a @param {number[]} b */
+/**
+ * Degrees between two unit rotations, or else the distance.
+ * @param {Curve} curve
+ * @param {number[]} a
+ * @param {number[]} b
+ */
 export function gapBetween(curve, a, b) {
   const near = curve.isRotation ? nearerSign(b, a) : b;
   const chord = Math.sqrt(a.reduce((sum, value, i) => sum + (value - near[i]) ** 2, 0));
   return curve.isRotation ? (4 * Math.asin(chord / 2) * 180) / Math.PI : chord;
 }
 
-/** LINEAR, which for a rotation is slerp. @param {Curve} curve @param {number[]} from @param {number[]} to @param {number} u */
+/**
+ * LINEAR, which for a rotation is slerp.
+ * @param {Curve} curve
+ * @param {number[]} from
+ * @param {number[]} to
+ * @param {number} u
+ */
 function between(curve, from, to, u) {
   const end = curve.isRotation ? nearerSign(to, from) : to;
   const angle = curve.isRotation ? Math.acos(Math.min(1, dot(from, end))) : 0;

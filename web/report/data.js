@@ -29,7 +29,10 @@
  *   channels: Channel[] }} Clip
  */
 
-/** The bytes of one of the page's base64 blocks. @param {string} id */
+/**
+ * The bytes of one of the page's base64 blocks.
+ * @param {string} id
+ */
 export function readBlock(id) {
   const text = atob(document.getElementById(id)?.textContent ?? '');
   const bytes = new Uint8Array(text.length);
@@ -95,7 +98,10 @@ export function channelOf(clips, { clip, channel }) {
   return clips[clip ?? -1]?.channels[channel ?? -1];
 }
 
-/** Every time at which one of the channels has a key, rising. @param {Channel[]} channels */
+/**
+ * Every time at which one of the channels has a key, rising.
+ * @param {Channel[]} channels
+ */
 export function keyTimes(channels) {
   /** @type {Map<number, Float32Array>} Channels share their times. */
   const distinct = new Map();

@@ -7,10 +7,20 @@ const PASSES = ['file', 'times', 'values', 'interpolation', 'target', 'skin', 'm
 const SEVERITIES = ['error', 'warning', 'info'];
 const [FIRST_ON_SCREEN, FIRST_ON_PAPER] = [6, 50];
 
-/** @param {string} severity @param {string} text */
-export const badge = (severity, text = severity) => html('span', { class: `badge ${severity}` }, text);
+/**
+ * A long code breaks after an underscore.
+ * @param {string} severity
+ * @param {string} text
+ */
+export function badge(severity, text = severity) {
+  const parts = text.split(/(?<=_)/).flatMap((part) => [part, html('wbr')]);
+  return html('span', { class: `badge ${severity}` }, parts);
+}
 
-/** The findings of each code, the worst first where they can be compared. @param {Finding[]} findings */
+/**
+ * The findings of each code, the worst first where they can be compared.
+ * @param {Finding[]} findings
+ */
 export function groupFindings(findings) {
   /** @type {Map<string, Finding[]>} */
   const groups = new Map();

@@ -5,7 +5,10 @@ import { drawHeader, drawScope } from 'report/frame.js';
 
 /** @import { IndexData } from 'report/data.js' */
 
-/** Each sentence once, with how many files it is true of unless that is all. @param {string[][]} lists */
+/**
+ * Each sentence once, with how many files it is true of unless that is all.
+ * @param {string[][]} lists
+ */
 function merged(lists) {
   /** @type {Map<string, number>} */
   const counts = new Map();

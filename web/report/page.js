@@ -32,14 +32,22 @@ async function startPlayer(element, data, clips, onChange) {
   }
 }
 
-/** The channel to plot when only a clip is chosen, and maybe a node. @param {Clip} clip @param {number | null} node */
+/**
+ * The channel to plot when only a clip is chosen, and maybe a node.
+ * @param {Clip} clip
+ * @param {number | null} node
+ */
 function likelyChannel({ channels }, node) {
   const own = channels.filter((channel) => node !== null && channel.node === node);
   const pool = own.length ? own : channels;
   return pool.find(({ moves }) => moves) ?? pool.at(0);
 }
 
-/** Where a finding happens: the time that it measured, or for a seam the end. @param {Finding} finding @param {Clip} clip */
+/**
+ * Where a finding happens: the time that it measured, or for a seam the end.
+ * @param {Finding} finding
+ * @param {Clip} clip
+ */
 const timeOf = ({ measured, code }, clip) => measured.time ?? (code === 'LOOP_SEAM' ? clip.last : 0);
 
 /** @param {PageData} data */
@@ -79,7 +87,12 @@ export async function drawPage(data) {
     plot.show(clip, channel);
   }
 
-  /** @param {Clip} clip @param {Channel | undefined} channel @param {number} time @param {number | null} node */
+  /**
+   * @param {Clip} clip
+   * @param {Channel | undefined} channel
+   * @param {number} time
+   * @param {number | null} node
+   */
   function go(clip, channel, time, node = channel?.node ?? null) {
     choose(clip, channel);
     setTime(time);

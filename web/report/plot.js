@@ -33,7 +33,12 @@ function caption({ lines, findings }, curve) {
     .join(' ');
 }
 
-/** Samples a channel once, however often it is drawn. @param {Clip} clip @param {Channel} channel @param {Curve} curve */
+/**
+ * Samples a channel once, however often it is drawn.
+ * @param {Clip} clip
+ * @param {Channel} channel
+ * @param {Curve} curve
+ */
 function sample(clip, channel, curve) {
   const { lines } = channel;
   const end = clip.last || 1;
@@ -46,7 +51,13 @@ function sample(clip, channel, curve) {
 
 /** @typedef {ReturnType<typeof sample>} Samples */
 
-/** The gap over time, and the worst of it. @param {Curve} curve @param {Lines} lines @param {Samples} samples @param {Scale} x */
+/**
+ * The gap over time, and the worst of it.
+ * @param {Curve} curve
+ * @param {Lines} lines
+ * @param {Samples} samples
+ * @param {Scale} x
+ */
 function drawGap(curve, lines, { times, values, played }, x) {
   const gaps = values.map((value, i) => gapBetween(curve, value, played[i]));
   const y = scale(0, gaps.reduce((most, gap) => Math.max(most, gap), lines.error) || 1, GAP_BOTTOM, GAP_TOP);
@@ -161,7 +172,10 @@ function drawPlot(clip, channel, curve, seek) {
   return { parts, draw, setTime };
 }
 
-/** The panel that plots whichever channel is chosen. @param {(time: number) => void} seek */
+/**
+ * The panel that plots whichever channel is chosen.
+ * @param {(time: number) => void} seek
+ */
 export function createPlot(seek) {
   const element = html('section', { id: 'plot', class: 'card', 'aria-label': 'Plot', hidden: true });
   /** @type {ReturnType<typeof drawPlot> | null} */
