@@ -34,8 +34,11 @@ static const char *stem_of(snw_arena *arena, const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     const char *dot = strrchr(name, '.');
     const size_t size = dot && dot != name ? (size_t)(dot - name) : strlen(name);
-    char *stem = SNW_NEW(arena, char, size + 1);
-    return stem ? memcpy(stem, name, size) : NULL;
+    char *stem = SNW_COPY(arena, char, name, size + 1);
+    if (stem) {
+        stem[size] = '\0';
+    }
+    return stem;
 }
 
 /* Those that are given, and then those of the input that they do not replace. */
