@@ -8,7 +8,12 @@ export default [
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
-    rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-restricted-properties': ['error', ...parsers] },
+    rules: {
+      eqeqeq: 'error',
+      'no-var': 'error',
+      'prefer-const': 'error',
+      'no-restricted-properties': ['error', ...parsers],
+    },
   },
   { files: ['tests/**'], languageOptions: { globals: globals.node } },
 ];

@@ -18,7 +18,13 @@ function drawChannel(clip, channel, choose) {
       'div',
       { class: worst?.severity ?? false },
       html('dt', {}, PASSES[pass]),
-      html('dd', {}, says, html('span', { class: 'faint' }, storage), worst && badge(worst.severity, `${worst.severity} ${worst.code}`)),
+      html(
+        'dd',
+        {},
+        says,
+        html('span', { class: 'faint' }, storage),
+        worst && badge(worst.severity, `${worst.severity} ${worst.code}`),
+      ),
     ),
   );
   const others = channel.findings.filter(({ pass }) => pass === 'motion' || pass === 'receiver');
@@ -45,7 +51,11 @@ function drawChannel(clip, channel, choose) {
 export function createChannels(clips, chooseClip, chooseChannel) {
   const options = clips.map(({ index, name }) => html('option', {}, `${index}: ${name || '(no name)'}`));
   const picker = html('select', { 'aria-label': 'Animation' }, options);
-  const search = html('input', { type: 'search', placeholder: 'Node or path', 'aria-label': 'Find channels' });
+  const search = html('input', {
+    type: 'search',
+    placeholder: 'Node or path',
+    'aria-label': 'Find channels',
+  });
   const list = html('div');
   const only = { moving: false, found: false };
   /** @type {Clip | undefined} */
@@ -83,7 +93,9 @@ export function createChannels(clips, chooseClip, chooseChannel) {
   function drawForPaper() {
     const fits = clips.reduce((sum, clip) => sum + clip.channels.length, 0) <= MOST_ON_PAPER;
     const drawOne = (/** @type {Clip} */ clip) =>
-      fits || clip === shown ? drawClip(clip, MOST_ON_PAPER) : html('p', {}, `${clip.summary}. Its channels are not printed.`);
+      fits || clip === shown
+        ? drawClip(clip, MOST_ON_PAPER)
+        : html('p', {}, `${clip.summary}. Its channels are not printed.`);
     list.replaceChildren(html('div', {}, clips.map(drawOne)));
   }
 
@@ -100,9 +112,19 @@ export function createChannels(clips, chooseClip, chooseChannel) {
   search.addEventListener('input', draw);
   addEventListener('beforeprint', drawForPaper);
   addEventListener('afterprint', draw);
-  const controls = html('div', { class: 'controls' }, html('div', {}, picker, search, filter('moving', 'Changing'), filter('found', 'With findings')));
+  const controls = html(
+    'div',
+    { class: 'controls' },
+    html('div', {}, picker, search, filter('moving', 'Changing'), filter('found', 'With findings')),
+  );
   return {
-    element: html('section', { id: 'channels', hidden: !clips.length }, html('h2', {}, 'What the file declares'), controls, list),
+    element: html(
+      'section',
+      { id: 'channels', hidden: !clips.length },
+      html('h2', {}, 'What the file declares'),
+      controls,
+      list,
+    ),
     /** @param {Clip} clip @param {Channel | undefined} channel */
     show(clip, channel) {
       current = channel;

@@ -60,7 +60,8 @@ export function trace(curve, end, steps, corners) {
   const jumps = curve.mode === 'STEP' ? corners.map((time) => time * (1 - 1e-9)) : [];
   const times = [...new Set([...even, ...corners, ...jumps])].sort((a, b) => a - b);
   const values = times.map((time) => valueAt(curve, time));
-  for (let i = 1; curve.isRotation && i < values.length; i++) values[i] = nearerSign(values[i], values[i - 1]);
+  for (let i = 1; curve.isRotation && i < values.length; i++)
+    values[i] = nearerSign(values[i], values[i - 1]);
   return { times, values };
 }
 

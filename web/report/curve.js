@@ -10,7 +10,7 @@
  */
 function indexAt(times, time) {
   let low = 0;
-  for (let high = times.length; high - low > 1; ) {
+  for (let high = times.length; high - low > 1;) {
     const middle = (low + high) >> 1;
     if (times[middle] <= time) low = middle;
     else high = middle;
@@ -56,12 +56,15 @@ export function gapBetween(curve, a, b) {
 function between(curve, from, to, u) {
   const end = curve.isRotation ? nearerSign(to, from) : to;
   const angle = curve.isRotation ? Math.acos(Math.min(1, dot(from, end))) : 0;
-  const [a, b] = [1 - u, u].map((share) => (angle > 1e-6 ? Math.sin(share * angle) / Math.sin(angle) : share));
+  const [a, b] = [1 - u, u].map((share) =>
+    angle > 1e-6 ? Math.sin(share * angle) / Math.sin(angle) : share,
+  );
   return from.map((value, i) => a * value + b * end[i]);
 }
 
 /** @param {Curve} curve @param {number} element */
-const elementOf = ({ values, width }, element) => Array.from(values.subarray(element * width, (element + 1) * width));
+const elementOf = ({ values, width }, element) =>
+  Array.from(values.subarray(element * width, (element + 1) * width));
 
 /** @param {Curve} curve @param {number} key */
 function keyValue(curve, key) {
@@ -80,7 +83,8 @@ export function valueAt(curve, time) {
   const [from, leaving, arriving, to] = [1, 2, 3, 4].map((offset) => elementOf(curve, 3 * key + offset));
   const share = u * u * (3 - 2 * u);
   const value = from.map(
-    (start, i) => start + share * (to[i] - start) + seconds * u * (1 - u) * ((1 - u) * leaving[i] - u * arriving[i]),
+    (start, i) =>
+      start + share * (to[i] - start) + seconds * u * (1 - u) * ((1 - u) * leaving[i] - u * arriving[i]),
   );
   if (!curve.isRotation) return value;
   return Math.hypot(...value) < 1e-6 ? keyValue(curve, key) : normalised(value);

@@ -86,7 +86,19 @@ export function readClips(data, findings) {
       const curve = shape ? readCurve(floats, shape, mode) : null;
       /** @type {Finding[]} */
       const own = [];
-      return { clip, index, title, path, node, moves, motion, passes, findings: own, curve, lines: lines ?? null };
+      return {
+        clip,
+        index,
+        title,
+        path,
+        node,
+        moves,
+        motion,
+        passes,
+        findings: own,
+        curve,
+        lines: lines ?? null,
+      };
     }),
   }));
   for (const finding of findings) channelOf(clips, finding)?.findings.push(finding);

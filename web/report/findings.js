@@ -43,7 +43,8 @@ export function createFindings(findings, go) {
   /** @param {Finding} finding */
   function drawFinding(finding) {
     const words = [html('span', {}, finding.message), finding.pointer && html('code', {}, finding.pointer)];
-    if (finding.clip === null && finding.node === null) return html('li', {}, html('div', { class: 'finding' }, words));
+    if (finding.clip === null && finding.node === null)
+      return html('li', {}, html('div', { class: 'finding' }, words));
     const choose = () => {
       markCurrent(list, link);
       go(finding);
@@ -59,7 +60,13 @@ export function createFindings(findings, go) {
     return html(
       'details',
       { class: `card group ${severity}`, open },
-      html('summary', {}, badge(severity), html('b', {}, code), html('span', { class: 'faint' }, `${pass} pass${times}`)),
+      html(
+        'summary',
+        {},
+        badge(severity),
+        html('b', {}, code),
+        html('span', { class: 'faint' }, `${pass} pass${times}`),
+      ),
       html('p', { class: 'faint' }, explanation),
       longList(group, severity === 'info' ? 3 : first, drawFinding),
       html('p', {}, html('b', {}, 'Fix: '), fix.startsWith('sinew ') ? html('code', {}, fix) : fix),
@@ -68,8 +75,11 @@ export function createFindings(findings, go) {
 
   function draw(onPaper = false) {
     const shown = groups.filter(([{ severity, pass }]) => !hidden.has(severity) && !hidden.has(pass));
-    const opens = (/** @type {Finding[]} */ group) => onPaper || group[0].severity !== 'info' || group === shown[0];
-    list.replaceChildren(...shown.map((group) => drawGroup(group, opens(group), onPaper ? FIRST_ON_PAPER : FIRST_ON_SCREEN)));
+    const opens = (/** @type {Finding[]} */ group) =>
+      onPaper || group[0].severity !== 'info' || group === shown[0];
+    list.replaceChildren(
+      ...shown.map((group) => drawGroup(group, opens(group), onPaper ? FIRST_ON_PAPER : FIRST_ON_SCREEN)),
+    );
     const left = findings.length - shown.reduce((sum, group) => sum + group.length, 0);
     status.textContent = left ? `The filters hide ${counted(left, 'finding')}.` : '';
   }
@@ -83,16 +93,33 @@ export function createFindings(findings, go) {
         else hidden.add(word);
         draw();
       };
-      return count > 0 && toggle({ class: 'chip' }, true, flip, word, html('span', { class: 'faint' }, String(count)));
+      return (
+        count > 0 &&
+        toggle({ class: 'chip' }, true, flip, word, html('span', { class: 'faint' }, String(count)))
+      );
     });
-    return html('div', { role: 'group', 'aria-label': legend }, html('span', { class: 'faint' }, legend), boxes);
+    return html(
+      'div',
+      { role: 'group', 'aria-label': legend },
+      html('span', { class: 'faint' }, legend),
+      boxes,
+    );
   }
 
   draw();
   addEventListener('beforeprint', () => draw(true));
   addEventListener('afterprint', () => draw());
   const body = findings.length
-    ? [html('div', { class: 'controls' }, filter('severity', 'Severity', SEVERITIES), filter('pass', 'Pass', PASSES)), status, list]
+    ? [
+        html(
+          'div',
+          { class: 'controls' },
+          filter('severity', 'Severity', SEVERITIES),
+          filter('pass', 'Pass', PASSES),
+        ),
+        status,
+        list,
+      ]
     : [html('p', { class: 'card' }, 'No findings in what was checked.')];
   return html('section', { id: 'findings' }, html('h2', {}, 'Findings'), body);
 }

@@ -13,7 +13,11 @@ const FAILS_ON = { error: 'an error', warning: 'an error or a warning', info: 'a
  */
 export function drawHeader({ sinew, failOn, profile, profileSource }, { title, failed, totals }, facts) {
   const receiver = profileSource ? `${profile} (${profileSource})` : profile;
-  const all = [['Receiver', receiver || 'no profile was given'], ...facts, ['Review', `sinew ${sinew}; fails on ${FAILS_ON[failOn]}`]];
+  const all = [
+    ['Receiver', receiver || 'no profile was given'],
+    ...facts,
+    ['Review', `sinew ${sinew}; fails on ${FAILS_ON[failOn]}`],
+  ];
   return html(
     'header',
     { class: failed ? 'error' : 'good' },
@@ -21,10 +25,25 @@ export function drawHeader({ sinew, failOn, profile, profileSource }, { title, f
       'div',
       {},
       html('h1', {}, title),
-      html('p', { id: 'verdict' }, html('strong', {}, failed ? 'Review failed' : 'Review passed'), ' ', totals),
-      html('p', { class: 'faint' }, 'This is about what is in the file, and not about a real machine. ', html('a', { href: '#scope' }, 'What was and was not checked')),
+      html(
+        'p',
+        { id: 'verdict' },
+        html('strong', {}, failed ? 'Review failed' : 'Review passed'),
+        ' ',
+        totals,
+      ),
+      html(
+        'p',
+        { class: 'faint' },
+        'This is about what is in the file, and not about a real machine. ',
+        html('a', { href: '#scope' }, 'What was and was not checked'),
+      ),
     ),
-    html('dl', {}, all.flatMap(([label, value]) => (value ? [html('dt', {}, label), html('dd', {}, value)] : []))),
+    html(
+      'dl',
+      {},
+      all.flatMap(([label, value]) => (value ? [html('dt', {}, label), html('dd', {}, value)] : [])),
+    ),
   );
 }
 
@@ -32,6 +51,15 @@ export function drawHeader({ sinew, failOn, profile, profileSource }, { title, f
 export function drawScope(checked, notChecked) {
   /** @param {string} title @param {string[]} sentences */
   const column = (title, sentences) =>
-    html('section', {}, html('h2', {}, title), html('ul', {}, sentences.map((sentence) => html('li', {}, sentence))));
+    html(
+      'section',
+      {},
+      html('h2', {}, title),
+      html(
+        'ul',
+        {},
+        sentences.map((sentence) => html('li', {}, sentence)),
+      ),
+    );
   return html('footer', { id: 'scope' }, column('Checked', checked), column('Not checked', notChecked));
 }

@@ -26,7 +26,12 @@ function drawFile({ path, page, failed, totals, content, codes }) {
     {},
     html('td', {}, failed ? badge('error', 'failed') : badge('good', 'passed')),
     html('td', {}, html('a', { href }, path), html('div', { class: 'faint' }, content)),
-    html('td', {}, html('div', {}, totals), codes.map(([code, severity]) => badge(severity, `${severity} ${code}`))),
+    html(
+      'td',
+      {},
+      html('div', {}, totals),
+      codes.map(([code, severity]) => badge(severity, `${severity} ${code}`)),
+    ),
   );
 }
 
@@ -38,7 +43,11 @@ export function drawIndex(data) {
   const headings = ['Review', 'File', 'Findings'].map((text) => html('th', { scope: 'col' }, text));
   const rows = [...failing, ...files.filter(({ failed }) => !failed)].map(drawFile);
   document.body.append(
-    drawHeader(data, { title: `Review of ${counted(files.length, 'file')}`, failed: failing.length > 0, totals }, []),
+    drawHeader(
+      data,
+      { title: `Review of ${counted(files.length, 'file')}`, failed: failing.length > 0, totals },
+      [],
+    ),
     html('main', {}, html('table', {}, html('thead', {}, html('tr', {}, headings)), html('tbody', {}, rows))),
     drawScope(merged(files.map((file) => file.checked)), merged(files.map((file) => file.notChecked))),
   );

@@ -21,7 +21,12 @@ async function startPlayer(element, data, clips, onChange) {
       wasm: readBlock('sinew.wasm'),
       pack: readBlock('pack'),
       shader: new TextDecoder().decode(readBlock('sinew.glsl')),
-      clips: clips.map(({ index, name, playable, channels }) => ({ index, name, playable, keys: keyTimes(channels) })),
+      clips: clips.map(({ index, name, playable, channels }) => ({
+        index,
+        name,
+        playable,
+        keys: keyTimes(channels),
+      })),
       nodeNames: data.nodeNames,
       onChange,
     });
@@ -138,7 +143,9 @@ export async function drawPage(data) {
   );
 
   // The page opens on the gravest finding that has a channel, or else on the first clip that plays.
-  const gravest = groupFindings(findings).flat().find((finding) => finding.severity !== 'info' && channelOf(clips, finding));
+  const gravest = groupFindings(findings)
+    .flat()
+    .find((finding) => finding.severity !== 'info' && channelOf(clips, finding));
   const first = clips.find(({ playable, last }) => playable && last > 0) ?? clips.at(0);
   if (gravest) goToFinding(gravest);
   else if (first) go(first, likelyChannel(first, null), 0);

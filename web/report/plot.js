@@ -45,7 +45,9 @@ function sample(clip, channel, curve) {
   const united = keyTimes([channel, ...(lines?.united ?? []).map((index) => clip.channels[index])]);
   const { times, values } = trace(curve, end, lines ? 2000 : 600, lines ? [...united, lines.time] : united);
   const play = lines && playedAsLines(curve, lines.rate, clip.last, united);
-  const played = play ? times.map((time, i) => (curve.isRotation ? nearerSign(play(time), values[i]) : play(time))) : [];
+  const played = play
+    ? times.map((time, i) => (curve.isRotation ? nearerSign(play(time), values[i]) : play(time)))
+    : [];
   return { end, times, values, played };
 }
 
@@ -70,7 +72,11 @@ function drawGap(curve, lines, { times, values, played }, x) {
     line('gap', times, (i) => gaps[i], x, y),
     svg('line', { class: 'worst', x1: at, x2: at, y1: TOP, y2: GAP_BOTTOM }),
     svg('circle', { class: 'worst', cx: at, cy: y.to(drawn), r: 3.5, 'data-gap': drawn }),
-    svg('text', { class: 'worst', x: at + (onLeft ? -7 : 7), y: GAP_TOP - 7, 'text-anchor': onLeft ? 'end' : 'start' }, label),
+    svg(
+      'text',
+      { class: 'worst', x: at + (onLeft ? -7 : 7), y: GAP_TOP - 7, 'text-anchor': onLeft ? 'end' : 'start' },
+      label,
+    ),
   ];
 }
 
@@ -119,7 +125,13 @@ function drawPlot(clip, channel, curve, seek) {
     picture.setAttribute('aria-valuenow', figure(now));
     clock.textContent = `${now.toFixed(3)} s`;
     const value = valueAt(curve, now);
-    const drawn = samples.values[Math.max(0, samples.times.findIndex((other) => other >= now))];
+    const drawn =
+      samples.values[
+        Math.max(
+          0,
+          samples.times.findIndex((other) => other >= now),
+        )
+      ];
     (curve.isRotation ? nearerSign(value, drawn) : value).forEach((part, c) => {
       readings[c].textContent = figure(Number(part.toFixed(7)));
     });
@@ -130,7 +142,9 @@ function drawPlot(clip, channel, curve, seek) {
     x = scale(0, samples.end, 50, width - 14);
     picture.setAttribute('viewBox', `0 0 ${width} ${bottom + AXIS}`);
     picture.replaceChildren(
-      ...ticks(x, width / 70).map((time) => svg('text', { x: x.to(time), y: bottom + 15, 'text-anchor': 'middle' }, `${time} s`)),
+      ...ticks(x, width / 70).map((time) =>
+        svg('text', { x: x.to(time), y: bottom + 15, 'text-anchor': 'middle' }, `${time} s`),
+      ),
       ...drawSeries(curve, samples, [...shown], x),
       ...(channel.lines ? drawGap(curve, channel.lines, samples, x) : []),
       cursor,
@@ -166,9 +180,19 @@ function drawPlot(clip, channel, curve, seek) {
       else shown.delete(c);
       draw();
     };
-    return toggle({ class: colourOf(c) }, shown.has(c), flip, html('b', {}, seriesName(channel, curve, c)), reading);
+    return toggle(
+      { class: colourOf(c) },
+      shown.has(c),
+      flip,
+      html('b', {}, seriesName(channel, curve, c)),
+      reading,
+    );
   });
-  const parts = [picture, html('div', { class: 'legend' }, clock, legend), html('p', { class: 'faint' }, caption(channel, curve))];
+  const parts = [
+    picture,
+    html('div', { class: 'legend' }, clock, legend),
+    html('p', { class: 'faint' }, caption(channel, curve)),
+  ];
   return { parts, draw, setTime };
 }
 
@@ -188,7 +212,8 @@ export function createPlot(seek) {
     show(clip, channel) {
       element.hidden = !channel;
       plot = channel?.curve ? drawPlot(clip, channel, channel.curve, seek) : null;
-      const absent = 'There is no curve to plot: the channel has no target, or its keys are faulty, absent or too many for a page.';
+      const absent =
+        'There is no curve to plot: the channel has no target, or its keys are faulty, absent or too many for a page.';
       element.replaceChildren(
         html('h3', {}, `${clip.name || `Animation ${clip.index}`}: ${channel?.title}`),
         ...(plot?.parts ?? [html('p', { class: 'faint' }, absent)]),

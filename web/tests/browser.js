@@ -12,14 +12,16 @@ export const root = resolve(fileURLToPath(import.meta.url), '../../..');
 export const build = resolve(root, process.env.SINEW_BUILD ?? 'build');
 export const scratch = mkdtempSync(join(tmpdir(), 'sinew-page-'));
 
-const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
+const executablePath =
+  process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
 const browsers = new Map();
 after(async () => {
   for (const browser of browsers.values()) await browser.close();
   rmSync(scratch, { recursive: true });
 });
 
-export const run = (...words) => spawnSync(join(build, 'sinew'), words, { encoding: 'utf8', maxBuffer: 1 << 28 });
+export const run = (...words) =>
+  spawnSync(join(build, 'sinew'), words, { encoding: 'utf8', maxBuffer: 1 << 28 });
 
 export function sinew(...words) {
   const { status, stdout, stderr } = run(...words);

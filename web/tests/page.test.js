@@ -9,24 +9,36 @@ const underCell = [faulty, '--profile', join(build, 'models/cell.json')];
 const data = (name) => join(root, 'tests/cli/data', name);
 const jsonReview = (...words) => JSON.parse(sinew('review', ...words, '--format', 'json')).files[0];
 const sample = (file, clip, time) =>
-  JSON.parse(sinew('sample', file, '--animation', `${clip}`, '--times', `${time}`, '--format', 'json')).frames[0].nodes;
-const clickFinding = (page, { pointer }) => page.locator('button.finding', { hasText: pointer }).first().click();
+  JSON.parse(sinew('sample', file, '--animation', `${clip}`, '--times', `${time}`, '--format', 'json'))
+    .frames[0].nodes;
+const clickFinding = (page, { pointer }) =>
+  page.locator('button.finding', { hasText: pointer }).first().click();
 
 function assertNear(actual, expected, what, tolerance = 1e-5) {
   const allowed = tolerance * Math.max(1, ...expected.map(Math.abs));
-  assert.ok(expected.every((value, i) => Math.abs(actual[i] - value) <= allowed), `${what}: ${actual} is not ${expected}`);
+  assert.ok(
+    expected.every((value, i) => Math.abs(actual[i] - value) <= allowed),
+    `${what}: ${actual} is not ${expected}`,
+  );
 }
 
 const signedLike = (q, other) => (q.reduce((sum, v, i) => sum + v * other[i], 0) < 0 ? q.map((v) => -v) : q);
 
 async function assertPose(page, clip, time) {
-  const [world, local] = await page.evaluate(() => [[...window.sinewPlayer.worldMatrices()], [...window.sinewPlayer.localPose()]]);
+  const [world, local] = await page.evaluate(() => [
+    [...window.sinewPlayer.worldMatrices()],
+    [...window.sinewPlayer.localPose()],
+  ]);
   const nodes = sample(faulty, clip, time);
   assert.equal(world.length, 16 * nodes.length);
   for (const { node, name, matrix, translation, rotation, scale } of nodes) {
     assertNear(world.slice(16 * node), matrix, `${name}'s matrix`);
     assertNear(local.slice(10 * node), translation, `${name}'s translation`);
-    assertNear(signedLike(local.slice(10 * node + 3, 10 * node + 7), rotation), rotation, `${name}'s rotation`);
+    assertNear(
+      signedLike(local.slice(10 * node + 3, 10 * node + 7), rotation),
+      rotation,
+      `${name}'s rotation`,
+    );
     assertNear(local.slice(10 * node + 7), scale, `${name}'s scale`);
   }
 }
@@ -56,55 +68,90 @@ test("the plot's own curves give the gap that the review measured", async () => 
   for (const words of [underCell, [faulty, '--profile', atRate]]) {
     const lost = jsonReview(...words).findings.filter(({ code }) => code === 'RECEIVER_LOSES_CURVE');
     assert.ok(lost.length >= 6);
-    await visit(review(...words), async (page) => {
-      await page.selectOption('#channels select', { index: 0 });
-      for (const { animation, channel, measured, message } of lost) {
-        await page.locator(`[data-channel="${animation}/${channel}"] button`).dispatchEvent('click');
-        assertNear([Number(await page.getAttribute('circle.worst', 'data-gap'))], [measured.error], message);
-      }
-    }, { flag: '--disable-3d-apis' });
+    await visit(
+      review(...words),
+      async (page) => {
+        await page.selectOption('#channels select', { index: 0 });
+        for (const { animation, channel, measured, message } of lost) {
+          await page.locator(`[data-channel="${animation}/${channel}"] button`).dispatchEvent('click');
+          assertNear(
+            [Number(await page.getAttribute('circle.worst', 'data-gap'))],
+            [measured.error],
+            message,
+          );
+        }
+      },
+      { flag: '--disable-3d-apis' },
+    );
   }
 });
 
 test('the plots agree with sinew sample in every mode', async () => {
   for (const file of [faulty, data('modes.gltf')]) {
-    await visit(review(file), async (page) => {
-      const values = await page.evaluate(async () => {
-        const [{ readClips }, { valueAt }] = [await import('report/data.js'), await import('report/curve.js')];
-        const [clip] = readClips(JSON.parse(document.getElementById('data').textContent), []);
-        return clip.channels.map(({ node, path, curve }) => ({ node, path, value: valueAt(curve, 0.7) }));
-      });
-      const nodes = sample(file, 0, 0.7);
-      const ofNodes = values.filter(({ path }) => path !== 'pointer');
-      assert.ok(ofNodes.length > 0);
-      for (const { node, path, value } of ofNodes) {
-        assertNear(path === 'rotation' ? signedLike(value, nodes[node][path]) : value, nodes[node][path], path);
-      }
-    }, { flag: '--disable-3d-apis' });
+    await visit(
+      review(file),
+      async (page) => {
+        const values = await page.evaluate(async () => {
+          const [{ readClips }, { valueAt }] = [
+            await import('report/data.js'),
+            await import('report/curve.js'),
+          ];
+          const [clip] = readClips(JSON.parse(document.getElementById('data').textContent), []);
+          return clip.channels.map(({ node, path, curve }) => ({ node, path, value: valueAt(curve, 0.7) }));
+        });
+        const nodes = sample(file, 0, 0.7);
+        const ofNodes = values.filter(({ path }) => path !== 'pointer');
+        assert.ok(ofNodes.length > 0);
+        for (const { node, path, value } of ofNodes) {
+          assertNear(
+            path === 'rotation' ? signedLike(value, nodes[node][path]) : value,
+            nodes[node][path],
+            path,
+          );
+        }
+      },
+      { flag: '--disable-3d-apis' },
+    );
   }
 });
 
 test('without WebGL the page says so, and its filters work by keyboard', async () => {
-  await visit(review(...underCell), async (page) => {
-    assert.match(await page.textContent('#no-player'), /WebGL/);
-    assert.deepEqual(await page.locator('.channel').first().locator('dt').allTextContents(), ['Times', 'Values', 'Interpolation', 'Target']);
-    await page.getByRole('checkbox', { name: 'info' }).press('Space');
-    await page.getByRole('checkbox', { name: 'receiver' }).press('Space');
-    assert.deepEqual(await page.locator('.group summary b').allTextContents(), ['TARGET_NOT_IN_SCENE']);
-    await page.locator('button.finding').press('Enter');
-    assert.match(await page.textContent('#plot h3'), /WristProxy/);
-    assert.equal(await page.locator('.chart .key').count(), 4 * 4);
-    const { checked, not_checked } = jsonReview(...underCell);
-    assert.deepEqual(await page.locator('#scope li').allTextContents(), [...checked, ...not_checked]);
-    assert.doesNotMatch(await page.innerText('body'), /smooth|cycle t|certif|guarantee|approved| is (valid|safe|correct)/i);
-  }, { flag: '--disable-3d-apis' });
+  await visit(
+    review(...underCell),
+    async (page) => {
+      assert.match(await page.textContent('#no-player'), /WebGL/);
+      assert.deepEqual(await page.locator('.channel').first().locator('dt').allTextContents(), [
+        'Times',
+        'Values',
+        'Interpolation',
+        'Target',
+      ]);
+      await page.getByRole('checkbox', { name: 'info' }).press('Space');
+      await page.getByRole('checkbox', { name: 'receiver' }).press('Space');
+      assert.deepEqual(await page.locator('.group summary b').allTextContents(), ['TARGET_NOT_IN_SCENE']);
+      await page.locator('button.finding').press('Enter');
+      assert.match(await page.textContent('#plot h3'), /WristProxy/);
+      assert.equal(await page.locator('.chart .key').count(), 4 * 4);
+      const { checked, not_checked } = jsonReview(...underCell);
+      assert.deepEqual(await page.locator('#scope li').allTextContents(), [...checked, ...not_checked]);
+      assert.doesNotMatch(
+        await page.innerText('body'),
+        /smooth|cycle t|certif|guarantee|approved| is (valid|safe|correct)/i,
+      );
+    },
+    { flag: '--disable-3d-apis' },
+  );
 });
 
 test('without WebAssembly there is still a plot', async () => {
-  await visit(review(data('four-keys.gltf')), async (page) => {
-    assert.match(await page.textContent('#no-player'), /WebAssembly/);
-    assert.equal(await page.locator('.chart .curve').count(), 4);
-  }, { before: () => delete window.WebAssembly });
+  await visit(
+    review(data('four-keys.gltf')),
+    async (page) => {
+      assert.match(await page.textContent('#no-player'), /WebAssembly/);
+      assert.equal(await page.locator('.chart .curve').count(), 4);
+    },
+    { before: () => delete window.WebAssembly },
+  );
 });
 
 function writeChanged(name, change) {
@@ -161,14 +208,21 @@ test('a folder gives an index with a page for each file', async () => {
   copyFileSync(data('review/vec3-rotation.gltf'), join(folder, 'more', name));
   const index = join(scratch, 'a #b?.html');
   assert.equal(run('review', folder, '-o', index).status, 1);
-  await visit(index, async (page) => {
-    assert.match(await page.textContent('#verdict'), /failed for 1 of 2 files/);
-    assert.deepEqual(await page.locator('td a').allTextContents(), [join(folder, 'more', name), join(folder, name)]);
-    await page.locator('td a').last().click();
-    await page.waitForSelector('body[data-ready] #findings');
-    assert.equal(await page.textContent('h1'), name);
-    assert.match(await page.textContent('#verdict'), /passed/);
-  }, { pages: 2 });
+  await visit(
+    index,
+    async (page) => {
+      assert.match(await page.textContent('#verdict'), /failed for 1 of 2 files/);
+      assert.deepEqual(await page.locator('td a').allTextContents(), [
+        join(folder, 'more', name),
+        join(folder, name),
+      ]);
+      await page.locator('td a').last().click();
+      await page.waitForSelector('body[data-ready] #findings');
+      assert.equal(await page.textContent('h1'), name);
+      assert.match(await page.textContent('#verdict'), /passed/);
+    },
+    { pages: 2 },
+  );
 
   sinew('review', folder, '--format', 'html', '-o', join(scratch, 'site'));
   const safe = '_img_src_x_____41_.gltf.html';
