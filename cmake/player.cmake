@@ -58,7 +58,8 @@ endif()
 set(SINEW_PLAYER_WASM ${player_build}/sinew-stage.wasm)
 file(GLOB_RECURSE player_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/src/*.h)
 add_custom_command(OUTPUT ${SINEW_PLAYER_WASM}
-  COMMAND ${CMAKE_COMMAND} --build ${player_build} --config MinSizeRel --target sinew-stage
+  COMMAND ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS # Or make warns that it cannot share its jobs.
+    ${CMAKE_COMMAND} --build ${player_build} --config MinSizeRel --target sinew-stage
   COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${SINEW_PLAYER_WASM}
   DEPENDS web/player/stage.c src/base/core.c ${base_sources} ${runtime_sources} ${kernel_sources} ${player_headers}
     cmake/player.cmake cmake/runtime.cmake cmake/targets.cmake
