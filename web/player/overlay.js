@@ -1,7 +1,7 @@
 // The skeleton, the chosen node and its trail, in SVG over the picture. They show through the mesh, and take
 // their colours from the page.
 import { vector } from 'player/camera.js';
-import { svg } from 'player/elements.js';
+import { svg } from 'report/dom.js';
 
 /** @typedef {import('player/stage.js').Vector} Vector */
 /** @typedef {[number, number] | null} Pixel */
@@ -30,12 +30,12 @@ export class Overlay {
    */
   constructor(view, stage) {
     this.stage = stage;
-    this.root = svg('svg', 'player-overlay', view);
-    this.root.setAttribute('aria-hidden', 'true');
+    this.root = view.appendChild(svg('svg', { class: 'player-overlay', 'aria-hidden': 'true' }));
     const layers = ['bone-edges', 'bones', 'joint-edges', 'joints', 'trail-edge', 'trail', 'trail-keys'];
     layers.push('x', 'y', 'z', 'chosen-edge', 'chosen');
-    this.paths = Object.fromEntries(layers.map((name) => [name, svg('path', `player-${name}`, this.root)]));
-    this.label = svg('text', 'player-label', this.root);
+    this.paths = Object.fromEntries(layers.map((name) => [name, svg('path', { class: `player-${name}` })]));
+    this.label = svg('text', { class: 'player-label' });
+    this.root.append(...Object.values(this.paths), this.label);
     // Beside a skin, the other nodes are mostly holders at the origin.
     const isSkinned = stage.tables.drawCount > 0 && stage.nodes.some((node) => node.isJoint);
     this.isInSkeleton = stage.nodes.map((node) => node.isJoint || !isSkinned);

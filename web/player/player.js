@@ -1,9 +1,9 @@
 // The report's player: the model in WebGL 2, posed by the runtime from a pack. It moves only when asked to.
-import { html } from 'player/elements.js';
 import { GESTURE_HELP } from 'player/gestures.js';
 import { Stage } from 'player/stage.js';
 import { Timeline } from 'player/timeline.js';
 import { View } from 'player/view.js';
+import { button, html } from 'report/dom.js';
 
 /** @typedef {{ index: number, name: string, playable: boolean, keys: number[] }} Clip */
 /** @typedef {{ clip: number | null, time: number, node: number | null }} Moment Null: the rest pose; no node. */
@@ -73,8 +73,7 @@ export async function mountPlayer(element, { wasm, pack, shader, clips, nodeName
     (index) => choose({ clip: index }),
   );
   const nodeList = chooser('None', stage.nodes.map((_, i) => [i, nameOf(i)]), (index) => choose({ node: index }));
-  const note = html('p', { className: 'player-note' });
-  note.setAttribute('role', 'status');
+  const note = html('p', { class: 'player-note', role: 'status' });
 
   function pose() {
     const text = [
@@ -110,11 +109,10 @@ export async function mountPlayer(element, { wasm, pack, shader, clips, nodeName
     view.shown.hasSkeleton = skeleton.checked;
     view.redraw();
   });
-  const reset = html('button', { type: 'button', className: 'player-tools' }, 'Reset view');
-  reset.addEventListener('click', () => {
+  const reset = button({ class: 'player-tools' }, () => {
     view.camera.reset();
     view.redraw();
-  });
+  }, 'Reset view');
   for (const target of /** @type {HTMLElement[]} */ ([view.element, timeline.slider])) {
     target.addEventListener('keydown', (event) => {
       if (event.key === ' ') timeline.toggle();
@@ -124,14 +122,14 @@ export async function mountPlayer(element, { wasm, pack, shader, clips, nodeName
       event.preventDefault();
     });
   }
-  const help = html('p', { className: 'player-help player-tools', id: 'player-help' }, GESTURE_HELP,
+  const help = html('p', { class: 'player-help player-tools', id: 'player-help' }, GESTURE_HELP,
     ' Textures and transparency are not shown.');
   view.element.setAttribute('aria-describedby', help.id);
 
-  const choices = html('div', { className: 'player-row' },
+  const choices = html('div', { class: 'player-row' },
     html('label', {}, 'Clip', clipList), html('label', {}, 'Node', nodeList),
-    html('label', { className: 'player-tools' }, skeleton, 'Skeleton'), reset);
-  element.replaceChildren(html('div', { className: 'player-root' }, choices, view.element, timeline.element, note, help));
+    html('label', { class: 'player-tools' }, skeleton, 'Skeleton'), reset);
+  element.replaceChildren(html('div', { class: 'player-root' }, choices, view.element, timeline.element, note, help));
   view.frame(null);
   apply({ clip: clips.find(isPlayable)?.index, keys: null });
 

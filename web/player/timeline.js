@@ -1,6 +1,6 @@
 // The timeline: a slider with the keys marked under it, and the buttons that play and step.
 import { clamp } from 'player/camera.js';
-import { html, svg } from 'player/elements.js';
+import { button, html, svg } from 'report/dom.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2];
 const MARK_PLACES = 1000;
@@ -19,28 +19,25 @@ export class Timeline {
   /** @param {() => void} onSeek Told when the reader, or playing, has changed `time`. */
   constructor(onSeek) {
     this.onSeek = onSeek;
-    this.play = html('button', { type: 'button', className: 'player-play', onclick: () => this.toggle() }, 'Play');
-    this.previous = html('button', { type: 'button', onclick: () => this.step(-1) }, 'Previous key');
-    this.next = html('button', { type: 'button', onclick: () => this.step(1) }, 'Next key');
-    this.slider = html('input', { type: 'range', min: '0', step: 'any' });
-    this.slider.setAttribute('aria-label', 'Time');
+    this.play = button({ class: 'player-play' }, () => this.toggle(), 'Play');
+    this.previous = button({}, () => this.step(-1), 'Previous key');
+    this.next = button({}, () => this.step(1), 'Next key');
+    this.slider = html('input', { type: 'range', min: '0', step: 'any', 'aria-label': 'Time' });
     this.slider.addEventListener('input', () => this.seek(this.slider.valueAsNumber));
-    this.clock = html('span', { className: 'player-clock' });
+    this.clock = html('span', { class: 'player-clock' });
     this.speed = html('select', {}, ...SPEEDS.map((speed) => new Option(`${speed}×`, `${speed}`)));
     this.speed.value = '1';
     this.loop = html('input', { type: 'checkbox', checked: !matchMedia('(prefers-reduced-motion: reduce)').matches });
 
-    const track = html('div', { className: 'player-track' }, this.slider);
-    const strip = svg('svg', 'player-keys', track);
-    strip.setAttribute('viewBox', `0 0 ${MARK_PLACES} 1`);
-    strip.setAttribute('preserveAspectRatio', 'none');
-    strip.setAttribute('aria-hidden', 'true');
-    this.marks = svg('path', '', strip);
+    this.marks = svg('path');
+    const stretched = { viewBox: `0 0 ${MARK_PLACES} 1`, preserveAspectRatio: 'none' };
+    const strip = svg('svg', { class: 'player-keys', 'aria-hidden': 'true', ...stretched }, this.marks);
+    const track = html('div', { class: 'player-track' }, this.slider, strip);
     this.element = html(
       'div',
-      { className: 'player-timeline' },
-      html('div', { className: 'player-row' }, track, this.clock),
-      html('div', { className: 'player-row player-tools' }, this.play, this.previous, this.next,
+      { class: 'player-timeline' },
+      html('div', { class: 'player-row' }, track, this.clock),
+      html('div', { class: 'player-row player-tools' }, this.play, this.previous, this.next,
         html('label', {}, 'Speed', this.speed), html('label', {}, this.loop, 'Loop')),
     );
   }

@@ -1,9 +1,9 @@
 // The picture: a canvas with its overlay and camera. It is drawn only when asked, at most once a frame.
 import { boxAround, Camera } from 'player/camera.js';
-import { html } from 'player/elements.js';
 import { followGestures } from 'player/gestures.js';
 import { Overlay } from 'player/overlay.js';
 import { Renderer } from 'player/renderer.js';
+import { html } from 'report/dom.js';
 
 const FRAMING_STEPS = 16;
 const TRAIL_STEPS = 240;
@@ -26,17 +26,16 @@ export class View {
    */
   constructor(stage, shader, onPick) {
     this.stage = stage;
-    this.canvas = html('canvas', {});
+    this.canvas = html('canvas');
     // The buffer is preserved for the printed page.
     const gl = this.canvas.getContext('webgl2', { preserveDrawingBuffer: true });
     if (!gl) throw new Error('This browser has no WebGL 2, or it is turned off.');
     /** @type {Renderer | null} */
     this.renderer = new Renderer(gl, stage, shader);
-    this.element = html('div', { className: 'player-view', tabIndex: 0 }, this.canvas);
-    this.element.setAttribute('role', 'application');
-    this.element.setAttribute('aria-label', 'The model');
+    this.element = html('div', { class: 'player-view', tabindex: 0, role: 'application', 'aria-label': 'The model' });
+    this.element.append(this.canvas);
     this.overlay = new Overlay(this.element, stage);
-    this.caption = this.element.appendChild(html('span', { className: 'player-caption' }));
+    this.caption = this.element.appendChild(html('span', { class: 'player-caption' }));
 
     // Most models stand on y = 0, and a skinned mesh's box is too loose to find their feet.
     const rest = boxAround(stage.extremes());
