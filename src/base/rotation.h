@@ -5,6 +5,7 @@
 #include "sinew/core.h"
 
 #include <math.h>
+#include <string.h>
 
 static inline double snw_rotation_dot(const float a[4], const float b[4]) {
     return ((double)a[0] * b[0] + (double)a[1] * b[1]) + ((double)a[2] * b[2] + (double)a[3] * b[3]);
@@ -20,10 +21,12 @@ static inline void snw_rotation_normalise(double q[4]) {
 
 /* The same for floats. One that is of unit length already, as nearly as floats can be, keeps its bits. */
 static inline void snw_rotation_unit(const float q[4], float out[4]) {
-    double wide[4] = {q[0], q[1], q[2], q[3]};
-    if (fabs(snw_rotation_dot(q, q) - 1) > 2.5e-7) {
-        snw_rotation_normalise(wide);
+    if (fabs(snw_rotation_dot(q, q) - 1) <= 2.5e-7) {
+        memmove(out, q, 4 * sizeof *q);
+        return;
     }
+    double wide[4] = {q[0], q[1], q[2], q[3]};
+    snw_rotation_normalise(wide);
     for (int c = 0; c < 4; c++) {
         out[c] = (float)wide[c];
     }

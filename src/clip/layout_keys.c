@@ -46,11 +46,14 @@ static void write_arc(float *rows, size_t stride, const float from[4], const flo
     if (chord_square < 1e-30F) {
         return; /* Zeros hold the key exactly. */
     }
-    const float half_sine = sqrtf(chord_square) / 2;
-    const float angle = 2 * asinf(half_sine);
-    const float sine = 2 * half_sine * sqrtf(1 - chord_square / 4);
-    rows[0] = angle * angle;
-    rows[stride] = sign * angle / sine;
+    /* With s the sine of half the angle, the angle is the chord times asin(s) / s. Nearly every arc is short
+     * enough for that series, which is then within 3e-9. */
+    const float e = chord_square / 4;
+    const float stretch = e < 0.04F
+                              ? 1 + e * (1.0F / 6 + e * (3.0F / 40 + e * (5.0F / 112 + e * (35.0F / 1152))))
+                              : asinf(sqrtf(e)) / sqrtf(e);
+    rows[0] = chord_square * stretch * stretch;
+    rows[stride] = sign * stretch / sqrtf(1 - e);
     rows[2 * stride] = sign * (1 - chord_square / 2);
 }
 

@@ -169,8 +169,8 @@ static vector rescue(vector v, vector unturned) {
 SNW_INLINE vector unit(vector v, const float *unturned) {
     const lanes least = lanes_splat(1e-30F);
     lanes square = dot(v, v);
-    const lanes is_plain =
-        lanes_less(least, lanes_select(lanes_less(square, lanes_splat(1e30F)), square, least));
+    /* Taken from 1e30, a square that is too large comes out below the least, and one that is NaN stays so. */
+    const lanes is_plain = lanes_less(least, lanes_min(square, lanes_sub(lanes_splat(1e30F), square)));
     if (SNW_SELDOM(!lanes_all(is_plain))) {
         v = select_vector(is_plain, v, rescue(v, load_vector(unturned)));
         square = lanes_max(dot(v, v), least);
@@ -207,14 +207,19 @@ SNW_INLINE void transform(const float *rows, matrix m, needs wanted, float *to) 
         const vector n = load_vector(rows + SNW_NORMAL_ROW * SNW_ROW);
         const vector first = cross(y, z);
         const vector across = cross(n, x);
-        lanes sign = lanes_add(dot(first, x), lanes_splat(0));
+        /* Starting from 0 makes a determinant of -0 positive. */
+        lanes sign =
+            lanes_fma(first.z, x.z, lanes_fma(first.y, x.y, lanes_fma(first.x, x.x, lanes_splat(0))));
         if (SNW_SELDOM(wanted.has_flat_matrix)) { /* Or rounding would pick which way each normal faces. */
             sign = lanes_fma(lanes_mul(length_of(x), length_of(y)),
                              lanes_mul(length_of(z), lanes_splat(SNW_FLAT)), sign);
         }
         store_vector(to + SNW_NORMAL_ROW * SNW_ROW,
                      (vector){lanes_flip(dot(first, n), sign),
-                              lanes_flip(lanes_sub(lanes_splat(0), dot(across, z)), sign),
+                              lanes_flip(lanes_fnma(across.z, z.z,
+                                                    lanes_fnma(across.y, z.y,
+                                                               lanes_fnma(across.x, z.x, lanes_splat(0)))),
+                                         sign),
                               lanes_flip(dot(across, y), sign)});
     }
     if (wanted.tangents) {

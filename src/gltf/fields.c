@@ -18,7 +18,11 @@ bool snw_expect(snw_document *document, const snw_place *place, snw_json value, 
 }
 
 /* JSON has one kind of number, so 1.0 and 1e2 are integers too. */
-static bool read_integer(snw_document *document, const snw_place *place, snw_json value, double *out) {
+static inline bool read_integer(snw_document *document, const snw_place *place, snw_json value, double *out) {
+    if (snw_json_tag(value) == 'l') {
+        *out = snw_json_number(value);
+        return true;
+    }
     if (!snw_expect(document, place, value, SNW_JSON_NUMBER)) {
         return false;
     }
@@ -31,8 +35,8 @@ static bool read_integer(snw_document *document, const snw_place *place, snw_jso
     return true;
 }
 
-static uint32_t read_index(snw_document *document, const snw_place *place, snw_json value, uint32_t count,
-                           const char *noun) {
+static inline uint32_t read_index(snw_document *document, const snw_place *place, snw_json value,
+                                  uint32_t count, const char *noun) {
     double index;
     if (!read_integer(document, place, value, &index)) {
         return SINEW_NONE;
@@ -159,10 +163,21 @@ static void read_field(snw_document *document, const snw_place *place, snw_json 
     }
 }
 
+/* Most keys are 4 to 16 bytes, which two overlapping words cover with no call. */
+static bool is_same_key(const char *a, const char *b, size_t size) {
+    if (size >= 8 && size <= 16) {
+        return !memcmp(a, b, 8) && !memcmp(a + size - 8, b + size - 8, 8);
+    }
+    if (size >= 4 && size <= 8) {
+        return !memcmp(a, b, 4) && !memcmp(a + size - 4, b + size - 4, 4);
+    }
+    return !memcmp(a, b, size);
+}
+
 static size_t find_field(const snw_field *fields, size_t count, snw_json_string key) {
     size_t i = 0;
-    while (i < count && (fields[i].key_size != key.size || fields[i].key[0] != key.bytes[0] ||
-                         memcmp(fields[i].key, key.bytes, key.size) != 0)) {
+    while (i < count &&
+           (fields[i].key_size != key.size || !is_same_key(fields[i].key, key.bytes, key.size))) {
         i++;
     }
     return i;
