@@ -14,4 +14,4 @@ endforeach()
 
 # At 3 s the cup is pressed on the part, over the outfeed stand.
 add_test(NAME models-demo COMMAND sh ${PROJECT_SOURCE_DIR}/scripts/demo ${PROJECT_BINARY_DIR})
-set_tests_properties(models-demo PROPERTIES PASS_REGULAR_EXPRESSION " 3\\.00 [^\n]*100% +amber +\\.+@ ")
+set_tests_properties(models-demo PROPERTIES PASS_REGULAR_EXPRESSION " 3\\.00 [^\n]*100% +amber +\\.+@ .*watch the arm: [^\n]*/arm\\.html")
