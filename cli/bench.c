@@ -36,6 +36,9 @@ static const cli_option meshes_option = {.name = "--meshes", .help = "Have `load
 static const cli_option threads_option = {
     .name = "--threads", .value = "N", .help = "Spread the crowd over N threads (default: 1)."};
 
+static const cli_option floor_option = {
+    .name = "--floor", .help = "Also time merely writing as many bytes as the workload gives."};
+
 sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), void (*prepare)(void *),
                             void *state) {
     double best = INFINITY;
@@ -57,6 +60,32 @@ sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), voi
         }
     }
     bench->ns_per_op = best / (double)bench->instances;
+    return SINEW_OK;
+}
+
+typedef struct block {
+    float *bytes;
+    size_t size;
+} block;
+
+static sinew_status fill(void *state) {
+    const block *output = state;
+    memset(output->bytes, 1, output->size);
+    return SINEW_OK;
+}
+
+static sinew_status time_floor(cli_bench *bench) {
+    if (!bench->output_bytes) {
+        return CLI_WRONG_CALL(bench->call, "--floor needs a workload that gives poses, matrices or vertices");
+    }
+    block output = {.size = bench->instances * bench->output_bytes};
+    output.bytes = snw_arena_floats(&bench->call->arena, output.size / sizeof(float));
+    if (!output.bytes) {
+        return snw_arena_failure(&bench->call->arena, &bench->call->error);
+    }
+    cli_bench writing = *bench;
+    SNW_TRY(cli_bench_time(&writing, fill, NULL, &output));
+    bench->write_ns_per_op = writing.ns_per_op;
     return SINEW_OK;
 }
 
@@ -108,6 +137,9 @@ static sinew_status report(const cli_bench *bench) {
     snw_emit_integer(&json, "threads", (int64_t)bench->threads);
     snw_emit_string(&json, "simd", sinew_simd_name(simd));
     snw_emit_double(&json, "ns_per_op", round(1000 * bench->ns_per_op) / 1000);
+    if (bench->write_ns_per_op > 0) {
+        snw_emit_double(&json, "write_ns_per_op", round(1000 * bench->write_ns_per_op) / 1000);
+    }
     if (bench->plain_ns_per_op > 0) {
         snw_emit_double(&json, "plain_ns_per_op", round(1000 * bench->plain_ns_per_op) / 1000);
         snw_emit_double(&json, "ratio", round(100 * bench->ns_per_op / bench->plain_ns_per_op) / 100);
@@ -154,6 +186,9 @@ static sinew_status run(cli_call *call) {
     options.simd = SINEW_SIMD_SCALAR;
     SNW_TRY(cli_load_with(call, bench.path, &options, &bench.reference));
     SNW_TRY(workloads[workload].run(&bench));
+    if (cli_value(call, &floor_option)) {
+        SNW_TRY(time_floor(&bench));
+    }
     return report(&bench);
 }
 
@@ -176,7 +211,8 @@ const cli_verb cli_bench_verb = {
         "load: one whole file, from bytes in memory to clips that are ready to sample.\n"
         "properties: write one of 10,000 properties into structs, beside a plain loop. It takes no FILE.",
     .example = "sinew bench frame arm.glb",
-    .options = (const cli_option *const[]){&animations_option, &threads_option, &meshes_option, NULL},
+    .options =
+        (const cli_option *const[]){&animations_option, &threads_option, &floor_option, &meshes_option, NULL},
     .formats = (const cli_format[]){{"json", ".json"}, {0}},
     .loads = true,
     .run = run,

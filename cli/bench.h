@@ -22,6 +22,8 @@ typedef struct cli_bench {
     size_t threads;
     bool with_meshes;                       /* For `load`. */
     size_t instances;                       /* Set by the workload: the ops in one frame. */
+    size_t output_bytes;                    /* Set by the workload: what one op gives the host. */
+    double write_ns_per_op;                 /* With --floor. */
     double ns_per_op;                       /* Set by cli_bench_time. */
     double plain_ns_per_op, bind_ns_per_op; /* Of `properties`; 0 for the others. */
 } cli_bench;

@@ -70,6 +70,7 @@ static sinew_status time_blend(cli_bench *bench, troupe *all) {
     float *rows =
         snw_arena_floats(&call->arena, (size_t)cli_bench_joints(bench->asset) * 12 * CLI_CHARACTERS);
     all->output = cli_bench_matrix_output(bench->asset, rows);
+    bench->output_bytes = (size_t)cli_bench_joints(bench->asset) * 12 * sizeof(float);
     SNW_TRY(cli_bench_time_crowd(bench, update, all, sinew_graph_scratch_size(all->graph)));
     return cli_bench_check_matrices(bench, pose_scalar, all, rows);
 }

@@ -73,6 +73,7 @@ static sinew_status time_poses(cli_bench *bench, crowd *all, cli_crowd_frame *fr
         SNW_TRY(sinew_pose_create(sinew_asset_rig(bench->asset), &all->poses[i], &bench->call->error));
     }
     all->output.poses = all->poses;
+    bench->output_bytes = cli_bench_joints(bench->asset) * sizeof(sinew_transform);
     SNW_TRY(time_crowd(bench, all, frame));
     return cli_bench_check_poses(bench, pose_scalar, all, CLI_CHARACTERS, all->poses);
 }
@@ -90,6 +91,7 @@ static sinew_status bench_matrices(cli_bench *bench, cli_crowd_frame *frame) {
     float *rows =
         snw_arena_floats(&bench->call->arena, (size_t)cli_bench_joints(bench->asset) * 12 * CLI_CHARACTERS);
     crowd all = {.output = cli_bench_matrix_output(bench->asset, rows)};
+    bench->output_bytes = (size_t)cli_bench_joints(bench->asset) * 12 * sizeof(float);
     SNW_TRY(time_crowd(bench, &all, frame));
     return cli_bench_check_matrices(bench, pose_scalar, &all, rows);
 }

@@ -106,6 +106,7 @@ static sinew_status time_skinning(cli_bench *bench, skinning *timed, skinning *s
     SNW_TRY(prepare(call, bench->asset, vertices, timed));
     SNW_TRY(prepare(call, bench->reference, vertices, scalar));
     bench->instances = VERTICES;
+    bench->output_bytes = 6 * sizeof(float);
     SNW_TRY(cli_bench_time(bench, deform, NULL, timed));
     SNW_TRY(deform(scalar));
     SNW_TRY(cli_bench_check_floats(bench, "positions", timed->out.positions.data, scalar->out.positions.data,

@@ -96,9 +96,9 @@ static void move(character *hero, float seconds) {
     add_turned(hero->place, step.translation, hero->heading);
     hero->heading += 2 * atan2f(step.rotation[1], step.rotation[3]);
 
-    /* Both gaits report each step while they are mixed; the heavier one counts. */
+    /* Of clips that share a phase only the heaviest fires, so each step comes once. */
     for (sinew_fired_event fired = {0}; sinew_player_next_event(player, &fired);) {
-        if (hero->pace > 0.3f && fired.node == (hero->pace < 1.5f ? WALK : RUN)) {
+        if (fired.weight > 0.3f) {
             const uint32_t foot =
                 sinew_rig_find_target(sinew_graph_rig(hero->actor.graph), fired.event->target);
             float *print = hero->prints[hero->print_count++ % PRINTS];

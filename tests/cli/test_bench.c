@@ -44,6 +44,13 @@ static void threads_cover_the_whole_crowd(void **state) {
     expect_refusal(SINEW("bench", "frame", slide, "--threads=1025"), "at most 1024");
 }
 
+static void the_floor_is_timed_for_workloads_with_an_output(void **state) {
+    (void)state;
+    expect_success(SINEW("bench", "frame", slide, "--floor"));
+    assert_true(json_number_at(ran.out, "/write_ns_per_op") > 0);
+    expect_refusal(SINEW("bench", "load", slide, "--floor"), "poses, matrices or vertices");
+}
+
 static void without_a_skin_every_node_counts(void **state) {
     (void)state;
     expect_success(SINEW("bench", "frame", DATA "same-names.gltf"));
@@ -63,6 +70,7 @@ int main(void) {
         cmocka_unit_test(skinning_is_timed_by_the_vertex),
         cmocka_unit_test(each_workload_reports_its_work),
         cmocka_unit_test(threads_cover_the_whole_crowd),
+        cmocka_unit_test(the_floor_is_timed_for_workloads_with_an_output),
         cmocka_unit_test(without_a_skin_every_node_counts),
         cmocka_unit_test(what_cannot_run_is_refused),
     };
