@@ -1,5 +1,5 @@
-/* An asset is one model, checked and immutable: its rig, animations and skins, and what each node shows.
- * It comes from a glTF file (sinew/gltf.h) or from code. */
+/* An asset is one model, checked and immutable: its rig, animations, skins and meshes, and what each node
+ * shows. It comes from a glTF file (sinew/gltf.h), from a pack (sinew/pack.h) or from code. */
 #ifndef SINEW_ASSET_H
 #define SINEW_ASSET_H
 

@@ -56,8 +56,8 @@ typedef struct sinew_mesh_desc {
     uint32_t primitive_count;
     uint32_t target_count;
     const char *const *target_names; /* NULL: none has a name. */
-    const char
-        *fault; /* Why a file's mesh could not be read. It then has no primitives, and keeps its index. */
+    /* Why a file's mesh could not be read. It then has no primitives, and keeps its index. */
+    const char *fault;
     uint64_t reserved[4];
 } sinew_mesh_desc;
 

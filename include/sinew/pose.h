@@ -1,5 +1,5 @@
-/* A pose holds one character's local transforms, morph weights and properties. Only its creation allocates.
- */
+/* A pose holds one character's local transforms, morph weights and properties. Only its creation
+ * allocates. */
 #ifndef SINEW_POSE_H
 #define SINEW_POSE_H
 

@@ -19,8 +19,8 @@ typedef enum sinew_severity { /* Each includes those before it. */
 /* One kind of finding. Its strings last for good. */
 typedef struct sinew_rule {
     const char *code;
-    const char
-        *pass; /* "file", "times", "values", "interpolation", "target", "skin", "motion" or "receiver". */
+    /* "file", "times", "values", "interpolation", "target", "skin", "motion" or "receiver". */
+    const char *pass;
     sinew_severity severity;
     const char *explanation;
     const char *fix;

@@ -1,4 +1,5 @@
-/* The whole runtime library. The glTF library's headers are included by name: sinew/gltf.h. */
+/* The whole runtime library. Include the headers of sinew-gltf by name: sinew/gltf.h, sinew/graph_file.h,
+ * sinew/motion.h and sinew/review.h. */
 #ifndef SINEW_SINEW_H
 #define SINEW_SINEW_H
 
