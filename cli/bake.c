@@ -88,5 +88,6 @@ const cli_verb cli_bake_verb = {
     .example = "sinew bake arm.glb -o arm-linear.glb --tolerance 0.0005",
     .options = (const cli_option *const[]){&cli_tolerance_option, &fps_option, NULL},
     .loads = true,
+    .writes_gltf = true,
     .run = run,
 };

@@ -5,10 +5,11 @@
 
 #include <string.h>
 
-const cli_option cli_animation_option = {.name = "--animation",
-                                         .alias = "-a",
-                                         .value = "A",
-                                         .help = "The animation, by name or index (default: the first)."};
+const cli_option cli_animation_option = {
+    .name = "--animation",
+    .alias = "-a",
+    .value = "A",
+    .help = "The animation, by name or index (default: the first; for deform, none)."};
 const cli_option cli_all_animations_option = {
     .name = "--all-animations",
     .help = "Play all animations together, each at full effect. Where two drive one value, the later wins."};

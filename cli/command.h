@@ -16,6 +16,7 @@ typedef struct cli_option {
     const char *value; /* What help calls its value. NULL: it takes none. */
     const char *help;
     bool repeats;
+    bool names_input; /* Its value may be a file that is read, which -o must not replace. */
 } cli_option;
 
 typedef struct cli_format {
@@ -34,6 +35,7 @@ typedef struct cli_verb {
     const cli_option *const *options; /* Ends in NULL. The common ones are added to it. */
     const cli_format *formats;        /* The default first; ends in {0}. NULL: it has no --format. */
     bool loads;                       /* It takes the options of loading. */
+    bool writes_gltf;
     sinew_status (*run)(cli_call *call);
 } cli_verb;
 
@@ -53,7 +55,6 @@ struct cli_call {
     sinew_simd simd;
     snw_arena arena;
     struct cli_loaded *loaded;
-    const char *other_input; /* A file that an option names, which -o must not replace; or NULL. */
     snw_outfile output;
     sinew_error error;   /* Why `run` failed, which makes the exit code 2. */
     const char *subject; /* The file that `error` is about, or NULL. */
@@ -101,7 +102,8 @@ void cli_list_formats(snw_text *out, const cli_verb *verb);
 
 /* output.c */
 
-/* Fails if -o names an operand or `other_input`. Opening the output checks this too. */
+/* Fails if -o names an input, or a model's file that the verb does not write. Opening the output checks this
+ * too. */
 sinew_status cli_check_output(cli_call *call);
 
 /* Opens -o or standard output. It is committed if the verb succeeds, and abandoned if not. */

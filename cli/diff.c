@@ -157,8 +157,10 @@ static bool add_pair(snw_text *out, const sinew_animation_diff *pair, double tol
 }
 
 static void write_text(snw_text *out, const sinew_diff *diff, double tolerance, bool different) {
-    const char *verdict = different ? "Different: animations or channels came or went; the rest is within"
-                                    : "The motions are within";
+    const char *verdict =
+        different
+            ? "Different: animations or channels came or went; the nodes that both files have are within"
+            : "The motions are within";
     snw_text_printf(out, "%s the tolerance of %s.\nLargest distance: ",
                     diff->gap.distance > tolerance ? "Different: the motions stray past" : verdict,
                     snw_number_double(tolerance).text);

@@ -125,6 +125,10 @@ static sinew_status choose_format(cli_call *call) {
         }
     }
     if (!name) {
+        if (formats && formats[1].name && ending && !strchr(ending, '/')) {
+            cli_note(call, "%s has no format that ends in %s, so this is %s; --format chooses",
+                     call->verb->name, ending, formats[0].name);
+        }
         return SINEW_OK;
     }
     snw_text hint = snw_text_make(NULL);

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,20 +35,45 @@ static void handle_signals(void) {
     }
 }
 
+static bool is_same_file(const char *name, const struct stat *other) {
+    struct stat facts;
+    return stat(name, &facts) == 0 && facts.st_dev == other->st_dev && facts.st_ino == other->st_ino;
+}
+
 static bool is_an_input(const cli_call *call, const char *path) {
     struct stat output;
     if (stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
         return false;
     }
-    for (size_t i = 0; i <= call->operand_count; i++) {
-        const char *name = i < call->operand_count ? call->operands[i] : call->other_input;
-        struct stat input;
-        if (name && stat(name, &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino) {
-            return true;
-        }
+    bool is_named = false;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        is_named |= is_same_file(call->operands[i], &output);
     }
-    return false;
+    for (const cli_argument *argument = call->arguments; argument < call->arguments + call->argument_count;
+         argument++) {
+        is_named |= argument->option->names_input && is_same_file(argument->value, &output);
+    }
+    return is_named;
+}
+
+/* A model's buffers and images, and a graph's other models, are named inside files and may never be opened.
+ * So they are known by their endings. */
+static bool is_part_of_a_model(const cli_call *call, const char *path) {
+    static const char *const endings[] = {".bin", ".gltf", ".glb",  ".vrm",  ".vrma",
+                                          ".png", ".jpg",  ".jpeg", ".webp", ".ktx2"};
+    const char *ending = strrchr(path, '.');
+    struct stat output;
+    if (!ending || stat(path, &output) != 0 || output.st_size == 0 || cli_is_pack(path)) {
+        return false;
+    }
+    if (call->verb->writes_gltf && (strcasecmp(ending, ".gltf") == 0 || strcasecmp(ending, ".glb") == 0)) {
+        return false;
+    }
+    bool is_listed = false;
+    for (size_t i = 0; i < SNW_COUNT_OF(endings); i++) {
+        is_listed |= strcasecmp(ending, endings[i]) == 0;
+    }
+    return is_listed;
 }
 
 static const char *output_path(const cli_call *call) {
@@ -56,8 +82,16 @@ static const char *output_path(const cli_call *call) {
 }
 
 static sinew_status check_path(cli_call *call, const char *path) {
-    return path && is_an_input(call, path) ? CLI_WRONG_CALL(call, "-o %s would overwrite the input", path)
-                                           : SINEW_OK;
+    if (path && is_an_input(call, path)) {
+        return CLI_WRONG_CALL(call, "-o %s would overwrite the input", path);
+    }
+    if (path && is_part_of_a_model(call, path)) {
+        return CLI_WRONG_CALL(call,
+                              "-o %s would overwrite a model or a part of one, which %s does not write; "
+                              "remove it first if that is meant",
+                              path, call->verb->name);
+    }
+    return SINEW_OK;
 }
 
 sinew_status cli_check_output(cli_call *call) {

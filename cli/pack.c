@@ -14,6 +14,7 @@ static const cli_option animation_option = {.name = "--animation",
                                                 "Keep only these animations, and those that a graph plays.",
                                             .repeats = true};
 static const cli_option graph_option = {.name = "--graph",
+                                        .names_input = true,
                                         .alias = "-g",
                                         .value = "G.json",
                                         .help = "Add a blend graph, named as its file is, less the ending.",

@@ -10,16 +10,18 @@
 const char *const cli_severities[] = {"error", "warning", "info"};
 
 static const cli_option scene_option = {
-    .name = "--scene", .value = "S", .help = "The scene to review, by name or index (default: the file's)"};
-static const cli_option profile_option = {.name = "--profile",
-                                          .value = "NAME|P.json",
-                                          .help = "What the receiver plays; `sinew explain` lists the names"};
+    .name = "--scene", .value = "S", .help = "The scene to review, by name or index (default: the file's)."};
+static const cli_option profile_option = {
+    .name = "--profile",
+    .names_input = true,
+    .value = "PROFILE",
+    .help = "What the receiver plays: a JSON file, or a name that `sinew explain` lists."};
 static const cli_option ignore_option = {
-    .name = "--ignore", .value = "CODE", .help = "Leave out the findings with this code", .repeats = true};
+    .name = "--ignore", .value = "CODE", .help = "Leave out the findings with this code.", .repeats = true};
 static const cli_option fail_on_option = {
-    .name = "--fail-on", .value = "LEVEL", .help = "Fail on an error (the default), a warning or an info"};
+    .name = "--fail-on", .value = "LEVEL", .help = "Fail on an error (the default), a warning or an info."};
 static const cli_option channels_option = {.name = "--channels",
-                                           .help = "List every channel and every finding in full"};
+                                           .help = "List every channel and every finding in full."};
 
 static sinew_status read_fail_on(cli_call *call, sinew_severity *out) {
     const char *level = cli_value(call, &fail_on_option);
@@ -117,6 +119,9 @@ static sinew_status review_and_report(cli_call *call, const sinew_review_options
     for (size_t i = 0; i < count; i++) {
         call->found_fault |= sinew_review_finding_count(reviews[i], report.fail_on) > 0;
         sinew_review_destroy(reviews[i]);
+    }
+    if (status == SINEW_OK && call->found_fault && cli_value(call, &cli_output_option)) {
+        cli_note(call, "the review failed; the report says why");
     }
     return status;
 }

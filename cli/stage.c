@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 const cli_option cli_graph_option = {.name = "--graph",
+                                     .names_input = true,
                                      .alias = "-g",
                                      .value = "G.json",
                                      .help = "Play a blend graph: a file, or the name of one in a pack."};
@@ -35,7 +36,7 @@ sinew_status cli_stage_load(cli_call *call, const sinew_asset *asset, const char
     }
     sinew_load_options options;
     SNW_TRY(cli_warning_options(call, path, &options));
-    call->subject = call->other_input = path;
+    call->subject = path;
     SNW_TRY(sinew_graph_load_file(asset, path, &options, &stage->loaded, &call->error));
     call->subject = NULL;
     stage->graph = stage->loaded;

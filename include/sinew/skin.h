@@ -22,7 +22,7 @@ SINEW_API sinew_status sinew_skin_create(const sinew_rig *rig, const sinew_skin_
                                          sinew_error *error);
 SINEW_API void sinew_skin_destroy(sinew_skin *skin);
 
-/* The skin as it was given, with "" for no name. */
+/* The skin as it was given, with "" for no name; NULL for a NULL skin. */
 SINEW_API const sinew_skin_desc *sinew_skin_describe(const sinew_skin *skin);
 
 SINEW_END_DECLS

@@ -205,7 +205,7 @@ void sinew_mesh_destroy(sinew_mesh *mesh) {
 }
 
 const sinew_mesh_desc *sinew_mesh_describe(const sinew_mesh *mesh) {
-    return &mesh->desc;
+    return mesh ? &mesh->desc : NULL;
 }
 
 uint32_t sinew_mesh_find_target(const sinew_mesh *mesh, const char *name) {

@@ -51,5 +51,5 @@ void sinew_skin_destroy(sinew_skin *skin) {
 }
 
 const sinew_skin_desc *sinew_skin_describe(const sinew_skin *skin) {
-    return &skin->desc;
+    return skin ? &skin->desc : NULL;
 }

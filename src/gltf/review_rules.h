@@ -61,6 +61,9 @@ SNW_RULE(RECEIVER_LOSES_CURVE, RECEIVER, WARNING, NONE,
          "Rewrite the curve as LINEAR keys with `sinew bake`.")
 SNW_RULE(RECEIVER_LIMIT_EXCEEDED, RECEIVER, ERROR, NONE, "A skin or a mesh is past a limit of the profile.",
          "Export it with fewer joints, influences or morph targets, or split it.")
+SNW_RULE(RECEIVER_LACKS_EXTENSION, RECEIVER, ERROR, NONE,
+         "The file requires an extension that the profile's receiver does not read.",
+         "Export it without that extension.")
 SNW_RULE(LOOP_SEAM, RECEIVER, ERROR, NONE,
          "The profile declares a clip a loop, but a channel ends elsewhere than it starts.",
          "Make the channel's last key equal to its first.")

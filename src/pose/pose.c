@@ -49,6 +49,10 @@ static sinew_status find(const sinew_pose *pose, sinew_path path, uint32_t index
     if (!pose) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the pose is NULL");
     }
+    if (index == SINEW_NONE) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "the index is SINEW_NONE, as from a name that was not found");
+    }
     if (!snw_rig_place(pose->rig, path, index, index, place)) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the rig has no %s %u",
                         path == SINEW_PATH_PROPERTY ? "property" : "node", index);

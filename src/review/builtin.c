@@ -32,9 +32,10 @@ static const builtin builtins[] = {
      "{\"name\":\"bevy\",\"source\":\"Bevy at commit 4805ca792c (2026-08-22), read from its source\","
      "\"paths\":[" TRS ",\"weights\"],\"cubic\":\"exact\",\"max_influences\":4,\"max_joints\":256,"
      "\"max_morph_targets\":256,\"skips\":[\"sparse_times\"],"
-     "\"notes\":[\"Bevy fails to load a file with animation pointers, and supports neither Draco, meshopt "
-     "nor "
-     "mesh quantisation.\",\"Whether Bevy has storage buffers, which lift its limit of 256 joints.\"]}"},
+     "\"lacks_extensions\":[\"KHR_draco_mesh_compression\",\"EXT_meshopt_compression\","
+     "\"KHR_meshopt_compression\",\"KHR_mesh_quantization\"],"
+     "\"notes\":[\"Bevy fails to load a file with animation pointers.\","
+     "\"Whether Bevy has storage buffers, which lift its limit of 256 joints.\"]}"},
     {{"gltfast", "unity"},
      "{\"name\":\"gltfast\",\"source\":\"Unity glTFast at commit 35668bb7 (2025-11-14), read from its list "
      "of "

@@ -138,7 +138,30 @@ static void check_clips(snw_reviewer *reviewer) {
                           "that they start with.");
 }
 
+static void check_extensions(snw_reviewer *reviewer) {
+    const snw_sentences *lacked = &reviewer->profile->lacked_extensions;
+    snw_json_cursor item = snw_json_items(snw_json_get(reviewer->document.json, "extensionsRequired"));
+    uint32_t index = 0;
+    for (; snw_json_next_item(&item); index++) {
+        size_t i = 0;
+        while (i < lacked->count && !snw_json_equals(snw_json_text(item.value), lacked->items[i])) {
+            i++;
+        }
+        if (i < lacked->count) {
+            snw_add_finding(reviewer, SNW_RECEIVER_LACKS_EXTENSION,
+                            snw_format(reviewer, "/extensionsRequired/%" PRIu32, index),
+                            snw_format(reviewer, "the file requires %s, which the receiver does not read",
+                                       lacked->items[i]));
+        }
+    }
+    if (index) {
+        snw_not_checked(reviewer, "Whether the receiver reads the required extensions, but for any that the "
+                                  "profile says it lacks.");
+    }
+}
+
 void snw_review_needs(snw_reviewer *reviewer) {
+    check_extensions(reviewer);
     check_limits(reviewer);
     check_clips(reviewer);
     for (size_t i = 0; i < reviewer->profile->notes.count; i++) {

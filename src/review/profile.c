@@ -224,6 +224,7 @@ enum {
     KEY_ANIMATIONS,
     KEY_SEVERITY,
     KEY_NOTES,
+    KEY_LACKS_EXTENSIONS,
     KEY_COUNT
 };
 static const char *const top_keys[KEY_COUNT + 1] = {"max_joints", "max_influences", "max_morph_targets",
@@ -231,7 +232,7 @@ static const char *const top_keys[KEY_COUNT + 1] = {"max_joints", "max_influence
                                                     "name",       "source",         "scene",
                                                     "paths",      "unknown_paths",  "nodes",
                                                     "cubic",      "skips",          "animations",
-                                                    "severity",   "notes"};
+                                                    "severity",   "notes",          "lacks_extensions"};
 
 static sinew_status read_key(reader *in, uint32_t key, snw_json value, snw_map *clips) {
     static const char *const skips[] = {"sparse_times",        "sparse_values", "one_key",
@@ -264,6 +265,8 @@ static sinew_status read_key(reader *in, uint32_t key, snw_json value, snw_map *
         return read_clips(in, value, clips);
     case KEY_SEVERITY:
         return read_severities(in, value);
+    case KEY_LACKS_EXTENSIONS:
+        return read_texts(in, value, &profile->lacked_extensions, read_text);
     case KEY_NOTES:
         return read_texts(in, value, &profile->notes, read_text);
     default:

@@ -72,6 +72,7 @@ struct sinew_profile {
     bool skips[SNW_SKIP_COUNT];
     snw_clip_need *clips;
     size_t clip_count, clip_capacity;
+    snw_sentences lacked_extensions;
     snw_sentences notes;               /* Known of the receiver, but not checked. */
     uint8_t overrides[SNW_RULE_COUNT]; /* snw_override */
 };

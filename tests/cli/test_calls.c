@@ -118,6 +118,14 @@ static void a_failure_leaves_earlier_files_whole(void **state) {
     const char *content = "{\"asset\":{\"version\":\"2.0\"}}";
     write_file(path, content);
     expect_refusal(SINEW("inspect", path, "-o", path), "overwrite the input");
+    const char *buffer = SCRATCH "earlier.bin";
+    write_file(buffer, "keys");
+    expect_refusal(SINEW("inspect", slide, "-o", buffer), "a model or a part of one");
+    expect_refusal(SINEW("inspect", slide, "-o", path), "a model or a part of one");
+    path = SCRATCH "earlier.json";
+    content = "{\"version\":1}";
+    write_file(path, content);
+    expect_refusal(SINEW("review", slide, "--profile", path, "-o", path), "overwrite the input");
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, usual.rlim_max}), 0);

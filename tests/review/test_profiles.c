@@ -72,6 +72,13 @@ static void compares_the_file_with_the_needs(void **state) {
     (void)state;
 #define GIVES(json, code) finding_of(REVIEW(SLIDE, .profile = (json)), code)
     assert_non_null(GIVES("{'extends':'bevy','paths':['rotation']}", "RECEIVER_IGNORES_PATH"));
+    const char *quantized =
+        ",'extensionsUsed':['KHR_mesh_quantization'],'extensionsRequired':['KHR_mesh_quantization']";
+    assert_non_null(finding_of(REVIEW(SLIDE, .top = quantized, .profile = "{'extends':'bevy'}"),
+                               "RECEIVER_LACKS_EXTENSION"));
+    assert_null(finding_of(REVIEW(SLIDE, .top = quantized, .profile = "{'extends':'godot'}"),
+                           "RECEIVER_LACKS_EXTENSION"));
+    assert_null(GIVES("{'extends':'bevy'}", "RECEIVER_LACKS_EXTENSION"));
     assert_null(GIVES("{'nodes':['arm']}", "RECEIVER_IGNORES_NODE"));
     assert_non_null(GIVES("{'nodes':[2]}", "RECEIVER_IGNORES_NODE"));
     assert_non_null(GIVES("{'extends':'raylib'}", "RECEIVER_IGNORES_NODE"));
