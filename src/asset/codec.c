@@ -11,7 +11,7 @@ static const void *code_bytes(snw_codec *codec, const void *bytes, uint64_t size
         return NULL;
     }
     codec->at += padded;
-    if (codec->to && size) {
+    if (codec->to && bytes) {
         memcpy(codec->to + at, bytes, (size_t)size);
     }
     return codec->from ? codec->from + at : bytes;

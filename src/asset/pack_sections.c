@@ -13,10 +13,12 @@
 #define NUMBERS(field, count) ((field) = snw_code_numbers(codec, field, count))
 
 /* Codes a list's length, and runs the statement that follows with `item` at each of its items. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declarator takes none. */
 #define EACH(type, item, list, count)                                                        \
     for (type *item = (type *)((list) = snw_code_list(codec, list, &(count), sizeof(type))), \
               *item##_end = item ? item + (count) : NULL;                                    \
          item != item##_end; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* One struct that may be NULL, as a list of 1 or 0. */
 static void *code_optional(snw_codec *codec, const void *item, size_t size) {
