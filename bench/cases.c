@@ -11,6 +11,7 @@
 #include <time.h>
 
 #define FRAME_SECONDS (1.0 / 60)
+#define ROUND_NANOSECONDS 5e6 /* Enough frames to warm the caches that the case before has emptied. */
 
 enum {
     JOINTS = 32,
@@ -134,13 +135,16 @@ static void run(crowd *all, work kind) {
 /* The nanoseconds for each character in the fastest of a few frames. */
 static double time_round(crowd *all, work kind) {
     double best = INFINITY;
-    for (int frame = 0; frame < FRAMES_IN_A_ROUND; frame++) {
+    double spent = 0;
+    for (int frame = 0; frame < FRAMES_IN_A_ROUND || spent < ROUND_NANOSECONDS; frame++) {
         struct timespec start;
         struct timespec end;
         clock_gettime(CLOCK_MONOTONIC, &start);
         run(all, kind);
         clock_gettime(CLOCK_MONOTONIC, &end);
-        best = fmin(best, 1e9 * (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec));
+        const double took = 1e9 * (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec);
+        best = fmin(best, took);
+        spent += took;
     }
     return best / (double)all->count;
 }

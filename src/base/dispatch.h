@@ -43,11 +43,17 @@
 #define SNW_INLINE static inline __attribute__((always_inline))
 #define SNW_SELDOM(condition) __builtin_expect(condition, 0)
 #define SNW_UNROLL_TWICE _Pragma("GCC unroll 2")
+#define SNW_WILL_WRITE(address) __builtin_prefetch(address, 1)
 #else
+#define SNW_WILL_WRITE(address) ((void)(address))
 #define SNW_UNROLL_TWICE
 #define SNW_INLINE static __forceinline
 #define SNW_SELDOM(condition) (condition)
 #endif
+
+/* With more output than this, a call asks for the next characters' memory ahead. With less it is likely to be
+ * in a cache, and asking costs a twentieth of the time. */
+#define SNW_CACHED_BYTES ((size_t)8 << 20)
 
 /* Data is laid out in rows of this many floats on every path; a narrower path takes a row in two steps. */
 #define SNW_ROW 8

@@ -39,10 +39,9 @@ typedef struct packed {
     lanes part[PARTS];
 } packed;
 
-SNW_INLINE packed add_weighted(packed sum, const float *matrix, lanes weight, bool is_first) {
+SNW_INLINE packed add_weighted(packed sum, const float *matrix, lanes weight) {
     for (size_t i = 0; i < PARTS; i++) {
-        const lanes part = lanes_load(matrix + i * LANES);
-        sum.part[i] = is_first ? lanes_mul(part, weight) : lanes_fma(part, weight, sum.part[i]);
+        sum.part[i] = lanes_fma(lanes_load(matrix + i * LANES), weight, sum.part[i]);
     }
     return sum;
 }
@@ -52,24 +51,28 @@ typedef struct influences {
     const float *staged;
     const uint32_t *matrices;
     const float *weights;
+    const float *heaviest;
 } influences;
 
 SNW_INLINE packed blend_vertex(influences of, size_t count, size_t vertex) {
     const uint32_t *matrices = of.matrices + vertex * count;
     const float *weights = of.weights + vertex * count;
     const lanes four = lanes_repeat_quad(weights); /* Loads are what this is short of. */
-    packed sum = add_weighted((packed){{four}}, of.staged + matrices[0], LANES_SPREAD(four, 0), true);
+    packed sum;
+    for (size_t i = 0; i < PARTS; i++) {
+        sum.part[i] = lanes_load(of.staged + matrices[0] + i * LANES);
+    }
     if (count > 1) {
-        sum = add_weighted(sum, of.staged + matrices[1], LANES_SPREAD(four, 1), false);
+        sum = add_weighted(sum, of.staged + matrices[1], LANES_SPREAD(four, 1));
     }
     if (count > 2) {
-        sum = add_weighted(sum, of.staged + matrices[2], LANES_SPREAD(four, 2), false);
+        sum = add_weighted(sum, of.staged + matrices[2], LANES_SPREAD(four, 2));
     }
     if (count > 3) {
-        sum = add_weighted(sum, of.staged + matrices[3], LANES_SPREAD(four, 3), false);
+        sum = add_weighted(sum, of.staged + matrices[3], LANES_SPREAD(four, 3));
     }
     for (size_t i = 4; i < count; i++) {
-        sum = add_weighted(sum, of.staged + matrices[i], lanes_splat(weights[i]), false);
+        sum = add_weighted(sum, of.staged + matrices[i], lanes_splat(weights[i]));
     }
     return sum;
 }
@@ -193,11 +196,11 @@ SNW_INLINE lanes length_of(vector v) {
     return lanes_sqrt(dot(v, v));
 }
 
-/* From a block's rows to the same rows at `to`, with directions at any length. */
-SNW_INLINE void transform(const float *rows, matrix m, needs wanted, float *to) {
+/* From a block's rows to the same rows at `to`, by `factor` times `m`, with directions at any length. */
+SNW_INLINE void transform(const float *rows, matrix m, lanes factor, needs wanted, float *to) {
     if (wanted.positions) {
         const vector p = load_vector(rows);
-        store_vector(to, (vector){place(m.x, p), place(m.y, p), place(m.z, p)});
+        store_vector(to, scaled((vector){place(m.x, p), place(m.y, p), place(m.z, p)}, factor));
     }
     const vector x = axes_of(m.x);
     const vector y = axes_of(m.y);
@@ -231,7 +234,8 @@ SNW_INLINE void transform(const float *rows, matrix m, needs wanted, float *to) 
 SNW_INLINE void skin_block(influences of, size_t count, bool lacks_joints, const float *rows, needs wanted,
                            float *to) {
     for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
-        transform(rows + lane, blend(of, count, lane, lacks_joints), wanted, to + lane);
+        const lanes factor = lacks_joints ? lanes_splat(1) : lanes_load(of.heaviest + lane);
+        transform(rows + lane, blend(of, count, lane, lacks_joints), factor, wanted, to + lane);
     }
 }
 
@@ -254,7 +258,7 @@ static influences skin_chunk(const snw_deform_job *job, influences of, const chu
         const size_t count = job->is_skinned ? job->blocks->influence_counts[block] : 0;
         if (count == 0) {
             for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
-                transform(rows + lane, node_matrix(of.staged), wanted, to + lane);
+                transform(rows + lane, node_matrix(of.staged), lanes_splat(1), wanted, to + lane);
             }
             continue;
         }
@@ -267,6 +271,7 @@ static influences skin_chunk(const snw_deform_job *job, influences of, const chu
         }
         of.matrices += count * SNW_ROW;
         of.weights += count * SNW_ROW;
+        of.heaviest += SNW_ROW;
     }
     return of;
 }
@@ -320,7 +325,7 @@ void SNW_KERNEL(snw_deform)(const snw_deform_job *job) {
     _Alignas(SNW_CACHE_LINE) float moved[CHUNK * SNW_MOST_VERTEX_ROWS];
     const snw_vertex_blocks *blocks = job->blocks;
     const size_t block_count = ((size_t)blocks->vertex_count + SNW_ROW - 1) / SNW_ROW;
-    influences of = {job->staged, blocks->matrices, blocks->weights};
+    influences of = {job->staged, blocks->matrices, blocks->weights, blocks->heaviest};
     chunk part = {.block_floats = (size_t)blocks->rows_per_block * SNW_ROW, .moved = moved};
     for (; part.first < block_count; part.first = part.end) {
         part.end = part.first + CHUNK_BLOCKS < block_count ? part.first + CHUNK_BLOCKS : block_count;

@@ -34,6 +34,9 @@ typedef struct snw_vertex_blocks {
     const uint32_t *influence_counts; /* By block. NULL if no vertex has a joint. */
     const uint32_t *matrices;         /* By vertex and influence: the offset of a staged matrix, in floats. */
     const float *weights;             /* Likewise; padded, so that four may be read anywhere. */
+    /* By vertex, its first weight. `weights` are relative to it: the first matrix then needs no product, and
+     * directions never need it at all. */
+    const float *heaviest;
     const snw_morph *morphs;
     uint32_t rows_per_block;
     uint32_t vertex_count, target_count;

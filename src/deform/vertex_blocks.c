@@ -27,15 +27,18 @@ static void build_influences(const sinew_primitive *primitive, snw_arena *arena,
     }
     uint32_t *matrices = SNW_NEW(arena, uint32_t, total);
     float *weights = snw_arena_floats(arena, total + 4);
+    float *heaviest = snw_arena_floats(arena, block_count_of(primitive) * SNW_ROW);
     out->influence_counts = counts;
     out->matrices = matrices;
     out->weights = weights;
-    for (size_t v = 0; counts && matrices && weights && v < primitive->vertex_count; v++) {
-        weights[0] = 1; /* Unless it has a joint, it follows the node. */
+    out->heaviest = heaviest;
+    for (size_t v = 0; counts && matrices && weights && heaviest && v < primitive->vertex_count; v++) {
+        heaviest[v] = primitive->weights[v * width] > 0 ? primitive->weights[v * width]
+                                                        : 1; /* Unless it has a joint, it follows the node. */
         for (size_t i = 0; i < width && primitive->weights[v * width + i] > 0; i++) {
             const uint32_t after = primitive->joints[v * width + i] + 1;
             matrices[i] = after * SNW_STAGED_FLOATS;
-            weights[i] = primitive->weights[v * width + i];
+            weights[i] = primitive->weights[v * width + i] / heaviest[v];
             out->joint_count = after > out->joint_count ? after : out->joint_count;
         }
         matrices += counts[v / SNW_ROW];

@@ -50,6 +50,8 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
                    &output->palette, error));
     output->rig = rig;
     output->wanted = wanted;
+    output->count = count;
+    output->end = first + count;
     unsigned char *next = snw_align(scratch.memory, SNW_CACHE_LINE);
     output->room =
         (snw_walk_room){.values = (float *)next, .worlds = (float *)(next + snw_walk_value_bytes(rig))};
@@ -64,7 +66,10 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
 static snw_walk_ends ends_at(const snw_output *output, sinew_matrices matrices, size_t character) {
     const float *roots = output->wanted->roots;
     matrices.data += character * (matrices.character_stride / sizeof(float));
-    return (snw_walk_ends){roots ? roots + 16 * character : NULL, matrices};
+    const bool fetches = output->count * matrices.character_stride > SNW_CACHED_BYTES &&
+                         character + 2 * SNW_BATCH <= output->end;
+    return (snw_walk_ends){roots ? roots + 16 * character : NULL, matrices,
+                           fetches ? SNW_BATCH * matrices.character_stride / sizeof(float) : 0};
 }
 
 static inline void run(snw_output *output, const snw_walk *walk, const sinew_matrices *matrices, size_t first,

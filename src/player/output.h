@@ -11,6 +11,7 @@
 typedef struct snw_output {
     const sinew_rig *rig;
     const sinew_output *wanted;
+    size_t count, end; /* Of the call's range of characters. */
     sinew_matrices world, palette;
     snw_walk_room room;
     sinew_pose *spare_poses[SNW_BATCH];

@@ -61,6 +61,7 @@ typedef struct snw_walk_room {
 typedef struct snw_walk_ends {
     const float *roots;
     sinew_matrices matrices;
+    size_t ahead; /* The floats from a character's matrices to those to fetch meanwhile; or 0. */
 } snw_walk_ends;
 
 /* Two kernels that put each number through the same operations, and so give the same bits. The first has a

@@ -13,6 +13,7 @@ enum {
 typedef struct batch {
     const float *from[LANES];
     float *to[LANES];
+    size_t ahead;
 } batch;
 
 /* Four neighbouring floats of each character, as four vectors with a lane per character. */
@@ -123,6 +124,11 @@ SNW_INLINE void descend(const snw_walk *walk, const batch *all, size_t stride, c
             apply_shear(steps[i].shear, world);
         }
         if (output != SINEW_NONE) {
+            if (SNW_SELDOM(local.ahead != 0)) {
+                for (size_t lane = 0; lane < LANES; lane++) {
+                    SNW_WILL_WRITE(local.to[lane] + output * stride + local.ahead);
+                }
+            }
             emit(local.to, output * stride, world, has_binds ? binds + output * 12 : NULL, as_columns);
         }
     }
@@ -134,6 +140,7 @@ void SNW_KERNEL(snw_walk_crowd)(const snw_walk *walk, sinew_pose *const *poses, 
     const bool as_columns = ends->matrices.layout == SINEW_MATRIX_4X4_COLUMNS;
     for (size_t first = 0; first < count; first += LANES) {
         batch all;
+        all.ahead = ends->ahead;
         uint64_t constants = poses[first]->constants;
         for (size_t lane = 0; lane < LANES; lane++) {
             const size_t character = first + lane < count ? first + lane : count - 1;

@@ -261,7 +261,8 @@ static void a_tiny_pack_cannot_take_much_memory(void) {
     pack.size = HEADER;
     append(&pack, (const char *)rig, sizeof rig);
     seal(&pack);
-    CHECK_FAILS(try_pack(&pack), SINEW_ERROR_LIMIT, "max_bytes");
+    /* With 32-bit sizes, the limit on a pose comes first. */
+    CHECK_FAILS(try_pack(&pack), SINEW_ERROR_LIMIT, sizeof(size_t) > 4 ? "max_bytes" : "a pose would hold");
     set_word(&pack, HEADER + SECTION_HEADER + 8 * sizeof(uint32_t), 1U << 12);
     seal(&pack);
     sinew_asset *asset = NULL;
