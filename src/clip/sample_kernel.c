@@ -210,26 +210,11 @@ static void sample_eight(const sinew_clip_time *characters, sinew_pose *const *p
     sample_party(characters, poses, SNW_ROW);
 }
 
-/* The header of each pose, and the cache lines that hold what moves. */
-static void fetch_poses(const sinew_clip *clip, sinew_pose *const *poses) {
-    for (size_t i = 0; i < SNW_ROW; i++) {
-        SNW_WILL_WRITE(poses[i]);
-    }
-    for (size_t offset = 0; offset < clip->rig->pose_size; offset += 2 * SNW_ROW) {
-        const bool moves = snw_row_set_has(&clip->layout.moving, offset) ||
-                           snw_row_set_has(&clip->layout.moving, offset + SNW_ROW);
-        for (size_t i = 0; moves && i < SNW_ROW; i++) {
-            SNW_WILL_WRITE(snw_pose_values(poses[i]) + offset);
-        }
-    }
-}
-
 void SNW_KERNEL(snw_sample)(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count) {
     if (count == 1) {
         sample_one(characters, poses);
         return;
     }
-    const bool fetches = count > SNW_ROW && count * snw_pose_bytes(characters->clip->rig) > SNW_CACHED_BYTES;
     for (size_t first = 0; first < count;) {
         size_t alike = 1;
         while (alike < SNW_ROW && first + alike < count &&
@@ -237,9 +222,6 @@ void SNW_KERNEL(snw_sample)(const sinew_clip_time *characters, sinew_pose *const
             alike++;
         }
         if (alike == SNW_ROW) {
-            if (fetches && first + 2 * SNW_ROW <= count) {
-                fetch_poses(characters[first].clip, poses + first + SNW_ROW);
-            }
             sample_eight(characters + first, poses + first);
         }
         for (size_t i = 0; alike < SNW_ROW && i < alike; i++) {
