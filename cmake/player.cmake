@@ -61,7 +61,7 @@ add_custom_command(OUTPUT ${SINEW_PLAYER_WASM}
   COMMAND ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS # Or make warns that it cannot share its jobs.
     ${CMAKE_COMMAND} --build ${player_build} --config MinSizeRel --target sinew-stage
   COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${SINEW_PLAYER_WASM}
-  DEPENDS web/player/stage.c src/base/core.c ${base_sources} ${runtime_sources} ${kernel_sources} ${player_headers}
+  DEPENDS web/player/stage.c ${base_sources} ${runtime_sources} ${kernel_sources} ${player_headers}
     cmake/player.cmake cmake/runtime.cmake cmake/targets.cmake
   COMMENT "Building the player's runtime as WebAssembly"
   VERBATIM)

@@ -1,11 +1,13 @@
 # The runtime library: C alone, on libc and libm.
 
 # Helpers with no public symbol. sinew-gltf links its own copy, as the shared runtime hides them.
-sinew_sources(base_sources src/base)
+sinew_sources(base_sources src/runtime/base)
+list(APPEND base_sources ${PROJECT_SOURCE_DIR}/src/runtime/math/quaternion.c)
 list(FILTER base_sources EXCLUDE REGEX "/core\\.c$")
 sinew_objects(sinew-base-objects ${base_sources})
 
-sinew_sources(runtime_sources src/curve src/pose src/clip src/deform src/graph src/player src/bind src/asset)
+sinew_sources(runtime_sources src/runtime/* src/runtime/graph/nodes src/offline/curve src/offline/builder)
+list(REMOVE_ITEM runtime_sources ${base_sources})
 set(kernel_sources ${runtime_sources})
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")
 list(FILTER runtime_sources EXCLUDE REGEX "_kernel\\.c$")
@@ -20,7 +22,7 @@ file(CREATE_LINK ${CGLM_INCLUDE_DIR}/cglm ${PROJECT_BINARY_DIR}/private/cglm RES
 
 set(runtime_objects sinew-base-objects)
 
-# Each *_kernel.c is compiled once per SIMD path; src/base/dispatch.h picks one at run time.
+# Each *_kernel.c is compiled once per SIMD path; src/runtime/base/dispatch.h picks one at run time.
 function(sinew_add_path path)
   string(TOUPPER ${path} upper)
   sinew_objects(sinew-${path}-objects ${kernel_sources})
@@ -63,7 +65,7 @@ endif()
 
 # The files that define the public symbols.
 function(sinew_add_api target)
-  sinew_objects(${target} src/base/core.c ${runtime_sources})
+  sinew_objects(${target} ${runtime_sources})
   target_compile_definitions(${target} PRIVATE ${runtime_definitions} ${ARGN})
   target_include_directories(${target} SYSTEM PRIVATE
     $<IF:$<STREQUAL:${linked},0>,${PROJECT_BINARY_DIR}/private,${CGLM_INCLUDE_DIR}>)

@@ -12,7 +12,8 @@ sinew_check_target(SINEW_WASM_SIMD "defined(__wasm_simd128__)")
 # WebAssembly has no shared libraries.
 get_property(SINEW_HAS_SHARED GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
 
-# The C and C++ sources directly inside the given folders, which are relative to the project's root.
+# The C and C++ sources directly inside the given folders, which are relative to the project's root. A folder may be a
+# pattern, such as src/runtime/*.
 function(sinew_sources out)
   set(patterns "")
   foreach(folder IN LISTS ARGN)
@@ -29,7 +30,7 @@ function(sinew_configure target)
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   if(SINEW_WASM_SIMD)
-    # The vectorisers make the loads that clang 14 misplaces: see lanes_splat in src/base/lanes/wasm.h.
+    # The vectorisers make the loads that clang 14 misplaces: see lanes_splat in src/runtime/math/lanes/wasm.h.
     target_compile_options(${target} PRIVATE -fno-vectorize -fno-slp-vectorize)
   endif()
   if(MINGW)
@@ -79,8 +80,9 @@ function(sinew_library name)
     return()
   endif()
   sinew_add_form(${name}-shared SHARED ${objects_UNPARSED_ARGUMENTS} ${objects_SHARED})
+  # The ABI may change with each minor version.
   set_target_properties(${name}-shared PROPERTIES
-    OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   if(UNIX AND NOT APPLE)
     target_link_options(${name}-shared PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
   elseif(MSVC)

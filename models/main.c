@@ -1,8 +1,8 @@
 /* Writes one of the sample models. The build runs it for each name in cmake/models.cmake. */
 #include "arm/arm.h"
-#include "base/arena.h"
 #include "figure/figure.h"
 #include "kit/glb.h"
+#include "runtime/base/arena.h"
 
 #include <stdio.h>
 #include <stdlib.h>

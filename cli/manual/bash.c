@@ -1,5 +1,5 @@
 /* The completion for bash. It needs nothing of the bash-completion package. */
-#include "manual.h"
+#include "manual/manual.h"
 
 static const char start[] = "# Completes sinew in bash.\n"
                             "_sinew() {\n"

@@ -1,5 +1,5 @@
 /* The completion for fish. */
-#include "manual.h"
+#include "manual/manual.h"
 
 static void end_with_description(snw_text *out, const char *words) {
     snw_text_add(out, " -d '");

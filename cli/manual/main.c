@@ -1,5 +1,5 @@
 /* sinew-manual man|bash|zsh|fish OUT. It is not installed. */
-#include "manual.h"
+#include "manual/manual.h"
 
 #include <assert.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* sinew(1), in the man macros of roff. */
-#include "manual.h"
+#include "manual/manual.h"
 
 #include <string.h>
 

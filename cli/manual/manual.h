@@ -3,7 +3,7 @@
 #ifndef CLI_MANUAL_H
 #define CLI_MANUAL_H
 
-#include "../verbs.h"
+#include "shell/verbs.h"
 
 void manual_man(snw_text *out);
 void manual_bash(snw_text *out);

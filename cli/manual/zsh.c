@@ -1,5 +1,5 @@
 /* The completion for zsh, as specifications for _arguments. Each is in double quotes. */
-#include "manual.h"
+#include "manual/manual.h"
 
 #define QUOTED "\"`$\\"
 

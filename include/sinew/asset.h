@@ -17,7 +17,6 @@ typedef struct sinew_animation {
     sinew_clip *clip;          /* NULL if it is unavailable. */
     const char *fault;         /* Why it is unavailable. */
     const char *fault_pointer; /* Where in the file, as a JSON pointer. */
-    uint64_t reserved[2];
 } sinew_animation;
 
 /* What a node shows. */
@@ -27,7 +26,6 @@ typedef struct sinew_attachment {
     bool hidden;       /* At rest, by KHR_node_visibility. It hides the node's descendants too. */
     bool out_of_scene; /* The file has scenes, and the default one does not reach the node. */
     bool aims;         /* It has a camera or a light. */
-    uint32_t reserved[3];
 } sinew_attachment;
 
 typedef struct sinew_asset_desc {
@@ -39,7 +37,6 @@ typedef struct sinew_asset_desc {
     const sinew_attachment *attachments; /* One per node. NULL: no node shows anything. */
     sinew_mesh *const *meshes;
     uint32_t mesh_count; /* 0 leaves them out, though attachments may still number them. */
-    uint64_t reserved[6];
 } sinew_asset_desc;
 
 /* Gathers parts into an asset.

@@ -12,7 +12,7 @@ SINEW_BEGIN_DECLS
 typedef struct sinew_type sinew_type;
 typedef struct sinew_binding sinew_binding;
 
-typedef enum sinew_field_kind { /* Append only. */
+typedef enum sinew_field_kind {
     SINEW_FIELD_FLOAT = 0,
     SINEW_FIELD_DOUBLE = 1,
     SINEW_FIELD_INT32 = 2,
@@ -43,7 +43,6 @@ typedef struct sinew_field {
     sinew_setter set;
     sinew_value_type value_type;    /* Of a setter. */
     sinew_color_space space, mixed; /* Of a colour: the field's, and the pose's. */
-    uint64_t reserved[2];
 } sinew_field;
 
 /* Written with SINEW_TYPE. */
@@ -52,7 +51,6 @@ struct sinew_type {
     size_t size;
     const sinew_field *fields;
     size_t field_count;
-    uint64_t reserved[2];
 };
 
 /* clang-format off */
@@ -62,7 +60,7 @@ struct sinew_type {
 #define SINEW_NAMED_TYPE(variable, name, S, ...) \
     static const sinew_field variable##_fields[] = {__VA_ARGS__}; \
     static const sinew_type variable = \
-        {name, sizeof(S), variable##_fields, sizeof variable##_fields / sizeof(sinew_field), {0, 0}}
+        {name, sizeof(S), variable##_fields, sizeof variable##_fields / sizeof(sinew_field)}
 
 /* One value, or any number side by side: an array, or a vector's struct. A member of another type of
  * number does not compile, but the members of a struct cannot be seen. */
@@ -78,7 +76,7 @@ struct sinew_type {
 /* Three floats in `space`, or four with alpha. Keys and poses hold the colour in the space `mixed`. */
 #define SINEW_COLOR(S, member, space, mixed) \
     {#member, SINEW_FIELD_COLOR, SNW_OFFSET_IF(S, member, SNW_IS_FLOAT), SNW_SIZE_OF(S, member), \
-     NULL, 0, 0, NULL, NULL, SINEW_VALUE_FLOAT, space, mixed, {0, 0}}
+     NULL, 0, 0, NULL, NULL, SINEW_VALUE_FLOAT, space, mixed}
 
 /* A struct of that sinew_type, or a pointer to one; or an array of either. */
 #define SINEW_STRUCT(S, member, type) SNW_MEMBER(S, member, SINEW_FIELD_STRUCT, &(type), NULL)
@@ -95,7 +93,7 @@ struct sinew_type {
 /* No member: `set` is called with the struct and `width` floats. */
 #define SINEW_SETTER(name, value_type, width, set) \
     {name, SINEW_FIELD_SETTER, 0, (width) * sizeof(float), NULL, 0, 0, NULL, set, value_type, \
-     SNW_NO_SPACES, {0, 0}}
+     SNW_NO_SPACES}
 
 /* clang-format on */
 
@@ -106,7 +104,6 @@ typedef struct sinew_host_property {
     const void *object; /* Its field is the rest value. NULL: zeros, or no rotation. */
     uint32_t node;      /* As in sinew_property. Not read if the rig has no nodes. */
     void *user;         /* For resolvers. */
-    uint64_t reserved[2];
 } sinew_host_property;
 
 /* As sinew_rig_create, with a property for each of `hosted` after those of `desc`, which may be NULL. Each
@@ -119,9 +116,9 @@ SINEW_API sinew_status sinew_rig_create_hosted(const sinew_rig_desc *desc, const
 /* Sends the channels of one name to a host's path. Without a route, a node's channels go to
  * "Transform.translation", "Transform.rotation", "Transform.scale" and "MorphWeights.weights", a glTF pointer
  * goes nowhere, and any other property goes to its own path. */
-typedef struct sinew_route { /* Fixed for good. */
-    const char *from;        /* As sinew_channel names it. A `*` stands for any index in a glTF pointer. */
-    const char *to;          /* NULL: nowhere. */
+typedef struct sinew_route {
+    const char *from; /* As sinew_channel names it. A `*` stands for any index in a glTF pointer. */
+    const char *to;   /* NULL: nowhere. */
 } sinew_route;
 
 /* Give one of the first three: what is written is what the graph or the clip drives, or all of the rig. */
@@ -132,7 +129,6 @@ typedef struct sinew_binding_desc {
     const sinew_route *routes; /* The first that matches is taken. */
     uint32_t route_count;
     void *user; /* For resolvers and setters. */
-    uint64_t reserved[4];
 } sinew_binding_desc;
 
 /* Makes a binding, which joins one character's channels to objects, and starts with none attached.
@@ -158,7 +154,7 @@ SINEW_API sinew_status sinew_binding_attach(sinew_binding *binding, uint64_t tar
 SINEW_API void sinew_binding_detach(sinew_binding *binding, uint64_t target, const sinew_type *type);
 
 /* Where one channel goes. */
-typedef struct sinew_link { /* Only sinew makes one; fields may be added at its end. */
+typedef struct sinew_link {
     const sinew_channel *channel;
     uint64_t target;  /* The channel's; for a glTF pointer of no node, sinew_target_id(0, "/materials/3", 0)
                          of the pointer as far as its first index. */

@@ -10,13 +10,13 @@
 #define SNW_NO_SPACES SINEW_COLOR_LINEAR_RGB, SINEW_COLOR_LINEAR_RGB
 #define SNW_MEMBER(S, member, kind, type, resolve) \
     {#member, kind, offsetof(S, member), SNW_SIZE_OF(S, member), type, 0, 0, resolve, NULL, \
-     SINEW_VALUE_FLOAT, SNW_NO_SPACES, {0, 0}}
+     SINEW_VALUE_FLOAT, SNW_NO_SPACES}
 #define SNW_NUMBERS(S, member, kind, wanted) \
     {#member, kind, SNW_OFFSET_IF(S, member, wanted), SNW_SIZE_OF(S, member), NULL, 0, 0, NULL, NULL, \
-     SINEW_VALUE_FLOAT, SNW_NO_SPACES, {0, 0}}
+     SINEW_VALUE_FLOAT, SNW_NO_SPACES}
 #define SNW_COUNTED(S, member, offset, length, type) \
     {#member, SINEW_FIELD_LIST, offset, sizeof(void *), type, offsetof(S, length), \
-     SNW_SIZE_OF(S, length), NULL, NULL, SINEW_VALUE_FLOAT, SNW_NO_SPACES, {0, 0}}
+     SNW_SIZE_OF(S, length), NULL, NULL, SINEW_VALUE_FLOAT, SNW_NO_SPACES}
 
 /* SNW_OFFSET_IF is offsetof, for a member that may be what is `wanted`. A struct may be any numbers. */
 enum {

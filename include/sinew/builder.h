@@ -15,18 +15,17 @@ typedef struct sinew_builder_options {
     const char *name;
     float duration;  /* The least, as in sinew_clip_desc. */
     float tolerance; /* For what must be fitted: in each number, or in radians for a rotation. 0: 0.0001. */
-    uint64_t reserved[4];
 } sinew_builder_options;
 
 /* What is animated. A property needs no node: the first with that path is then meant. */
-typedef struct sinew_address { /* Fixed for good. */
-    const char *node;          /* The first node of this name; or NULL, and */
-    uint64_t target;           /* the node with this target id. */
+typedef struct sinew_address {
+    const char *node; /* The first node of this name; or NULL, and */
+    uint64_t target;  /* the node with this target id. */
     const char *path; /* "translation", "rotation", "scale", "weights", "weights/2", or a property's path. */
 } sinew_address;
 
-typedef enum sinew_key_kind { /* Append only. */
-    SINEW_KEY_LINEAR = 0,     /* For rotations, slerp. */
+typedef enum sinew_key_kind {
+    SINEW_KEY_LINEAR = 0, /* For rotations, slerp. */
     SINEW_KEY_STEP = 1,
     SINEW_KEY_HERMITE = 2, /* `out` and the next key's `in` are changes per second. */
     SINEW_KEY_BEZIER = 3   /* They are the values of the two handles. */
@@ -39,7 +38,6 @@ typedef struct sinew_key {
     const float *value;
     const float *in, *out;         /* NULL: level. */
     float in_seconds, out_seconds; /* How far a Bezier handle is from its key. 0: a third of the way. */
-    uint64_t reserved[1];
 } sinew_key;
 
 /* Makes an empty builder. `options` may be NULL. The other calls accept the NULL that a failure leaves.

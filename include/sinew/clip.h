@@ -10,7 +10,7 @@ SINEW_BEGIN_DECLS
 
 typedef struct sinew_clip sinew_clip;
 
-typedef enum sinew_interpolation {  /* Append only. */
+typedef enum sinew_interpolation {
     SINEW_INTERPOLATION_LINEAR = 0, /* For rotations, slerp. */
     SINEW_INTERPOLATION_STEP = 1,
     SINEW_INTERPOLATION_CUBICSPLINE = 2
@@ -27,7 +27,6 @@ typedef struct sinew_track {
     uint32_t width;      /* Floats in one value. 0: that of the target; any other must equal it. */
     const float *times;  /* key_count, never falling. */
     const float *values; /* One value per key; for CUBICSPLINE an in-tangent, a value and an out-tangent. */
-    uint64_t reserved[1];
 } sinew_track;
 
 /* A marker that a player reports each time that it crosses it. */
@@ -36,7 +35,6 @@ typedef struct sinew_event {
     const char *name;
     uint64_t payload; /* The host's. */
     uint64_t target;  /* A target id (sinew/target.h), or 0. It does not fire where masks hide that node. */
-    uint64_t reserved[1];
 } sinew_event;
 
 typedef struct sinew_clip_desc {
@@ -46,7 +44,6 @@ typedef struct sinew_clip_desc {
     const sinew_event *events; /* In any order; those at one time fire in this one. */
     uint32_t event_count;
     float duration; /* The least; it runs to its last key or event if that is later. */
-    uint64_t reserved[4];
 } sinew_clip_desc;
 
 /* Makes a clip from tracks and events.
@@ -64,7 +61,6 @@ typedef struct sinew_retarget_options {
     void (*unbound)(void *user, const sinew_clip *clip,
                     uint32_t track); /* Told of each track that finds no target. */
     void *user;
-    uint64_t reserved[4];
 } sinew_retarget_options;
 
 /* Makes the same clip for another rig, whose nodes and properties are found as sinew_rig_match finds them.

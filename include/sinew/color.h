@@ -7,13 +7,13 @@
 
 SINEW_BEGIN_DECLS
 
-typedef enum sinew_color_space { /* Append only. */
-    SINEW_COLOR_LINEAR_RGB = 0,  /* sRGB's primaries without its transfer curve: glTF's factors. */
-    SINEW_COLOR_SRGB = 1,        /* 0 .. 1. */
-    SINEW_COLOR_XYZ = 2,         /* White has Y = 1. */
-    SINEW_COLOR_HSL = 3,         /* Hue, then saturation and lightness in 0 .. 1. */
-    SINEW_COLOR_OKLAB = 4,       /* Lightness in 0 .. 1, a, b. */
-    SINEW_COLOR_OKLCH = 5        /* Lightness, chroma, hue. */
+typedef enum sinew_color_space {
+    SINEW_COLOR_LINEAR_RGB = 0, /* sRGB's primaries without its transfer curve: glTF's factors. */
+    SINEW_COLOR_SRGB = 1,       /* 0 .. 1. */
+    SINEW_COLOR_XYZ = 2,        /* White has Y = 1. */
+    SINEW_COLOR_HSL = 3,        /* Hue, then saturation and lightness in 0 .. 1. */
+    SINEW_COLOR_OKLAB = 4,      /* Lightness in 0 .. 1, a, b. */
+    SINEW_COLOR_OKLCH = 5       /* Lightness, chroma, hue. */
 } sinew_color_space;
 
 /* "linear_rgb", "srgb", "xyz", "hsl", "oklab" or "oklch".

@@ -6,13 +6,11 @@
  * - Threads: "any" may run beside any call that takes the same objects as const. A call that allocates needs
  *   an allocator that allows that too.
  * - Errors: a sinew_status is named without its SINEW_ERROR_, and described in `error`, which may be NULL.
- *   The usual ones are not repeated: ARGUMENT for a NULL that is not allowed or a `reserved` that is not
- *   zero, and OUT_OF_MEMORY where a call allocates. A failed call leaves `*out` NULL and nothing allocated.
- *   A function with no status takes a NULL object as an empty one: it does nothing, or gives 0, NULL, "" or
- *   SINEW_NONE. Each `_find_` gives an index, or SINEW_NONE.
- * - Structs: start from {0}, where zero means the default, and name the fields that you set. New fields take
- *   the place of `reserved`. A struct without it says that it is fixed for good, or that only sinew makes one
- *   and fields may be added at its end.
+ *   The usual ones are not repeated: ARGUMENT for a NULL that is not allowed, and OUT_OF_MEMORY where a call
+ * allocates. A failed call leaves `*out` NULL and nothing allocated. A function with no status takes a NULL
+ * object as an empty one: it does nothing, or gives 0, NULL, "" or SINEW_NONE. Each `_find_` gives an index,
+ * or SINEW_NONE.
+ * - Structs: start from {0}, where zero means the default, and name the fields that you set.
  * - Names are opaque bytes that end in NUL. A U+0000 inside a file's name is held as the bytes C0 80.
  * - Rotations are quaternions in the order x, y, z, w. Angles are radians, and times are seconds. */
 #ifndef SINEW_CORE_H
@@ -22,7 +20,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SINEW_VERSION "0.1.0"
+#define SINEW_VERSION "0.2.0"
 
 #if defined(_WIN32) && defined(SINEW_BUILDING_SHARED)
 #define SINEW_API __declspec(dllexport)
@@ -45,7 +43,7 @@ SINEW_BEGIN_DECLS
 /* The index of nothing: no parent, no such name. */
 #define SINEW_NONE UINT32_MAX
 
-typedef enum sinew_status { /* Append only. */
+typedef enum sinew_status {
     SINEW_OK = 0,
     SINEW_ERROR_ARGUMENT = 1, /* The call is wrong. */
     SINEW_ERROR_INVALID = 2,  /* The data breaks a rule: a damaged file, falling key times, a cycle. */
@@ -56,21 +54,21 @@ typedef enum sinew_status { /* Append only. */
 } sinew_status;
 
 /* The caller's storage for a failure. Both strings end in NUL. */
-typedef struct sinew_error { /* Fixed for good. */
+typedef struct sinew_error {
     sinew_status status;
     char message[512]; /* "key 7 at 0.2 s is before key 6 at 0.25 s" */
     char pointer[256]; /* A JSON pointer into the file, "/animations/2/samplers/0/input", or "". */
 } sinew_error;
 
 /* The host's memory. `allocate` returns memory aligned as malloc's is, or NULL. */
-typedef struct sinew_allocator { /* Fixed for good. */
+typedef struct sinew_allocator {
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory);
     void *user;
 } sinew_allocator;
 
 /* Where text or bytes go, piece by piece. `write` takes all of them, or returns false to fail the call. */
-typedef struct sinew_writer { /* Fixed for good. */
+typedef struct sinew_writer {
     bool (*write)(void *user, const char *bytes, size_t size);
     void *user;
 } sinew_writer;
@@ -84,11 +82,10 @@ typedef struct sinew_limits {
     uint64_t nodes;         /* Of a model. */
     uint64_t keys;          /* In all the tracks of a model. */
     uint64_t graph_nodes;   /* Of one blend graph. */
-    uint64_t reserved[4];
 } sinew_limits;
 
-typedef enum sinew_simd { /* Append only. */
-    SINEW_SIMD_AUTO = 0,  /* The fastest that the processor runs. */
+typedef enum sinew_simd {
+    SINEW_SIMD_AUTO = 0, /* The fastest that the processor runs. */
     SINEW_SIMD_SCALAR = 1,
     SINEW_SIMD_SSE2 = 2,
     SINEW_SIMD_AVX2 = 3, /* With FMA. */

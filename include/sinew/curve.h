@@ -13,29 +13,29 @@ typedef struct sinew_curve sinew_curve;
 #define SINEW_CURVE_MAX_DEPTH 64     /* Adaptors, one around another. */
 #define SINEW_CURVE_MAX_MAP_WIDTH 64 /* Of a curve that is mapped. */
 
-typedef enum sinew_curve_kind { /* Append only. */
-    SINEW_CURVE_NUMBERS = 0,    /* Mixed by component. */
-    SINEW_CURVE_ROTATION = 1,   /* A unit quaternion: slerp, the short way. Splines are normalised. */
-    SINEW_CURVE_BOOLEAN = 2,    /* 0 or 1; it holds until the next key. */
-    SINEW_CURVE_COLOR = 3       /* As sinew_color_mix. */
+typedef enum sinew_curve_kind {
+    SINEW_CURVE_NUMBERS = 0,  /* Mixed by component. */
+    SINEW_CURVE_ROTATION = 1, /* A unit quaternion: slerp, the short way. Splines are normalised. */
+    SINEW_CURVE_BOOLEAN = 2,  /* 0 or 1; it holds until the next key. */
+    SINEW_CURVE_COLOR = 3     /* As sinew_color_mix. */
 } sinew_curve_kind;
 
 /* What a curve's values are. Each is `width` doubles. */
-typedef struct sinew_curve_type { /* Fixed for good. */
+typedef struct sinew_curve_type {
     sinew_curve_kind kind;
     uint32_t width;              /* 0: 4 for a rotation or a colour, otherwise 1. Only NUMBERS may differ. */
     sinew_color_space space;     /* COLOR: in which values are given and sampled. */
     sinew_color_space mix_space; /* COLOR: in which they are mixed, and tangents given. */
 } sinew_curve_type;
 
-typedef enum sinew_curve_source { /* Append only. */
-    SINEW_CURVE_KEYS = 0,         /* From each value to the next along `easing`: by default, linearly. */
-    SINEW_CURVE_STEP = 1,         /* Each value holds until the next. */
-    SINEW_CURVE_HERMITE = 2,      /* Through each value, with `tangents`. */
-    SINEW_CURVE_BEZIER = 3,       /* A point, then two handles and a point for each segment: 3n + 1 values. */
-    SINEW_CURVE_CATMULL_ROM = 4,  /* Through each value, at the slope between its neighbours. */
-    SINEW_CURVE_B_SPLINE = 5,     /* Uniform and cubic: n + 3 values make n segments. It takes no `times`. */
-    SINEW_CURVE_CONSTANT = 6,     /* One value; `count` is not read. */
+typedef enum sinew_curve_source {
+    SINEW_CURVE_KEYS = 0,        /* From each value to the next along `easing`: by default, linearly. */
+    SINEW_CURVE_STEP = 1,        /* Each value holds until the next. */
+    SINEW_CURVE_HERMITE = 2,     /* Through each value, with `tangents`. */
+    SINEW_CURVE_BEZIER = 3,      /* A point, then two handles and a point for each segment: 3n + 1 values. */
+    SINEW_CURVE_CATMULL_ROM = 4, /* Through each value, at the slope between its neighbours. */
+    SINEW_CURVE_B_SPLINE = 5,    /* Uniform and cubic: n + 3 values make n segments. It takes no `times`. */
+    SINEW_CURVE_CONSTANT = 6,    /* One value; `count` is not read. */
     SINEW_CURVE_CALLBACK = 7
 } sinew_curve_source;
 
@@ -54,7 +54,6 @@ typedef struct sinew_curve_desc {
     void (*callback)(void *user, double seconds, double *value);
     void *user;                       /* Must outlive the curve. */
     const sinew_allocator *allocator; /* Copied; adaptors use it too. NULL: the C heap. */
-    uint64_t reserved[4];
 } sinew_curve_desc;
 
 /* Makes a curve from a source.
@@ -64,17 +63,17 @@ typedef struct sinew_curve_desc {
 SINEW_API sinew_status sinew_curve_create(const sinew_curve_desc *desc, sinew_curve **out,
                                           sinew_error *error);
 
-typedef enum sinew_adaptor_kind { /* Append only. */
-    SINEW_ADAPT_REVERSE = 0,      /* Backwards, on the same domain. */
-    SINEW_ADAPT_REPEAT = 1,       /* `plays` times in all. A seam has the value of the curve's end. */
-    SINEW_ADAPT_PING_PONG = 2,    /* Forwards, then backwards: twice as long. */
-    SINEW_ADAPT_CHAIN = 3,    /* Then `other`, moved to start at the end. The seam is the first curve's. */
-    SINEW_ADAPT_CONTINUE = 4, /* As CHAIN, with `other` shifted or turned so that the two join. */
-    SINEW_ADAPT_STRETCH = 5,  /* Reparametrised linearly, onto the domain `start` .. `end`. */
-    SINEW_ADAPT_RETIME = 6,   /* Reparametrised: at t, sampled at other(t), clamped. On other's domain. */
-    SINEW_ADAPT_MAP = 7,      /* Each value goes through `map`, and comes out as a `type`. */
-    SINEW_ADAPT_ZIP = 8,      /* Its numbers, then those of `other`, where both domains overlap. */
-    SINEW_ADAPT_RESAMPLE = 9  /* Linear keys at `count` `times`; NULL: evenly spread over the domain. */
+typedef enum sinew_adaptor_kind {
+    SINEW_ADAPT_REVERSE = 0,   /* Backwards, on the same domain. */
+    SINEW_ADAPT_REPEAT = 1,    /* `plays` times in all. A seam has the value of the curve's end. */
+    SINEW_ADAPT_PING_PONG = 2, /* Forwards, then backwards: twice as long. */
+    SINEW_ADAPT_CHAIN = 3,     /* Then `other`, moved to start at the end. The seam is the first curve's. */
+    SINEW_ADAPT_CONTINUE = 4,  /* As CHAIN, with `other` shifted or turned so that the two join. */
+    SINEW_ADAPT_STRETCH = 5,   /* Reparametrised linearly, onto the domain `start` .. `end`. */
+    SINEW_ADAPT_RETIME = 6,    /* Reparametrised: at t, sampled at other(t), clamped. On other's domain. */
+    SINEW_ADAPT_MAP = 7,       /* Each value goes through `map`, and comes out as a `type`. */
+    SINEW_ADAPT_ZIP = 8,       /* Its numbers, then those of `other`, where both domains overlap. */
+    SINEW_ADAPT_RESAMPLE = 9   /* Linear keys at `count` `times`; NULL: evenly spread over the domain. */
 } sinew_adaptor_kind;
 
 typedef struct sinew_adaptor {
@@ -87,7 +86,6 @@ typedef struct sinew_adaptor {
     sinew_curve_type type;
     const double *times;
     uint32_t count;
-    uint64_t reserved[4];
 } sinew_adaptor;
 
 /* Replaces `*curve` with the adapted curve. A NULL curve, as an earlier failure leaves, fails again and keeps
@@ -107,7 +105,6 @@ typedef struct sinew_curve_info {
     double start, end;     /* The domain holds both. */
     /* False with a callback, a map, booleans, colours, or keys with an easing other than linear. */
     bool has_derivatives;
-    uint64_t reserved[2];
 } sinew_curve_info;
 
 /* Its type and its domain. Ownership: the curve's. Threads: any. Errors: none. */

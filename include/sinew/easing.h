@@ -6,7 +6,7 @@
 
 SINEW_BEGIN_DECLS
 
-typedef enum sinew_easing_kind { /* Append only. */
+typedef enum sinew_easing_kind {
     SINEW_EASING_LINEAR = 0,
     SINEW_EASING_QUADRATIC_IN = 1,
     SINEW_EASING_QUADRATIC_OUT = 2,
@@ -50,7 +50,7 @@ typedef enum sinew_easing_kind { /* Append only. */
 } sinew_easing_kind;
 
 /* The ends at which steps jump, as in CSS. */
-typedef enum sinew_jump { /* Append only. */
+typedef enum sinew_jump {
     SINEW_JUMP_END = 0,
     SINEW_JUMP_START = 1,
     SINEW_JUMP_NONE = 2,
@@ -63,7 +63,6 @@ typedef struct sinew_easing { /* {0} is linear. */
     sinew_jump jump;       /* STEPS. */
     double omega;          /* ELASTIC: the radians that the spring turns through. */
     double x1, y1, x2, y2; /* CUBIC_BEZIER: the handles, as in CSS; each x is within 0 .. 1. */
-    uint64_t reserved[2];
 } sinew_easing;
 
 /* Clamps `progress` to 0 .. 1, with NaN as 0. Gives exactly 0 at 0, unless steps jump there, and exactly 1 at

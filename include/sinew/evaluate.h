@@ -11,14 +11,14 @@
 
 SINEW_BEGIN_DECLS
 
-typedef enum sinew_matrix_layout { /* Append only. */
-    SINEW_MATRIX_4X4_COLUMNS = 0,  /* 16 floats, as in glTF and OpenGL. */
-    SINEW_MATRIX_3X4_ROWS = 1      /* 12 floats: three rows, each ending in its translation. The faster. */
+typedef enum sinew_matrix_layout {
+    SINEW_MATRIX_4X4_COLUMNS = 0, /* 16 floats, as in glTF and OpenGL. */
+    SINEW_MATRIX_3X4_ROWS = 1     /* 12 floats: three rows, each ending in its translation. The faster. */
 } sinew_matrix_layout;
 
 /* The caller's memory for matrices. Strides are in bytes, and multiples of 4. */
-typedef struct sinew_matrices { /* Fixed for good. */
-    float *data;                /* NULL: not wanted. */
+typedef struct sinew_matrices {
+    float *data; /* NULL: not wanted. */
     sinew_matrix_layout layout;
     size_t stride;           /* From one matrix to the next. 0: no gap. */
     size_t character_stride; /* From one character's first matrix to the next's. 0: no gap. */
@@ -31,17 +31,16 @@ typedef struct sinew_output {
     sinew_matrices world;     /* One per node of the rig. */
     const sinew_skin *skin;   /* Needed for `palette`. */
     sinew_matrices palette;   /* One per joint of `skin`. */
-    uint64_t reserved[4];
 } sinew_output;
 
 /* Working memory, of any alignment. Nothing is kept in it between calls. */
-typedef struct sinew_scratch { /* Fixed for good. */
+typedef struct sinew_scratch {
     void *memory;
     size_t size;
 } sinew_scratch;
 
 /* One character: the clip that it plays, and its time in that clip. */
-typedef struct sinew_clip_time { /* Fixed for good. */
+typedef struct sinew_clip_time {
     const sinew_clip *clip;
     double seconds;
 } sinew_clip_time;

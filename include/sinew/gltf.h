@@ -9,8 +9,7 @@
 
 SINEW_BEGIN_DECLS
 
-/* A fault that loading worked around. It and its strings live until the callback returns. Fields may be added
- * at its end. */
+/* A fault that loading worked around. It and its strings live until the callback returns. */
 typedef struct sinew_warning {
     const char *code;    /* "ACCESSOR_ANIMATION_INPUT_NON_INCREASING" */
     const char *pointer; /* A JSON pointer into the file, or "". */
@@ -24,7 +23,6 @@ typedef struct sinew_files {
     bool (*read)(void *user, const char *path, const void **data, size_t *size);
     void (*release)(void *user, const void *data);
     void *user;
-    uint64_t reserved[4];
 } sinew_files;
 
 /* The callbacks run on the caller's thread, and only during the call. */
@@ -37,7 +35,6 @@ typedef struct sinew_load_options {
     sinew_limits limits;
     sinew_simd simd;
     bool skip_meshes; /* The asset has none, which is quicker where only the clips are wanted. */
-    uint64_t reserved[8];
 } sinew_load_options;
 
 /* Loads a glTF or a GLB from memory; the content decides which. `options` may be NULL. A refusal names the
@@ -61,7 +58,6 @@ typedef struct sinew_save_desc {
     bool json;                        /* Write one .gltf with its data inside, not a GLB. */
     const sinew_asset *asset;         /* Of that rig; its meshes and skins are saved too. NULL: none. */
     const sinew_allocator *allocator; /* For the call. NULL: the C heap. */
-    uint64_t reserved[8];
 } sinew_save_desc;
 
 /* Writes the rig and the clips as valid glTF, which loads back with the same properties, motion and events.

@@ -9,7 +9,7 @@ SINEW_BEGIN_DECLS
 
 typedef struct sinew_graph sinew_graph;
 
-typedef enum sinew_graph_node_type { /* Append only. */
+typedef enum sinew_graph_node_type {
     SINEW_GRAPH_CLIP = 0,
     SINEW_GRAPH_BLEND = 1,   /* The weighted mean of its children. */
     SINEW_GRAPH_BLEND1D = 2, /* A blend of the two children on either side of a parameter. */
@@ -17,13 +17,13 @@ typedef enum sinew_graph_node_type { /* Append only. */
     SINEW_GRAPH_ADD = 4      /* Each later child adds its difference from a reference to the first. */
 } sinew_graph_node_type;
 
-typedef enum sinew_reference { /* Append only. */
+typedef enum sinew_reference {
     SINEW_REFERENCE_REST = 0,
     SINEW_REFERENCE_FIRST_FRAME = 1, /* For a clip node only. */
     SINEW_REFERENCE_IDENTITY = 2
 } sinew_reference;
 
-typedef struct sinew_mask_entry { /* Fixed for good. */
+typedef struct sinew_mask_entry {
     uint32_t node; /* Of the rig. The entry holds for its descendants too, down to the next entry. */
     float weight;  /* From 0 to 1. */
 } sinew_mask_entry;
@@ -33,7 +33,6 @@ typedef struct sinew_mask {
     const sinew_mask_entry *entries;
     uint32_t entry_count;
     float others; /* For what no entry reaches: 0 to include only the entries, 1 to exclude them. */
-    uint64_t reserved[2];
 } sinew_mask;
 
 typedef struct sinew_graph_node {
@@ -60,10 +59,9 @@ typedef struct sinew_graph_node {
     uint32_t event_count;
     uint32_t animation; /* Its index in `file`, or SINEW_NONE where the clip's name finds it. */
     const char *file;   /* Where a clip of another file came from. Both matter only to saving. */
-    uint64_t reserved[4];
 } sinew_graph_node;
 
-typedef enum sinew_root_axes { /* Append only. */
+typedef enum sinew_root_axes {
     SINEW_ROOT_X = 1,
     SINEW_ROOT_Y = 2,
     SINEW_ROOT_Z = 4,
@@ -74,7 +72,6 @@ typedef enum sinew_root_axes { /* Append only. */
 typedef struct sinew_root_motion {
     uint32_t node;
     uint32_t axes; /* sinew_root_axes, or'ed. 0: X, Z and yaw. */
-    uint64_t reserved[2];
 } sinew_root_motion;
 
 typedef struct sinew_graph_desc {
@@ -83,7 +80,6 @@ typedef struct sinew_graph_desc {
     const char *root;                       /* NULL: the first node. */
     const sinew_root_motion *root_motion;   /* NULL: none. */
     const sinew_retarget_options *retarget; /* For the clips that are of another rig. May be NULL. */
-    uint64_t reserved[4];
 } sinew_graph_desc;
 
 /* Checks and compiles a graph. A clip of another rig is bound as by sinew_clip_retarget, and the graph keeps

@@ -14,7 +14,6 @@ typedef struct sinew_reach {
     uint32_t root, middle, end; /* Hip, knee and ankle: each is below the last, at any depth. */
     float target[3];
     const float *pole; /* A point that the middle joint bends towards. NULL: the limb keeps its bend. */
-    uint64_t reserved[4];
 } sinew_reach;
 
 /* Two-bone IK: turns `root` and `middle` so that `end` is at the target, or as near as the bones allow.
@@ -29,7 +28,6 @@ typedef struct sinew_aim {
     float up[3];           /* The direction that `up_axis` leans towards. Zero: take the shortest turn. */
     float forward_axis[3]; /* In the node's own space. Zero: +Z, which is glTF's front. */
     float up_axis[3];      /* In the node's own space. Zero: +Y. */
-    uint64_t reserved[4];
 } sinew_aim;
 
 /* Turns the node so that its forward axis points at the target.

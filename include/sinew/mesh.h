@@ -16,10 +16,9 @@ typedef struct sinew_morph_target {
     const float *positions;
     const float *normals;
     const float *tangents;
-    uint64_t reserved[2];
 } sinew_morph_target;
 
-typedef enum sinew_topology { /* Append only. */
+typedef enum sinew_topology {
     SINEW_TRIANGLES = 0,
     SINEW_TRIANGLE_STRIP = 1,
     SINEW_TRIANGLE_FAN = 2,
@@ -48,7 +47,6 @@ typedef struct sinew_primitive {
     sinew_topology topology;
     const uint32_t *material; /* Its index in the file. */
     const float *base_color;  /* 4, linear: the material's. */
-    uint64_t reserved[4];
 } sinew_primitive;
 
 typedef struct sinew_mesh_desc {
@@ -59,7 +57,6 @@ typedef struct sinew_mesh_desc {
     const char *const *target_names; /* NULL: none has a name. */
     /* Why a file's mesh could not be read. It then has no primitives, and keeps its index. */
     const char *fault;
-    uint64_t reserved[4];
 } sinew_mesh_desc;
 
 /* Makes a mesh.
@@ -89,21 +86,19 @@ typedef struct sinew_deformation {
     sinew_matrix_layout layout; /* Of `palette` and `world`. */
     size_t stride;              /* In bytes, from one matrix of `palette` to the next. 0: no gap. */
     const float *world; /* The node's matrix, which moves every vertex that no joint does. NULL: none. */
-    uint64_t reserved[4];
 } sinew_deformation;
 
 /* The host's vertex buffer. Only each vertex's own floats are written, so the three may be interleaved with
  * each other and with anything else. */
-typedef struct sinew_attribute { /* Fixed for good. */
-    float *data;                 /* NULL: not wanted. */
-    size_t stride;               /* In bytes, and a multiple of 4. 0: no gap. */
+typedef struct sinew_attribute {
+    float *data;   /* NULL: not wanted. */
+    size_t stride; /* In bytes, and a multiple of 4. 0: no gap. */
 } sinew_attribute;
 
 typedef struct sinew_vertices {
     sinew_attribute positions;
     sinew_attribute normals; /* Left alone if the primitive has none; likewise the tangents. */
     sinew_attribute tangents;
-    uint64_t reserved[4];
 } sinew_vertices;
 
 /* The bytes of scratch memory that deforming any of its primitives needs.
@@ -120,7 +115,7 @@ SINEW_API sinew_status sinew_mesh_deform(const sinew_mesh *mesh, uint32_t primit
                                          sinew_scratch scratch, sinew_error *error);
 
 /* Empty while min is above max. */
-typedef struct sinew_box { /* Fixed for good. */
+typedef struct sinew_box {
     float min[3];
     float max[3];
 } sinew_box;

@@ -19,7 +19,6 @@ typedef struct sinew_source {
     const void *data;
     size_t size;
     const sinew_load_options *load; /* NULL: the defaults. */
-    uint64_t reserved[4];
 } sinew_source;
 
 /* How far two motions stray, and where the distance is largest. Indices are those of the first model, and
@@ -36,7 +35,6 @@ typedef struct sinew_gap {
     /* So many nodes lie beneath so many keys that only the likeliest times were read. The motions stray at
      * least this far. */
     bool partial;
-    uint64_t reserved[4];
 } sinew_gap;
 
 /* A channel that only one of two paired animations has. */
@@ -47,7 +45,6 @@ typedef struct sinew_lone_channel {
     uint32_t index; /* Of the one weight. */
     const char *node_name;
     const char *property; /* Its path, or NULL. */
-    uint64_t reserved[4];
 } sinew_lone_channel;
 
 /* Two paired animations, or one that came or went. */
@@ -59,10 +56,8 @@ typedef struct sinew_animation_diff {
     sinew_gap gap;
     const sinew_lone_channel *lone_channels;
     uint32_t lone_channel_count;
-    uint64_t reserved[4];
 } sinew_animation_diff;
 
-/* Only ever handed out by pointer: fields may be added at its end. */
 typedef struct sinew_diff {
     sinew_gap gap;                          /* The worst of all; with no pair, that of the rest poses. */
     const sinew_animation_diff *animations; /* The first model's in order, and then those that came. */
@@ -85,10 +80,8 @@ typedef struct sinew_bake_options {
     double tolerance; /* 0: SINEW_DEFAULT_TOLERANCE. */
     double fps;       /* Keys at this rate instead, whatever the error; `tolerance` is then 0. */
     bool json;        /* Writes .gltf, and not .glb. */
-    uint64_t reserved[4];
 } sinew_bake_options;
 
-/* Only ever handed out by pointer: fields may be added at its end. */
 typedef struct sinew_bake {
     sinew_gap gap; /* Between the input and the result. It exceeds a tolerance that was out of reach. */
     uint32_t baked_count;   /* The cubic channels that became LINEAR. */

@@ -13,7 +13,6 @@ SINEW_BEGIN_DECLS
 typedef struct sinew_named_graph {
     const char *name; /* Unique in its pack. */
     const sinew_graph *graph;
-    uint64_t reserved[2];
 } sinew_named_graph;
 
 typedef struct sinew_pack_contents {
@@ -22,7 +21,6 @@ typedef struct sinew_pack_contents {
     const sinew_named_graph *graphs; /* Of the asset's rig. Each brings the clips that it plays. */
     uint32_t graph_count;
     bool skip_meshes;
-    uint64_t reserved[4];
 } sinew_pack_contents;
 
 /* Writes a pack. `contents` may be NULL, for all of the asset and no graph. The same input gives the same
@@ -37,7 +35,6 @@ typedef struct sinew_pack_options {
     sinew_simd simd;
     bool skip_meshes;    /* The asset has none, which is quicker where only the clips are wanted. */
     sinew_limits limits; /* All but `depth` apply. */
-    uint64_t reserved[6];
 } sinew_pack_options;
 
 /* Opens a pack. `options` may be NULL, and `data` may have any alignment.

@@ -28,10 +28,10 @@ SINEW_API void sinew_player_destroy(sinew_player *player);
 SINEW_API sinew_status sinew_player_retarget(sinew_player *player, const sinew_graph *graph,
                                              sinew_error *error);
 
-typedef enum sinew_command { /* Append only. */
-    SINEW_PLAY = 0,          /* At once and in full. A clip that is playing keeps its time. */
-    SINEW_STOP = 1,          /* At once: the clip leaves the pose, and will play from its start. */
-    SINEW_PAUSE = 2,         /* The clip holds its pose. */
+typedef enum sinew_command {
+    SINEW_PLAY = 0,  /* At once and in full. A clip that is playing keeps its time. */
+    SINEW_STOP = 1,  /* At once: the clip leaves the pose, and will play from its start. */
+    SINEW_PAUSE = 2, /* The clip holds its pose. */
     SINEW_RESUME = 3,
     SINEW_REPLAY = 4 /* Plays from the start, with no elapsed time and no completions. */
 } sinew_command;
@@ -82,7 +82,6 @@ typedef struct sinew_fade {
     double seconds;  /* 0: at once. */
     sinew_ease ease; /* NULL: linear. */
     const void *user;
-    uint64_t reserved[2];
 } sinew_fade;
 
 /* In place of a fade's node. Neither is SINEW_NONE, so that a name that was not found is an error. */
@@ -121,7 +120,6 @@ typedef struct sinew_node_state {
     double seconds;       /* Its time in the clip. */
     double elapsed;       /* Unpaused time since it started, whatever its speed. */
     uint64_t completions; /* A finish counts as one. */
-    uint64_t reserved[4];
 } sinew_node_state;
 
 /* Tells how one node stands. Ownership: borrows. Threads: any. Errors: ARGUMENT as above. */
@@ -135,7 +133,6 @@ typedef struct sinew_fired_event {
     float weight;             /* That node's effective weight. */
     double progress;          /* How far through the step it was crossed, from 0 to 1. */
     uint64_t cursor;          /* The reader's own. */
-    uint64_t reserved[3];
 } sinew_fired_event;
 
 /* Reads the events in playback order. Start `fired` from {0}, and pass it again as it was left. The player

@@ -10,14 +10,14 @@ SINEW_BEGIN_DECLS
 typedef struct sinew_pose sinew_pose;
 
 /* Relative to the parent: the matrix is translation * rotation * scale. */
-typedef struct sinew_transform { /* Fixed for good. */
+typedef struct sinew_transform {
     float translation[3];
     float rotation[4];
     float scale[3];
 } sinew_transform;
 
 /* The kinds of value that a pose holds. */
-typedef enum sinew_path { /* Append only. */
+typedef enum sinew_path {
     SINEW_PATH_TRANSLATION = 0,
     SINEW_PATH_ROTATION = 1,
     SINEW_PATH_SCALE = 2,
@@ -27,9 +27,9 @@ typedef enum sinew_path { /* Append only. */
 } sinew_path;
 
 /* One animated value of a rig. */
-typedef struct sinew_channel { /* Only sinew makes one; fields may be added at its end. */
-    uint64_t target;           /* The target id of its node; 0 for a property of no node. */
-    const char *name;          /* "translation", "rotation", "scale", "weights", or the property's path. */
+typedef struct sinew_channel {
+    uint64_t target;  /* The target id of its node; 0 for a property of no node. */
+    const char *name; /* "translation", "rotation", "scale", "weights", or the property's path. */
     sinew_path path;
     uint32_t node;  /* Or SINEW_NONE. */
     uint32_t index; /* Of the property, or of the one weight. */

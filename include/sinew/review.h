@@ -10,7 +10,7 @@ SINEW_BEGIN_DECLS
 typedef struct sinew_profile sinew_profile; /* What a receiving application needs. Immutable. */
 typedef struct sinew_review sinew_review;   /* Of one file. Immutable. */
 
-typedef enum sinew_severity { /* The worst first. Fixed for good. */
+typedef enum sinew_severity { /* The worst first. */
     SINEW_SEVERITY_ERROR = 0,
     SINEW_SEVERITY_WARNING = 1,
     SINEW_SEVERITY_INFO = 2
@@ -28,7 +28,6 @@ typedef struct sinew_rule {
     sinew_severity severity;
     const char *explanation;
     const char *fix;
-    uint64_t reserved[4];
 } sinew_rule;
 
 /* The rules from 0 up. Their order may change between versions.
@@ -67,7 +66,6 @@ typedef struct sinew_review_options {
     const char *const *ignored;     /* Codes to leave out; the report lists them as not checked. */
     uint32_t ignored_count;
     bool keep_motion; /* Keep the keys and a pack of the model, for the plots and the player of a page. */
-    uint64_t reserved[6];
 } sinew_review_options;
 
 /* Reviews a glTF or GLB in memory. A file that is damaged, or past a limit, is no failure: it gives findings.
@@ -87,13 +85,12 @@ SINEW_API sinew_status sinew_review_load_file(const char *path, const sinew_revi
  * Ownership: takes `review`, which may be NULL. Threads: no other may be using it. Errors: none. */
 SINEW_API void sinew_review_destroy(sinew_review *review);
 
-/* A number behind a finding, such as "error" or "time". Fixed for good. */
+/* A number behind a finding, such as "error" or "time". */
 typedef struct sinew_measurement {
     const char *name;
     double value;
 } sinew_measurement;
 
-/* Only ever handed out by pointer: fields may be added at its end. */
 typedef struct sinew_finding {
     const char *code;
     const char *pass;
@@ -114,7 +111,7 @@ SINEW_API uint32_t sinew_review_finding_count(const sinew_review *review, sinew_
  * Ownership: the review's. Threads: any. Errors: NULL past the last. */
 SINEW_API const sinew_finding *sinew_review_finding(const sinew_review *review, uint32_t index);
 
-typedef enum sinew_report_format { /* Append only. */
+typedef enum sinew_report_format {
     SINEW_REPORT_TEXT = 0,
     SINEW_REPORT_JSON = 1,
     SINEW_REPORT_MARKDOWN = 2,
@@ -128,7 +125,6 @@ typedef struct sinew_report_options {
     const char *const *pages; /* For an HTML index: the path from it to each review's page, with slashes. */
     bool color;               /* For text. */
     bool every_channel;       /* For text and Markdown: sum nothing up, and list each channel and finding. */
-    uint64_t reserved[6];
 } sinew_report_options;
 
 /* Writes one report on `count` reviews, with the first one's allocator. `options` may be NULL.

@@ -22,14 +22,13 @@ typedef struct sinew_node {
     const float *weights;     /* weight_count */
     uint32_t activity;        /* For speed only: nodes are stored from the highest to the lowest, so give
                                  those that turn in most clips the highest, and those no skin needs 0. */
-    uint32_t reserved[5];
 } sinew_node;
 
 /* How a property's values are mixed. */
-typedef enum sinew_value_type { /* Append only. */
-    SINEW_VALUE_FLOAT = 0,      /* By component. */
-    SINEW_VALUE_ROTATION = 1,   /* A quaternion; its width is 4. */
-    SINEW_VALUE_BOOL = 2        /* 0 or 1, and never in between; its width is 1. */
+typedef enum sinew_value_type {
+    SINEW_VALUE_FLOAT = 0,    /* By component. */
+    SINEW_VALUE_ROTATION = 1, /* A quaternion; its width is 4. */
+    SINEW_VALUE_BOOL = 2      /* 0 or 1, and never in between; its width is 1. */
 } sinew_value_type;
 
 /* An animated value that is not a node's transform or morph weights. */
@@ -40,7 +39,6 @@ typedef struct sinew_property {
     uint32_t width;                /* The number of floats in one value. */
     sinew_color_space color_space; /* In which keys and poses hold it, if it is a colour. */
     const float *rest;             /* NULL: zeros, or no rotation. */
-    uint64_t reserved[2];
 } sinew_property;
 
 typedef struct sinew_rig_desc {
@@ -50,7 +48,6 @@ typedef struct sinew_rig_desc {
     uint32_t property_count;
     sinew_simd simd;
     const sinew_allocator *allocator; /* Copied. NULL: the C heap. */
-    uint64_t reserved[4];
 } sinew_rig_desc;
 
 /* Makes a rig.

@@ -14,7 +14,6 @@ typedef struct sinew_skin_desc {
     const uint32_t *joints; /* Nodes of the rig. */
     uint32_t joint_count;
     const float *inverse_binds; /* 16 per joint, column-major; the last row is not read. NULL: identities. */
-    uint64_t reserved[4];
 } sinew_skin_desc;
 
 /* Makes a skin.

@@ -18,7 +18,7 @@ SINEW_API uint64_t sinew_rig_target_id(const sinew_rig *rig, uint32_t node);
 /* The node with that id. Ownership: borrows. Threads: any. Errors: SINEW_NONE if there is none. */
 SINEW_API uint32_t sinew_rig_find_target(const sinew_rig *rig, uint64_t id);
 
-typedef struct sinew_rename { /* Fixed for good. */
+typedef struct sinew_rename {
     const char *from;
     const char *to; /* NULL: the node matches nothing. */
 } sinew_rename;
@@ -26,7 +26,6 @@ typedef struct sinew_rename { /* Fixed for good. */
 typedef struct sinew_match_options {
     const sinew_rename *renames;
     uint32_t rename_count;
-    uint64_t reserved[4];
 } sinew_match_options;
 
 /* Pairs nodes by the caller's renames, then by id, then by a name that is unique in both rigs; none is used

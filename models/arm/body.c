@@ -1,8 +1,8 @@
 /* The arm's nodes, materials and meshes. */
 #include "arm/arm.h"
 
-#include "base/arena.h"
 #include "kit/shapes.h"
+#include "runtime/base/arena.h"
 
 enum {
     LAMP,

@@ -3,7 +3,7 @@
  * back, so the cycle closes. */
 #include "arm/arm.h"
 
-#include "base/arena.h"
+#include "runtime/base/arena.h"
 
 #define CYCLE_SECONDS 8.0
 #define CYCLE_KEYS 81 /* One every 0.1 s, which puts a key on each stop. */

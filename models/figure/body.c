@@ -1,8 +1,8 @@
 /* The figure's skeleton, materials and meshes. At rest it stands straight, and no joint is turned. */
 #include "figure/figure.h"
 
-#include "base/arena.h"
 #include "kit/shapes.h"
+#include "runtime/base/arena.h"
 
 enum {
     SKIN,

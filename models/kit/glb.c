@@ -2,8 +2,8 @@
  * a buffer view of its own, and those two lists come last. */
 #include "kit/glb.h"
 
-#include "text/emit.h"
-#include "text/outfile.h"
+#include "io/text/emit.h"
+#include "io/text/outfile.h"
 
 #include <stddef.h>
 #include <string.h>

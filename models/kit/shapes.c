@@ -2,7 +2,7 @@
  * same circle with its quarters moved apart. */
 #include "kit/shapes.h"
 
-#include "base/arena.h"
+#include "runtime/base/arena.h"
 
 enum {
     QUARTER_STEPS = 6,

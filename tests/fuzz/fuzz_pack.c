@@ -1,7 +1,7 @@
 /* The input is a pack, whose size and checksum are mended first: it is played, packed again and saved. */
 #include "mutate.h"
 
-#include "asset/codec.h"
+#include "runtime/pack/words.h"
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
     return mutate_words(data, size, capacity, &(uint64_t){seed});

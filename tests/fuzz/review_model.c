@@ -1,7 +1,7 @@
 /* Any bytes get a review, and whatever names they hold, each report stays well-formed. */
 #include "fuzz.h"
 
-#include "json/parser.h"
+#include "io/json/parser.h"
 
 static void check_report(const sinew_review *review, const sinew_report_options *options) {
     bytes report = {0};

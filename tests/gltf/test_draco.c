@@ -1,6 +1,6 @@
 /* Draco meshes. It runs against the build's adapter, and again against one compiled without the library. */
-#include "gltf/draco.h"
 #include "gltf/mesh_fixture.h"
+#include "io/gltf/import/draco.h"
 
 /* Written by hand from the bitstream's specification: one triangle, in the sequential encoding. */
 // clang-format off

@@ -1,6 +1,6 @@
 /* Each limit refuses by name, in loading and in a review, and decoded_bytes bounds what is really taken. */
-#include "gltf/draco.h"
 #include "gltf/mesh_fixture.h"
+#include "io/gltf/import/draco.h"
 #include "sinew/graph_file.h"
 #include "sinew/review.h"
 
@@ -339,23 +339,6 @@ static void graphs_are_limited(void **state) {
     test_free(source.bytes);
 }
 
-static void reserved_fields_must_be_zero(void **state) {
-    (void)state;
-    const sinew_files files = {.read = lend, .reserved = {[3] = 1}};
-    const sinew_load_options wrong[] = {{.reserved = {[7] = 1}}, {.limits.reserved = {1}}, {.files = &files}};
-    const file glb = make_glb((model){0});
-    const loaded clean = load_bytes(&glb, DEFAULTS);
-    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
-        sinew_graph *graph;
-        assert_refused(load_bytes(&glb, wrong[i]), SINEW_ERROR_ARGUMENT, "", "reserved");
-        assert_int_equal(sinew_graph_load(clean.asset, "{}", 2, NULL, &wrong[i], &graph, NULL),
-                         SINEW_ERROR_ARGUMENT);
-    }
-    const sinew_save_desc desc = {.rig = sinew_asset_rig(clean.asset), .reserved = {1}};
-    assert_int_equal(sinew_gltf_save_file(&desc, SCRATCH "reserved.glb", NULL), SINEW_ERROR_ARGUMENT);
-    sinew_asset_destroy(clean.asset);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_limit_allows_itself_and_no_more),
                                        cmocka_unit_test(keys_add_up_over_animations),
@@ -367,7 +350,6 @@ int main(void) {
                                        cmocka_unit_test(the_parser_counts),
                                        cmocka_unit_test(accessors_that_share_bytes_each_count),
                                        cmocka_unit_test(the_asset_counts),
-                                       cmocka_unit_test(graphs_are_limited),
-                                       cmocka_unit_test(reserved_fields_must_be_zero)};
+                                       cmocka_unit_test(graphs_are_limited)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* Each rule, raised by one change to a clean skinned and morphed model. JSON here uses ' for ". */
-#include "gltf/check.h"
 #include "gltf/fixture.h"
+#include "review/validate/check.h"
 
 #include <math.h>
 #include <stdio.h>

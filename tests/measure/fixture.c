@@ -1,6 +1,6 @@
 #include "measure/fixture.h"
 
-#include "gltf/write_container.h"
+#include "io/gltf/write/container.h"
 
 static const char *type_of(const char *path) {
     if (strcmp(path, "weights") == 0) {

@@ -2,8 +2,8 @@
 #ifndef TESTS_MEASURE_FIXTURE_H
 #define TESTS_MEASURE_FIXTURE_H
 
+#include "io/text/text.h"
 #include "sinew/motion.h"
-#include "text/text.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -117,16 +117,12 @@ static void in_a_bake_and_a_diff(void **state) {
     }
 }
 
-static void a_wrong_call_or_a_failing_writer_is_an_error(void **state) {
+static void a_failing_writer_is_an_error(void **state) {
     (void)state;
     const sinew_writer full = {refuse, NULL};
     sinew_source source = {.path = DATA "ease-meshopt.gltf"};
     sinew_review *review = NULL;
     sinew_bake *bake = NULL;
-    sinew_diff *diff = NULL;
-    assert_int_equal(
-        sinew_review_load_file(source.path, &(sinew_review_options){.reserved[5] = 1}, &review, NULL),
-        SINEW_ERROR_ARGUMENT);
     assert_int_equal(sinew_review_load_file(source.path, NULL, &review, NULL), SINEW_OK);
     const sinew_review *reviews[] = {review};
     for (sinew_report_format format = 0; format <= SINEW_REPORT_HTML; format++) {
@@ -134,20 +130,14 @@ static void a_wrong_call_or_a_failing_writer_is_an_error(void **state) {
             sinew_report_write(reviews, 1, &(sinew_report_options){.format = format}, full, NULL),
             SINEW_ERROR_IO);
     }
-    assert_int_equal(sinew_report_write(reviews, 1, &(sinew_report_options){.reserved[5] = 1}, full, NULL),
-                     SINEW_ERROR_ARGUMENT);
     sinew_review_destroy(review);
     assert_int_equal(sinew_bake_create(&source, NULL, full, &bake, NULL), SINEW_ERROR_IO);
-    assert_int_equal(sinew_bake_create(&source, &(sinew_bake_options){.reserved[3] = 1}, full, &bake, NULL),
-                     SINEW_ERROR_ARGUMENT);
-    source.reserved[3] = 1;
-    assert_int_equal(sinew_diff_create(&source, &source, &diff, NULL), SINEW_ERROR_ARGUMENT);
-    assert_true(!bake && !diff);
+    assert_null(bake);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_review_and_its_reports),
-                                       cmocka_unit_test(a_wrong_call_or_a_failing_writer_is_an_error),
+                                       cmocka_unit_test(a_failing_writer_is_an_error),
                                        cmocka_unit_test(in_a_bake_and_a_diff)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_REVIEW_SUPPLIED_H
 #define TESTS_REVIEW_SUPPLIED_H
 
-#include "review/review.h"
+#include "review/passes/review.h"
 
 #include <math.h>
 #include <setjmp.h>

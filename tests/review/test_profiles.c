@@ -1,5 +1,5 @@
 /* Reading profiles, and the receiver pass. */
-#include "review/profile.h"
+#include "review/passes/profile.h"
 #include "supplied.h"
 
 #include <stdio.h>

@@ -6,7 +6,7 @@ if(SINEW_TEST_SHARED)
   sinew_add_tests(runtime sinew-shared $<$<NOT:$<BOOL:${MSVC}>>:m>)
   target_compile_definitions(runtime-curves PRIVATE TEST_SHARED)
   # This test seals the packs that it alters, with a function that the library does not export.
-  target_sources(runtime-pack PRIVATE ${PROJECT_SOURCE_DIR}/src/asset/checksum.c)
+  target_sources(runtime-pack PRIVATE ${PROJECT_SOURCE_DIR}/src/runtime/pack/checksum.c)
 else()
   sinew_add_tests(runtime sinew)
 endif()

@@ -1,6 +1,6 @@
 #include "runtime/every_call.h"
 
-#include "base/error.h"
+#include "runtime/base/error.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -17,62 +17,6 @@ static void each_allocation_may_fail(void) {
     }
 }
 
-static void reserved_must_be_zero(void) {
-    every_struct all;
-    /* clang-format off */
-#define OF(member, type) {(unsigned char *)all.member.reserved, sizeof all.member.reserved, "sinew_" #type " is"}
-    /* clang-format on */
-    const struct {
-        unsigned char *bytes;
-        size_t size;
-        const char *words;
-    } places[] = {OF(nodes[2], node),
-                  OF(property, property),
-                  OF(rig, rig_desc),
-                  OF(field, field),
-                  OF(type, type),
-                  OF(hosted, host_property),
-                  OF(tracks[2], track),
-                  OF(event, event),
-                  OF(node_event, event),
-                  OF(built_event, event),
-                  OF(clip, clip_desc),
-                  OF(skin, skin_desc),
-                  OF(morph_target, morph_target),
-                  OF(primitive, primitive),
-                  OF(mesh, mesh_desc),
-                  OF(animation, animation),
-                  OF(attachments[2], attachment),
-                  OF(asset, asset_desc),
-                  OF(match, match_options),
-                  OF(retarget, retarget_options),
-                  OF(mask, mask),
-                  OF(root_motion, root_motion),
-                  OF(graph_nodes[3], graph_node),
-                  OF(graph, graph_desc),
-                  OF(fade, fade),
-                  OF(output, output),
-                  OF(deformation, deformation),
-                  OF(vertices, vertices),
-                  OF(reach, reach),
-                  OF(aim, aim),
-                  OF(binding, binding_desc),
-                  OF(curve, curve_desc),
-                  OF(curve.easing, easing),
-                  OF(adaptor, adaptor),
-                  OF(builder, builder_options),
-                  OF(key, key),
-                  OF(named_graph, named_graph),
-                  OF(contents, pack_contents),
-                  OF(pack, pack_options),
-                  OF(pack.limits, limits)};
-    for (size_t i = 0; i < 2 * COUNT_OF(places); i++) {
-        every_struct_fill(&all, NULL);
-        places[i / 2].bytes[i % 2 * (places[i / 2].size - 1)] = 1;
-        CHECK_FAILS(every_call(&all), SINEW_ERROR_ARGUMENT, places[i / 2].words);
-    }
-}
-
 static void a_pack_is_held_to_each_limit(void) {
     static const struct {
         sinew_limits limits;
@@ -146,7 +90,7 @@ static void null_is_an_empty_object(void) {
 }
 
 int main(void) {
-    const test_case tests[] = {TEST(each_allocation_may_fail), TEST(reserved_must_be_zero),
-                               TEST(a_pack_is_held_to_each_limit), TEST(null_is_an_empty_object)};
+    const test_case tests[] = {TEST(each_allocation_may_fail), TEST(a_pack_is_held_to_each_limit),
+                               TEST(null_is_an_empty_object)};
     return run_tests(tests, COUNT_OF(tests));
 }

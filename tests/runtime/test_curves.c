@@ -1,5 +1,5 @@
 /* Sources, adaptors and their seams, with values worked out by hand. */
-#include "curve/corners.h"
+#include "offline/curve/corners.h"
 #include "runtime/curve_fixture.h"
 
 #include <math.h>

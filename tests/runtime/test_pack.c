@@ -1,6 +1,6 @@
 /* Packs. The expected values are those in data/write_version_1.py, which wrote the pack without sinew. */
-#include "asset/codec.h"
 #include "runtime/fixture.h"
+#include "runtime/pack/words.h"
 
 #include <stdlib.h>
 #include <string.h>

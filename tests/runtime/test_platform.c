@@ -14,7 +14,7 @@
 #else
 #define VECTOR_PATH SINEW_SIMD_SCALAR
 #endif
-#include "base/lanes.h"
+#include "runtime/math/lanes.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_TEXT_EXPECT_H
 #define TESTS_TEXT_EXPECT_H
 
-#include "text/text.h"
+#include "io/text/text.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

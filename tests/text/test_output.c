@@ -1,6 +1,6 @@
 /* Text that grows, streams and fails, and files that are replaced whole. */
+#include "io/text/outfile.h"
 #include "text/expect.h"
-#include "text/outfile.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

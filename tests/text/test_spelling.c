@@ -1,9 +1,9 @@
 /* How numbers, names and JSON are spelled. */
-#include "base/nearest.h"
-#include "text/emit.h"
-#include "text/escape.h"
+#include "io/text/emit.h"
+#include "io/text/escape.h"
+#include "io/text/number.h"
+#include "runtime/base/nearest.h"
 #include "text/expect.h"
-#include "text/number.h"
 
 #include <float.h>
 #include <math.h>

@@ -3,8 +3,8 @@
  *
  * The record in the texture of poses holds each node's matrix, each skin's palette, then the morph weights.
  */
-#include "base/arena.h"
-#include "base/error.h"
+#include "runtime/base/arena.h"
+#include "runtime/base/error.h"
 #include "sinew/gpu.h"
 #include "sinew/pack.h"
 

@@ -2,7 +2,7 @@
  * or a row for each animation. */
 #include "review/report/declared.h"
 
-#include "text/number.h"
+#include "io/text/number.h"
 
 #include <inttypes.h>
 #include <math.h>

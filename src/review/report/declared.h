@@ -1,6 +1,6 @@
 /* The part of a readable report that says what a file declares. */
-#ifndef SNW_REVIEW_REPORT_DECLARED_H
-#define SNW_REVIEW_REPORT_DECLARED_H
+#ifndef SNW_REPORT_DECLARED_H
+#define SNW_REPORT_DECLARED_H
 
 #include "review/report/page.h"
 #include "review/report/report.h"

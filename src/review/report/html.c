@@ -1,7 +1,7 @@
 /* The HTML report's one file: the styles and modules of web/ as data: URLs, and the data that they draw. */
 #include "review/report/html.h"
 
-#include "text/escape.h"
+#include "io/text/escape.h"
 
 #include <nettle/base64.h>
 #include <nettle/sha2.h>

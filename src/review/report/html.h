@@ -1,6 +1,6 @@
 /* What the two halves of the HTML report share. */
-#ifndef SNW_REVIEW_REPORT_HTML_H
-#define SNW_REVIEW_REPORT_HTML_H
+#ifndef SNW_REPORT_HTML_H
+#define SNW_REPORT_HTML_H
 
 #include "review/report/report.h"
 

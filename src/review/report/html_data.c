@@ -1,9 +1,9 @@
 /* The data of the HTML report. The sentences are those of the text report, so the wording has one home.
  * Thousands of channels say the same few things: each is a row of numbers into one list of sentences. */
-#include "base/map.h"
+#include "io/text/escape.h"
 #include "review/report/declared.h"
 #include "review/report/html.h"
-#include "text/escape.h"
+#include "runtime/base/map.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "review/report/page.h"
 
-#include "text/escape.h"
+#include "io/text/escape.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* A page of headings, items and tables, drawn for a terminal or as Markdown. Callers add plain words to
  * `words` and then say what they are; only this file knows the markup, and it escapes all that it is given.
  */
-#ifndef SNW_REVIEW_REPORT_PAGE_H
-#define SNW_REVIEW_REPORT_PAGE_H
+#ifndef SNW_REPORT_PAGE_H
+#define SNW_REPORT_PAGE_H
 
-#include "text/table.h"
+#include "io/text/table.h"
 
 typedef enum snw_tone { /* The first three are the severities. */
     SNW_TONE_ERROR,

@@ -1,7 +1,7 @@
 /* The report for people, as text or Markdown: the verdict, what to do, what the file declares, and last what
  * was and was not checked. */
-#include "base/map.h"
 #include "review/report/declared.h"
+#include "runtime/base/map.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Chooses the writer, and holds the words that all formats use. */
 #include "review/report/report.h"
 
-#include "base/reserved.h"
+#include "runtime/base/error.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -135,7 +135,6 @@ sinew_status sinew_report_write(const sinew_review *const *reviews, size_t count
         (size_t)job.options.fail_on >= SNW_SEVERITIES) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the report's format or severity is unknown");
     }
-    SNW_TRY(SNW_CHECK_RESERVED(sinew_report_options, options, error));
     snw_arena scratch = snw_arena_make(&reviews[0]->arena.allocator);
     snw_text out = snw_text_stream(&scratch.allocator, writer.write, writer.user);
     job.out = &out;

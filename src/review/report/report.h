@@ -1,9 +1,9 @@
 /* What the report writers share. */
-#ifndef SNW_REVIEW_REPORT_REPORT_H
-#define SNW_REVIEW_REPORT_REPORT_H
+#ifndef SNW_REPORT_REPORT_H
+#define SNW_REPORT_REPORT_H
 
-#include "review/review.h"
-#include "text/emit.h"
+#include "io/text/emit.h"
+#include "review/passes/review.h"
 
 enum {
     SNW_SEVERITIES = SINEW_SEVERITY_INFO + 1

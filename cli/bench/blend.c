@@ -1,0 +1,88 @@
+/* The workload in which each character of a crowd is a player of one graph that blends three clips. */
+#include "bench/bench.h"
+#include "sinew/player.h"
+
+#include <math.h>
+
+enum {
+    CLIPS = 3 /* They are the graph's first nodes. */
+};
+
+typedef struct troupe {
+    sinew_graph *graph, *scalar_graph;
+    sinew_player *players[CLI_CHARACTERS];
+    sinew_player *scalar_player;
+    sinew_scratch scalar_scratch;
+    sinew_output output;
+} troupe;
+
+static sinew_status make_graph(const cli_bench *bench, const sinew_asset *asset, sinew_graph **out) {
+    static const char *const names[CLIPS] = {"first", "second", "third"};
+    static const float weights[CLIPS] = {0.5F, 0.3F, 0.2F};
+    sinew_graph_node nodes[CLIPS + 1] = {
+        [CLIPS] = {.name = "mix", .type = SINEW_GRAPH_BLEND, .children = names, .child_count = CLIPS}};
+    for (size_t k = 0; k < CLIPS; k++) {
+        nodes[k] = (sinew_graph_node){.name = names[k], .weight = &weights[k]};
+        SNW_TRY(sinew_asset_clip(asset, bench->animations[k % bench->animation_count], &nodes[k].clip,
+                                 &bench->call->error));
+    }
+    const sinew_graph_desc desc = {.nodes = nodes, .node_count = CLIPS + 1, .root = "mix"};
+    return sinew_graph_create(sinew_asset_rig(asset), &desc, out, &bench->call->error);
+}
+
+/* The clips start a third of a loop apart, so that they differ even when one is used three times. */
+static sinew_status make_players(troupe *all, sinew_error *error) {
+    for (size_t i = 0; i < CLI_CHARACTERS; i++) {
+        SNW_TRY(sinew_player_create(all->graph, &all->players[i], error));
+        for (uint32_t k = 0; k < CLIPS; k++) {
+            const double duration = sinew_clip_duration(sinew_graph_describe(all->graph)->nodes[k].clip);
+            const double phase = fmod((double)i * CLI_PHASE_STEP + (double)k / CLIPS, 1);
+            SNW_TRY(sinew_player_seek(all->players[i], k, phase * duration, error));
+        }
+    }
+    return sinew_player_create(all->scalar_graph, &all->scalar_player, error);
+}
+
+static sinew_status update(void *state, const cli_range *range) {
+    const troupe *all = state;
+    return sinew_update_players(all->players, range->first, range->count, CLI_FRAME_SECONDS, &all->output,
+                                range->scratch, range->error);
+}
+
+static sinew_status pose_scalar(const void *state, size_t character, sinew_pose *pose, sinew_error *error) {
+    const troupe *all = state;
+    for (uint32_t k = 0; k < CLIPS; k++) {
+        sinew_node_state clip;
+        SNW_TRY(sinew_player_state(all->players[character], k, &clip, error));
+        SNW_TRY(sinew_player_seek(all->scalar_player, k, clip.seconds, error));
+    }
+    return sinew_evaluate_players(&all->scalar_player, 0, 1, &(sinew_output){.poses = &pose},
+                                  all->scalar_scratch, error);
+}
+
+static sinew_status time_blend(cli_bench *bench, troupe *all) {
+    cli_call *call = bench->call;
+    SNW_TRY(make_graph(bench, bench->asset, &all->graph));
+    SNW_TRY(make_graph(bench, bench->reference, &all->scalar_graph));
+    SNW_TRY(make_players(all, &call->error));
+    all->scalar_scratch.size = sinew_graph_scratch_size(all->scalar_graph);
+    all->scalar_scratch.memory = snw_arena_uninitialised(&call->arena, all->scalar_scratch.size, 1);
+    float *rows =
+        snw_arena_floats(&call->arena, (size_t)cli_bench_joints(bench->asset) * 12 * CLI_CHARACTERS);
+    all->output = cli_bench_matrix_output(bench->asset, rows);
+    bench->output_bytes = (size_t)cli_bench_joints(bench->asset) * 12 * sizeof(float);
+    SNW_TRY(cli_bench_time_crowd(bench, update, all, sinew_graph_scratch_size(all->graph)));
+    return cli_bench_check_matrices(bench, pose_scalar, all, rows);
+}
+
+sinew_status cli_bench_blend(cli_bench *bench) {
+    troupe all = {0};
+    const sinew_status status = time_blend(bench, &all);
+    for (size_t i = 0; i < CLI_CHARACTERS; i++) {
+        sinew_player_destroy(all.players[i]);
+    }
+    sinew_player_destroy(all.scalar_player);
+    sinew_graph_destroy(all.graph);
+    sinew_graph_destroy(all.scalar_graph);
+    return status;
+}

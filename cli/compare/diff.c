@@ -1,0 +1,229 @@
+/* sinew diff: how far two revisions' motions stray, and what came or went. */
+#include "compare/gap.h"
+#include "io/text/emit.h"
+#include "io/text/escape.h"
+#include "io/text/number.h"
+#include "model/choose.h"
+#include "shell/verbs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    FORMAT_TEXT,
+    FORMAT_JSON
+};
+
+enum {
+    CHANNELS_SHOWN = 12 /* For each animation, in the text. */
+};
+
+static const char *status_of(const sinew_animation_diff *pair, double tolerance) {
+    if (pair->animations[0] == SINEW_NONE || pair->animations[1] == SINEW_NONE) {
+        return pair->animations[0] == SINEW_NONE ? "added" : "removed";
+    }
+    if (pair->unavailable[0] || pair->unavailable[1]) {
+        return "unavailable";
+    }
+    return pair->lone_channel_count || pair->gap.distance > tolerance ? "changed" : "same";
+}
+
+static bool is_measured(const sinew_animation_diff *pair) {
+    return pair->names[0] && pair->names[1] && !pair->unavailable[0] && !pair->unavailable[1];
+}
+
+/* An animation that plays in neither file is no difference. */
+static bool differs(const sinew_animation_diff *pair, double tolerance) {
+    return strcmp(status_of(pair, tolerance), "same") != 0 && !(pair->unavailable[0] && pair->unavailable[1]);
+}
+
+static void emit_gap(snw_emitter *json, const sinew_gap *gap) {
+    snw_emit_double(json, "max_distance", gap->distance);
+    snw_emit_double(json, "max_angle", gap->angle * CLI_DEGREES_PER_RADIAN);
+    snw_emit_index(json, "node", gap->node);
+    snw_emit_string(json, "pointer", gap->property);
+    snw_emit_double(json, "time", gap->seconds);
+    snw_emit_bool(json, "partial", gap->partial);
+}
+
+static void emit_channels(snw_emitter *json, const sinew_animation_diff *pair, bool added) {
+    snw_emit_array(json, added ? "channels_added" : "channels_removed");
+    for (uint32_t i = 0; i < pair->lone_channel_count; i++) {
+        const sinew_lone_channel *channel = &pair->lone_channels[i];
+        if (channel->added == added) {
+            snw_emit_object(json, NULL);
+            snw_emit_index(json, "node", channel->node);
+            snw_emit_string(json, "name", channel->node_name);
+            const cli_node_pointer own = cli_point_to_node(channel->node, channel->path, channel->index);
+            snw_emit_string(json, "path", cli_path_name(channel->path));
+            snw_emit_string(json, "pointer", channel->property ? channel->property : own.text);
+            snw_emit_end(json);
+        }
+    }
+    snw_emit_end(json);
+}
+
+static void write_json(const cli_call *call, snw_text *out, const sinew_diff *diff, double tolerance) {
+    snw_emitter json = snw_emitter_make(out, 2);
+    snw_emit_object(&json, NULL);
+    snw_emit_integer(&json, "version", 1);
+    snw_emit_bool(&json, "different", call->found_fault);
+    snw_emit_double(&json, "tolerance", tolerance);
+    emit_gap(&json, &diff->gap);
+    snw_emit_string(&json, "name", diff->gap.node_name);
+    snw_emit_index(&json, "animation", diff->gap.animation);
+    snw_emit_string(&json, "animation_name", diff->gap.animation_name);
+    snw_emit_integer(&json, "nodes_removed", diff->lone_node_counts[0]);
+    snw_emit_integer(&json, "nodes_added", diff->lone_node_counts[1]);
+    snw_emit_array(&json, "animations");
+    for (uint32_t i = 0; i < diff->animation_count; i++) {
+        const sinew_animation_diff *pair = &diff->animations[i];
+        snw_emit_object(&json, NULL);
+        snw_emit_index(&json, "animation", pair->animations[0]);
+        snw_emit_string(&json, "name", pair->names[pair->names[0] ? 0 : 1]);
+        snw_emit_index(&json, "other_animation", pair->animations[1]);
+        snw_emit_string(&json, "other_name", pair->names[1]);
+        snw_emit_string(&json, "status", status_of(pair, tolerance));
+        if (is_measured(pair)) {
+            emit_gap(&json, &pair->gap);
+            snw_emit_string(&json, "node_name", pair->gap.node_name);
+            snw_emit_double(&json, "duration", pair->durations[0]);
+            snw_emit_double(&json, "other_duration", pair->durations[1]);
+            emit_channels(&json, pair, false);
+            emit_channels(&json, pair, true);
+        }
+        snw_emit_end(&json);
+    }
+    snw_emit_end(&json);
+    snw_emit_end(&json);
+}
+
+static void add_channels(snw_text *out, const sinew_animation_diff *pair) {
+    for (uint32_t i = 0; i < pair->lone_channel_count && i < CHANNELS_SHOWN; i++) {
+        const sinew_lone_channel *channel = &pair->lone_channels[i];
+        snw_text_printf(out, "  channel %s: ", channel->added ? "added" : "removed");
+        if (channel->property) {
+            snw_text_terminal(out, channel->property);
+        } else {
+            if (channel->path == SINEW_PATH_ONE_WEIGHT) {
+                snw_text_printf(out, "weight %" PRIu32, channel->index);
+            } else {
+                snw_text_add(out, cli_path_name(channel->path));
+            }
+            cli_add_named(out, " of node", channel->node, channel->node_name);
+        }
+        snw_text_char(out, '\n');
+    }
+    if (pair->lone_channel_count > CHANNELS_SHOWN) {
+        snw_text_printf(out, "  and %" PRIu32 " more, which --format json lists\n",
+                        pair->lone_channel_count - CHANNELS_SHOWN);
+    }
+}
+
+/* False, and nothing is added, if there is nothing to tell. */
+static bool add_pair(snw_text *out, const sinew_animation_diff *pair, double tolerance) {
+    const char *status = status_of(pair, tolerance);
+    const bool renamed = pair->names[0] && pair->names[1] && strcmp(pair->names[0], pair->names[1]) != 0;
+    const bool retimed = is_measured(pair) && pair->durations[0] != pair->durations[1];
+    if (strcmp(status, "same") == 0 && !renamed && !retimed) {
+        return false;
+    }
+    const int side = pair->names[0] ? 0 : 1;
+    cli_add_named(out, "Animation", pair->animations[side], pair->names[side]);
+    if (renamed) {
+        cli_add_named(out, ", paired by index with", pair->animations[1], pair->names[1]);
+    }
+    if (is_measured(pair)) {
+        snw_text_add(out, ": strays by ");
+        cli_add_gap(out, &pair->gap, false);
+    } else if (pair->names[0] && pair->names[1]) {
+        const char *where = pair->unavailable[0] ? "the first" : "the second";
+        snw_text_printf(out, ": not compared, as it cannot be played in %s file",
+                        pair->unavailable[0] && pair->unavailable[1] ? "either" : where);
+    } else {
+        snw_text_printf(out, ": %s", status);
+    }
+    snw_text_char(out, '\n');
+    if (retimed) {
+        snw_text_printf(out, "  the last key moved from %s s to %s s\n",
+                        snw_number_float((float)pair->durations[0]).text,
+                        snw_number_float((float)pair->durations[1]).text);
+    }
+    add_channels(out, pair);
+    return true;
+}
+
+static void write_text(const cli_call *call, snw_text *out, const sinew_diff *diff, double tolerance) {
+    const char *verdict =
+        call->found_fault
+            ? "Different: animations or channels came or went; the nodes that both files have are within"
+        : diff->gap.partial ? "At the times that were read, the motions are within"
+                            : "The motions are within";
+    snw_text_printf(out, "%s the tolerance of %s.\nLargest distance: ",
+                    diff->gap.distance > tolerance ? "Different: the motions stray past" : verdict,
+                    snw_number_double(tolerance).text);
+    cli_add_gap(out, &diff->gap, true);
+    snw_text_printf(out, ".\nLargest turn: %s degrees.\n",
+                    snw_number_rounded(diff->gap.angle * CLI_DEGREES_PER_RADIAN, 4).text);
+    if (diff->gap.partial) {
+        snw_text_add(out, "Only the likeliest times were read, as so many nodes lie beneath so many keys.\n");
+    }
+    uint32_t quiet = 0;
+    for (uint32_t i = 0; i < diff->animation_count; i++) {
+        quiet += !add_pair(out, &diff->animations[i], tolerance);
+    }
+    if (quiet) {
+        snw_text_count(out, quiet, quiet < diff->animation_count ? "other animation" : "animation");
+        snw_text_add(out, ": the same channels, within the tolerance\n");
+    }
+    for (int side = 0; side < 2; side++) {
+        if (diff->lone_node_counts[side]) {
+            snw_text_count(out, diff->lone_node_counts[side], "node");
+            snw_text_printf(out, " only in the %s file: not compared\n", side ? "second" : "first");
+        }
+    }
+}
+
+static sinew_status run(cli_call *call) {
+    double tolerance = SINEW_DEFAULT_TOLERANCE;
+    const char *const *paths = call->operands;
+    const sinew_load_options loads[2] = {cli_warning_options(call, paths[0]),
+                                         cli_warning_options(call, paths[1])};
+    const sinew_source sources[2] = {{.path = paths[0], .load = &loads[0]},
+                                     {.path = paths[1], .load = &loads[1]}};
+    snw_text *out = NULL;
+    sinew_diff *diff = NULL;
+    SNW_TRY(cli_positive_number(call, &cli_tolerance_option, &tolerance));
+    SNW_TRY(cli_open_output(call, &out));
+    SNW_TRY(sinew_diff_create(&sources[0], &sources[1], &diff, &call->error));
+    call->found_fault = diff->gap.distance > tolerance;
+    for (uint32_t i = 0; i < diff->animation_count; i++) {
+        call->found_fault = call->found_fault || differs(&diff->animations[i], tolerance);
+    }
+    if (diff->gap.partial && !call->found_fault) { /* A script must not take it for a match. */
+        call->missed_input = true;
+        cli_say(paths[0], "error",
+                "no difference was found, but the files are too large to compare at every time", "");
+    }
+    (call->format == FORMAT_JSON ? write_json : write_text)(call, out, diff, tolerance);
+    sinew_diff_destroy(diff);
+    return SINEW_OK;
+}
+
+const cli_verb cli_diff_verb = {
+    .name = "diff",
+    .summary = "Tell how far two files' motions stray, where and when",
+    .operands = "A B",
+    .least_operands = 2,
+    .most_operands = 2,
+    .description =
+        "Finds the farthest that any point of a node strays in the world between the two files, between "
+        "keys too, and lists the animations and channels that came or went. It exits with 1 if any did, or "
+        "if the distance is past the tolerance; and with 2 if it found no difference, but could not read "
+        "every time.",
+    .example = "sinew diff arm.glb arm-linear.glb --tolerance 0.0005",
+    .options = (const cli_option *const[]){&cli_tolerance_option, NULL},
+    .formats = (const cli_format[]){{"text", ".txt"}, {"json", ".json"}, {0}},
+    .loads = true,
+    .run = run,
+};

@@ -1,0 +1,168 @@
+/* Where results and messages go. */
+#include "io/text/escape.h"
+#include "shell/command.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A copy, as a signal may come while the output frees its own. Once that is renamed, removing it does
+ * nothing. */
+static char unfinished_path[PATH_MAX];
+static atomic_bool has_unfinished;
+
+static void remove_unfinished(int number) {
+    if (has_unfinished) {
+        unlink(unfinished_path);
+    }
+    raise(number);
+}
+
+static void handle_signals(void) {
+    /* Ignored, these come back as failed writes, which are reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    static const int stops[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < SNW_COUNT_OF(stops); i++) {
+        struct sigaction action;
+        if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
+            action.sa_handler = remove_unfinished;
+            action.sa_flags = (int)SA_RESETHAND;
+            sigaction(stops[i], &action, NULL);
+        }
+    }
+}
+
+static bool is_same_file(const char *name, const struct stat *other) {
+    struct stat facts;
+    return stat(name, &facts) == 0 && facts.st_dev == other->st_dev && facts.st_ino == other->st_ino;
+}
+
+static bool is_an_input(const cli_call *call, const char *path) {
+    struct stat output;
+    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
+        return false;
+    }
+    bool is_named = false;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        is_named |= is_same_file(call->operands[i], &output);
+    }
+    for (const cli_argument *argument = call->arguments; argument < call->arguments + call->argument_count;
+         argument++) {
+        is_named |= argument->option->names_input && is_same_file(argument->value, &output);
+    }
+    return is_named;
+}
+
+/* A model's buffers and images, and a graph's other models, are named inside files and may never be opened.
+ * So they are known by their endings. */
+static bool is_part_of_a_model(const cli_call *call, const char *path) {
+    static const char *const endings[] = {".bin", ".gltf", ".glb",  ".vrm",  ".vrma",
+                                          ".png", ".jpg",  ".jpeg", ".webp", ".ktx2"};
+    const char *ending = strrchr(path, '.');
+    struct stat output;
+    if (!ending || stat(path, &output) != 0 || output.st_size == 0 || cli_is_pack(path)) {
+        return false;
+    }
+    if (call->verb->writes_gltf && (strcasecmp(ending, ".gltf") == 0 || strcasecmp(ending, ".glb") == 0)) {
+        return false;
+    }
+    bool is_listed = false;
+    for (size_t i = 0; i < SNW_COUNT_OF(endings); i++) {
+        is_listed |= strcasecmp(ending, endings[i]) == 0;
+    }
+    return is_listed;
+}
+
+const char *cli_output_path(const cli_call *call) {
+    const char *path = cli_value(call, &cli_output_option);
+    return path && strcmp(path, "-") != 0 ? path : NULL;
+}
+
+sinew_status cli_check_output(cli_call *call, const char *path) {
+    if (path && is_an_input(call, path)) {
+        return CLI_WRONG_CALL(call, "writing %s would overwrite the input", path);
+    }
+    if (path && is_part_of_a_model(call, path)) {
+        return CLI_WRONG_CALL(call,
+                              "writing %s would overwrite a model or a part of one, which %s does not write; "
+                              "remove it first if that is meant",
+                              path, call->verb->name);
+    }
+    return SINEW_OK;
+}
+
+sinew_status cli_open_output(cli_call *call, snw_text **out) {
+    return cli_open_output_at(call, cli_output_path(call), out);
+}
+
+sinew_status cli_open_output_at(cli_call *call, const char *path, snw_text **out) {
+    SNW_TRY(cli_check_output(call, path));
+    handle_signals();
+    SNW_TRY(snw_outfile_open(&call->output, path, NULL, &call->error));
+    has_unfinished = false;
+    snprintf(unfinished_path, sizeof unfinished_path, "%s", snw_text_string(&call->output.temporary));
+    has_unfinished = *unfinished_path;
+    *out = &call->output.text;
+    return SINEW_OK;
+}
+
+static bool add_to_text(void *user, const char *bytes, size_t size) {
+    snw_text_bytes(user, bytes, size);
+    return true;
+}
+
+sinew_writer cli_writer(snw_text *out) {
+    return (sinew_writer){add_to_text, out};
+}
+
+sinew_status cli_open_summary(cli_call *call, snw_text **out) {
+    SNW_TRY(cli_close_output(call, SINEW_OK));
+    *out = &call->output.text;
+    return snw_outfile_open(&call->output, NULL, NULL, &call->error);
+}
+
+sinew_status cli_close_output(cli_call *call, sinew_status status) {
+    if (status == SINEW_OK && call->output.stream) {
+        return snw_outfile_commit(&call->output, &call->error);
+    }
+    snw_outfile_abandon(&call->output);
+    return status;
+}
+
+void cli_say(const char *subject, const char *label, const char *message, const char *pointer) {
+    snw_text line = snw_text_make(NULL);
+    snw_text_printf(&line, "sinew: %s: ", label);
+    if (subject) {
+        snw_text_terminal(&line, subject);
+        snw_text_add(&line, ": ");
+    }
+    snw_text_terminal(&line, message);
+    if (pointer && *pointer) {
+        snw_text_add(&line, " (at ");
+        snw_text_terminal(&line, pointer);
+        snw_text_char(&line, ')');
+    }
+    if (line.status == SINEW_OK) {
+        fprintf(stderr, "%s\n", line.bytes);
+    } else {
+        fprintf(stderr, "sinew: %s: there is no memory left to say what\n", label);
+    }
+    snw_text_free(&line);
+}
+
+void cli_note(const cli_call *call, const char *format, ...) {
+    if (!cli_value(call, &cli_quiet_option)) {
+        char message[1024];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(message, sizeof message, format, arguments);
+        va_end(arguments);
+        cli_say(NULL, "note", message, NULL);
+    }
+}

@@ -1,8 +1,0 @@
-#include "gltf/rules.h"
-
-const snw_rule snw_rules[SNW_RULE_COUNT] = {
-#define SNW_RULE(code, pass, severity, effect, explanation, fix) \
-    {#code, SNW_PASS_##pass, SNW_SEVERITY_##severity, SNW_EFFECT_##effect, explanation, fix},
-#include "gltf/rule_table.h"
-#undef SNW_RULE
-};

@@ -1,0 +1,102 @@
+#include "io/gltf/read/disk.h"
+
+#include "io/json/settings.h"
+#include "runtime/base/limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static sinew_status fail_to_read(const char *name, int number, sinew_error *error) {
+    char reason[128] = "";
+    (void)strerror_r(number, reason, sizeof reason);
+    return SNW_FAIL(error, SINEW_ERROR_IO, "cannot read \"%s\": %s%s", name, reason,
+                    number == ENOENT ? snw_accent_hint(name) : "");
+}
+
+static sinew_status read_open_file(snw_arena *arena, int file, const char *name, uint64_t most,
+                                   const sinew_limits *limits, snw_bytes *out, sinew_error *error) {
+    struct stat facts;
+    if (fstat(file, &facts) != 0) {
+        return fail_to_read(name, errno, error);
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        return SNW_FAIL(error, SINEW_ERROR_IO, "cannot read \"%s\": it is %s", name,
+                        S_ISDIR(facts.st_mode) ? "a folder" : "not a regular file");
+    }
+    const uint64_t available = (uint64_t)facts.st_size < most ? (uint64_t)facts.st_size : most;
+    const sinew_limits allowed = snw_limits_or_defaults(limits);
+    SNW_TRY(SNW_CHECK_LIMIT(&allowed, file_bytes, available, "bytes in the file", error));
+    const size_t wanted = available < SIZE_MAX / 2 ? (size_t)available : SIZE_MAX / 2;
+    unsigned char *data = snw_arena_uninitialised(arena, wanted + SNW_JSON_PADDING, 1);
+    if (!data) {
+        return snw_arena_failure(arena, error);
+    }
+    size_t size = 0;
+    while (size < wanted) {
+        const ssize_t got = read(file, data + size, wanted - size);
+        if (got == 0) {
+            break;
+        }
+        if (got < 0 && errno != EINTR) {
+            return fail_to_read(name, errno, error);
+        }
+        size += got < 0 ? 0 : (size_t)got;
+    }
+    memset(data + size, 0, SNW_JSON_PADDING);
+    *out = (snw_bytes){data, size};
+    return SINEW_OK;
+}
+
+sinew_status snw_disk_read(snw_arena *arena, const char *path, const char *name, uint64_t most,
+                           const sinew_limits *limits, snw_bytes *out, sinew_error *error) {
+    /* Opening a pipe would otherwise wait for a writer. */
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file < 0) {
+        return fail_to_read(name, errno, error);
+    }
+    const sinew_status status = read_open_file(arena, file, name, most, limits, out, error);
+    close(file);
+    return status;
+}
+
+const char *snw_disk_folder(snw_arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash) {
+        return "./";
+    }
+    const size_t size = (size_t)(slash - path) + 1;
+    char *folder = SNW_NEW(arena, char, size + 1);
+    return folder ? memcpy(folder, path, size) : NULL;
+}
+
+static bool is_inside(const char *path, const char *folder) {
+    const size_t size = strlen(folder);
+    return size == 1 || (strncmp(path, folder, size) == 0 && (path[size] == '/' || !path[size]));
+}
+
+sinew_status snw_disk_resolve(snw_arena *arena, const char *folder, const char *root, const char *path,
+                              const char **out, sinew_error *error) {
+    char joined[PATH_MAX];
+    char real[PATH_MAX];
+    char real_root[PATH_MAX];
+    *out = NULL;
+    const int size = snprintf(joined, sizeof joined, "%s%s", path[0] == '/' ? "" : folder, path);
+    if (size < 0 || size >= PATH_MAX) {
+        return fail_to_read(path, ENAMETOOLONG, error);
+    }
+    if (!realpath(root, real_root)) {
+        return fail_to_read(root, errno, error);
+    }
+    if (!realpath(joined, real)) {
+        return fail_to_read(path, errno, error);
+    }
+    if (is_inside(real, real_root)) {
+        *out = snw_arena_string(arena, real);
+    }
+    return snw_arena_status(arena, error);
+}

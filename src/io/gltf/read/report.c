@@ -1,0 +1,76 @@
+#include "io/gltf/read/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    MESSAGE_CAPACITY = 1024
+};
+
+void snw_point_at(sinew_error *error, const snw_place *place) {
+    char text[2 * sizeof error->pointer]; /* So that it is snw_error_point that cuts, between characters. */
+    const size_t capacity = sizeof text;
+    const snw_place *chain[SNW_MAX_PLACES];
+    size_t depth = 0;
+    for (; place && depth < SNW_MAX_PLACES; place = place->parent) {
+        chain[depth++] = place;
+    }
+    const size_t reserve = sizeof "/~0/4294967295";
+    size_t size = 0;
+    while (depth > 0 && size + reserve < capacity) {
+        const snw_place *step = chain[--depth];
+        if (step->key) {
+            text[size++] = '/';
+        }
+        for (const char *c = step->key; c && *c && size + reserve < capacity; c++) {
+            if (*c == '~' || *c == '/') {
+                text[size++] = '~';
+                text[size++] = *c == '~' ? '0' : '1';
+            } else {
+                text[size++] = *c;
+            }
+        }
+        if (step->index != SINEW_NONE) {
+            size += (size_t)snprintf(text + size, capacity - size, "/%" PRIu32, step->index);
+        }
+    }
+    snw_error_point(error, "%.*s", (int)size, text);
+}
+
+static const snw_finding *keep(snw_arena *arena, const snw_finding *finding) {
+    /* The object must count as spoiled even when there is no room to say why. */
+    static const snw_finding unrecorded = {SNW_IO_ERROR, SNW_EFFECT_SPOIL, "", "out of memory"};
+    snw_finding copy = *finding;
+    copy.pointer = snw_arena_string(arena, finding->pointer);
+    copy.message = snw_arena_string(arena, finding->message);
+    const snw_finding *kept = SNW_COPY(arena, snw_finding, &copy, 1);
+    return kept ? kept : &unrecorded;
+}
+
+void snw_report(snw_document *document, snw_rule_id rule, const snw_place *place, const char *format, ...) {
+    char message[MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    sinew_error text; /* It cuts a long message between characters. */
+    snw_error_set(&text, SINEW_ERROR_INVALID, "%s", message);
+    snw_point_at(&text, place);
+
+    snw_finding finding = {rule, snw_rules[rule].effect, text.pointer, text.message};
+    while (place && !place->harmless && !place->fault) {
+        place = place->parent;
+    }
+    if (place && place->harmless) {
+        finding.effect = finding.effect < SNW_EFFECT_WARN ? finding.effect : SNW_EFFECT_WARN;
+    } else if (finding.effect >= SNW_EFFECT_SPOIL) {
+        const snw_finding **fault = place ? place->fault : &document->fault;
+        if (!*fault) {
+            *fault = keep(&document->arena, &finding);
+        }
+    }
+    /* What follows a failed allocation says nothing about the file. */
+    if (document->arena.status == SINEW_OK) {
+        document->sink.report(document->sink.user, &finding);
+    }
+}

@@ -1,0 +1,72 @@
+/* The rules of the review's own passes, as rows of io/gltf/read/rule_table.h. None of them bears on loading.
+ */
+SNW_RULE(
+    FILE_TOO_LARGE, FILE, ERROR, NONE,
+    "The file is past a limit, such as that on memory, nesting, nodes or keys, so the review stopped early.",
+    "Raise the limit that the message names, or look for an accessor with a wrong count.")
+SNW_RULE(SCENE_MISSING, TARGET, ERROR, NONE,
+         "The file lacks the scene that was asked for. Its default scene is reviewed instead.",
+         "Name one of the file's scenes, or export the missing one.")
+SNW_RULE(TARGET_NOT_IN_SCENE, TARGET, WARNING, NONE,
+         "A channel drives a node that is not in the reviewed scene, and that no skin there uses.",
+         "Add the node to the scene, point the channel at the node that is shown, or review another scene.")
+SNW_RULE(TARGET_WITHOUT_EFFECT, TARGET, INFO, NONE,
+         "The file has meshes, yet a channel reaches no mesh, weighted joint, camera or light. That is usual "
+         "for a rig's controls and for attachment points.",
+         "If a part should move, put it beneath the node. Otherwise the channel can go, unless the receiver "
+         "reads the node.")
+SNW_RULE(CUBIC_ROTATION_NEAR_ZERO, MOTION, WARNING, NONE,
+         "A CUBICSPLINE rotation gets shorter than 0.1 before it is normalised. The node whips round there, "
+         "and at zero no rotation is defined.",
+         "Add keys so that neighbours are less than half a turn apart, and give them the same sign.")
+SNW_RULE(
+    CUBIC_ROTATION_LONG_WAY, MOTION, WARNING, NONE,
+    "Neighbouring CUBICSPLINE rotation keys have opposite signs. As specified the node takes the long way "
+    "round, but some players negate a key and take the short way.",
+    "Negate one key and its tangents, or add a key between them if the long way is meant.")
+SNW_RULE(CUBIC_OVERSHOOT, MOTION, INFO, NONE,
+         "A CUBICSPLINE curve passes beyond the range of its keys by more than 5% of that range, so the keys "
+         "alone understate how far it goes.",
+         "If that is not meant, flatten the tangents or add a key at the turning point.")
+SNW_RULE(ROTATION_DIRECTION_AMBIGUOUS, MOTION, WARNING, NONE,
+         "Neighbouring LINEAR rotation keys are within 1 degree of half a turn apart, so rounding can decide "
+         "which way the node turns.",
+         "Add a key between them.")
+SNW_RULE(
+    ROTATION_TURN_PROBABLY_LOST, MOTION, INFO, NONE,
+    "A LINEAR rotation has two keys, of opposite signs and within 2 degrees of each other. That is how a "
+    "whole turn is exported, but players take the short way and the node all but stands still.",
+    "If a turn is meant, key it at least every 120 degrees.")
+SNW_RULE(
+    STEP_PROBABLY_LOST, MOTION, INFO, NONE,
+    "A LINEAR channel only ever holds a value or jumps to another within a frame, as a STEP channel does "
+    "once it is baked. A receiver at a higher frame rate shows values in between.",
+    "If the jumps are meant to be instant, export the channel as STEP.")
+SNW_RULE(
+    CHANNEL_MISSING_FROM_CLIP, MOTION, INFO, NONE,
+    "A clip ends with a value away from rest, and another clip for the same nodes has no channel for it. "
+    "A receiver that does not return to rest between clips keeps that value.",
+    "Key the same channels in every clip, or have the receiver reset the pose between clips.")
+SNW_RULE(RECEIVER_IGNORES_PATH, RECEIVER, ERROR, NONE,
+         "The profile does not implement the path that a channel animates.",
+         "Express the motion through a path that the receiver plays, or add the path to the receiver.")
+SNW_RULE(RECEIVER_IGNORES_NODE, RECEIVER, ERROR, NONE, "A channel moves nothing that the receiver reads.",
+         "Animate a node that the receiver reads or one of its ancestors, or add the node to the profile.")
+SNW_RULE(RECEIVER_IGNORES_CHANNEL, RECEIVER, ERROR, NONE,
+         "The receiver skips a channel for the way in which its keys are stored.",
+         "Export the channel with two keys or more, as floats, and without sparse accessors.")
+SNW_RULE(RECEIVER_NODE_MISSING, RECEIVER, ERROR, NONE, "The file lacks a node that the receiver reads.",
+         "Give the node the name that the receiver expects, or correct the profile.")
+SNW_RULE(RECEIVER_LOSES_CURVE, RECEIVER, WARNING, NONE,
+         "The receiver plays a CUBICSPLINE curve as lines, or not as it is specified.",
+         "Rewrite the curve as LINEAR keys with `sinew bake`.")
+SNW_RULE(RECEIVER_LIMIT_EXCEEDED, RECEIVER, ERROR, NONE, "A skin or a mesh is past a limit of the profile.",
+         "Export it with fewer joints, influences or morph targets, or split it.")
+SNW_RULE(RECEIVER_LACKS_EXTENSION, RECEIVER, ERROR, NONE,
+         "The file requires an extension that the profile's receiver does not read.",
+         "Export it without that extension.")
+SNW_RULE(LOOP_SEAM, RECEIVER, ERROR, NONE,
+         "The profile declares a clip a loop, but a channel ends elsewhere than it starts.",
+         "Make the channel's last key equal to its first.")
+SNW_RULE(ANIMATION_MISSING, RECEIVER, ERROR, NONE, "The file lacks a clip that the profile requires.",
+         "Export the clip under the name that the receiver expects.")

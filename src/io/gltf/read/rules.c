@@ -1,0 +1,8 @@
+#include "io/gltf/read/rules.h"
+
+const snw_rule snw_rules[SNW_RULE_COUNT] = {
+#define SNW_RULE(code, pass, severity, effect, explanation, fix) \
+    {#code, SNW_PASS_##pass, SNW_SEVERITY_##severity, SNW_EFFECT_##effect, explanation, fix},
+#include "io/gltf/read/rule_table.h"
+#undef SNW_RULE
+};

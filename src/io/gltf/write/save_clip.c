@@ -1,0 +1,222 @@
+/* Saves one clip. glTF is stricter than a clip: times rise, rotations are of unit length, a cubic has two
+ * keys, no two channels drive one value, and an animation has a channel. */
+#include "io/gltf/write/save.h"
+#include "runtime/math/quaternion.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define POINTER_EXTENSION "KHR_animation_pointer"
+#define UNIT_TOLERANCE 0.005 /* What rounding to bytes gives, and so what readers accept. */
+
+typedef struct animation {
+    snw_saver *saver;
+    const sinew_clip *clip;
+    uint32_t index;
+    uint32_t channel_count;
+    snw_map drivers; /* From a driven value to the last track that drives it. */
+} animation;
+
+static sinew_value_type type_of(const sinew_rig *rig, const sinew_track *track) {
+    if (track->path == SINEW_PATH_PROPERTY) {
+        return sinew_rig_property(rig, track->index)->type;
+    }
+    return track->path == SINEW_PATH_ROTATION ? SINEW_VALUE_ROTATION : SINEW_VALUE_FLOAT;
+}
+
+/* The last of equal times wins, so it stays and the first moves back by one float. Those between are never
+ * seen, nor is a first that has no room. Returns how many keys are left. */
+static size_t choose_keys(const sinew_track *track, uint32_t *keys, float *times) {
+    size_t count = 0;
+    for (uint32_t key = 0; key < track->key_count; key++) {
+        float seconds = track->times[key];
+        if (key + 1 < track->key_count && track->times[key + 1] == seconds) {
+            seconds = nextafterf(seconds, -INFINITY);
+            if (seconds < 0 || (count && seconds <= times[count - 1])) {
+                continue;
+            }
+        }
+        keys[count] = key;
+        times[count++] = seconds;
+    }
+    return count;
+}
+
+static void put_target(animation *saving, const sinew_track *track) {
+    static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
+    snw_saver *saver = saving->saver;
+    const bool is_plain = track->path < SNW_COUNT_OF(paths);
+    if (!is_plain) {
+        snw_save_use_extension(saver, POINTER_EXTENSION, strlen(POINTER_EXTENSION));
+    }
+    snw_save_start(saver);
+    snw_text *text = &saver->scratch;
+    snw_text_printf(text, "{\"sampler\":%u,\"target\":{", saving->channel_count);
+    if (is_plain) {
+        snw_text_printf(text, "\"node\":%u,\"path\":\"%s\"}}", track->node, paths[track->path]);
+    } else {
+        snw_text_add(text, "\"path\":\"pointer\",\"extensions\":{\"" POINTER_EXTENSION "\":{\"pointer\":\"");
+        if (track->path == SINEW_PATH_PROPERTY) {
+            snw_text_add(text, saver->pointers[track->index]);
+        } else {
+            snw_text_printf(text, "/nodes/%u/weights/%u", track->node, track->index);
+        }
+        snw_text_add(text, "\"}}}}");
+    }
+    SNW_SAVE_PUT(saver, "/animations/%u/channels/%u", saving->index, saving->channel_count++);
+}
+
+/* False for a cubic's key that is not of unit length: scaling that would change the curve. */
+static bool make_unit(float *values, size_t count, size_t slots) {
+    for (size_t key = 0; key < count; key++) {
+        float *q = values + (key * slots + slots / 2) * 4;
+        if (slots == 1) {
+            snw_quat_unit(q, q);
+        } else if (fabs(sqrt(snw_quat_dot(q, q)) - 1) > UNIT_TOLERANCE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* For SINEW_PATH_ONE_WEIGHT, `track` may hold wider values, of which number `first` is taken. */
+static sinew_status put_channel(animation *saving, const sinew_track *track, size_t first,
+                                sinew_error *error) {
+    static const char *const modes[] = {"LINEAR", "STEP", "CUBICSPLINE"};
+    snw_saver *saver = saving->saver;
+    const sinew_value_type type = type_of(saver->rig, track);
+    const size_t width = track->path == SINEW_PATH_ONE_WEIGHT ? 1 : track->width;
+    const size_t given_slots = track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1;
+    uint32_t *keys = SNW_NEW(&saver->arena, uint32_t, track->key_count);
+    float *times = SNW_NEW(&saver->arena, float, track->key_count);
+    float *values = SNW_NEW(&saver->arena, float, track->key_count *given_slots *width);
+    if (!keys || !times || !values) {
+        return snw_arena_failure(&saver->arena, error);
+    }
+    const size_t count = choose_keys(track, keys, times);
+    const bool steps = type == SINEW_VALUE_BOOL || (count == 1 && given_slots == 3);
+    const size_t slots = steps ? 1 : given_slots;
+    for (size_t i = 0; i < count * slots; i++) {
+        const size_t slot = keys[i / slots] * given_slots + (slots == 1 ? given_slots / 2 : i % slots);
+        memcpy(values + i * width, track->values + slot * track->width + first, width * sizeof *values);
+    }
+    if (type == SINEW_VALUE_ROTATION && !make_unit(values, count, slots)) {
+        return SNW_FAIL(
+            error, SINEW_ERROR_UNSUPPORTED,
+            "clip \"%s\" has a cubic rotation with a key that is not of unit length, which glTF forbids",
+            sinew_clip_name(saving->clip));
+    }
+    const uint32_t input =
+        snw_map_add(&saver->timelines, &saver->arena, times, count * sizeof *times, saver->accessor_count);
+    if (input == saver->accessor_count) {
+        snw_save_accessor(saver, times, count, 1, SNW_F32, true);
+    }
+    const size_t element = track->path == SINEW_PATH_WEIGHTS || width > 4 ? 1 : width;
+    const uint32_t output = snw_save_accessor(saver, values, count * slots * width / element, element,
+                                              type == SINEW_VALUE_BOOL ? SNW_U8 : SNW_F32, false);
+    snw_save_start(saver);
+    snw_text_printf(&saver->scratch, "{\"input\":%u,\"output\":%u,\"interpolation\":\"%s\"}", input, output,
+                    modes[steps ? SINEW_INTERPOLATION_STEP : track->interpolation]);
+    SNW_SAVE_PUT(saver, "/animations/%u/samplers/%u", saving->index, saving->channel_count);
+    put_target(saving, track);
+    return SINEW_OK;
+}
+
+/* The track that drives a part of this one's target: the first to ask. Each morph weight is a part. */
+static uint32_t claim(animation *saving, uint32_t index, uint32_t part) {
+    const sinew_track *track = sinew_clip_track(saving->clip, index);
+    uint32_t value[3] = {track->path, track->node, part};
+    if (track->path == SINEW_PATH_ONE_WEIGHT) {
+        value[0] = SINEW_PATH_WEIGHTS;
+        value[2] = track->index;
+    } else if (track->path == SINEW_PATH_PROPERTY) {
+        value[1] = track->index;
+    }
+    const uint32_t *kept = SNW_COPY(&saving->saver->arena, uint32_t, value, 3);
+    return kept ? snw_map_add(&saving->drivers, &saving->saver->arena, kept, sizeof value, index)
+                : SINEW_NONE;
+}
+
+static bool claim_all(animation *saving, uint32_t index) {
+    const sinew_track *track = sinew_clip_track(saving->clip, index);
+    bool whole = true;
+    for (uint32_t part = 0; part < (track->path == SINEW_PATH_WEIGHTS ? track->width : 1); part++) {
+        whole = claim(saving, index, part) == index && whole;
+    }
+    return whole;
+}
+
+static sinew_status put_track(animation *saving, uint32_t index, sinew_error *error) {
+    sinew_track track = *sinew_clip_track(saving->clip, index);
+    if (track.times[0] < 0) {
+        return SNW_FAIL(error, SINEW_ERROR_UNSUPPORTED,
+                        "track %u of clip \"%s\" has a key before 0 s, which glTF forbids", index,
+                        sinew_clip_name(saving->clip));
+    }
+    if (claim_all(saving, index)) {
+        return put_channel(saving, &track, 0, error);
+    }
+    const uint32_t parts = track.path == SINEW_PATH_WEIGHTS ? track.width : 0;
+    track.path = SINEW_PATH_ONE_WEIGHT;
+    for (track.index = 0; track.index < parts; track.index++) {
+        SNW_TRY(claim(saving, index, track.index) == index ? put_channel(saving, &track, track.index, error)
+                                                           : SINEW_OK);
+    }
+    return SINEW_OK;
+}
+
+/* One key that holds the first node where it rests. */
+static sinew_status put_stand_in(animation *saving, sinew_error *error) {
+    sinew_transform rest;
+    if (sinew_pose_get_transform(saving->saver->rest, 0, &rest, NULL) != SINEW_OK) {
+        return SNW_FAIL(
+            error, SINEW_ERROR_UNSUPPORTED,
+            "clip \"%s\" has no tracks and its rig no nodes, but a glTF animation needs a channel",
+            sinew_clip_name(saving->clip));
+    }
+    snw_tree_put(&saving->saver->tree, "true", "/animations/%u/extras/sinew/standIn", saving->index);
+    const sinew_track still = {.key_count = 1, .width = 3, .times = &(float){0}, .values = rest.translation};
+    return put_channel(saving, &still, 0, error);
+}
+
+static void emit_word(snw_emitter *json, const char *key, uint64_t word) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, word);
+    if (word) {
+        snw_emit_string(json, key, digits);
+    }
+}
+
+static void put_extras(snw_saver *saver, const sinew_clip *clip, uint32_t index) {
+    snw_emit_float(snw_save_start(saver), NULL, (float)sinew_clip_duration(clip));
+    SNW_SAVE_PUT(saver, "/animations/%u/extras/sinew/duration", index);
+    for (uint32_t i = 0; i < sinew_clip_event_count(clip); i++) {
+        const sinew_event *event = sinew_clip_event(clip, i);
+        snw_emitter *json = snw_save_start(saver);
+        snw_emit_object(json, NULL);
+        snw_emit_float(json, "seconds", event->seconds);
+        snw_emit_string(json, "name", event->name);
+        emit_word(json, "payload", event->payload);
+        emit_word(json, "target", event->target);
+        snw_emit_end(json);
+        SNW_SAVE_PUT(saver, "/animations/%u/extras/sinew/events/%u", index, i);
+    }
+}
+
+sinew_status snw_save_clip(snw_saver *saver, const sinew_clip *clip, uint32_t index, sinew_error *error) {
+    animation saving = {.saver = saver, .clip = clip, .index = index};
+    if (*sinew_clip_name(clip)) {
+        snw_emit_string(snw_save_start(saver), NULL, sinew_clip_name(clip));
+        SNW_SAVE_PUT(saver, "/animations/%u/name", index);
+    }
+    const uint32_t count = sinew_clip_track_count(clip);
+    for (uint32_t i = count; i-- > 0;) {
+        claim_all(&saving, i);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        SNW_TRY(put_track(&saving, i, error));
+    }
+    SNW_TRY(count ? SINEW_OK : put_stand_in(&saving, error));
+    put_extras(saver, clip, index);
+    return SINEW_OK;
+}

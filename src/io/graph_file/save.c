@@ -1,0 +1,234 @@
+/* Writes a graph as JSON, without its defaults, and with a name wherever one finds the right thing. */
+#include "io/graph_file/reader.h"
+#include "io/text/emit.h"
+
+typedef struct saver {
+    snw_emitter json;
+    const sinew_asset *asset;
+    const sinew_rig *rig;
+    sinew_error *error;
+} saver;
+
+/* NULL if its name would not find the node. */
+static const char *finding_name(const sinew_rig *rig, uint32_t node) {
+    const char *name = sinew_rig_node(rig, node)->name;
+    return *name && sinew_rig_find_node(rig, name) == node ? name : NULL;
+}
+
+static void emit_name_or_index(saver *out, const char *key, const char *name, uint32_t index) {
+    if (name) {
+        snw_emit_string(&out->json, key, name);
+    } else {
+        snw_emit_index(&out->json, key, index);
+    }
+}
+
+static void emit_weight(saver *out, sinew_mask_entry entry) {
+    const char *name = finding_name(out->rig, entry.node);
+    snw_text digits = snw_text_make(NULL);
+    /* A key is text, where a name wins, so an index takes zeros until it is no node's name. */
+    for (int width = 1; !name; width++) {
+        snw_text_clear(&digits);
+        snw_text_printf(&digits, "%0*u", width, entry.node);
+        if (digits.status != SINEW_OK || sinew_rig_find_node(out->rig, digits.bytes) == SINEW_NONE) {
+            name = snw_text_string(&digits);
+        }
+    }
+    snw_emit_float(&out->json, name, entry.weight);
+    snw_text_finish(&digits, out->json.text);
+}
+
+static void emit_mask(saver *out, const sinew_mask *mask) {
+    bool is_plain = mask->others == 0 || mask->others == 1;
+    for (uint32_t i = 0; i < mask->entry_count; i++) {
+        is_plain &= mask->entries[i].weight == 1 - mask->others;
+    }
+    snw_emit_object(&out->json, "mask");
+    if (is_plain) {
+        snw_emit_array(&out->json, mask->others == 0 ? "include" : "exclude");
+    } else {
+        snw_emit_float(&out->json, "others", mask->others);
+        snw_emit_object(&out->json, "weights");
+    }
+    for (uint32_t i = 0; i < mask->entry_count; i++) {
+        if (is_plain) {
+            emit_name_or_index(out, NULL, finding_name(out->rig, mask->entries[i].node),
+                               mask->entries[i].node);
+        } else {
+            emit_weight(out, mask->entries[i]);
+        }
+    }
+    snw_emit_end(&out->json);
+    snw_emit_end(&out->json);
+}
+
+static sinew_status emit_event(saver *out, const sinew_event *event) {
+    snw_emit_object(&out->json, NULL);
+    snw_emit_float(&out->json, "time", event->seconds);
+    snw_emit_string(&out->json, "name", event->name ? event->name : "");
+    if (event->payload) {
+        snw_emit_bits(&out->json, "payload", event->payload);
+    }
+    if (event->target) {
+        const uint32_t node = sinew_rig_find_target(out->rig, event->target);
+        if (node == SINEW_NONE) {
+            return SNW_FAIL(out->error, SINEW_ERROR_ARGUMENT,
+                            "the target of the event \"%s\" is no node of the rig",
+                            event->name ? event->name : "");
+        }
+        emit_name_or_index(out, "target", finding_name(out->rig, node), node);
+    }
+    snw_emit_end(&out->json);
+    return SINEW_OK;
+}
+
+static sinew_status emit_animation(saver *out, const sinew_graph_node *node) {
+    const char *name = sinew_clip_name(node->clip);
+    if (node->file) {
+        snw_emit_string(&out->json, "file", node->file);
+        emit_name_or_index(out, "animation", node->animation == SINEW_NONE ? name : NULL, node->animation);
+        return SINEW_OK;
+    }
+    const uint32_t named = *name ? sinew_asset_find_animation(out->asset, name) : SINEW_NONE;
+    const uint32_t count = sinew_asset_animation_count(out->asset);
+    /* A loaded node knows its index, which saves the search. */
+    const bool knows =
+        node->animation < count && sinew_asset_animation(out->asset, node->animation)->clip == node->clip;
+    for (uint32_t i = knows ? node->animation : named == SINEW_NONE ? 0 : named; i < count; i++) {
+        if (sinew_asset_animation(out->asset, i)->clip == node->clip) {
+            emit_name_or_index(out, "animation", i == named ? name : NULL, i);
+            return SINEW_OK;
+        }
+    }
+    return SNW_FAIL(out->error, SINEW_ERROR_ARGUMENT,
+                    "graph node \"%s\": its clip is not the asset's, and it has no `file`", node->name);
+}
+
+static sinew_status emit_clip(saver *out, const sinew_graph_node *node) {
+    SNW_TRY(emit_animation(out, node));
+    if (node->speed && *node->speed != 1) {
+        snw_emit_float(&out->json, "speed", *node->speed);
+    }
+    if (node->repeat) {
+        snw_emit_integer(&out->json, "repeat", node->repeat);
+    }
+    if (node->unsynced) {
+        snw_emit_string(&out->json, "sync", "none");
+    }
+    if (node->stopped) {
+        snw_emit_bool(&out->json, "stopped", true);
+    }
+    if (node->event_count) {
+        snw_emit_array(&out->json, "events");
+        for (uint32_t i = 0; i < node->event_count; i++) {
+            SNW_TRY(emit_event(out, &node->events[i]));
+        }
+        snw_emit_end(&out->json);
+    }
+    return SINEW_OK;
+}
+
+static void emit_parent(snw_emitter *json, const sinew_graph_node *node) {
+    snw_emit_array(json, "children");
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        snw_emit_string(json, NULL, node->children[i]);
+    }
+    snw_emit_end(json);
+    if (node->type == SINEW_GRAPH_BLEND1D) {
+        snw_emit_string(json, "parameter", node->parameter);
+        snw_emit_floats(json, "positions", node->positions, node->child_count);
+    }
+    if (node->sync) {
+        snw_emit_string(json, "sync", "phase");
+    }
+}
+
+static sinew_status emit_node(saver *out, const sinew_graph_node *node) {
+    snw_emit_object(&out->json, node->name);
+    snw_emit_string(&out->json, "type", snw_graph_types[node->type]);
+    if (node->type == SINEW_GRAPH_CLIP) {
+        SNW_TRY(emit_clip(out, node));
+    } else {
+        emit_parent(&out->json, node);
+    }
+    if (node->weight && *node->weight != 1) {
+        snw_emit_float(&out->json, "weight", *node->weight);
+    }
+    if (node->reference != SINEW_REFERENCE_REST) {
+        snw_emit_string(&out->json, "reference", snw_graph_references[node->reference]);
+    }
+    if (node->mask) {
+        emit_mask(out, node->mask);
+    }
+    snw_emit_end(&out->json);
+    return SINEW_OK;
+}
+
+static void emit_root_motion(saver *out, const sinew_root_motion *motion) {
+    snw_emit_object(&out->json, "root_motion");
+    emit_name_or_index(out, "node", finding_name(out->rig, motion->node), motion->node);
+    if (motion->axes) {
+        snw_emit_array(&out->json, "axes");
+        for (uint32_t i = 0; snw_graph_axes[i]; i++) {
+            if (motion->axes >> i & 1) {
+                snw_emit_string(&out->json, NULL, snw_graph_axes[i]);
+            }
+        }
+        snw_emit_end(&out->json);
+    }
+    snw_emit_end(&out->json);
+}
+
+static void emit_retarget(snw_emitter *json, const sinew_retarget_options *bind) {
+    const uint32_t count = bind->match ? bind->match->rename_count : 0;
+    if (!count && !bind->keep_lengths) {
+        return;
+    }
+    snw_emit_object(json, "retarget");
+    if (count) {
+        snw_emit_object(json, "rename");
+        for (uint32_t i = 0; i < count; i++) {
+            snw_emit_string(json, bind->match->renames[i].from, bind->match->renames[i].to);
+        }
+        snw_emit_end(json);
+    }
+    if (bind->keep_lengths) {
+        snw_emit_bool(json, "keep_lengths", true);
+    }
+    snw_emit_end(json);
+}
+
+static sinew_status emit_graph(saver *out, const sinew_graph_desc *desc) {
+    snw_emit_object(&out->json, NULL);
+    snw_emit_integer(&out->json, "version", 1);
+    snw_emit_string(&out->json, "root", desc->root);
+    if (desc->root_motion) {
+        emit_root_motion(out, desc->root_motion);
+    }
+    if (desc->retarget) {
+        emit_retarget(&out->json, desc->retarget);
+    }
+    snw_emit_object(&out->json, "nodes");
+    for (uint32_t i = 0; i < desc->node_count; i++) {
+        SNW_TRY(emit_node(out, &desc->nodes[i]));
+    }
+    snw_emit_end(&out->json);
+    snw_emit_end(&out->json);
+    return snw_text_flush(out->json.text, out->error);
+}
+
+sinew_status sinew_graph_save(const sinew_graph *graph, const sinew_asset *asset, sinew_writer writer,
+                              sinew_error *error) {
+    if (!graph || !asset || !writer.write || sinew_graph_rig(graph) != sinew_asset_rig(asset)) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "saving needs a graph, the asset of its rig, and a writer");
+    }
+    snw_text text = snw_text_make(NULL);
+    saver out = {snw_emitter_make(&text, 2), asset, sinew_asset_rig(asset), error};
+    sinew_status status = emit_graph(&out, sinew_graph_describe(graph));
+    if (status == SINEW_OK && !writer.write(writer.user, text.bytes, text.size)) {
+        status = SNW_FAIL(error, SINEW_ERROR_IO, "the graph could not be written");
+    }
+    snw_text_free(&text);
+    return status;
+}

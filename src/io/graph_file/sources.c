@@ -1,0 +1,187 @@
+/* The other files that a graph takes clips from, and the report of what did not bind. */
+#include "io/gltf/read/disk.h"
+#include "io/graph_file/reader.h"
+#include "io/text/text.h"
+#include "runtime/base/nearest.h"
+
+static const snw_field document = {0};
+static const snw_field all_nodes = {.parent = &document, .key = "nodes"};
+
+static void warn(const snw_graph_reader *in, const snw_graph_source *source, const char *code,
+                 const char *message) {
+    sinew_error place = {0};
+    const snw_field node = {.parent = &all_nodes, .key = source->first_user};
+    snw_field_point(&place, &(snw_field){.parent = &node, .key = "file"});
+    in->options.warn(in->options.warn_user, &(sinew_warning){code, place.pointer, message});
+}
+
+static void restate(sinew_error *out, sinew_status status, const char *file, const char *message,
+                    const char *pointer) {
+    snw_error_set(out, status, "in \"%s\"%s%s: %s", file, *pointer ? " at " : "", pointer, message);
+}
+
+static void pass_warning(void *user, const sinew_warning *warning) {
+    const snw_graph_reader *in = user;
+    const snw_graph_source *source = &in->sources[in->source_count];
+    sinew_error text;
+    restate(&text, SINEW_OK, source->name, warning->message, warning->pointer);
+    warn(in, source, warning->code, text.message);
+}
+
+static sinew_status load_source(snw_graph_reader *in, const char *path, const char *name) {
+    snw_graph_source *source = &in->sources[in->source_count];
+    *source = (snw_graph_source){.name = name, .first_user = in->node};
+    sinew_load_options options = in->options;
+    options.warn = options.warn ? pass_warning : NULL;
+    options.warn_user = in;
+    options.skip_meshes = true;
+    sinew_error cause;
+    const sinew_status status = sinew_gltf_load_file(path, &options, &source->asset, &cause);
+    if (status != SINEW_OK) {
+        restate(in->error, status, name, cause.message, cause.pointer);
+        return status;
+    }
+    const sinew_rig *rig = sinew_asset_rig(source->asset);
+    const void *key = snw_arena_copy(&in->arena, &rig, 1, sizeof(void *));
+    source->unbound = SNW_NEW(&in->arena, uint32_t, (size_t)sinew_rig_node_count(rig) + 1);
+    if (key) {
+        snw_map_add(&in->sources_by_rig, &in->arena, key, sizeof(void *), in->source_count);
+    }
+    in->source_count++;
+    return snw_arena_status(&in->arena, in->error);
+}
+
+static sinew_status open_source(snw_graph_reader *in, const char *name, const sinew_asset **out) {
+    if (!in->folder) {
+        return SNW_FAIL(in->error, SINEW_ERROR_IO, "cannot read \"%s\": the graph was given no folder", name);
+    }
+    const char *path = NULL;
+    SNW_TRY(snw_disk_resolve(&in->arena, in->folder, "/", name, &path, in->error));
+    const uint32_t index =
+        snw_map_add(&in->sources_by_path, &in->arena, path, strlen(path), in->source_count);
+    SNW_TRY(snw_arena_status(&in->arena, in->error));
+    if (index == in->source_count) {
+        SNW_TRY(load_source(in, path, name));
+    }
+    *out = in->sources[index].asset;
+    return SINEW_OK;
+}
+
+sinew_status snw_graph_open_source(snw_graph_reader *in, const snw_field *field, const char *name,
+                                   const sinew_asset **out) {
+    const sinew_status status = open_source(in, name, out);
+    if (status != SINEW_OK) {
+        snw_field_blame(in, field);
+    }
+    return status;
+}
+
+static void count_unbound(void *user, const sinew_clip *clip, uint32_t index) {
+    const snw_graph_reader *in = user;
+    const sinew_rig *rig = sinew_clip_rig(clip);
+    const sinew_track *track = sinew_clip_track(clip, index);
+    const uint32_t node =
+        track->path == SINEW_PATH_PROPERTY ? sinew_rig_property(rig, track->index)->node : track->node;
+    const snw_graph_source *source = &in->sources[snw_map_find(&in->sources_by_rig, &rig, sizeof(void *))];
+    source->unbound[node == SINEW_NONE ? sinew_rig_node_count(rig) : node]++;
+}
+
+static sinew_status need_source_node(const snw_graph_reader *in, const snw_field *field) {
+    for (uint32_t i = 0; i < in->source_count; i++) {
+        if (sinew_rig_find_node(sinew_asset_rig(in->sources[i].asset), field->key) != SINEW_NONE) {
+            return SINEW_OK;
+        }
+    }
+    snw_nearest nearest = {.wanted = field->key};
+    for (uint32_t i = 0; i < in->source_count; i++) {
+        const sinew_rig *rig = sinew_asset_rig(in->sources[i].asset);
+        for (uint32_t node = 0; node < sinew_rig_node_count(rig); node++) {
+            snw_nearest_offer(&nearest, sinew_rig_node(rig, node)->name);
+        }
+    }
+    (void)snw_fail_unknown(in->error, SINEW_ERROR_INVALID, "node in the other files named", &nearest);
+    snw_field_blame(in, field);
+    return SINEW_ERROR_INVALID;
+}
+
+sinew_status snw_graph_read_retarget(snw_graph_reader *in, const snw_field *field,
+                                     sinew_retarget_options *bind) {
+    SNW_TRY(snw_field_object(in, field, (const char *const[]){"rename", "keep_lengths", NULL}, 0));
+    const snw_field keep_lengths = snw_field_member(field, "keep_lengths");
+    const snw_field rename = snw_field_member(field, "rename");
+    snw_field *items = NULL;
+    uint32_t count = 0;
+    SNW_TRY(snw_field_list(in, &rename, SNW_JSON_OBJECT, &items, &count));
+    sinew_rename *renames = SNW_NEW(&in->arena, sinew_rename, count);
+    for (uint32_t i = 0; renames && i < count; i++) {
+        SNW_TRY(need_source_node(in, &items[i]));
+        renames[i].from = items[i].key;
+        if (snw_json_type_of(items[i].value) != SNW_JSON_NULL) {
+            uint32_t node = 0;
+            SNW_TRY(snw_field_node(in, &items[i], &node));
+            renames[i].to = sinew_rig_node(in->rig, node)->name;
+            if (sinew_rig_find_node(in->rig, renames[i].to) != node) {
+                return SNW_FIELD_FAULT(
+                    in, &items[i], "a rename goes by name, and an earlier node has that of node %u", node);
+            }
+        }
+    }
+    const sinew_match_options match = {.renames = renames, .rename_count = count};
+    *bind = (sinew_retarget_options){
+        .match = SNW_COPY(&in->arena, sinew_match_options, &match, 1), .unbound = count_unbound, .user = in};
+    SNW_TRY(snw_arena_status(&in->arena, in->error));
+    return snw_field_bool(in, &keep_lengths, &bind->keep_lengths);
+}
+
+static sinew_status warn_of_unbound(const snw_graph_reader *in, const snw_graph_source *source) {
+    const sinew_rig *rig = sinew_asset_rig(source->asset);
+    uint64_t total = 0;
+    for (size_t node = 0; node <= sinew_rig_node_count(rig); node++) {
+        total += source->unbound[node];
+    }
+    if (!total) {
+        return SINEW_OK;
+    }
+    snw_text message = snw_text_make(&in->arena.allocator);
+    snw_text_add(&message, "there is no target here for ");
+    snw_text_count(&message, total, "track");
+    snw_text_printf(&message, " of \"%s\"", source->name);
+    char separator = ':';
+    for (uint32_t node = 0; node < sinew_rig_node_count(rig); node++) {
+        if (source->unbound[node]) {
+            snw_text_printf(&message, "%c %u on node %u \"%s\"", separator, source->unbound[node], node,
+                            sinew_rig_node(rig, node)->name);
+            separator = ',';
+        }
+    }
+    if (source->unbound[sinew_rig_node_count(rig)]) {
+        snw_text_printf(&message, "%c %u on no node", separator, source->unbound[sinew_rig_node_count(rig)]);
+    }
+    const sinew_status status = snw_text_flush(&message, in->error);
+    if (status == SINEW_OK) {
+        warn(in, source, "TRACKS_UNBOUND", snw_text_string(&message));
+    }
+    snw_text_free(&message);
+    return status;
+}
+
+sinew_status snw_graph_report_unbound(snw_graph_reader *in, const sinew_graph_desc *given,
+                                      const sinew_graph *graph) {
+    for (uint32_t i = 0; in->options.warn && i < in->source_count; i++) {
+        SNW_TRY(warn_of_unbound(in, &in->sources[i]));
+    }
+    for (uint32_t i = 0; i < given->node_count; i++) {
+        const sinew_graph_node *node = &given->nodes[i];
+        if (node->file && sinew_clip_track_count(node->clip) &&
+            !sinew_clip_track_count(sinew_graph_describe(graph)->nodes[i].clip)) {
+            const snw_field place = {.parent = &all_nodes, .key = node->name};
+            const snw_field file = {.parent = &place, .key = "file"};
+            in->node = node->name;
+            return SNW_FIELD_FAULT(
+                in, &file,
+                "no track of its clip from \"%s\" binds to this model; \"retarget\" can rename the nodes",
+                node->file);
+        }
+    }
+    return SINEW_OK;
+}

@@ -1,0 +1,26 @@
+/* What the readers of hand-written JSON share: profiles and graphs. */
+#ifndef SNW_JSON_SETTINGS_H
+#define SNW_JSON_SETTINGS_H
+
+#include "io/json/json.h"
+
+/* As snw_json_parse, after the byte order mark that some editors add. The text is held to
+ * `file_bytes`, `decoded_bytes` and `depth` of `limits`, where NULL or 0 is the default. */
+sinew_status snw_settings_parse(const void *text, size_t size, const sinew_limits *limits,
+                                snw_json_tree *tree, sinew_error *error);
+
+/* A whole number from 0 up that is below SINEW_NONE. */
+bool snw_settings_is_count(snw_json value);
+
+typedef struct snw_hint {
+    char text[256];
+} snw_hint;
+
+/* The place of `word` among `choices`, which end in NULL. For SINEW_NONE, `hint` gives the nearest or else
+ * all. */
+uint32_t snw_settings_choose(const char *word, const char *const *choices, snw_hint *hint);
+
+/* What to add to "not found" for a name that may look like one that is there; "" for plain ASCII. */
+const char *snw_accent_hint(const char *name);
+
+#endif

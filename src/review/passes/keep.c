@@ -1,0 +1,109 @@
+/* Keeps what a page needs to show the motion: the keys of each sound channel, and a pack of the model. */
+#include "io/gltf/import/import.h"
+#include "review/passes/curve.h"
+#include "sinew/pack.h"
+
+/* Of the keys, and again of the pack. A browser holds the page as one string, which has a limit. */
+enum {
+    MOST_MEGABYTES = 100,
+    MOST_BYTES = MOST_MEGABYTES * 1000 * 1000
+};
+
+typedef struct keeper {
+    snw_reviewer *reviewer;
+    snw_map contents;
+    uint32_t *places; /* For each accessor: where its floats start, plus one. 0 if they are not kept. */
+} keeper;
+
+/* Exporters repeat times and held values, so equal runs are kept once. SINEW_NONE if there is no room. */
+static uint32_t keep_floats(keeper *keep, uint32_t accessor, const float *floats, size_t count) {
+    snw_text *kept = &keep->reviewer->review->floats;
+    if (!keep->places[accessor] && count <= (MOST_BYTES - kept->size) / sizeof(float)) {
+        const uint32_t end = (uint32_t)(kept->size / sizeof(float));
+        const uint32_t place =
+            snw_map_add(&keep->contents, &keep->reviewer->scratch, floats, count * sizeof(float), end);
+        if (place == end) {
+            snw_text_bytes(kept, floats, count * sizeof(float));
+        }
+        keep->places[accessor] = place + 1;
+    }
+    return keep->places[accessor] - 1;
+}
+
+static void keep_curves(snw_reviewer *reviewer) {
+    const sinew_review *review = reviewer->review;
+    keeper keep = {
+        reviewer, {0}, SNW_NEW(&reviewer->scratch, uint32_t, reviewer->document.counts[SNW_ACCESSORS])};
+    for (uint32_t a = 0; keep.places && a < review->animation_count; a++) {
+        for (uint32_t c = 0; c < review->animations[a].channel_count; c++) {
+            snw_channel_facts *facts = &review->animations[a].channels[c];
+            snw_curve curve;
+            if (!snw_curve_of(&reviewer->document, a, c, &curve)) {
+                continue;
+            }
+            const size_t per_key = curve.width * (curve.mode == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1);
+            const uint32_t times =
+                keep_floats(&keep, facts->times.declared.accessor, curve.times, curve.keys);
+            const uint32_t values =
+                keep_floats(&keep, facts->values.declared.accessor, curve.values, curve.keys * per_key);
+            if (times != SINEW_NONE && values != SINEW_NONE) {
+                facts->kept = (snw_kept_curve){times, values, (uint32_t)curve.keys, (uint32_t)curve.width,
+                                               curve.is_rotation};
+            }
+        }
+    }
+}
+
+static bool add_to_pack(void *user, const char *bytes, size_t size) {
+    snw_text *pack = user;
+    if (size > MOST_BYTES - pack->size) {
+        return false;
+    }
+    snw_text_bytes(pack, bytes, size);
+    return pack->status == SINEW_OK;
+}
+
+static void drop_finding(void *user, const snw_finding *finding) {
+    (void)user;
+    (void)finding;
+}
+
+static sinew_status keep_pack(snw_reviewer *reviewer, const sinew_load_options *loading, sinew_error *error) {
+    sinew_review *review = reviewer->review;
+    sinew_asset *asset = NULL;
+    sinew_error cause;
+    sinew_status status = snw_import(&reviewer->document, loading, &asset, &cause);
+    if (status != SINEW_OK) {
+        review->no_pack = snw_format(reviewer, "sinew cannot play the file: %s.", cause.message);
+    } else {
+        status = sinew_pack_save(asset, NULL, (sinew_writer){add_to_pack, &review->pack}, &cause);
+        review->no_pack =
+            status == SINEW_ERROR_IO
+                ? snw_format(reviewer, "The model is over %d MB, which is too large for a page.",
+                             MOST_MEGABYTES)
+            : status == SINEW_OK ? NULL
+                                 : snw_format(reviewer, "The model cannot be packed: %s.", cause.message);
+        sinew_asset_destroy(asset);
+    }
+    if (status == SINEW_ERROR_OUT_OF_MEMORY || review->pack.status != SINEW_OK) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    if (status != SINEW_OK) {
+        snw_text_free(&review->pack);
+    }
+    return SINEW_OK;
+}
+
+sinew_status snw_keep_motion(snw_reviewer *reviewer, const sinew_load_options *loading, sinew_error *error) {
+    sinew_review *review = reviewer->review;
+    if (!reviewer->described) {
+        review->no_pack = "The file cannot be read; the findings say why.";
+        return SINEW_OK;
+    }
+    reviewer->document.sink = (snw_sink){drop_finding, NULL};
+    keep_curves(reviewer);
+    SNW_TRY(snw_text_flush(&review->floats, error));
+    SNW_TRY(snw_arena_status(&reviewer->scratch, error));
+    SNW_TRY(keep_pack(reviewer, loading, error));
+    return snw_arena_status(&review->arena, error);
+}

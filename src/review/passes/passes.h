@@ -1,0 +1,108 @@
+/* What the passes of one review share, and the passes in the order that they run.
+ * A failed allocation sticks to its arena and is seen at the end, so a pass only has to stop. */
+#ifndef SNW_PASSES_PASSES_H
+#define SNW_PASSES_PASSES_H
+
+#include "io/gltf/read/data.h"
+#include "io/text/number.h"
+#include "review/passes/profile.h"
+
+#include <math.h>
+
+typedef struct snw_reviewer {
+    sinew_review *review;
+    snw_document document;
+    snw_arena scratch;
+    const sinew_profile *profile;      /* Or NULL. */
+    uint8_t overrides[SNW_RULE_COUNT]; /* snw_override: the profile's, and off for what is ignored. */
+    bool described;                    /* The document was read, and the review has its facts. */
+    uint32_t channel_count;            /* Of all animations, as are those whose motion is evaluated. */
+    uint32_t evaluated_count;
+    const bool *in_scene; /* For each node. NULL if the file has no scene. */
+    const bool *is_joint; /* For each node. */
+    uint32_t *influences; /* For each mesh: the most on one vertex, or SINEW_NONE if that cannot be read. */
+} snw_reviewer;
+
+/* findings.c */
+
+extern const char *const snw_pass_names[];
+sinew_severity snw_rule_severity(snw_rule_id rule);
+
+/* The review's own formatted text; "" if its arena failed. */
+const char *snw_format(snw_reviewer *reviewer, const char *format, ...) SNW_PRINTF(2);
+
+/* Adds a finding whose strings the review owns already. NULL if it is left out, and otherwise valid until the
+ * next is added. */
+snw_review_finding *snw_add_finding(snw_reviewer *reviewer, snw_rule_id rule, const char *pointer,
+                                    const char *message);
+
+/* The same for a channel. `part` follows the channel's pointer, as "/target" does. */
+snw_review_finding *snw_add_channel_finding(snw_reviewer *reviewer, snw_rule_id rule, uint32_t animation,
+                                            uint32_t channel, const char *part, const char *message);
+
+/* `finding` may be NULL. */
+void snw_attach(snw_reviewer *reviewer, snw_review_finding *finding, const sinew_measurement *measurements,
+                size_t count);
+#define SNW_MEASURED(reviewer, finding, ...)                                \
+    snw_attach(reviewer, finding, (const sinew_measurement[]){__VA_ARGS__}, \
+               sizeof((sinew_measurement[]){__VA_ARGS__}) / sizeof(sinew_measurement))
+
+/* A figure for a message. */
+#define SNW_FIGURE(value) (snw_number_rounded(value, 4).text)
+
+typedef struct snw_label {
+    char text[160];
+} snw_label;
+
+/* `node 3 "arm"`, with a long name cut short. `name` may be NULL. */
+snw_label snw_label_of(const char *kind, uint32_t index, const char *name);
+snw_label snw_node_label(const snw_reviewer *reviewer, uint32_t node);
+
+/* `the rotation of node 3 "arm"`, or a pointer. */
+snw_label snw_target_label(const snw_reviewer *reviewer, const snw_channel *channel);
+
+/* Each adds a sentence to the review. */
+void snw_checked(snw_reviewer *reviewer, const char *sentence);
+void snw_not_checked(snw_reviewer *reviewer, const char *sentence);
+
+/* facts.c */
+
+void snw_describe_file(snw_reviewer *reviewer);
+
+/* A number for what a channel with a target drives, below snw_slot_count. A node's single weights share one.
+ */
+size_t snw_slot(const snw_document *document, const snw_channel *channel);
+size_t snw_slot_count(const snw_document *document);
+
+/* `text` as an index below `count`, or SINEW_NONE. */
+uint32_t snw_parse_index(const char *text, uint32_t count);
+
+/* influences.c: flags the joints that some vertex is weighted to, and fills in `influences` and `is_joint`.
+ */
+void snw_find_weighted_joints(snw_reviewer *reviewer, bool *weighted);
+
+/* target.c. `scene` is a name, an index or NULL. */
+void snw_review_targets(snw_reviewer *reviewer, const char *scene);
+
+/* Flags the ancestors of each flagged node. */
+void snw_flag_ancestors(const snw_document *document, bool *flags);
+
+/* Flags the joints of the skins that the nodes flagged in `users` have. */
+void snw_flag_joints_of(snw_reviewer *reviewer, const bool *users, bool *flags);
+
+void snw_review_motion(snw_reviewer *reviewer);
+void snw_compare_clips(snw_reviewer *reviewer);
+void snw_review_receiver(snw_reviewer *reviewer);
+void snw_review_needs(snw_reviewer *reviewer); /* The receiver pass ends with it. */
+
+/* coverage.c: the file's sentences go before the receiver's, and the closing ones after. */
+void snw_state_coverage(snw_reviewer *reviewer);
+void snw_state_limits(snw_reviewer *reviewer);
+
+/* ties.c: sorts the findings, and ties them and the channels to each other. */
+void snw_tie_findings(snw_reviewer *reviewer);
+
+/* keep.c: it runs last, and changes no finding. */
+sinew_status snw_keep_motion(snw_reviewer *reviewer, const sinew_load_options *loading, sinew_error *error);
+
+#endif

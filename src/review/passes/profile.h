@@ -1,0 +1,89 @@
+/* What a receiver plays and needs. A zeroed profile knows nothing, and what it does not know is not checked.
+ */
+#ifndef SNW_PASSES_PROFILE_H
+#define SNW_PASSES_PROFILE_H
+
+#include "review/passes/review.h"
+
+/* A channel's path as declared: a node's four, in the order of sinew_path, and then any pointer. */
+enum {
+    SNW_POINTER_PATH = SINEW_PATH_WEIGHTS + 1,
+    SNW_DECLARED_PATHS
+};
+extern const char *const snw_declared_paths[];
+
+typedef enum snw_cubic_kind {
+    SNW_CUBIC_UNKNOWN,
+    SNW_CUBIC_EXACT,
+    SNW_CUBIC_UNION_OF_KEYS,
+    SNW_CUBIC_OFF_SPEC,
+    SNW_CUBIC_RESAMPLED, /* At a rate that is not known. */
+    SNW_CUBIC_AT_RATE
+} snw_cubic_kind;
+
+typedef struct snw_cubic_play {
+    snw_cubic_kind kind;
+    double rate;
+} snw_cubic_play;
+
+typedef enum snw_limit {
+    SNW_MAX_JOINTS,
+    SNW_MAX_INFLUENCES,
+    SNW_MAX_MORPH_TARGETS,
+    SNW_MAX_SKINS,
+    SNW_LIMIT_COUNT
+} snw_limit;
+
+typedef struct snw_bound {
+    bool known;
+    uint32_t most; /* UINT32_MAX: there is no limit. */
+} snw_bound;
+
+typedef enum snw_skip {
+    SNW_SKIPS_SPARSE_TIMES,
+    SNW_SKIPS_SPARSE_VALUES,
+    SNW_SKIPS_ONE_KEY,
+    SNW_SKIPS_QUANTIZED_ROTATIONS,
+    SNW_SKIPS_NON_JOINTS,
+    SNW_SKIP_COUNT
+} snw_skip;
+
+/* A severity that replaces a rule's: after these two come those of sinew_severity. */
+typedef enum snw_override {
+    SNW_AS_RULED,
+    SNW_OFF,
+    SNW_AS_ERROR
+} snw_override;
+
+typedef struct snw_clip_need {
+    const char *name;
+    bool required, loop;
+} snw_clip_need;
+
+struct sinew_profile {
+    snw_arena arena;
+    const char *name, *source;
+    const char *scene; /* This and the nodes are names, or indices in decimal. */
+    snw_sentences nodes;
+    bool lists_nodes;
+    snw_answer plays[SNW_DECLARED_PATHS];
+    snw_cubic_play cubic[SNW_DECLARED_PATHS];
+    snw_bound limits[SNW_LIMIT_COUNT];
+    bool skips[SNW_SKIP_COUNT];
+    snw_clip_need *clips;
+    size_t clip_count, clip_capacity;
+    snw_sentences lacked_extensions;
+    snw_sentences notes;               /* Known of the receiver, but not checked. */
+    uint8_t overrides[SNW_RULE_COUNT]; /* snw_override */
+};
+
+/* The JSON of the built-in profile with that name or alias, in any case; or NULL. */
+const char *snw_builtin_profile(const char *name);
+
+/* SINEW_ERROR_ARGUMENT, with the nearest code, if there is no such rule. */
+sinew_status snw_find_rule(const char *code, snw_rule_id *out, sinew_error *error);
+
+/* Adds a copy of `text`. */
+void snw_sentences_add(snw_sentences *list, snw_arena *arena, const char *text);
+
+#endif

@@ -1,0 +1,167 @@
+/* Runs a review: reads the document, hands its findings on, and calls each pass. */
+#include "review/passes/passes.h"
+#include "review/validate/check.h"
+#include "runtime/base/error.h"
+
+#include <nettle/sha2.h>
+#include <stdio.h>
+
+static void take_finding(void *user, const snw_finding *finding) {
+    snw_reviewer *reviewer = user;
+    snw_arena *arena = &reviewer->review->arena;
+    if (reviewer->overrides[finding->rule] != SNW_OFF) {
+        snw_add_finding(reviewer, finding->rule, snw_arena_string(arena, finding->pointer),
+                        snw_arena_string(arena, finding->message));
+    }
+}
+
+/* A file that is too large to read has no hash, so that its refusal is quick. */
+static void identify(sinew_review *review, snw_bytes input) {
+    if (!input.data) {
+        return;
+    }
+    review->size = input.size;
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    sha256_update(&hash, input.size, input.data);
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(&hash, sizeof digest, digest);
+    for (size_t i = 0; i < sizeof digest; i++) {
+        snprintf(review->sha256 + 2 * i, 3, "%02x", digest[i]);
+    }
+}
+
+static sinew_status read_options(snw_reviewer *reviewer, const sinew_review_options *options,
+                                 sinew_error *error) {
+    if (options->profile) {
+        memcpy(reviewer->overrides, options->profile->overrides, sizeof reviewer->overrides);
+    }
+    for (uint32_t i = 0; i < options->ignored_count; i++) {
+        snw_rule_id rule = 0;
+        SNW_TRY(snw_find_rule(options->ignored ? options->ignored[i] : NULL, &rule, error));
+        reviewer->overrides[rule] = SNW_OFF;
+    }
+    return SINEW_OK;
+}
+
+static void run_passes(snw_reviewer *reviewer, const char *scene) {
+    snw_check_all(&reviewer->document);
+    if (!reviewer->document.animations) {
+        return; /* It has no top level to read. */
+    }
+    snw_describe_file(reviewer);
+    if (reviewer->described) {
+        snw_review_targets(reviewer, scene);
+        snw_review_motion(reviewer);
+        snw_compare_clips(reviewer);
+    }
+}
+
+static sinew_status run(snw_reviewer *reviewer, const char *path, snw_bytes input,
+                        const sinew_review_options *options, sinew_error *error) {
+    sinew_review *review = reviewer->review;
+    snw_document *document = &reviewer->document;
+    const sinew_profile *profile = options->profile;
+    review->path = snw_arena_string(&review->arena, path ? path : options->name ? options->name : "(memory)");
+    review->scene = SINEW_NONE;
+    if (profile) {
+        review->profile_name = snw_arena_string(&review->arena, profile->name);
+        review->profile_source = profile->source ? snw_arena_string(&review->arena, profile->source) : NULL;
+    }
+    SNW_TRY(snw_arena_status(&review->arena, error));
+    sinew_error cause;
+    const sinew_status status = path ? snw_document_read_file(document, path, &cause)
+                                     : snw_document_read(document, input.data, input.size, &cause);
+    if (status != SINEW_OK && status != SINEW_ERROR_LIMIT) {
+        return SNW_FAIL(error, status, "%s", cause.message);
+    }
+    identify(review, path ? document->input : input);
+    if (status == SINEW_OK) {
+        run_passes(reviewer, options->scene ? options->scene : profile ? profile->scene : NULL);
+    }
+    review->was_read = reviewer->described;
+    snw_state_coverage(reviewer);
+    if (profile && reviewer->described && reviewer->scratch.status == SINEW_OK) {
+        snw_review_receiver(reviewer);
+    }
+    snw_state_limits(reviewer);
+    const sinew_status held = snw_document_status(document, &cause);
+    if (held == SINEW_ERROR_OUT_OF_MEMORY) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    if (held != SINEW_OK || status != SINEW_OK) {
+        snw_add_finding(reviewer, SNW_FILE_TOO_LARGE, snw_format(reviewer, "%s", cause.pointer),
+                        snw_format(reviewer, "%s", cause.message));
+    }
+    SNW_TRY(snw_arena_status(&review->arena, error));
+    snw_tie_findings(reviewer);
+    return snw_arena_status(&reviewer->scratch, error);
+}
+
+/* From `path` if there is one, and otherwise from `input`. */
+static sinew_status load(const char *path, snw_bytes input, const sinew_review_options *given,
+                         sinew_review **out, sinew_error *error) {
+    SNW_CLEAR_OUT(out, error);
+    if (!path && !input.data) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the path or the data is NULL");
+    }
+    const sinew_review_options options = given ? *given : (sinew_review_options){0};
+    const sinew_load_options loading = options.load ? *options.load : (sinew_load_options){0};
+    SNW_TRY(snw_check_load_options(&loading, error));
+    snw_reviewer reviewer = {.scratch = snw_arena_make(loading.allocator), .profile = options.profile};
+    SNW_TRY(read_options(&reviewer, &options, error));
+    reviewer.review = snw_arena_object(loading.allocator, sizeof *reviewer.review);
+    if (!reviewer.review) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    snw_document_init(&reviewer.document, &loading, (snw_sink){take_finding, &reviewer});
+    reviewer.review->floats = reviewer.review->pack = snw_text_make(loading.allocator);
+    reviewer.review->no_pack = "The review was made without `keep_motion`.";
+    sinew_status status = run(&reviewer, path, input, &options, error);
+    if (status == SINEW_OK && options.keep_motion) {
+        status = snw_keep_motion(&reviewer, &loading, error);
+    }
+    snw_document_free(&reviewer.document);
+    snw_arena_free(&reviewer.scratch);
+    if (status == SINEW_OK) {
+        *out = reviewer.review;
+    } else {
+        sinew_review_destroy(reviewer.review);
+    }
+    return status;
+}
+
+sinew_status sinew_review_load(const void *data, size_t size, const sinew_review_options *options,
+                               sinew_review **out, sinew_error *error) {
+    return load(NULL, (snw_bytes){size ? data : "", size}, options, out, error);
+}
+
+sinew_status sinew_review_load_file(const char *path, const sinew_review_options *options, sinew_review **out,
+                                    sinew_error *error) {
+    return load(path, (snw_bytes){0}, options, out, error);
+}
+
+void sinew_review_destroy(sinew_review *review) {
+    if (review) {
+        snw_text_free(&review->floats);
+        snw_text_free(&review->pack);
+        snw_arena_free(&review->arena);
+    }
+}
+
+uint32_t sinew_review_finding_count(const sinew_review *review, sinew_severity severity) {
+    uint32_t low = 0;
+    for (uint32_t high = review ? (uint32_t)review->finding_count : 0; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (review->findings[middle].shown.severity <= severity) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+const sinew_finding *sinew_review_finding(const sinew_review *review, uint32_t index) {
+    return review && index < review->finding_count ? &review->findings[index].shown : NULL;
+}

@@ -1,0 +1,136 @@
+/* What a review found. The passes fill this in and the report writers read it; it does not need the document.
+ * An index that is unknown is SINEW_NONE, a number NaN, and a string NULL. */
+#ifndef SNW_PASSES_REVIEW_H
+#define SNW_PASSES_REVIEW_H
+
+#include "io/gltf/read/rules.h"
+#include "io/text/text.h"
+#include "runtime/base/arena.h"
+#include "sinew/review.h"
+
+/* An accessor as it is declared. */
+typedef struct snw_accessor_facts {
+    uint32_t accessor;
+    const char *type;
+    uint32_t component_type;
+    bool normalized, sparse;
+    bool has_data; /* It has a buffer view or sparse entries. */
+    uint64_t count;
+    uint32_t buffer_view;
+    uint64_t byte_offset;
+} snw_accessor_facts;
+
+typedef struct snw_times_facts {
+    snw_accessor_facts declared;
+    float declared_min, declared_max;
+    float first, last; /* Of the decoded data. */
+    bool rising;
+} snw_times_facts;
+
+typedef struct snw_values_facts {
+    snw_accessor_facts declared;
+    uint64_t expected_count; /* From the keys, the mode and the target. 0: unknown. */
+    uint32_t morph_targets;  /* For a weights channel. */
+} snw_values_facts;
+
+typedef struct snw_interpolation_facts {
+    const char *declared; /* NULL if there is none; otherwise as written, even if it is no string. */
+    const char *effective;
+} snw_interpolation_facts;
+
+typedef enum snw_answer {
+    SNW_UNKNOWN, /* Or it does not apply, as a material is in no scene. */
+    SNW_NO,
+    SNW_YES
+} snw_answer;
+
+typedef struct snw_target_facts {
+    uint32_t node;
+    const char *name;
+    const char *path; /* As declared. */
+    const char *pointer;
+    snw_answer exists, in_scene, driven_once, has_effect;
+} snw_target_facts;
+
+/* Evaluated from the file, along the curve and in the node's parent's space. */
+typedef struct snw_motion_facts {
+    snw_answer moves;
+    double travel;       /* A translation's path length. */
+    double turn_degrees; /* A rotation's, summed. */
+    double overshoot;    /* How far a cubic passes beyond the range of its keys, in the channel's units. */
+    double seam;         /* From the last value to the first; degrees for a rotation. */
+} snw_motion_facts;
+
+/* Where a sound channel's keys are among the floats that the review keeps. */
+typedef struct snw_kept_curve {
+    uint32_t times, values;
+    uint32_t keys, width; /* 0 if nothing is kept. */
+    bool is_rotation;
+} snw_kept_curve;
+
+/* How the receiver plays a CUBICSPLINE, if that is as lines that were measured. */
+typedef struct snw_lines_facts {
+    bool measured;
+    double rate;        /* 0: between the keys of this channel and of those in `united`. */
+    uint32_t united[3]; /* The other channels of its node's transform. */
+    uint32_t united_count;
+    double error, time; /* The worst gap. */
+} snw_lines_facts;
+
+/* The first four passes, in the order of snw_pass from SNW_PASS_TIMES. */
+enum {
+    SNW_CHANNEL_PASSES = 4
+};
+
+typedef struct snw_channel_facts {
+    uint32_t sampler;
+    snw_times_facts times;
+    snw_values_facts values;
+    snw_interpolation_facts interpolation;
+    snw_target_facts target;
+    snw_motion_facts motion;
+    snw_kept_curve kept;
+    snw_lines_facts lines;
+    /* A finding that bears on the channel in each pass, the worst first; its sampler's and accessors' too. */
+    uint32_t worst_finding[SNW_CHANNEL_PASSES];
+} snw_channel_facts;
+
+typedef struct snw_animation_facts {
+    const char *name;  /* "" if it has none. */
+    float first, last; /* The span of its keys. */
+    bool playable;     /* sinew's importer makes a clip of it. */
+    snw_channel_facts *channels;
+    uint32_t channel_count;
+} snw_animation_facts;
+
+typedef struct snw_review_finding {
+    sinew_finding shown;
+    snw_rule_id rule;
+} snw_review_finding;
+
+typedef struct snw_sentences {
+    const char **items;
+    size_t count, capacity;
+} snw_sentences;
+
+struct sinew_review {
+    snw_arena arena;
+    const char *path;
+    char sha256[65];
+    uint64_t size;
+    bool was_read; /* If not, its counts of zero say nothing of the file. */
+    const char *generator;
+    uint32_t scene;
+    const char *scene_name;
+    const char *profile_name, *profile_source; /* NULL without a profile. */
+    uint32_t node_count, mesh_count, skin_count, animation_count;
+    const char **node_names; /* "" for a node that has none. */
+    snw_animation_facts *animations;
+    snw_review_finding *findings; /* By severity, and then in a stable order. */
+    size_t finding_count, finding_capacity;
+    snw_sentences checked, not_checked;
+    snw_text floats, pack; /* With `keep_motion`. The review frees them. */
+    const char *no_pack;   /* Why the pack is empty. */
+};
+
+#endif

@@ -1,0 +1,228 @@
+/* Sorts a review's findings, and reads each one's pointer to tell which animation, channel and node it
+ * concerns and which pass of which channels it bears on. Once sorted, the worst of some findings is the
+ * first. */
+#include "review/passes/passes.h"
+
+enum {
+    TIMES,
+    VALUES,
+    INTERPOLATION,
+    TARGET
+};
+
+typedef struct sampler_ties {
+    uint32_t channel; /* The first that uses it. */
+    uint32_t worst[SNW_CHANNEL_PASSES];
+} sampler_ties;
+
+/* The first channel that uses an accessor, and as what. */
+typedef struct accessor_use {
+    uint32_t animation, channel, pass;
+    bool used;
+} accessor_use;
+
+typedef struct ties {
+    sinew_review *review;
+    const snw_document *document;
+    sampler_ties **samplers;            /* By animation. */
+    uint32_t *worst[SNW_ACCESSORS + 1]; /* For each buffer, view and accessor. */
+    accessor_use *uses;
+} ties;
+
+static void sort_findings(snw_reviewer *reviewer) {
+    sinew_review *review = reviewer->review;
+    const snw_review_finding *found =
+        SNW_COPY(&reviewer->scratch, snw_review_finding, review->findings, review->finding_count);
+    size_t sorted = 0;
+    for (uint32_t severity = 0; found && severity <= SINEW_SEVERITY_INFO; severity++) {
+        for (size_t i = 0; i < review->finding_count; i++) {
+            if (found[i].shown.severity == severity) {
+                review->findings[sorted++] = found[i];
+            }
+        }
+    }
+}
+
+/* Steps over `prefix` and an index below `count`, and gives that index; or SINEW_NONE. */
+static uint32_t take_index(const char **pointer, const char *prefix, uint32_t count) {
+    const size_t size = strlen(prefix);
+    if (strncmp(*pointer, prefix, size) != 0) {
+        return SINEW_NONE;
+    }
+    const char *token = *pointer + size;
+    const size_t digits = strcspn(token, "/");
+    const uint32_t index = snw_json_token_index(token, digits);
+    if (index >= count) {
+        return SINEW_NONE;
+    }
+    *pointer = token + digits;
+    return index;
+}
+
+static void keep_worst(uint32_t *worst, uint32_t finding) {
+    *worst = finding < *worst ? finding : *worst;
+}
+
+static void concern_channel(const ties *all, sinew_finding *shown, uint32_t animation, uint32_t channel) {
+    shown->animation = animation;
+    shown->channel = channel;
+    if (channel != SINEW_NONE) {
+        shown->node = all->review->animations[animation].channels[channel].target.node;
+    }
+}
+
+/* A rule of one of the four passes keeps it, and a general one takes that of its place. */
+static void tie_to_animation(const ties *all, uint32_t index, uint32_t animation, const char *rest) {
+    snw_review_finding *finding = &all->review->findings[index];
+    const snw_animation *declared = &all->document->animations[animation];
+    const snw_pass ruled = snw_rules[finding->rule].pass;
+    uint32_t channel = take_index(&rest, "/channels/", declared->channel_count);
+    const uint32_t sampler =
+        channel == SINEW_NONE ? take_index(&rest, "/samplers/", declared->sampler_count) : SINEW_NONE;
+    uint32_t pass = ruled >= SNW_PASS_TIMES && ruled <= SNW_PASS_TARGET ? ruled - SNW_PASS_TIMES : SINEW_NONE;
+    uint32_t *worst = NULL;
+    if (sampler != SINEW_NONE) {
+        channel = all->samplers[animation][sampler].channel;
+        worst = all->samplers[animation][sampler].worst;
+        pass = strcmp(rest, "/input") == 0           ? TIMES
+               : strcmp(rest, "/output") == 0        ? VALUES
+               : strcmp(rest, "/interpolation") == 0 ? INTERPOLATION
+                                                     : pass;
+    } else if (channel != SINEW_NONE) {
+        worst = all->review->animations[animation].channels[channel].worst_finding;
+        if (ruled == SNW_PASS_FILE && strncmp(rest, "/target", strlen("/target")) == 0) {
+            pass = TARGET;
+        }
+    }
+    concern_channel(all, &finding->shown, animation, channel);
+    if (worst && pass != SINEW_NONE) {
+        finding->shown.pass = snw_pass_names[SNW_PASS_TIMES + pass];
+        keep_worst(&worst[pass], index);
+    } else if (worst && ruled == SNW_PASS_FILE && snw_rules[finding->rule].effect >= SNW_EFFECT_SPOIL) {
+        /* A sampler or a channel that lacks a part: it bears on each pass that is left with nothing. */
+        const snw_channel_facts *facts =
+            channel == SINEW_NONE ? NULL : &all->review->animations[animation].channels[channel];
+        const bool lacks[] = {facts && facts->times.declared.accessor == SINEW_NONE,
+                              facts && facts->values.declared.accessor == SINEW_NONE,
+                              facts && !facts->interpolation.effective,
+                              facts && sampler == SINEW_NONE && facts->target.exists == SNW_NO};
+        for (size_t i = 0; i < SNW_CHANNEL_PASSES; i++) {
+            keep_worst(&worst[i], lacks[i] ? index : SINEW_NONE);
+        }
+    }
+}
+
+static void tie_to_accessor(const ties *all, snw_review_finding *finding, uint32_t accessor) {
+    const accessor_use *use = &all->uses[accessor];
+    if (use->used) {
+        finding->shown.pass = snw_pass_names[SNW_PASS_TIMES + use->pass];
+        concern_channel(all, &finding->shown, use->animation, use->channel);
+    } else if (snw_rules[finding->rule].pass == SNW_PASS_VALUES) {
+        finding->shown.pass = snw_pass_names[SNW_PASS_FILE];
+    }
+}
+
+static void tie_finding(const ties *all, uint32_t index) {
+    static const char *const storage[] = {"/buffers/", "/bufferViews/", "/accessors/"};
+    snw_review_finding *finding = &all->review->findings[index];
+    const uint32_t *counts = all->document->counts;
+    const char *rest = finding->shown.pointer;
+    uint32_t item = take_index(&rest, "/animations/", counts[SNW_ANIMATIONS]);
+    if (item != SINEW_NONE) {
+        tie_to_animation(all, index, item, rest);
+        return;
+    }
+    for (size_t kind = 0; kind < SNW_COUNT_OF(storage); kind++) {
+        item = take_index(&rest, storage[kind], counts[kind]);
+        if (item == SINEW_NONE) {
+            continue;
+        }
+        keep_worst(&all->worst[kind][item], index);
+        if (kind == SNW_ACCESSORS) {
+            tie_to_accessor(all, finding, item);
+        }
+        return;
+    }
+    finding->shown.node = take_index(&rest, "/nodes/", counts[SNW_NODES]);
+}
+
+/* A finding in a view or a buffer counts only where it kept the accessor from being read. */
+static uint32_t worst_in_accessor(const ties *all, uint32_t index) {
+    if (index == SINEW_NONE) {
+        return SINEW_NONE;
+    }
+    const snw_accessor *accessor = &all->document->accessors[index];
+    uint32_t worst = all->worst[SNW_ACCESSORS][index];
+    const char *cause = accessor->fault ? accessor->fault->pointer : "";
+    const uint32_t view = take_index(&cause, "/bufferViews/", all->document->counts[SNW_VIEWS]);
+    const uint32_t buffer = take_index(&cause, "/buffers/", all->document->counts[SNW_BUFFERS]);
+    keep_worst(&worst, view == SINEW_NONE ? view : all->worst[SNW_VIEWS][view]);
+    keep_worst(&worst, buffer == SINEW_NONE ? buffer : all->worst[SNW_BUFFERS][buffer]);
+    return worst;
+}
+
+static void *new_unset(snw_arena *arena, size_t count, size_t size) {
+    void *items = snw_arena_uninitialised(arena, count, size);
+    return items ? memset(items, 0xFF, count * size) : NULL;
+}
+
+static void note_use(const ties *all, uint32_t accessor, accessor_use use) {
+    if (accessor != SINEW_NONE && !all->uses[accessor].used) {
+        all->uses[accessor] = use;
+    }
+}
+
+static bool prepare(ties *all, snw_arena *scratch) {
+    const uint32_t *counts = all->document->counts;
+    for (size_t kind = 0; kind <= SNW_ACCESSORS; kind++) {
+        all->worst[kind] = new_unset(scratch, counts[kind], sizeof(uint32_t));
+    }
+    all->uses = SNW_NEW(scratch, accessor_use, counts[SNW_ACCESSORS]);
+    all->samplers = SNW_NEW(scratch, sampler_ties *, counts[SNW_ANIMATIONS]);
+    if (!all->uses || !all->samplers) {
+        return false;
+    }
+    for (uint32_t a = 0; a < counts[SNW_ANIMATIONS]; a++) {
+        sampler_ties *samplers =
+            new_unset(scratch, all->document->animations[a].sampler_count, sizeof *samplers);
+        if (!samplers) {
+            return false;
+        }
+        all->samplers[a] = samplers;
+        for (uint32_t c = 0; c < all->review->animations[a].channel_count; c++) {
+            const snw_channel_facts *facts = &all->review->animations[a].channels[c];
+            if (facts->sampler != SINEW_NONE) {
+                keep_worst(&samplers[facts->sampler].channel, c);
+            }
+            note_use(all, facts->times.declared.accessor, (accessor_use){a, c, TIMES, true});
+            note_use(all, facts->values.declared.accessor, (accessor_use){a, c, VALUES, true});
+        }
+    }
+    return true;
+}
+
+void snw_tie_findings(snw_reviewer *reviewer) {
+    sinew_review *review = reviewer->review;
+    if (!review->finding_count) {
+        return;
+    }
+    sort_findings(reviewer);
+    ties all = {.review = review, .document = &reviewer->document};
+    if (!reviewer->described || !prepare(&all, &reviewer->scratch)) {
+        return;
+    }
+    for (uint32_t i = 0; i < review->finding_count; i++) {
+        tie_finding(&all, i);
+    }
+    for (uint32_t a = 0; a < review->animation_count; a++) {
+        for (uint32_t c = 0; c < review->animations[a].channel_count; c++) {
+            snw_channel_facts *facts = &review->animations[a].channels[c];
+            for (size_t pass = 0; facts->sampler != SINEW_NONE && pass < SNW_CHANNEL_PASSES; pass++) {
+                keep_worst(&facts->worst_finding[pass], all.samplers[a][facts->sampler].worst[pass]);
+            }
+            keep_worst(&facts->worst_finding[TIMES], worst_in_accessor(&all, facts->times.declared.accessor));
+            keep_worst(&facts->worst_finding[VALUES],
+                       worst_in_accessor(&all, facts->values.declared.accessor));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+#include "runtime/base/sort.h"
+
+/* A heapsort: qsort may allocate behind the host's back, and costs a call per comparison. */
+static void sink(uint64_t *keys, size_t at, size_t count) {
+    const uint64_t key = keys[at];
+    for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && keys[child + 1] > keys[child];
+        if (keys[child] <= key) {
+            break;
+        }
+        keys[at] = keys[child];
+    }
+    keys[at] = key;
+}
+
+void snw_sort(uint64_t *keys, size_t count) {
+    for (size_t at = count / 2; at-- > 0;) {
+        sink(keys, at, count);
+    }
+    while (count > 1) {
+        const uint64_t largest = keys[0];
+        keys[0] = keys[--count];
+        keys[count] = largest;
+        sink(keys, 0, count);
+    }
+}

@@ -1,0 +1,96 @@
+/* Makes a clip of one rig into a clip of another. */
+#include "runtime/base/error.h"
+#include "runtime/clip/clip.h"
+
+/* What the bound tracks do to a node, and to any node above it. */
+enum {
+    DRIVEN = 1,
+    TRAVELS = 2,
+    DRIVEN_ABOVE = DRIVEN << 2,
+    TRAVELS_ABOVE = TRAVELS << 2
+};
+
+uint64_t snw_rebound_target(const sinew_rig *from, const sinew_rig *to, const uint32_t *nodes,
+                            uint64_t target) {
+    const uint32_t node = sinew_rig_find_target(from, target);
+    return node == SINEW_NONE || nodes[node] == SINEW_NONE ? target : sinew_rig_target_id(to, nodes[node]);
+}
+
+/* Leaves out the scales, and every translation but the root's. Returns the number of tracks that remain. */
+static uint32_t keep_lengths(const sinew_rig *rig, sinew_track *tracks, uint32_t count,
+                             unsigned char *marks) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (tracks[i].path <= SINEW_PATH_SCALE) {
+            const bool travels = tracks[i].path == SINEW_PATH_TRANSLATION &&
+                                 snw_track_motion(&tracks[i], SINEW_VALUE_FLOAT) != SNW_MOTION_NONE;
+            marks[tracks[i].node] |= travels ? DRIVEN | TRAVELS : DRIVEN;
+        }
+    }
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        const uint32_t node = rig->parents_first[i];
+        const unsigned above = rig->nodes[node].parent == SINEW_NONE ? 0 : marks[rig->nodes[node].parent];
+        marks[node] |= (unsigned char)((above | above << 2) & (DRIVEN_ABOVE | TRAVELS_ABOVE));
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const unsigned mark = tracks[i].path == SINEW_PATH_TRANSLATION ? marks[tracks[i].node] : 0;
+        const bool sets_length = (mark & TRAVELS_ABOVE) || ((mark & DRIVEN_ABOVE) && !(mark & TRAVELS));
+        if (tracks[i].path != SINEW_PATH_SCALE && !sets_length) {
+            tracks[kept++] = tracks[i];
+        }
+    }
+    return kept;
+}
+
+static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sinew_retarget_options *options,
+                         snw_arena *arena, sinew_clip **out, sinew_error *error) {
+    uint32_t *nodes = SNW_NEW(arena, uint32_t, clip->rig->node_count);
+    uint32_t *properties = SNW_NEW(arena, uint32_t, clip->rig->property_count);
+    sinew_track *tracks = SNW_NEW(arena, sinew_track, clip->track_count);
+    sinew_event *events = SNW_COPY(arena, sinew_event, clip->events, clip->event_count);
+    unsigned char *marks = SNW_NEW(arena, unsigned char, rig->node_count);
+    if (!nodes || !properties || !tracks || !events || !marks) {
+        return snw_arena_failure(arena, error);
+    }
+    SNW_TRY(sinew_rig_match(clip->rig, rig, options->match, nodes, properties, error));
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < clip->track_count; i++) {
+        sinew_track track = clip->tracks[i];
+        if (track.path == SINEW_PATH_PROPERTY) {
+            track.index = properties[track.index];
+        } else {
+            track.node = nodes[track.node];
+        }
+        snw_place place;
+        if (snw_track_check_target(rig, &track, &place, NULL) == SINEW_OK) {
+            tracks[count++] = track;
+        } else if (options->unbound) {
+            options->unbound(options->user, clip, i);
+        }
+    }
+    for (uint32_t i = 0; i < clip->event_count; i++) {
+        events[i].target = snw_rebound_target(clip->rig, rig, nodes, events[i].target);
+    }
+    const sinew_clip_desc desc = {.name = clip->name,
+                                  .tracks = tracks,
+                                  .track_count =
+                                      options->keep_lengths ? keep_lengths(rig, tracks, count, marks) : count,
+                                  .events = events,
+                                  .event_count = clip->event_count,
+                                  .duration = (float)clip->duration};
+    return sinew_clip_create(rig, &desc, out, error);
+}
+
+sinew_status sinew_clip_retarget(const sinew_clip *clip, const sinew_rig *rig,
+                                 const sinew_retarget_options *options, sinew_clip **out,
+                                 sinew_error *error) {
+    SNW_CLEAR_OUT(out, error);
+    if (!clip || !rig) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the clip or the rig is NULL");
+    }
+    snw_arena arena = snw_arena_make(&rig->arena.allocator);
+    const sinew_status status =
+        bind(clip, rig, options ? options : &(sinew_retarget_options){0}, &arena, out, error);
+    snw_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,58 @@
+/* Finds the key for a time with no cursor. The timeline is cut into equal buckets, each of which knows the
+ * key that is current at its start; with evenly spaced keys, at most one more begins inside it.
+ * A search is a long chain of waits, so it comes in three steps, which many searches take together. */
+#ifndef SNW_CLIP_TIMELINE_H
+#define SNW_CLIP_TIMELINE_H
+
+#include "runtime/base/arena.h"
+#include "runtime/base/dispatch.h"
+
+#include <float.h>
+
+typedef struct snw_timeline {
+    const float *times;      /* Followed by infinity, so that the last key has an end. */
+    const uint32_t *buckets; /* Followed by the last key. */
+    float first;
+    float buckets_per_second;
+    float last_bucket;
+    uint32_t last_key;
+} snw_timeline;
+
+/* `times` is kept, and has its infinity already. False if the arena failed. */
+bool snw_timeline_build(snw_timeline *timeline, const float *times, uint32_t count, snw_arena *arena);
+
+/* The last key from `low` to `high` that is not after `time`; `low` if all are. */
+static inline size_t snw_key_at(const float *times, size_t low, size_t high, float time) {
+    while (low < high) {
+        const size_t middle = high - (high - low) / 2;
+        if (times[middle] <= time) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
+}
+
+/* Never falls as `time` rises, which is all that the table relies on. */
+SNW_INLINE size_t snw_timeline_bucket(const snw_timeline *timeline, float time) {
+    float bucket = (time - timeline->first) * timeline->buckets_per_second;
+    bucket = bucket > 0 ? bucket : 0;
+    return (size_t)(int32_t)(bucket < timeline->last_bucket ? bucket : timeline->last_bucket);
+}
+
+/* The key that is current at `time`, whose bucket that is. */
+SNW_INLINE size_t snw_timeline_key(const snw_timeline *timeline, size_t bucket, float time) {
+    const float *times = timeline->times;
+    size_t key = timeline->buckets[bucket];
+    key += times[key + 1] <= time;
+    return times[key + 1] <= time ? snw_key_at(times, key, timeline->buckets[bucket + 1], time) : key;
+}
+
+/* From 0 at the key to 1 at the next; 0 outside the keys. Time is rounded to a float only to find the key. */
+SNW_INLINE float snw_timeline_share(const snw_timeline *timeline, size_t key, double seconds) {
+    const double start = timeline->times[key];
+    return seconds > start ? (float)((seconds - start) / (timeline->times[key + 1] - start)) : 0;
+}
+
+#endif

@@ -1,0 +1,396 @@
+/* Morphs and skins vertices. Each vertex's matrices are blended whole; the blends are then transposed, and
+ * the rest runs a lane per vertex. A chunk goes through each stage in turn, which keeps the loops short and
+ * in the cache. */
+#include "runtime/deform/mesh.h"
+#include "runtime/math/lanes.h"
+
+#include <string.h>
+
+enum {
+    CHUNK_BLOCKS = 16,
+    CHUNK = CHUNK_BLOCKS * SNW_ROW,
+    /* After the matrices, the place of the handedness holds a number whose sign each normal must take. */
+    SIGN_ROW = SNW_MOST_VERTEX_ROWS - 1,
+    MOVED_FLOATS = SNW_MOST_VERTEX_ROWS * SNW_ROW,
+    PARTS = SNW_STAGED_FLOATS / LANES
+};
+
+typedef struct vector {
+    lanes x, y, z;
+} vector;
+
+/* Adds the targets' blocks that lie before `end` to the chunk that starts at block `first`. */
+static void morph(const snw_deform_job *job, size_t first, size_t end, float *rows) {
+    const size_t block_floats = (size_t)job->blocks->rows_per_block * SNW_ROW;
+    for (snw_active_morph *active = job->morphs; active < job->morphs + job->morph_count; active++) {
+        const lanes weight = lanes_splat(active->weight);
+        snw_morph left = active->left;
+        for (; left.block_count && *left.blocks < end; left.block_count--, left.blocks++) {
+            float *to = rows + (*left.blocks - first) * block_floats;
+            for (unsigned attributes = left.attributes; attributes; attributes >>= 1, to += 3 * SNW_ROW) {
+                for (size_t i = 0; (attributes & 1) && i < 3 * SNW_ROW; i += LANES, left.rows += LANES) {
+                    lanes_store(to + i, lanes_fma(lanes_load(left.rows), weight, lanes_load(to + i)));
+                }
+            }
+        }
+        active->left = left;
+    }
+}
+
+/* A staged matrix, or a blend of them. */
+typedef struct packed {
+    lanes part[PARTS];
+} packed;
+
+SNW_INLINE packed add_weighted(packed sum, const float *matrix, lanes weight) {
+    for (size_t i = 0; i < PARTS; i++) {
+        sum.part[i] = lanes_fma(lanes_load(matrix + i * LANES), weight, sum.part[i]);
+    }
+    return sum;
+}
+
+/* The influences of a block's vertices. */
+typedef struct influences {
+    const float *staged;
+    const uint32_t *matrices;
+    const float *weights;
+    const float *heaviest;
+} influences;
+
+SNW_INLINE packed blend_vertex(influences of, size_t count, size_t vertex) {
+    const uint32_t *matrices = of.matrices + vertex * count;
+    const float *weights = of.weights + vertex * count;
+    const lanes four = lanes_repeat_quad(weights); /* Loads are what this is short of. */
+    packed sum;
+    for (size_t i = 0; i < PARTS; i++) {
+        sum.part[i] = lanes_load(of.staged + matrices[0] + i * LANES);
+    }
+    if (count > 1) {
+        sum = add_weighted(sum, of.staged + matrices[1], LANES_SPREAD(four, 1));
+    }
+    if (count > 2) {
+        sum = add_weighted(sum, of.staged + matrices[2], LANES_SPREAD(four, 2));
+    }
+    if (count > 3) {
+        sum = add_weighted(sum, of.staged + matrices[3], LANES_SPREAD(four, 3));
+    }
+    for (size_t i = 4; i < count; i++) {
+        sum = add_weighted(sum, of.staged + matrices[i], lanes_splat(weights[i]));
+    }
+    return sum;
+}
+
+/* The four rows of a vertex's matrix, and in a second quad those of the vertex four on. */
+SNW_INLINE lanes4 blend_quads(influences of, size_t count, size_t vertex) {
+    const packed a = blend_vertex(of, count, vertex);
+#if QUADS == 1
+    return (lanes4){a.part[0], a.part[1], a.part[2], a.part[3]};
+#else
+    const packed b = blend_vertex(of, count, vertex + 4);
+    return (lanes4){lanes_first_quads(a.part[0], b.part[0]), lanes_last_quads(a.part[0], b.part[0]),
+                    lanes_first_quads(a.part[1], b.part[1]), lanes_last_quads(a.part[1], b.part[1])};
+#endif
+}
+
+/* By row, with a lane per vertex. */
+typedef struct matrix {
+    lanes4 x, y, z;
+} matrix;
+
+SNW_INLINE lanes4 uniform_row(const float *row) {
+    return (lanes4){lanes_splat(row[0]), lanes_splat(row[1]), lanes_splat(row[2]), lanes_splat(row[3])};
+}
+
+SNW_INLINE matrix node_matrix(const float *staged) {
+    return (matrix){uniform_row(staged), uniform_row(staged + 4), uniform_row(staged + 8)};
+}
+
+/* `total` is the weight of the joints that exist. */
+static lanes4 make_up(lanes4 row, lanes total, lanes4 node) {
+    const lanes least = lanes_splat(1e-30F);
+    const lanes has_joints = lanes_less(least, total);
+    const lanes4 from_node = lanes4_scale(node, lanes_select(has_joints, lanes_splat(0), lanes_splat(1)));
+    return lanes4_add_scaled(
+        from_node, row,
+        lanes_select(has_joints, lanes_div(lanes_splat(1), lanes_max(total, least)), lanes_splat(0)));
+}
+
+SNW_INLINE matrix blend(influences of, size_t count, size_t first, bool lacks_joints) {
+    const lanes4 a = blend_quads(of, count, first);
+    const lanes4 b = blend_quads(of, count, first + 1);
+    const lanes4 c = blend_quads(of, count, first + 2);
+    const lanes4 d = blend_quads(of, count, first + 3);
+    const matrix sum = {lanes4_transpose((lanes4){a.x, b.x, c.x, d.x}),
+                        lanes4_transpose((lanes4){a.y, b.y, c.y, d.y}),
+                        lanes4_transpose((lanes4){a.z, b.z, c.z, d.z})};
+    if (!lacks_joints) {
+        return sum;
+    }
+    const lanes total = lanes4_transpose((lanes4){a.w, b.w, c.w, d.w}).x;
+    const matrix node = node_matrix(of.staged);
+    return (matrix){make_up(sum.x, total, node.x), make_up(sum.y, total, node.y),
+                    make_up(sum.z, total, node.z)};
+}
+
+SNW_INLINE vector load_vector(const float *rows) {
+    return (vector){lanes_load(rows), lanes_load(rows + SNW_ROW), lanes_load(rows + 2 * SNW_ROW)};
+}
+
+SNW_INLINE vector axes_of(lanes4 row) {
+    return (vector){row.x, row.y, row.z};
+}
+
+SNW_INLINE lanes dot(vector a, vector b) {
+    return lanes_fma(a.z, b.z, lanes_fma(a.y, b.y, lanes_mul(a.x, b.x)));
+}
+
+SNW_INLINE lanes place(lanes4 row, vector p) {
+    return lanes_fma(row.z, p.z, lanes_fma(row.y, p.y, lanes_fma(row.x, p.x, row.w)));
+}
+
+SNW_INLINE vector cross(vector a, vector b) {
+    return (vector){lanes_fms(a.y, b.z, lanes_mul(a.z, b.y)), lanes_fms(a.z, b.x, lanes_mul(a.x, b.z)),
+                    lanes_fms(a.x, b.y, lanes_mul(a.y, b.x))};
+}
+
+SNW_INLINE vector scaled(vector v, lanes factor) {
+    return (vector){lanes_mul(v.x, factor), lanes_mul(v.y, factor), lanes_mul(v.z, factor)};
+}
+
+SNW_INLINE vector select_vector(lanes mask, vector yes, vector no) {
+    return (vector){lanes_select(mask, yes.x, no.x), lanes_select(mask, yes.y, no.y),
+                    lanes_select(mask, yes.z, no.z)};
+}
+
+/* For directions whose squares a float cannot hold. Where there is nothing left, `unturned` stands in. */
+static vector rescue(vector v, vector unturned) {
+    const lanes largest = lanes_max(lanes_abs(v.x), lanes_max(lanes_abs(v.y), lanes_abs(v.z)));
+    const lanes sum = lanes_add(lanes_abs(v.x), lanes_add(lanes_abs(v.y), lanes_abs(v.z)));
+    const lanes least = lanes_splat(1e-37F);
+    v = select_vector(lanes_less(least, largest),
+                      scaled(v, lanes_div(lanes_splat(1), lanes_max(largest, least))), unturned);
+    return select_vector(lanes_less(sum, lanes_splat(1e37F)), v, unturned);
+}
+
+/* Never 0, so that nothing divides by it. */
+SNW_INLINE lanes square_of(vector v) {
+    return lanes_fma(v.z, v.z, lanes_fma(v.y, v.y, lanes_fma(v.x, v.x, lanes_splat(FLT_MIN))));
+}
+
+/* Whether squares from `least` to `most` kept their digits. A NaN did not. */
+SNW_INLINE lanes are_plain(lanes least, lanes most) {
+    return lanes_select(lanes_less(most, lanes_splat(1e30F)), lanes_less(lanes_splat(1e-30F), least),
+                        lanes_splat(0));
+}
+
+SNW_INLINE void store_vector(float *rows, vector v) {
+    lanes_store(rows, v.x);
+    lanes_store(rows + SNW_ROW, v.y);
+    lanes_store(rows + 2 * SNW_ROW, v.z);
+}
+
+typedef struct needs {
+    bool positions, normals, tangents;
+    bool has_flat_matrix;
+} needs;
+
+SNW_INLINE lanes length_of(vector v) {
+    return lanes_sqrt(dot(v, v));
+}
+
+/* From a block's rows to the same rows at `to`, by `factor` times `m`. Directions come at any length. */
+SNW_INLINE void transform(const float *rows, matrix m, lanes factor, needs wanted, float *to) {
+    if (wanted.positions) {
+        const vector p = load_vector(rows);
+        store_vector(to, scaled((vector){place(m.x, p), place(m.y, p), place(m.z, p)}, factor));
+    }
+    const vector x = axes_of(m.x);
+    const vector y = axes_of(m.y);
+    const vector z = axes_of(m.z);
+    if (wanted.normals) {
+        /* The rows of the inverse transpose are y x z, z x x and x x y, over the determinant. */
+        const vector n = load_vector(rows + SNW_NORMAL_ROW * SNW_ROW);
+        const vector first = cross(y, z);
+        const vector across = cross(n, x);
+        /* Starting from 0 makes a determinant of -0 positive. */
+        lanes sign =
+            lanes_fma(first.z, x.z, lanes_fma(first.y, x.y, lanes_fma(first.x, x.x, lanes_splat(0))));
+        if (SNW_SELDOM(wanted.has_flat_matrix)) { /* Or rounding would pick which way each normal faces. */
+            sign = lanes_fma(lanes_mul(length_of(x), length_of(y)),
+                             lanes_mul(length_of(z), lanes_splat(SNW_FLAT)), sign);
+        }
+        const lanes second =
+            lanes_fnma(across.z, z.z, lanes_fnma(across.y, z.y, lanes_fnma(across.x, z.x, lanes_splat(0))));
+        store_vector(to + SNW_NORMAL_ROW * SNW_ROW, (vector){dot(first, n), second, dot(across, y)});
+        lanes_store(to + SIGN_ROW * SNW_ROW, sign);
+    }
+    if (wanted.tangents) {
+        const vector t = load_vector(rows + SNW_TANGENT_ROW * SNW_ROW);
+        store_vector(to + SNW_TANGENT_ROW * SNW_ROW, (vector){dot(x, t), dot(y, t), dot(z, t)});
+    }
+}
+
+/* Some neighbouring blocks: their rows after morphing, and the same after the matrices. */
+typedef struct chunk {
+    size_t first, end;
+    size_t block_floats;
+    const float *rows;
+    float *moved;
+} chunk;
+
+/* The next block of a chunk. */
+typedef struct cursor {
+    influences of;
+    const uint32_t *count;
+    const float *rows;
+    float *to;
+} cursor;
+
+SNW_INLINE void skin_next(cursor *at, size_t block_floats, size_t count, bool lacks_joints, needs wanted) {
+    for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
+        const lanes factor = lacks_joints ? lanes_splat(1) : lanes_load(at->of.heaviest + lane);
+        transform(at->rows + lane, blend(at->of, count, lane, lacks_joints), factor, wanted, at->to + lane);
+    }
+    at->of.matrices += count * SNW_ROW;
+    at->of.weights += count * SNW_ROW;
+    at->of.heaviest += SNW_ROW;
+    at->count++;
+    at->rows += block_floats;
+    at->to += MOVED_FLOATS;
+}
+
+static needs needs_of(const snw_deform_job *job) {
+    return (needs){job->outputs[0].data, job->outputs[1].data, job->outputs[2].data, job->has_flat_matrix};
+}
+
+static influences skin_chunk(const snw_deform_job *job, influences of, const chunk *part) {
+    const needs wanted = needs_of(job);
+    const size_t block_floats = part->block_floats;
+    const uint32_t *end = job->blocks->influence_counts + part->end;
+    cursor at = {of, job->blocks->influence_counts + part->first, part->rows, part->moved};
+    if (job->lacks_joints || wanted.has_flat_matrix || !wanted.positions) {
+        while (at.count < end) {
+            skin_next(&at, block_floats, *at.count, job->lacks_joints, wanted);
+        }
+    }
+    /* Even untaken branches cost the usual loop a tenth of its speed. */
+    while (at.count < end) {
+        while (wanted.normals && at.count < end && *at.count == 4) {
+            skin_next(&at, block_floats, 4, false, (needs){true, true, wanted.tangents, false});
+        }
+        if (at.count < end) {
+            skin_next(&at, block_floats, *at.count, false,
+                      (needs){true, wanted.normals, wanted.tangents, false});
+        }
+    }
+    return at.of;
+}
+
+static void move_with_node(const snw_deform_job *job, const chunk *part) {
+    const needs wanted = needs_of(job);
+    const matrix node = node_matrix(job->staged);
+    for (size_t block = 0; block < part->end - part->first; block++) {
+        for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
+            transform(part->rows + block * part->block_floats + lane, node, lanes_splat(1), wanted,
+                      part->moved + block * MOVED_FLOATS + lane);
+        }
+    }
+}
+
+SNW_INLINE void store_fours(float *to, lanes4 by_lane) {
+    const lanes4 quads = lanes4_transpose(by_lane);
+    float *last = to + 4 * (LANES - 4);
+    lanes_store_quads(to, last, quads.x);
+    lanes_store_quads(to + 4, last + 4, quads.y);
+    lanes_store_quads(to + 8, last + 8, quads.z);
+    lanes_store_quads(to + 12, last + 12, quads.w);
+}
+
+typedef enum attribute {
+    POSITIONS,
+    NORMALS,
+    TANGENTS
+} attribute;
+
+/* Stores whole blocks side by side. False if a direction was too long or too short, and needs care. */
+SNW_INLINE bool store_blocks(const chunk *part, attribute which, bool with_care, float *to) {
+    const size_t block_floats = part->block_floats;
+    const float *rows = part->rows + 3 * (size_t)which * SNW_ROW;
+    const float *end = part->moved + (part->end - part->first) * MOVED_FLOATS;
+    const lanes one = lanes_splat(1);
+    lanes least = one;
+    lanes sum = one;
+    for (const float *moved = part->moved; moved < end; moved += MOVED_FLOATS, rows += block_floats) {
+        for (size_t lane = 0; lane < SNW_ROW; lane += LANES, to += LANES * (which == TANGENTS ? 4 : 3)) {
+            vector v = load_vector(moved + 3 * (size_t)which * SNW_ROW + lane);
+            if (which != POSITIONS) {
+                lanes square = square_of(v);
+                lanes sign =
+                    which == NORMALS ? lanes_flip(one, lanes_load(moved + SIGN_ROW * SNW_ROW + lane)) : one;
+                if (with_care) {
+                    v = scaled(v, sign);
+                    v = select_vector(are_plain(square, square), v, rescue(v, load_vector(rows + lane)));
+                    square = square_of(v);
+                    sign = one;
+                }
+                least = lanes_min(least, square);
+                sum = lanes_add(sum, square);
+                v = scaled(v, lanes_div(sign, lanes_sqrt(square)));
+            }
+            if (which == TANGENTS) {
+                store_fours(to, (lanes4){v.x, v.y, v.z, lanes_load(rows + lane + 3 * SNW_ROW)});
+            } else {
+                lanes_store_triples(to, v.x, v.y, v.z);
+            }
+        }
+    }
+    return lanes_all(are_plain(least, sum));
+}
+
+SNW_INLINE void write_attribute(const snw_deform_job *job, const chunk *part, attribute which) {
+    float *out = job->outputs[which].data;
+    if (!out) {
+        return;
+    }
+    const size_t width = which == TANGENTS ? 4 : 3;
+    const size_t stride = job->outputs[which].stride;
+    const size_t total = job->blocks->vertex_count;
+    const size_t first = part->first * SNW_ROW;
+    const size_t count = part->end * SNW_ROW < total ? part->end * SNW_ROW - first : total - first;
+    /* Whole vectors would touch the host's own data between vertices, or after the last. */
+    const bool is_direct = count % SNW_ROW == 0 && stride == width;
+    _Alignas(SNW_CACHE_LINE) float waiting[4 * CHUNK];
+    out += first * stride;
+    if (SNW_SELDOM(!store_blocks(part, which, false, is_direct ? out : waiting))) {
+        store_blocks(part, which, true, is_direct ? out : waiting);
+    }
+    for (size_t v = 0; !is_direct && v < count; v++) {
+        memcpy(out + v * stride, waiting + width * v, width * sizeof(float));
+    }
+}
+
+void SNW_KERNEL(snw_deform)(const snw_deform_job *job) {
+    _Alignas(SNW_CACHE_LINE) float morphed[CHUNK * SNW_MOST_VERTEX_ROWS];
+    _Alignas(SNW_CACHE_LINE) float moved[CHUNK_BLOCKS * MOVED_FLOATS];
+    const snw_vertex_blocks *blocks = job->blocks;
+    const size_t block_count = ((size_t)blocks->vertex_count + SNW_ROW - 1) / SNW_ROW;
+    influences of = {job->staged, blocks->matrices, blocks->weights, blocks->heaviest};
+    chunk part = {.block_floats = (size_t)blocks->rows_per_block * SNW_ROW, .moved = moved};
+    for (; part.first < block_count; part.first = part.end) {
+        part.end = part.first + CHUNK_BLOCKS < block_count ? part.first + CHUNK_BLOCKS : block_count;
+        part.rows = blocks->rows + part.first * part.block_floats;
+        if (job->morph_count) {
+            part.rows =
+                memcpy(morphed, part.rows, (part.end - part.first) * part.block_floats * sizeof(float));
+            morph(job, part.first, part.end, morphed);
+        }
+        if (job->is_skinned) {
+            of = skin_chunk(job, of, &part);
+        } else {
+            move_with_node(job, &part);
+        }
+        write_attribute(job, &part, POSITIONS);
+        write_attribute(job, &part, NORMALS);
+        write_attribute(job, &part, TANGENTS);
+    }
+}

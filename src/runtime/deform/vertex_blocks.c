@@ -1,0 +1,123 @@
+/* Arranges a primitive's vertices in the blocks that runtime/deform/mesh.h describes. */
+#include "runtime/deform/mesh.h"
+
+static size_t block_count_of(const sinew_primitive *primitive) {
+    return ((size_t)primitive->vertex_count + SNW_ROW - 1) / SNW_ROW;
+}
+
+static void write_rows(const sinew_primitive *primitive, const float *values, size_t width,
+                       size_t rows_per_block, float *rows) {
+    for (size_t v = 0; values && v < primitive->vertex_count; v++) {
+        float *lane = rows + v / SNW_ROW * rows_per_block * SNW_ROW + v % SNW_ROW;
+        for (size_t c = 0; c < width; c++) {
+            lane[c * SNW_ROW] = values[v * width + c];
+        }
+    }
+}
+
+static void build_influences(const sinew_primitive *primitive, snw_arena *arena, snw_vertex_blocks *out) {
+    const size_t width = primitive->influence_count;
+    uint32_t *counts = SNW_NEW(arena, uint32_t, block_count_of(primitive));
+    size_t total = 0;
+    for (size_t v = 0; counts && v < primitive->vertex_count; v++) {
+        uint32_t *count = &counts[v / SNW_ROW];
+        for (; *count == 0 || (*count < width && primitive->weights[v * width + *count] > 0); ++*count) {
+            total += SNW_ROW;
+        }
+    }
+    uint32_t *matrices = SNW_NEW(arena, uint32_t, total);
+    float *weights = snw_arena_floats(arena, total + 4);
+    float *heaviest = snw_arena_floats(arena, block_count_of(primitive) * SNW_ROW);
+    out->influence_counts = counts;
+    out->matrices = matrices;
+    out->weights = weights;
+    out->heaviest = heaviest;
+    for (size_t v = 0; counts && matrices && weights && heaviest && v < primitive->vertex_count; v++) {
+        heaviest[v] = primitive->weights[v * width] > 0 ? primitive->weights[v * width]
+                                                        : 1; /* Unless it has a joint, it follows the node. */
+        for (size_t i = 0; i < width && primitive->weights[v * width + i] > 0; i++) {
+            const uint32_t after = primitive->joints[v * width + i] + 1;
+            matrices[i] = after * SNW_STAGED_FLOATS;
+            weights[i] = primitive->weights[v * width + i] / heaviest[v];
+            out->joint_count = after > out->joint_count ? after : out->joint_count;
+        }
+        matrices += counts[v / SNW_ROW];
+        weights += counts[v / SNW_ROW];
+    }
+}
+
+static bool is_zero(const float *differences, size_t entry) {
+    return !differences || (differences[3 * entry] == 0 && differences[3 * entry + 1] == 0 &&
+                            differences[3 * entry + 2] == 0);
+}
+
+bool snw_target_moves(const sinew_morph_target *target, size_t entry) {
+    return !is_zero(target->positions, entry) || !is_zero(target->normals, entry) ||
+           !is_zero(target->tangents, entry);
+}
+
+/* Counts the blocks that a target changes, and with somewhere to put them, fills them in too. */
+static uint32_t visit_morph(const sinew_morph_target *target, size_t rows_per_block, uint32_t *blocks,
+                            float *rows) {
+    const float *const differences[3] = {target->positions, target->normals, target->tangents};
+    uint32_t count = 0;
+    uint32_t last = SINEW_NONE;
+    for (uint32_t entry = 0; entry < target->count; entry++) {
+        if (!snw_target_moves(target, entry)) {
+            continue;
+        }
+        const uint32_t vertex = target->vertices ? target->vertices[entry] : entry;
+        count += last != vertex / SNW_ROW;
+        last = vertex / SNW_ROW;
+        if (!blocks || !rows) {
+            continue;
+        }
+        blocks[count - 1] = last;
+        float *lane = rows + (count - 1) * rows_per_block * SNW_ROW + vertex % SNW_ROW;
+        for (size_t attribute = 0; attribute < 3; attribute++) {
+            for (size_t c = 0; differences[attribute] && c < 3; c++, lane += SNW_ROW) {
+                *lane = differences[attribute][3 * (size_t)entry + c];
+            }
+        }
+    }
+    return count;
+}
+
+static snw_morph build_morph(const sinew_morph_target *target, snw_arena *arena) {
+    const unsigned has[3] = {target->positions != NULL, target->normals != NULL, target->tangents != NULL};
+    const size_t rows_per_block = 3 * (size_t)(has[0] + has[1] + has[2]);
+    const uint32_t count = rows_per_block ? visit_morph(target, rows_per_block, NULL, NULL) : 0;
+    if (!count) {
+        return (snw_morph){0};
+    }
+    uint32_t *blocks = SNW_NEW(arena, uint32_t, count);
+    float *rows = snw_arena_floats(arena, count * rows_per_block * SNW_ROW);
+    visit_morph(target, rows_per_block, blocks, rows);
+    return (snw_morph){blocks, rows, count, has[0] | has[1] << 1 | has[2] << 2};
+}
+
+bool snw_vertex_blocks_build(const sinew_primitive *primitive, uint32_t target_count, snw_arena *arena,
+                             snw_vertex_blocks *out) {
+    out->vertex_count = primitive->vertex_count;
+    out->target_count = primitive->targets ? target_count : 0;
+    out->rows_per_block = primitive->tangents  ? SNW_MOST_VERTEX_ROWS
+                          : primitive->normals ? SNW_TANGENT_ROW
+                                               : SNW_NORMAL_ROW;
+    float *rows = snw_arena_floats(arena, block_count_of(primitive) * out->rows_per_block * SNW_ROW);
+    snw_morph *morphs = SNW_NEW(arena, snw_morph, out->target_count);
+    if (!rows || !morphs) {
+        return false;
+    }
+    write_rows(primitive, primitive->positions, 3, out->rows_per_block, rows);
+    write_rows(primitive, primitive->normals, 3, out->rows_per_block, rows + SNW_NORMAL_ROW * SNW_ROW);
+    write_rows(primitive, primitive->tangents, 4, out->rows_per_block, rows + SNW_TANGENT_ROW * SNW_ROW);
+    for (uint32_t i = 0; i < out->target_count; i++) {
+        morphs[i] = build_morph(&primitive->targets[i], arena);
+    }
+    out->rows = rows;
+    out->morphs = morphs;
+    if (primitive->influence_count) {
+        build_influences(primitive, arena, out);
+    }
+    return arena->status == SINEW_OK;
+}

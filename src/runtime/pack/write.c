@@ -1,0 +1,170 @@
+/* Writes a pack: once to measure it, and once into a block of that size. */
+#include "runtime/base/error.h"
+#include "runtime/clip/clip.h"
+#include "runtime/pack/words.h"
+
+#include <string.h>
+
+typedef struct packer {
+    const sinew_asset *asset;
+    sinew_pack_contents contents;
+    snw_codec codec;
+    snw_map clip_numbers; /* By a clip's address. */
+    uint32_t clip_count;
+    uint64_t section_start;
+} packer;
+
+static void open_section(packer *pack) {
+    pack->section_start = pack->codec.at;
+    snw_code_section(&pack->codec, (snw_section){0});
+}
+
+static void close_section(packer *pack, snw_section_tag tag) {
+    snw_codec header = {.to = pack->codec.to, .at = pack->section_start};
+    snw_code_section(&header, (snw_section){0});
+    const uint64_t size = pack->codec.at - header.at;
+    header.at = pack->section_start;
+    snw_code_section(&header, (snw_section){tag, SNW_SECTION_VERSION, SNW_SECTION_REQUIRED, size});
+}
+
+static void add_rig(packer *pack) {
+    const sinew_rig *rig = pack->asset->parts.rig;
+    sinew_rig_desc desc = {.nodes = rig->nodes,
+                           .node_count = rig->node_count,
+                           .properties = rig->properties,
+                           .property_count = rig->property_count};
+    const sinew_attachment *attachments = pack->asset->parts.attachments;
+    open_section(pack);
+    snw_code_rig(&pack->codec, &desc, &attachments);
+    close_section(pack, SNW_SECTION_RIG);
+}
+
+/* `clip` stays where it is. `animation` is NULL for a clip that only a graph plays. */
+static void add_clip(packer *pack, const sinew_clip *const *clip, const sinew_animation *animation) {
+    snw_packed_clip packed = {.is_available = *clip != NULL};
+    if (animation) {
+        packed.name = animation->name;
+        packed.fault = animation->fault;
+        packed.fault_pointer = animation->fault_pointer;
+    }
+    if (*clip) {
+        packed.desc = (sinew_clip_desc){.name = (*clip)->name,
+                                        .tracks = (*clip)->tracks,
+                                        .track_count = (*clip)->track_count,
+                                        .events = (*clip)->events,
+                                        .event_count = (*clip)->event_count,
+                                        .duration = (float)(*clip)->duration};
+        snw_map_add(&pack->clip_numbers, pack->codec.arena, clip, sizeof(void *), pack->clip_count);
+    }
+    pack->clip_count++;
+    open_section(pack);
+    snw_code_clip(&pack->codec, &packed);
+    close_section(pack, animation ? SNW_SECTION_ANIMATION : SNW_SECTION_CLIP);
+}
+
+static void add_graph(packer *pack, sinew_named_graph named) {
+    const sinew_graph_desc *desc = sinew_graph_describe(named.graph);
+    uint32_t *numbers = SNW_NEW(pack->codec.arena, uint32_t, desc->node_count);
+    for (uint32_t i = 0; numbers && i < desc->node_count; i++) {
+        const sinew_clip *const *clip = &desc->nodes[i].clip;
+        if (*clip && snw_map_find(&pack->clip_numbers, clip, sizeof(void *)) == SINEW_NONE) {
+            add_clip(pack, clip, NULL);
+        }
+        numbers[i] = snw_map_find(&pack->clip_numbers, clip, sizeof(void *));
+    }
+    open_section(pack);
+    snw_code_graph(&pack->codec, &(snw_packed_graph){named.name, *desc, numbers});
+    close_section(pack, SNW_SECTION_GRAPH);
+}
+
+static void add_sections(packer *pack) {
+    const sinew_asset_desc *parts = &pack->asset->parts;
+    const sinew_pack_contents *contents = &pack->contents;
+    pack->codec.at = SNW_PACK_HEADER_BYTES;
+    pack->clip_numbers = (snw_map){0};
+    pack->clip_count = 0;
+    add_rig(pack);
+    for (uint32_t i = 0; i < (contents->animations ? contents->animation_count : parts->animation_count);
+         i++) {
+        const sinew_animation *animation =
+            &parts->animations[contents->animations ? contents->animations[i] : i];
+        add_clip(pack, (const sinew_clip *const *)&animation->clip, animation);
+    }
+    for (uint32_t i = 0; i < parts->skin_count; i++) {
+        sinew_skin_desc skin = *sinew_skin_describe(parts->skins[i]);
+        open_section(pack);
+        snw_code_skin(&pack->codec, &skin);
+        close_section(pack, SNW_SECTION_SKIN);
+    }
+    for (uint32_t i = 0; !contents->skip_meshes && i < parts->mesh_count; i++) {
+        sinew_mesh_desc mesh = *sinew_mesh_describe(parts->meshes[i]);
+        open_section(pack);
+        snw_code_mesh(&pack->codec, &mesh);
+        close_section(pack, SNW_SECTION_MESH);
+    }
+    for (uint32_t i = 0; i < contents->graph_count; i++) {
+        add_graph(pack, contents->graphs[i]);
+    }
+}
+
+static sinew_status write_pack(packer *pack, sinew_writer writer, sinew_error *error) {
+    snw_arena *arena = pack->codec.arena;
+    add_sections(pack);
+    const uint64_t size = pack->codec.at;
+    unsigned char *bytes = SNW_NEW(arena, unsigned char, size < SIZE_MAX ? (size_t)size : SIZE_MAX);
+    if (!bytes) {
+        return snw_arena_failure(arena, error);
+    }
+    pack->codec.to = bytes;
+    add_sections(pack);
+    SNW_TRY(snw_arena_status(arena, error));
+    snw_codec header = {.to = bytes};
+    uint64_t magic = 0;
+    memcpy(&magic, SINEW_PACK_MAGIC, sizeof magic);
+    snw_code_long(&header, magic);
+    snw_code_word(&header, SNW_PACK_VERSION);
+    snw_code_word(&header, 0);
+    snw_code_long(&header, size);
+    snw_code_long(&header, snw_checksum(bytes + SNW_PACK_HEADER_BYTES, (size_t)size - SNW_PACK_HEADER_BYTES));
+    return writer.write(writer.user, (const char *)bytes, (size_t)size)
+               ? SINEW_OK
+               : SNW_FAIL(error, SINEW_ERROR_IO, "the pack could not be written");
+}
+
+static sinew_status check(const sinew_asset *asset, const sinew_pack_contents *contents, snw_arena *arena,
+                          sinew_error *error) {
+    snw_map names = {0};
+    for (uint32_t i = 0; contents->animations && i < contents->animation_count; i++) {
+        if (contents->animations[i] >= asset->parts.animation_count) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the asset has no animation %u",
+                            contents->animations[i]);
+        }
+    }
+    for (uint32_t i = 0; i < contents->graph_count; i++) {
+        if (!contents->graphs || !contents->graphs[i].graph || !contents->graphs[i].name ||
+            sinew_graph_rig(contents->graphs[i].graph) != asset->parts.rig) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                            "graph %u is NULL, has no name, or is of another rig", i);
+        }
+        const char *name = contents->graphs[i].name;
+        if (snw_map_add(&names, arena, name, strlen(name), i) < i) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "two graphs are named \"%s\"", name);
+        }
+    }
+    return snw_arena_status(arena, error);
+}
+
+sinew_status sinew_pack_save(const sinew_asset *asset, const sinew_pack_contents *contents,
+                             sinew_writer writer, sinew_error *error) {
+    if (!asset || !writer.write) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the asset or the writer is NULL");
+    }
+    snw_arena arena = snw_arena_make(&asset->arena.allocator);
+    packer pack = {.asset = asset,
+                   .contents = contents ? *contents : (sinew_pack_contents){0},
+                   .codec = {.arena = &arena}};
+    sinew_status status = check(asset, &pack.contents, &arena, error);
+    status = status == SINEW_OK ? write_pack(&pack, writer, error) : status;
+    snw_arena_free(&arena);
+    return status;
+}

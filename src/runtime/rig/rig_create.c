@@ -1,0 +1,261 @@
+/* Checks a description of a rig, and lays out its poses. */
+#include "runtime/base/error.h"
+#include "runtime/base/sort.h"
+#include "runtime/base/values.h"
+#include "runtime/math/decompose.h"
+#include "runtime/rig/rig.h"
+
+#include <string.h>
+
+/* Keeps every offset into a pose, in bytes, within 31 bits; and a crowd's scratch memory, which takes some 70
+ * bytes for each, within a size_t. */
+#define MAX_POSE_FLOATS (SIZE_MAX > UINT32_MAX ? 1U << 28 : 1U << 24)
+
+static bool is_finite(const float *values, size_t count) {
+    return !values || snw_first_non_finite(values, count) == count;
+}
+
+static bool has_finite_parts(const float *matrix) {
+    sinew_transform parts;
+    float shear[12];
+    const bool is_plain = snw_decompose(matrix, &parts, shear);
+    return is_finite(parts.scale, 3) && (is_plain || is_finite(shear, 12));
+}
+
+static const char *node_fault(const sinew_node *node, uint32_t node_count) {
+    if (node->parent != SINEW_NONE && node->parent >= node_count) {
+        return "its parent does not exist";
+    }
+    const bool finite = is_finite(node->translation, 3) && is_finite(node->rotation, 4) &&
+                        is_finite(node->scale, 3) && is_finite(node->matrix, 16) &&
+                        is_finite(node->weights, node->weight_count);
+    if (!finite) {
+        return "a rest value is not finite";
+    }
+    return node->matrix && !has_finite_parts(node->matrix)
+               ? "its matrix has a scale or a shear too large for a float"
+               : NULL;
+}
+
+static const char *property_fault(const sinew_property *property, uint32_t node_count) {
+    if (property->node != SINEW_NONE && property->node >= node_count) {
+        return "its node does not exist";
+    }
+    const bool fits = (property->type == SINEW_VALUE_FLOAT && property->width > 0) ||
+                      (property->type == SINEW_VALUE_ROTATION && property->width == 4) ||
+                      (property->type == SINEW_VALUE_BOOL && property->width == 1);
+    if (!fits) {
+        return "its width does not suit its type";
+    }
+    if (!sinew_color_space_name(property->color_space)) {
+        return "there is no such colour space";
+    }
+    return is_finite(property->rest, property->width) ? NULL : "its rest value is not finite";
+}
+
+static sinew_status check(const sinew_rig_desc *desc, sinew_error *error) {
+    uint64_t floats = 10 * (uint64_t)desc->node_count;
+    for (uint32_t i = 0; i < desc->node_count; i++) {
+        const char *fault = node_fault(&desc->nodes[i], desc->node_count);
+        if (fault) {
+            snw_error_set(error, SINEW_ERROR_INVALID, "node %u: %s", i, fault);
+            snw_error_point(error, "/nodes/%u", i);
+            return SINEW_ERROR_INVALID;
+        }
+        floats += desc->nodes[i].weight_count;
+    }
+    for (uint32_t i = 0; i < desc->property_count; i++) {
+        const char *fault = property_fault(&desc->properties[i], desc->node_count);
+        if (fault) {
+            return SNW_FAIL(error, SINEW_ERROR_INVALID, "property %u: %s", i, fault);
+        }
+        floats += desc->properties[i].width;
+    }
+    if (floats > MAX_POSE_FLOATS) {
+        return SNW_FAIL(error, SINEW_ERROR_LIMIT, "a pose would hold more than %u numbers", MAX_POSE_FLOATS);
+    }
+    return SINEW_OK;
+}
+
+static const float *copy_floats(snw_arena *arena, const float *values, size_t count) {
+    return values ? SNW_COPY(arena, float, values, count) : NULL;
+}
+
+static sinew_status copy_desc(sinew_rig *rig, const sinew_rig_desc *desc, sinew_error *error) {
+    snw_arena *arena = &rig->arena;
+    sinew_node *nodes = SNW_COPY(arena, sinew_node, desc->nodes, desc->node_count);
+    sinew_property *properties = SNW_COPY(arena, sinew_property, desc->properties, desc->property_count);
+    rig->layout = SNW_NEW(arena, snw_rig_node, desc->node_count);
+    rig->property_offsets = SNW_NEW(arena, uint32_t, desc->property_count);
+    if (!nodes || !properties || !rig->layout || !rig->property_offsets) {
+        return snw_arena_failure(arena, error);
+    }
+    rig->nodes = nodes;
+    rig->node_count = desc->node_count;
+    rig->properties = properties;
+    rig->property_count = desc->property_count;
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        sinew_node *node = &nodes[i];
+        node->name = snw_arena_string(arena, node->name);
+        node->translation = copy_floats(arena, node->translation, 3);
+        node->rotation = copy_floats(arena, node->rotation, 4);
+        node->scale = copy_floats(arena, node->scale, 3);
+        node->matrix = copy_floats(arena, node->matrix, 16);
+        node->weights = copy_floats(arena, node->weights, node->weight_count);
+        if (node->name && *node->name) {
+            const uint32_t first = snw_map_add(&rig->names, arena, node->name, strlen(node->name), i);
+            if (first < i) {
+                rig->layout[first].has_namesake = true;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < rig->property_count; i++) {
+        properties[i].path = snw_arena_string(arena, properties[i].path);
+        properties[i].rest = copy_floats(arena, properties[i].rest, properties[i].width);
+    }
+    return snw_arena_status(arena, error);
+}
+
+static sinew_status index_properties(sinew_rig *rig, sinew_error *error) {
+    snw_arena *arena = &rig->arena;
+    uint32_t *key = SNW_NEW(arena, uint32_t, 2 * (size_t)rig->property_count);
+    for (uint32_t i = 0; key && i < rig->property_count; i++, key += 2) {
+        const sinew_property *property = &rig->properties[i];
+        key[0] = snw_map_add(&rig->paths, arena, property->path, strlen(property->path), i);
+        key[1] = property->node;
+        snw_map_add(&rig->node_paths, arena, key, 2 * sizeof *key, i);
+    }
+    return snw_arena_status(arena, error);
+}
+
+static sinew_status order_by_depth(sinew_rig *rig, snw_arena *temporary, sinew_error *error) {
+    uint32_t *parents = SNW_NEW(temporary, uint32_t, rig->node_count);
+    uint32_t *depths = SNW_NEW(temporary, uint32_t, rig->node_count);
+    uint64_t *by_depth = SNW_NEW(temporary, uint64_t, rig->node_count);
+    rig->parents_first = SNW_NEW(&rig->arena, uint32_t, rig->node_count);
+    if (!parents || !depths || !by_depth || !rig->parents_first) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        parents[i] = rig->nodes[i].parent;
+    }
+    const uint32_t looped = snw_find_depths(parents, rig->node_count, depths);
+    if (looped < rig->node_count) {
+        snw_error_set(error, SINEW_ERROR_INVALID, "node %u is its own ancestor", looped);
+        snw_error_point(error, "/nodes/%u", looped);
+        return SINEW_ERROR_INVALID;
+    }
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        by_depth[i] = snw_sort_key(depths[i], i);
+    }
+    snw_sort(by_depth, rig->node_count);
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        rig->parents_first[i] = (uint32_t)by_depth[i];
+    }
+    return SINEW_OK;
+}
+
+static sinew_status assign_slots(sinew_rig *rig, snw_arena *temporary, sinew_error *error) {
+    uint64_t *order = SNW_NEW(temporary, uint64_t, rig->node_count);
+    if (!order) {
+        return snw_arena_failure(temporary, error);
+    }
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        order[i] = snw_sort_key(~rig->nodes[i].activity, i);
+    }
+    snw_sort(order, rig->node_count);
+    for (uint32_t slot = 0; slot < rig->node_count; slot++) {
+        rig->layout[(uint32_t)order[slot]].slot = slot;
+    }
+    return SINEW_OK;
+}
+
+static uint32_t whole_rows(uint32_t count) {
+    return (uint32_t)snw_round_up(count, SNW_ROW);
+}
+
+/* Gives the properties of one type their offsets, from `next` on, and returns where the next region starts.
+ */
+static uint32_t place_properties(sinew_rig *rig, sinew_value_type type, uint32_t next) {
+    for (uint32_t i = 0; i < rig->property_count; i++) {
+        if (rig->properties[i].type == type) {
+            rig->property_offsets[i] = type == SINEW_VALUE_ROTATION ? snw_slot_offset(next, 4) : next;
+            next += type == SINEW_VALUE_ROTATION ? 1 : rig->properties[i].width;
+        }
+    }
+    return whole_rows(next);
+}
+
+static void place_regions(sinew_rig *rig) {
+    rig->translations = 4 * place_properties(rig, SINEW_VALUE_ROTATION, rig->node_count);
+    rig->scales = rig->translations + 3 * whole_rows(rig->node_count);
+    rig->floats = rig->scales + 3 * whole_rows(rig->node_count);
+    uint32_t next = rig->floats;
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        rig->layout[i].weights = next;
+        next += rig->nodes[i].weight_count;
+    }
+    rig->booleans = place_properties(rig, SINEW_VALUE_FLOAT, next);
+    rig->pose_size = place_properties(rig, SINEW_VALUE_BOOL, rig->booleans);
+}
+
+static void set_rest(sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, const float *value) {
+    snw_place place;
+    if (value && snw_rig_place(rig, path, node, index, &place)) {
+        snw_place_write(place, rig->rest, value);
+    }
+}
+
+static sinew_status fill_rest(sinew_rig *rig, sinew_error *error) {
+    rig->rest = snw_arena_floats(&rig->arena, rig->pose_size);
+    if (!rig->rest) {
+        return snw_arena_failure(&rig->arena, error);
+    }
+    snw_rig_write_identity(rig, rig->rest);
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        const sinew_node *node = &rig->nodes[i];
+        sinew_transform parts;
+        float shear[12];
+        if (node->matrix && !snw_decompose(node->matrix, &parts, shear)) {
+            rig->layout[i].shear = SNW_COPY(&rig->arena, float, shear, 12);
+        }
+        set_rest(rig, SINEW_PATH_TRANSLATION, i, 0, node->matrix ? parts.translation : node->translation);
+        set_rest(rig, SINEW_PATH_ROTATION, i, 0, node->matrix ? parts.rotation : node->rotation);
+        set_rest(rig, SINEW_PATH_SCALE, i, 0, node->matrix ? parts.scale : node->scale);
+        set_rest(rig, SINEW_PATH_WEIGHTS, i, 0, node->weights);
+    }
+    for (uint32_t i = 0; i < rig->property_count; i++) {
+        set_rest(rig, SINEW_PATH_PROPERTY, SINEW_NONE, i, rig->properties[i].rest);
+    }
+    return snw_arena_status(&rig->arena, error);
+}
+
+static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, snw_arena *temporary,
+                          sinew_error *error) {
+    SNW_TRY(sinew_simd_resolve(desc->simd, &rig->simd, error));
+    SNW_TRY(copy_desc(rig, desc, error));
+    SNW_TRY(index_properties(rig, error));
+    SNW_TRY(order_by_depth(rig, temporary, error));
+    SNW_TRY(snw_rig_assign_ids(rig, temporary, error));
+    SNW_TRY(assign_slots(rig, temporary, error));
+    place_regions(rig);
+    SNW_TRY(fill_rest(rig, error));
+    return snw_walk_plan(rig, NULL, rig->node_count, NULL, &rig->arena, &rig->world, error);
+}
+
+sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **out, sinew_error *error) {
+    SNW_CLEAR_OUT(out, error);
+    if (!desc || (desc->node_count && !desc->nodes) || (desc->property_count && !desc->properties)) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the rig's description, nodes or properties are NULL");
+    }
+    SNW_TRY(check(desc, error));
+    sinew_rig *rig = snw_arena_object(desc->allocator, sizeof *rig);
+    if (!rig) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    snw_arena temporary = snw_arena_make(desc->allocator);
+    const sinew_status status = build(rig, desc, &temporary, error);
+    snw_arena_free(&temporary);
+    *out = snw_arena_finish(rig, status);
+    return status;
+}
