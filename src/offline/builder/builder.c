@@ -151,15 +151,15 @@ static sinew_status make_track(sinew_builder *builder, sinew_address address, mo
     sinew_track track = {0};
     SNW_TRY(find_node(rig, address, &track.node, error));
     SNW_TRY(find_path(rig, address.path, &track, error));
-    snw_place place;
-    if (!snw_rig_place(rig, track.path, track.node, track.index, &place) || !place.width) {
+    snw_location location;
+    if (!snw_rig_locate(rig, track.path, track.node, track.index, &location) || !location.width) {
         return SNW_FAIL(error, SINEW_ERROR_INVALID, "the node has %u morph weights",
                         rig->nodes[track.node].weight_count);
     }
     snw_draft draft = {
         .arena = temporary,
-        .type = place.type,
-        .width = place.width,
+        .type = location.type,
+        .width = location.width,
         .color_space = track.path == SINEW_PATH_PROPERTY ? rig->properties[track.index].color_space
                                                          : SINEW_COLOR_LINEAR_RGB,
         .tolerance = builder->options.tolerance > 0 ? builder->options.tolerance : DEFAULT_TOLERANCE};

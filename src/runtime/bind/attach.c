@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-snw_shape snw_shape_of(snw_place place, sinew_field_kind kind) {
-    if (kind == SINEW_FIELD_FLOAT && place.stride != 1) {
-        return place.width == 3 ? SNW_SHAPE_ROWS3 : SNW_SHAPE_ROWS4;
+snw_shape snw_shape_of(snw_location location, sinew_field_kind kind) {
+    if (kind == SINEW_FIELD_FLOAT && location.stride != 1) {
+        return location.width == 3 ? SNW_SHAPE_ROWS3 : SNW_SHAPE_ROWS4;
     }
-    if (kind == SINEW_FIELD_FLOAT && place.width <= 4) {
-        return (snw_shape)(SNW_SHAPE_FLOAT1 + place.width - 1);
+    if (kind == SINEW_FIELD_FLOAT && location.width <= 4) {
+        return (snw_shape)(SNW_SHAPE_FLOAT1 + location.width - 1);
     }
-    if (kind == SINEW_FIELD_DOUBLE && place.width == 1) {
+    if (kind == SINEW_FIELD_DOUBLE && location.width == 1) {
         return SNW_SHAPE_DOUBLE1;
     }
     return kind == SINEW_FIELD_BOOL ? SNW_SHAPE_BOOL : SNW_SHAPE_OTHER;
@@ -24,18 +24,19 @@ static const char *noun(sinew_value_type type) {
 
 static sinew_status check_fit(const snw_slot *slot, sinew_error *error) {
     const snw_leaf *leaf = &slot->leaf;
-    const snw_place place = slot->place;
+    const snw_location location = slot->location;
     /* A host may have room for more morph weights than a node has, or an alpha that nothing drives. */
     const bool may_be_wider = (slot->channel.path == SINEW_PATH_WEIGHTS && leaf->kind != SINEW_FIELD_SETTER &&
                                leaf->kind != SINEW_FIELD_COLOR) ||
-                              (leaf->kind == SINEW_FIELD_COLOR && place.width == 3);
-    if (leaf->type == place.type &&
-        (leaf->width == place.width || (may_be_wider && leaf->width > place.width))) {
+                              (leaf->kind == SINEW_FIELD_COLOR && location.width == 3);
+    if (leaf->type == location.type &&
+        (leaf->width == location.width || (may_be_wider && leaf->width > location.width))) {
         return SINEW_OK;
     }
-    return SNW_FAIL(
-        error, SINEW_ERROR_INVALID, "\"%s\" is a %s of width %zu, but the channel \"%s\" is a %s of width %u",
-        slot->link.path, noun(leaf->type), leaf->width, slot->channel.name, noun(place.type), place.width);
+    return SNW_FAIL(error, SINEW_ERROR_INVALID,
+                    "\"%s\" is a %s of width %zu, but the channel \"%s\" is a %s of width %u",
+                    slot->link.path, noun(leaf->type), leaf->width, slot->channel.name, noun(location.type),
+                    location.width);
 }
 
 static sinew_status settle_color(const sinew_rig *rig, snw_slot *slot, sinew_error *error) {
@@ -64,11 +65,11 @@ static sinew_status bind_slot(sinew_binding *binding, uint32_t index, const sine
     if (leaf->kind == SINEW_FIELD_COLOR && leaf->space == leaf->mixed) {
         leaf->kind = SINEW_FIELD_FLOAT;
     }
-    slot->shape = snw_shape_of(slot->place, leaf->kind);
+    slot->shape = snw_shape_of(slot->location, leaf->kind);
     snw_stores *stores = &binding->stores[slot->shape];
     slot->position = stores->count++;
     stores->to[slot->position] = leaf->address;
-    stores->from[slot->position] = slot->place.offset;
+    stores->from[slot->position] = slot->location.offset;
     stores->slots[slot->position] = index;
     slot->link.bound = true;
     return SINEW_OK;

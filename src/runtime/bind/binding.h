@@ -30,7 +30,7 @@ typedef struct snw_stores {
 typedef struct snw_slot {
     sinew_link link;
     sinew_channel channel;
-    snw_place place;
+    snw_location location;
     uint64_t component; /* A hash of the target and the type's name. */
     uint32_t next_of_component, next_of_target;
     /* While it is bound. */
@@ -58,6 +58,6 @@ static inline uint64_t snw_component_key(uint64_t target, const char *type_name,
 }
 
 /* The list for a value that goes to a field of that kind. */
-snw_shape snw_shape_of(snw_place place, sinew_field_kind kind);
+snw_shape snw_shape_of(snw_location location, sinew_field_kind kind);
 
 #endif

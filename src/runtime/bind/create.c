@@ -20,7 +20,7 @@ static const char digits[] = "0123456789";
 static void add_channel(sinew_binding *binding, sinew_path path, uint32_t node, uint32_t index) {
     const sinew_rig *rig = binding->rig;
     snw_slot *slot = &binding->slots[binding->slot_count];
-    if (!snw_rig_place(rig, path, node, index, &slot->place) || !slot->place.width) {
+    if (!snw_rig_locate(rig, path, node, index, &slot->location) || !slot->location.width) {
         return;
     }
     slot->channel = snw_rig_channel(rig, path, node, index);
@@ -33,10 +33,10 @@ static void add_clip(sinew_binding *binding, const sinew_clip *clip) {
     for (uint32_t i = 0; i < sinew_clip_track_count(clip); i++) {
         const sinew_track *track = sinew_clip_track(clip, i);
         const uint32_t next = binding->slot_count;
-        const snw_place *place = &binding->slots[next].place;
+        const snw_location *location = &binding->slots[next].location;
         add_channel(binding, track->path, track->node, track->index);
         if (binding->slot_count > next &&
-            snw_map_add(&seen, &binding->arena, place, sizeof *place, next) != next) {
+            snw_map_add(&seen, &binding->arena, location, sizeof *location, next) != next) {
             binding->slot_count = next;
         }
     }
@@ -154,8 +154,9 @@ static void link_slot(sinew_binding *binding, const sinew_binding_desc *desc, ui
 static void make_room_for_stores(sinew_binding *binding) {
     uint32_t room[SNW_SHAPE_COUNT] = {0};
     for (uint32_t i = 0; i < binding->slot_count; i++) {
-        const snw_place place = binding->slots[i].place;
-        room[snw_shape_of(place, place.type == SINEW_VALUE_BOOL ? SINEW_FIELD_BOOL : SINEW_FIELD_FLOAT)]++;
+        const snw_location location = binding->slots[i].location;
+        room[snw_shape_of(location,
+                          location.type == SINEW_VALUE_BOOL ? SINEW_FIELD_BOOL : SINEW_FIELD_FLOAT)]++;
     }
     room[SNW_SHAPE_DOUBLE1] = room[SNW_SHAPE_FLOAT1];
     room[SNW_SHAPE_OTHER] = binding->slot_count;
@@ -176,7 +177,7 @@ static sinew_status build(sinew_binding *binding, const sinew_binding_desc *desc
         binding->scratch.size = sinew_graph_scratch_size(desc->graph);
         binding->scratch.memory = snw_arena_uninitialised(&binding->arena, binding->scratch.size, 1);
         float *memory = snw_arena_floats(&binding->arena, snw_pose_bytes(binding->rig) / sizeof(float));
-        binding->pose = memory ? snw_pose_place(binding->rig, memory) : NULL;
+        binding->pose = memory ? snw_pose_init(binding->rig, memory) : NULL;
     }
     return snw_arena_status(&binding->arena, error);
 }

@@ -60,12 +60,12 @@ static void store_doubles(snw_stores stores, const float *values) {
 
 static void store_other(const snw_slot *slot, const float *values, void *user) {
     const snw_leaf *leaf = &slot->leaf;
-    const size_t width = slot->place.width;
-    const float *value = values + slot->place.offset;
+    const size_t width = slot->location.width;
+    const float *value = values + slot->location.offset;
     unsigned char *to = leaf->address;
     float gathered[4];
-    if (slot->place.stride != 1) {
-        snw_place_read(slot->place, values, gathered);
+    if (slot->location.stride != 1) {
+        snw_location_read(slot->location, values, gathered);
         value = gathered;
     }
     switch (leaf->kind) {

@@ -87,10 +87,10 @@ static sinew_status build(sinew_clip *clip, const sinew_clip_desc *desc, snw_are
     clip->track_count = desc->track_count;
     snw_map seen = {0};
     for (uint32_t i = 0; i < clip->track_count; i++) {
-        snw_place place;
-        sinew_status status = snw_track_check_target(clip->rig, &tracks[i], &place, error);
+        snw_location location;
+        sinew_status status = snw_track_check_target(clip->rig, &tracks[i], &location, error);
         if (status == SINEW_OK) {
-            tracks[i].width = place.width;
+            tracks[i].width = location.width;
             const bool as_before = i && desc->tracks[i].times == desc->tracks[i - 1].times &&
                                    tracks[i].key_count == tracks[i - 1].key_count;
             status = copy_times(clip, &tracks[i], i, as_before, &seen, temporary, &timelines[i], error);
@@ -181,8 +181,8 @@ sinew_status sinew_clip_sample_track(const sinew_clip *clip, uint32_t track, dou
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the time is NaN");
     }
     const sinew_track *keys = &clip->tracks[track];
-    snw_place place;
-    snw_rig_place(clip->rig, keys->path, keys->node, keys->index, &place);
-    snw_track_sample(keys, place.type, seconds, 0, keys->width, value);
+    snw_location location;
+    snw_rig_locate(clip->rig, keys->path, keys->node, keys->index, &location);
+    snw_track_sample(keys, location.type, seconds, 0, keys->width, value);
     return SINEW_OK;
 }

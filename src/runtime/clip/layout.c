@@ -73,8 +73,8 @@ static cell *cell_at(planner *plan, uint32_t offset, bool is_rotation) {
 
 static bool add_track(planner *plan, uint32_t index) {
     const sinew_track *track = &plan->tracks[index];
-    snw_place place;
-    snw_rig_place(plan->rig, track->path, track->node, track->index, &place);
+    snw_location place;
+    snw_rig_locate(plan->rig, track->path, track->node, track->index, &place);
     const snw_motion motion = snw_track_motion(track, place.type);
     const bool is_rotation = place.type == SINEW_VALUE_ROTATION;
     for (uint32_t c = 0; c < (is_rotation ? 1 : place.width); c++) {
@@ -87,8 +87,8 @@ static bool add_track(planner *plan, uint32_t index) {
         const bool moves = motion != SNW_MOTION_NONE && (is_rotation || snw_track_component_moves(track, c));
         target->sources[lane] =
             (source){moves ? index : SINEW_NONE, c, place.type, motion == SNW_MOTION_PRECISE};
-        const snw_place in_cell = {lane, SNW_ROW, target->rows, place.type};
-        snw_place_write(in_cell, (float *)target->values, snw_track_value(track, 0) + c);
+        const snw_location in_cell = {lane, SNW_ROW, target->rows, place.type};
+        snw_location_write(in_cell, (float *)target->values, snw_track_value(track, 0) + c);
     }
     return true;
 }

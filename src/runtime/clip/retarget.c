@@ -61,8 +61,8 @@ static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sin
         } else {
             track.node = nodes[track.node];
         }
-        snw_place place;
-        if (snw_track_check_target(rig, &track, &place, NULL) == SINEW_OK) {
+        snw_location location;
+        if (snw_track_check_target(rig, &track, &location, NULL) == SINEW_OK) {
             tracks[count++] = track;
         } else if (options->unbound) {
             options->unbound(options->user, clip, i);

@@ -40,10 +40,10 @@ static affine multiply(const affine *a, const affine *b) {
     return product;
 }
 
-static snw_place read_part(const sinew_rig *rig, const link *at, sinew_path path, double seconds,
-                           double *value) {
-    snw_place place = {0};
-    snw_rig_place(rig, path, at->node, 0, &place);
+static snw_location read_part(const sinew_rig *rig, const link *at, sinew_path path, double seconds,
+                              double *value) {
+    snw_location place = {0};
+    snw_rig_locate(rig, path, at->node, 0, &place);
     if (at->tracks[path]) {
         snw_track_sample(at->tracks[path], place.type, seconds, 0, place.width, value);
     }
@@ -183,8 +183,8 @@ void snw_root_remove(const snw_root_path *path, double seconds, float *values) {
     const snw_rigid undo = invert(motion_of(path, &now));
     double t[3] = {0};
     double q[4] = {0};
-    const snw_place translation = read_part(path->rig, path->links, SINEW_PATH_TRANSLATION, seconds, t);
-    const snw_place rotation = read_part(path->rig, path->links, SINEW_PATH_ROTATION, seconds, q);
+    const snw_location translation = read_part(path->rig, path->links, SINEW_PATH_TRANSLATION, seconds, t);
+    const snw_location rotation = read_part(path->rig, path->links, SINEW_PATH_ROTATION, seconds, q);
     double place[3];
     double up[3];
     apply(&undo, (double[]){now.m[0][3], now.m[1][3], now.m[2][3]}, place);
@@ -206,8 +206,8 @@ void snw_root_remove(const snw_root_path *path, double seconds, float *values) {
         shifted[c] = (float)snw_within_floats(t[c]);
         turned[c] = (float)(turn[3] * q[c] + q[3] * turn[c] + turn[next] * q[last] - turn[last] * q[next]);
     }
-    snw_place_write(translation, values, shifted);
-    snw_place_write(rotation, values, turned);
+    snw_location_write(translation, values, shifted);
+    snw_location_write(rotation, values, turned);
 }
 
 static size_t list_links(const sinew_clip *clip, uint32_t node, snw_root_path *path, snw_arena *arena) {

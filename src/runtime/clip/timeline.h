@@ -6,6 +6,7 @@
 
 #include "runtime/base/arena.h"
 #include "runtime/base/dispatch.h"
+#include "runtime/math/track.h"
 
 #include <float.h>
 
@@ -20,19 +21,6 @@ typedef struct snw_timeline {
 
 /* `times` is kept, and has its infinity already. False if the arena failed. */
 bool snw_timeline_build(snw_timeline *timeline, const float *times, uint32_t count, snw_arena *arena);
-
-/* The last key from `low` to `high` that is not after `time`; `low` if all are. */
-static inline size_t snw_key_at(const float *times, size_t low, size_t high, float time) {
-    while (low < high) {
-        const size_t middle = high - (high - low) / 2;
-        if (times[middle] <= time) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return low;
-}
 
 /* Never falls as `time` rises, which is all that the table relies on. */
 SNW_INLINE size_t snw_timeline_bucket(const snw_timeline *timeline, float time) {

@@ -12,17 +12,17 @@
 #define STILL 4e-6F
 #define STILL_ROTATION 2e-6F
 
-sinew_status snw_track_check_target(const sinew_rig *rig, const sinew_track *track, snw_place *place,
+sinew_status snw_track_check_target(const sinew_rig *rig, const sinew_track *track, snw_location *location,
                                     sinew_error *error) {
-    if (!snw_rig_place(rig, track->path, track->node, track->index, place) || place->width == 0) {
+    if (!snw_rig_locate(rig, track->path, track->node, track->index, location) || location->width == 0) {
         return SNW_FAIL(error, SINEW_ERROR_INVALID,
                         "the rig lacks the track's target (path %d, node %u, index %u)", (int)track->path,
                         track->node, track->index);
     }
-    if (track->width && track->width != place->width) {
+    if (track->width && track->width != location->width) {
         return SNW_FAIL(error, SINEW_ERROR_INVALID,
                         "the track's values have %u numbers, and its target has %u", track->width,
-                        place->width);
+                        location->width);
     }
     if ((unsigned)track->interpolation > SINEW_INTERPOLATION_CUBICSPLINE) {
         return SNW_FAIL(error, SINEW_ERROR_INVALID, "there is no interpolation %d",
@@ -31,7 +31,7 @@ sinew_status snw_track_check_target(const sinew_rig *rig, const sinew_track *tra
     if (!track->key_count || !track->times || !track->values) {
         return SNW_FAIL(error, SINEW_ERROR_INVALID, "the track has no keys");
     }
-    if ((uint64_t)track->key_count * place->width > 1U << 28) {
+    if ((uint64_t)track->key_count * location->width > 1U << 28) {
         return SNW_FAIL(error, SINEW_ERROR_LIMIT, "the track has more than %u numbers", 1U << 28);
     }
     return SINEW_OK;
@@ -57,61 +57,6 @@ sinew_status snw_track_check_values(const sinew_track *track, sinew_error *error
     return key == track->key_count
                ? SINEW_OK
                : SNW_FAIL(error, SINEW_ERROR_INVALID, "the value of key %u is not finite", key);
-}
-
-static void sample_hermite(const sinew_track *track, size_t key, double u, size_t first, size_t count,
-                           double *value) {
-    const size_t width = track->width;
-    const float *from = snw_track_value(track, key) + first;
-    const double span = (double)track->times[key + 1] - track->times[key];
-    const double v = 1 - u;
-    for (size_t c = 0; c < count; c++) {
-        value[c] = from[c] + u * u * (1 + 2 * v) * ((double)from[3 * width + c] - from[c]) +
-                   span * u * v * (v * from[width + c] - u * from[2 * width + c]);
-    }
-}
-
-static void sample_rotation(const sinew_track *track, size_t key, double u, double value[4]) {
-    const float *from = snw_track_value(track, key);
-    double a[4] = {from[0], from[1], from[2], from[3]};
-    snw_quat_normalise(a);
-    if (u > 0 && track->interpolation == SINEW_INTERPOLATION_LINEAR) {
-        const float *to = from + 4;
-        double b[4] = {to[0], to[1], to[2], to[3]};
-        snw_quat_normalise(b);
-        snw_quat_slerp(a, b, snw_quat_direction(from, to), u, value);
-        return;
-    }
-    if (u > 0) {
-        sample_hermite(track, key, u, 0, 4, value);
-        if (value[0] * value[0] + value[1] * value[1] + value[2] * value[2] + value[3] * value[3] >= 1e-12) {
-            snw_quat_normalise(value);
-            return;
-        }
-    }
-    memcpy(value, a, sizeof a);
-}
-
-void snw_track_sample(const sinew_track *track, sinew_value_type type, double seconds, size_t first,
-                      size_t count, double *value) {
-    const float *times = track->times;
-    const size_t last = track->key_count - 1;
-    const size_t key = snw_key_at(times, 0, last, (float)snw_within_floats(seconds));
-    const bool holds = key == last || seconds <= times[key] || type == SINEW_VALUE_BOOL ||
-                       track->interpolation == SINEW_INTERPOLATION_STEP;
-    const double u = holds ? 0 : (seconds - times[key]) / ((double)times[key + 1] - times[key]);
-    const float *from = snw_track_value(track, key) + first;
-    if (type == SINEW_VALUE_ROTATION) {
-        sample_rotation(track, key, u, value);
-    } else if (type == SINEW_VALUE_BOOL) {
-        value[0] = from[0] != 0;
-    } else if (!holds && track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE) {
-        sample_hermite(track, key, u, first, count, value);
-    } else {
-        for (size_t c = 0; c < count; c++) {
-            value[c] = holds ? from[c] : from[c] + u * ((double)from[track->width + c] - from[c]);
-        }
-    }
 }
 
 /* The largest of some components' values, and of their tangents times the interval that each acts over. */

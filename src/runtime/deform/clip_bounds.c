@@ -66,10 +66,10 @@ static snw_spread part_during(const search *s, uint32_t node, sinew_path path, s
     if (track) {
         return snw_track_spread(track, 0, track->width, span);
     }
-    snw_place place;
+    snw_location location;
     float rest[4] = {0};
-    snw_rig_place(s->mesh->rig, path, node, 0, &place);
-    snw_place_read(place, s->mesh->rig->rest, rest);
+    snw_rig_locate(s->mesh->rig, path, node, 0, &location);
+    snw_location_read(location, s->mesh->rig->rest, rest);
     return (snw_spread){{rest[0], rest[1], rest[2], rest[3]}, 0};
 }
 

@@ -41,7 +41,7 @@ static const float *make_reference(sinew_graph *graph, const sinew_graph_node *n
     if (!memory) {
         return NULL;
     }
-    sinew_pose *pose = snw_pose_place(rig, memory);
+    sinew_pose *pose = snw_pose_init(rig, memory);
     if (node->reference == SINEW_REFERENCE_FIRST_FRAME) {
         sinew_clip_sample(node->clip, 0, pose, NULL);
     } else {

@@ -23,10 +23,10 @@ typedef struct planner {
     float **evenly;       /* 1 where it covers as much as it covers anywhere, whatever the weights. */
 } planner;
 
-static snw_place place_of(const sinew_rig *rig, const sinew_track *track) {
-    snw_place place = {0};
-    snw_rig_place(rig, track->path, track->node, track->index, &place);
-    return place;
+static snw_location location_of(const sinew_rig *rig, const sinew_track *track) {
+    snw_location location = {0};
+    snw_rig_locate(rig, track->path, track->node, track->index, &location);
+    return location;
 }
 
 /* A rotation's unit goes by the first of its four rows. */
@@ -34,9 +34,9 @@ static size_t row_of(const sinew_rig *rig, size_t offset) {
     return offset < rig->translations ? offset / SNW_ROW / 4 * 4 : offset / SNW_ROW;
 }
 
-static void mark_place(planner *plan, snw_place place) {
-    for (size_t c = 0; c < place.width; c++) {
-        plan->unit_of[row_of(plan->rig, place.offset + c * place.stride)] = 1;
+static void mark_location(planner *plan, snw_location location) {
+    for (size_t c = 0; c < location.width; c++) {
+        plan->unit_of[row_of(plan->rig, location.offset + c * location.stride)] = 1;
     }
 }
 
@@ -73,13 +73,13 @@ static void mark_rows(planner *plan) {
             }
         }
         for (uint32_t k = 0; adds_whole_values && k < clip->track_count; k++) {
-            mark_place(plan, place_of(plan->rig, &clip->tracks[k]));
+            mark_location(plan, location_of(plan->rig, &clip->tracks[k]));
         }
     }
     for (sinew_path path = SINEW_PATH_TRANSLATION; graph->desc.root_motion && path <= SINEW_PATH_ROTATION;
          path++) {
-        mark_place(plan,
-                   place_of(plan->rig, &(sinew_track){.path = path, .node = graph->desc.root_motion->node}));
+        mark_location(plan, location_of(plan->rig,
+                                        &(sinew_track){.path = path, .node = graph->desc.root_motion->node}));
     }
 }
 
@@ -119,16 +119,16 @@ static bool list_units(planner *plan) {
 }
 
 /* The lane of a value's component, or SIZE_MAX if it is not mixed. */
-static size_t lane_of(const planner *plan, snw_place place, size_t component) {
-    const size_t offset = place.offset + component * place.stride;
+static size_t lane_of(const planner *plan, snw_location location, size_t component) {
+    const size_t offset = location.offset + component * location.stride;
     const size_t unit = plan->unit_of[row_of(plan->rig, offset)];
     return unit ? (unit - 1) * SNW_ROW + offset % SNW_ROW : SIZE_MAX;
 }
 
 static void own_lanes(planner *plan, sinew_track target) {
-    const snw_place place = place_of(plan->rig, &target);
-    for (size_t c = 0; c < place.width; c++) {
-        const size_t lane = lane_of(plan, place, c);
+    const snw_location location = location_of(plan->rig, &target);
+    for (size_t c = 0; c < location.width; c++) {
+        const size_t lane = lane_of(plan, location, c);
         if (lane != SIZE_MAX) {
             plan->lane_nodes[lane] = target.node;
         }
@@ -159,9 +159,9 @@ static void spread_mask(const planner *plan, const sinew_mask *mask, float *lane
 }
 
 static void mark_track(const planner *plan, const sinew_track *track, float *lanes) {
-    const snw_place place = place_of(plan->rig, track);
-    for (size_t c = 0; c < place.width; c++) {
-        const size_t lane = lane_of(plan, place, c);
+    const snw_location location = location_of(plan->rig, track);
+    for (size_t c = 0; c < location.width; c++) {
+        const size_t lane = lane_of(plan, location, c);
         if (lane != SIZE_MAX) {
             lanes[lane] = 1;
         }

@@ -80,7 +80,7 @@ static sinew_status run(sinew_player *const *players, size_t first, size_t count
     for (size_t copy = 0; copy < count && copy < SNW_BATCH; copy++) {
         void *own = (unsigned char *)checked.rest_of_scratch + copy * graph->scratch_bytes;
         for (uint32_t i = 0; i < graph->clip_count; i++) {
-            snw_pose_place(graph->rig, snw_node_pose(&graph->nodes[graph->clips[i].node], own));
+            snw_pose_init(graph->rig, snw_node_pose(&graph->nodes[graph->clips[i].node], own));
         }
     }
     for (const size_t end = first + count; first < end; first += SNW_BATCH) {

@@ -60,7 +60,7 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
         (snw_walk_room){.values = (float *)next, .worlds = (float *)(next + snw_walk_value_bytes(rig))};
     next += snw_walk_value_bytes(rig) + snw_walk_world_bytes(rig);
     for (size_t i = 0; i < SNW_BATCH && i < count; i++) {
-        output->spare_poses[i] = snw_pose_place(rig, next + i * snw_pose_bytes(rig));
+        output->spare_poses[i] = snw_pose_init(rig, next + i * snw_pose_bytes(rig));
     }
     output->rest_of_scratch = next + SNW_BATCH * snw_pose_bytes(rig);
     return SINEW_OK;

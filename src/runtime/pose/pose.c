@@ -15,7 +15,7 @@ sinew_status sinew_pose_create(const sinew_rig *rig, sinew_pose **out, sinew_err
     if (!memory) {
         return SNW_OUT_OF_MEMORY(error);
     }
-    *out = snw_pose_place(rig, snw_align(memory, SNW_CACHE_LINE));
+    *out = snw_pose_init(rig, snw_align(memory, SNW_CACHE_LINE));
     (*out)->allocation = memory;
     sinew_pose_reset(*out);
     return SINEW_OK;
@@ -47,21 +47,21 @@ sinew_status sinew_pose_copy(sinew_pose *pose, const sinew_pose *source, sinew_e
 
 /* `index` is a property's for SINEW_PATH_PROPERTY, and otherwise a node's. */
 static sinew_status find(const sinew_pose *pose, sinew_path path, uint32_t index, const void *value,
-                         snw_place *place, sinew_error *error) {
+                         snw_location *location, sinew_error *error) {
     if (!pose) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the pose is NULL");
     }
-    if (!snw_rig_place(pose->rig, path, index, index, place)) {
+    if (!snw_rig_locate(pose->rig, path, index, index, location)) {
         return snw_fail_index(error, "rig", path == SINEW_PATH_PROPERTY ? "property" : "node", index);
     }
-    return value || !place->width ? SINEW_OK : SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the value is NULL");
+    return value || !location->width ? SINEW_OK : SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the value is NULL");
 }
 
 static sinew_status get(const sinew_pose *pose, sinew_path path, uint32_t index, float *value,
                         sinew_error *error) {
-    snw_place place;
-    SNW_TRY(find(pose, path, index, value, &place, error));
-    snw_place_read(place, snw_pose_const_values(pose), value);
+    snw_location location;
+    SNW_TRY(find(pose, path, index, value, &location, error));
+    snw_location_read(location, snw_pose_const_values(pose), value);
     return SINEW_OK;
 }
 
@@ -73,10 +73,10 @@ static sinew_status check_finite(const float *value, size_t width, sinew_error *
 
 static sinew_status set(sinew_pose *pose, sinew_path path, uint32_t index, const float *value,
                         sinew_error *error) {
-    snw_place place;
-    SNW_TRY(find(pose, path, index, value, &place, error));
-    SNW_TRY(check_finite(value, place.width, error));
-    snw_place_write(place, snw_pose_values(pose), value);
+    snw_location location;
+    SNW_TRY(find(pose, path, index, value, &location, error));
+    SNW_TRY(check_finite(value, location.width, error));
+    snw_location_write(location, snw_pose_values(pose), value);
     pose->constants = 0;
     return SINEW_OK;
 }
@@ -126,13 +126,13 @@ sinew_status sinew_pose_set_property(sinew_pose *pose, uint32_t property, const 
 
 sinew_status sinew_pose_get_channel(const sinew_pose *pose, const sinew_channel *channel, float *value,
                                     sinew_error *error) {
-    snw_place place;
+    snw_location location;
     if (!pose || !channel || !value ||
-        !snw_rig_place(pose->rig, channel->path, channel->node, channel->index, &place) ||
-        place.width != channel->width) {
+        !snw_rig_locate(pose->rig, channel->path, channel->node, channel->index, &location) ||
+        location.width != channel->width) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
                         "an argument is NULL, or the channel is not of the pose's rig");
     }
-    snw_place_read(place, snw_pose_const_values(pose), value);
+    snw_location_read(location, snw_pose_const_values(pose), value);
     return SINEW_OK;
 }

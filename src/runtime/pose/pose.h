@@ -29,7 +29,7 @@ static inline size_t snw_pose_bytes(const sinew_rig *rig) {
 }
 
 /* A pose with undefined values, in memory that starts on a cache line. */
-static inline sinew_pose *snw_pose_place(const sinew_rig *rig, void *memory) {
+static inline sinew_pose *snw_pose_init(const sinew_rig *rig, void *memory) {
     sinew_pose *pose = memory;
     pose->rig = rig;
     pose->constants = 0;

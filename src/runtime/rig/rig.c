@@ -50,14 +50,14 @@ void snw_rig_write_identity(const sinew_rig *rig, float *values) {
     }
 }
 
-bool snw_rig_place(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, snw_place *out) {
+bool snw_rig_locate(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, snw_location *out) {
     if (path == SINEW_PATH_PROPERTY) {
         if (index >= rig->property_count) {
             return false;
         }
         const sinew_property *property = &rig->properties[index];
         const uint32_t stride = property->type == SINEW_VALUE_ROTATION ? SNW_ROW : 1;
-        *out = (snw_place){rig->property_offsets[index], stride, property->width, property->type};
+        *out = (snw_location){rig->property_offsets[index], stride, property->width, property->type};
         return true;
     }
     if (node >= rig->node_count) {
@@ -67,20 +67,20 @@ bool snw_rig_place(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_
     const uint32_t weight_count = rig->nodes[node].weight_count;
     switch (path) {
     case SINEW_PATH_TRANSLATION:
-        *out =
-            (snw_place){rig->translations + snw_slot_offset(layout->slot, 3), SNW_ROW, 3, SINEW_VALUE_FLOAT};
+        *out = (snw_location){rig->translations + snw_slot_offset(layout->slot, 3), SNW_ROW, 3,
+                              SINEW_VALUE_FLOAT};
         return true;
     case SINEW_PATH_ROTATION:
-        *out = (snw_place){snw_slot_offset(layout->slot, 4), SNW_ROW, 4, SINEW_VALUE_ROTATION};
+        *out = (snw_location){snw_slot_offset(layout->slot, 4), SNW_ROW, 4, SINEW_VALUE_ROTATION};
         return true;
     case SINEW_PATH_SCALE:
-        *out = (snw_place){rig->scales + snw_slot_offset(layout->slot, 3), SNW_ROW, 3, SINEW_VALUE_FLOAT};
+        *out = (snw_location){rig->scales + snw_slot_offset(layout->slot, 3), SNW_ROW, 3, SINEW_VALUE_FLOAT};
         return true;
     case SINEW_PATH_WEIGHTS:
-        *out = (snw_place){layout->weights, 1, weight_count, SINEW_VALUE_FLOAT};
+        *out = (snw_location){layout->weights, 1, weight_count, SINEW_VALUE_FLOAT};
         return true;
     case SINEW_PATH_ONE_WEIGHT:
-        *out = (snw_place){layout->weights + index, 1, 1, SINEW_VALUE_FLOAT};
+        *out = (snw_location){layout->weights + index, 1, 1, SINEW_VALUE_FLOAT};
         return index < weight_count;
     default:
         return false;
@@ -96,9 +96,9 @@ sinew_channel snw_rig_channel(const sinew_rig *rig, sinew_path path, uint32_t no
     const bool is_property = path == SINEW_PATH_PROPERTY;
     const uint32_t owner = is_property ? rig->properties[index].node : node;
     const char *name = is_property ? rig->properties[index].path : snw_node_path_name(path);
-    snw_place place = {0};
-    snw_rig_place(rig, path, node, index, &place);
-    return (sinew_channel){sinew_rig_target_id(rig, owner), name, path, owner, index, place.width};
+    snw_location location = {0};
+    snw_rig_locate(rig, path, node, index, &location);
+    return (sinew_channel){sinew_rig_target_id(rig, owner), name, path, owner, index, location.width};
 }
 
 sinew_status snw_rig_fail_unknown_node(const sinew_rig *rig, const char *name, sinew_status status,
@@ -110,23 +110,23 @@ sinew_status snw_rig_fail_unknown_node(const sinew_rig *rig, const char *name, s
     return snw_fail_unknown(error, status, "node", &nearest);
 }
 
-void snw_place_write(snw_place place, float *values, const float *value) {
-    float *to = values + place.offset;
-    if (place.type == SINEW_VALUE_ROTATION) {
+void snw_location_write(snw_location location, float *values, const float *value) {
+    float *to = values + location.offset;
+    if (location.type == SINEW_VALUE_ROTATION) {
         float unit[4];
         snw_quat_unit(value, unit);
         for (size_t c = 0; c < 4; c++) {
-            to[c * place.stride] = unit[c];
+            to[c * location.stride] = unit[c];
         }
         return;
     }
-    for (size_t c = 0; c < place.width; c++) {
-        to[c * place.stride] = place.type == SINEW_VALUE_BOOL ? (float)(value[c] != 0) : value[c];
+    for (size_t c = 0; c < location.width; c++) {
+        to[c * location.stride] = location.type == SINEW_VALUE_BOOL ? (float)(value[c] != 0) : value[c];
     }
 }
 
-void snw_place_read(snw_place place, const float *values, float *value) {
-    for (size_t c = 0; c < place.width; c++) {
-        value[c] = values[place.offset + c * place.stride];
+void snw_location_read(snw_location location, const float *values, float *value) {
+    for (size_t c = 0; c < location.width; c++) {
+        value[c] = values[location.offset + c * location.stride];
     }
 }

@@ -19,12 +19,12 @@
 #include "sinew/clip.h"
 
 /* Where a value lies in a pose: its components are `stride` floats apart. */
-typedef struct snw_place {
+typedef struct snw_location {
     uint32_t offset;
     uint32_t stride;
     uint32_t width;
     sinew_value_type type;
-} snw_place;
+} snw_location;
 
 typedef struct snw_rig_node {
     uint64_t id;
@@ -92,11 +92,11 @@ sinew_status snw_rig_assign_ids(sinew_rig *rig, snw_arena *temporary, sinew_erro
 void snw_rig_write_identity(const sinew_rig *rig, float *values);
 
 /* Finds a target as sinew_track names it. False if the rig lacks it. */
-bool snw_rig_place(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, snw_place *out);
+bool snw_rig_locate(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, snw_location *out);
 
 /* Stores a value in a pose's floats, with a rotation normalised and a boolean made 0 or 1. */
-void snw_place_write(snw_place place, float *values, const float *value);
-void snw_place_read(snw_place place, const float *values, float *value);
+void snw_location_write(snw_location location, float *values, const float *value);
+void snw_location_read(snw_location location, const float *values, float *value);
 
 /* For any path but a property's. */
 const char *snw_node_path_name(sinew_path path);

@@ -200,9 +200,9 @@ static void place_regions(sinew_rig *rig) {
 }
 
 static void set_rest(sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, const float *value) {
-    snw_place place;
-    if (value && snw_rig_place(rig, path, node, index, &place)) {
-        snw_place_write(place, rig->rest, value);
+    snw_location location;
+    if (value && snw_rig_locate(rig, path, node, index, &location)) {
+        snw_location_write(location, rig->rest, value);
     }
 }
 
