@@ -1,3 +1,8 @@
+sinew_sources(harness tests/harness)
+add_library(test-harness STATIC ${harness})
+sinew_configure(test-harness)
+target_include_directories(test-harness PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+
 # Each folder has its own list. A test_*.c file is one program, and the folder's other sources are its helpers.
 function(sinew_add_tests folder)
   sinew_sources(helpers tests/${folder})
@@ -6,8 +11,7 @@ function(sinew_add_tests folder)
   list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
   add_library(${folder}-test-helpers STATIC ${helpers})
   sinew_configure(${folder}-test-helpers)
-  target_include_directories(${folder}-test-helpers PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${folder}-test-helpers PUBLIC ${ARGN})
+  target_link_libraries(${folder}-test-helpers PUBLIC test-harness ${ARGN})
   foreach(program IN LISTS programs)
     get_filename_component(name ${program} NAME_WE)
     string(REPLACE "test_" "${folder}-" name ${name})

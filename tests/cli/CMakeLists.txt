@@ -1,5 +1,5 @@
 find_package(simdjson REQUIRED)
-sinew_add_tests(cli cmocka simdjson::simdjson m)
+sinew_add_tests(cli simdjson::simdjson m)
 add_dependencies(cli-test-helpers sinew-command sinew-models)
 target_compile_definitions(cli-test-helpers PUBLIC _XOPEN_SOURCE=700
   COMMAND_PATH="$<TARGET_FILE:sinew-command>" DATA="${CMAKE_CURRENT_SOURCE_DIR}/data/"

@@ -4,12 +4,10 @@
 
 #include "cli/json.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#include <cmocka.h>
+#include "harness/old_names.h"
 
 typedef struct outcome {
     int code; /* The exit code, or 128 plus the signal that ended it. */

@@ -1,5 +1,5 @@
 find_package(meshoptimizer REQUIRED)
-sinew_add_tests(gltf sinew-gltf meshoptimizer::meshoptimizer cmocka m)
+sinew_add_tests(gltf sinew-gltf meshoptimizer::meshoptimizer m)
 target_compile_definitions(gltf-test-helpers PUBLIC _XOPEN_SOURCE=700 SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/")
 
 # Compiled here, the adapter lacks Draco, and takes the place of the static library's.

@@ -4,11 +4,9 @@
 
 #include "sinew/gltf.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <string.h>
 
-#include <cmocka.h>
+#include "harness/old_names.h"
 
 /* Animation 0 moves node 1 from 0 to (2, 4, 6) in a second; animation 1 has its own accessors and holds
  * still. Each string is appended to the members of its object, where the last of repeated keys wins. */

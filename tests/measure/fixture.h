@@ -6,11 +6,9 @@
 #include "sinew/motion.h"
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <string.h>
 
-#include <cmocka.h>
+#include "harness/old_names.h"
 
 /* The keys drive node 0. Mesh 0 spans (0, 0, 0) to (2, 0, 0), and its morph target moves a vertex by 3. */
 typedef struct model {

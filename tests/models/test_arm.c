@@ -4,11 +4,9 @@
 #include "sinew/evaluate.h"
 #include "sinew/gltf.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
-#include <cmocka.h>
+#include "harness/old_names.h"
 
 #define TENTH_MM 1e-4f
 #define STEPS 997 /* Prime, so that the samples fall between keys. */

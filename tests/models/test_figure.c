@@ -3,11 +3,9 @@
 #include "sinew/sinew.h"
 
 #include <cglm/struct.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
-#include <cmocka.h>
+#include "harness/old_names.h"
 
 #define STEPS 211 /* Prime, so that the samples fall between keys. */
 #define MAX_NODES 32

@@ -5,11 +5,9 @@
 #include "review/passes/review.h"
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <string.h>
 
-#include <cmocka.h>
+#include "harness/old_names.h"
 
 /* Scene 0 has node 0 "base" with its child 1 "arm", which has a mesh, and node 2 "helper"; node 3 "spare" is
  * in scene 1 "store". The clip "Pick" has one channel. */
@@ -23,6 +21,7 @@ typedef struct supplied {
     sinew_review_options options;
 } supplied;
 
+#undef FLOATS
 #define FLOATS(field, ...) \
     .field = (const float[]){__VA_ARGS__}, .field##_count = sizeof((float[]){__VA_ARGS__}) / sizeof(float)
 #define SLIDE FLOATS(times, 0, 1), FLOATS(values, 0, 0, 0, 3, 4, 0)

@@ -1,4 +1,4 @@
-# These use no loader and no test library, so that they run on cross targets too.
+# These use no loader, so that they run on cross targets too.
 option(SINEW_TEST_SHARED "Run the runtime's tests against the shared library" OFF)
 if(SINEW_TEST_SHARED)
   # Windows looks for a DLL beside the program.

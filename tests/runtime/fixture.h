@@ -2,7 +2,7 @@
 #ifndef TESTS_RUNTIME_FIXTURE_H
 #define TESTS_RUNTIME_FIXTURE_H
 
-#include "runtime/check.h"
+#include "harness/check.h"
 
 #define PI 3.14159265358979323846
 #define HALF_ROOT 0.70710678118654752

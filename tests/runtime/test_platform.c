@@ -1,6 +1,6 @@
 /* What differs between processors and C libraries: the paths on offer, and the lane operations on the edge
  * cases where instruction sets disagree. */
-#include "runtime/check.h"
+#include "harness/check.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define SNW_LANES_SSE2

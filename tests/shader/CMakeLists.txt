@@ -3,11 +3,9 @@ if(NOT TARGET sinew-viewer)
   return()
 endif()
 
-find_package(cmocka CONFIG REQUIRED)
 add_executable(shader-vertices test_vertices.c)
 sinew_configure(shader-vertices)
-target_include_directories(shader-vertices PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(shader-vertices PRIVATE sinew-viewer runtime-test-helpers ${CMOCKA_LIBRARIES})
+target_link_libraries(shader-vertices PRIVATE sinew-viewer runtime-test-helpers)
 add_test(NAME shader-vertices COMMAND shader-vertices)
 set(tests shader-vertices)
 

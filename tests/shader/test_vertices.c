@@ -1,15 +1,15 @@
 /* Runs sinew.glsl as OpenGL 3.3 and as OpenGL ES 3.0, reads its vertices back by transform feedback, and
  * compares them with sinew_mesh_deform's. */
 #include "runtime/fixture.h"
-#undef CHECK /* The viewer has its own. */
+
+#pragma push_macro("CHECK") /* The viewer has its own. */
+#undef CHECK
 #include "viewer/gl.h"
+#pragma pop_macro("CHECK")
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
-
-#include <cmocka.h>
 
 static const char vertex_shader[] = "layout(location = 0) in vec3 position;\n"
                                     "layout(location = 1) in vec3 normal;\n"
@@ -36,19 +36,20 @@ typedef struct vertex {
 } vertex;
 
 typedef struct scenario {
+    const char *name;
     uint32_t joints, influences, targets;
     uint32_t missing_joints; /* From the end of the palette. */
     float scale[3];          /* Of every character's root. */
     bool has_flat_joints;    /* Each is mirrored in z, at a depth that is lost in rounding. */
 } scenario;
 
-static void fill(generator *random, float *values, size_t count, float reach) {
+static void fill(generator *random, float *values, size_t count, float limit) {
     for (size_t i = 0; i < count; i++) {
-        values[i] = random_between(random, -reach, reach);
+        values[i] = random_between(random, -limit, limit);
     }
 }
 
-/* Dense and sparse targets take turns, through every choice of attributes. */
+/* Dense and sparse targets alternate, through every choice of attributes. */
 static sinew_mesh *make_mesh(generator *random, const sinew_rig *rig, const scenario *given) {
     static float positions[3 * VERTICES], normals[3 * VERTICES], tangents[4 * VERTICES];
     static float weights[MOST_INFLUENCES * VERTICES], differences[3 * VERTICES + 3 * MOST_TARGETS];
@@ -95,7 +96,7 @@ static sinew_mesh *make_mesh(generator *random, const sinew_rig *rig, const scen
     return mesh;
 }
 
-/* Turns stay under a right angle, as a blend of opposed joints has no normal to agree on. */
+/* Rotations stay under a right angle, as a blend of opposed joints has no normal to agree on. */
 static sinew_pose *random_pose(generator *random, const sinew_rig *rig, bool is_flat) {
     sinew_pose *pose = NULL;
     CHECK_OK(sinew_pose_create(rig, &pose, &last_error));
@@ -124,7 +125,7 @@ static const vertex *capture(const sinew_mesh *mesh) {
     gl_draw(&primitive, CHARACTERS);
     glEndTransformFeedback();
     const vertex *captured = glMapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, size, GL_MAP_READ_BIT);
-    assert_int_equal(glGetError(), GL_NO_ERROR);
+    CHECK_EQUAL(glGetError(), GL_NO_ERROR);
     return captured;
 }
 
@@ -146,9 +147,9 @@ static void compare(const vertex *gpu, const vertex *cpu) {
         directions = widen(directions, gpu[v].normal, cpu[v].normal, 3);
         directions = widen(directions, gpu[v].tangent, cpu[v].tangent, 4);
     }
-    print_message("size %g, positions within %g, directions within %g\n", size, positions, directions);
-    assert_true(isfinite(size) && positions <= 1e-4 * size);
-    assert_true(directions <= 1e-4);
+    printf("size %g, positions within %g, directions within %g\n", size, positions, directions);
+    CHECK(isfinite(size) && positions <= 1e-4 * size);
+    CHECK(directions <= 1e-4);
 }
 
 static void check_scenario(scenario given) {
@@ -174,7 +175,8 @@ static void check_scenario(scenario given) {
     const size_t world = palette + (size_t)SINEW_GPU_MATRIX_TEXELS * joint_count;
     const size_t record = world + (size_t)SINEW_GPU_MATRIX_TEXELS * given.joints;
     const size_t rows = sinew_gpu_rows(CHARACTERS * record);
-    float *texels = test_calloc(rows * SINEW_GPU_WIDTH, 4 * sizeof(float));
+    float *texels = calloc(rows * SINEW_GPU_WIDTH, 4 * sizeof(float));
+    CHECK(texels);
     static vertex expected[CHARACTERS * VERTICES];
     for (size_t c = 0; c < CHARACTERS; c++) {
         sinew_pose *pose = random_pose(&random, rig, given.has_flat_joints);
@@ -212,65 +214,46 @@ static void check_scenario(scenario given) {
     glUniform4i(gl_uniform("sinew_record"), given.influences ? (GLint)palette : -1, (GLint)joint_count,
                 (GLint)world, given.targets ? 0 : -1);
     compare(capture(mesh), expected);
-    test_free(texels);
+    free(texels);
     test_free(scratch.memory);
     sinew_mesh_destroy(mesh);
     sinew_skin_destroy(skin);
     sinew_rig_destroy(rig);
 }
 
-static void run_scenario(void **state) {
-    check_scenario(*(const scenario *)*state);
-}
+static const scenario scenarios[] = {
+    {"morphs with skin", .joints = 20, .influences = 4, .targets = 16, .scale = {1, 1, 1}},
+    {"eight influences", .joints = 20, .influences = 8, .scale = {1, 1, 1}},
+    {"300 joints", .joints = 300, .influences = 11, .targets = 3, .scale = {1, 1, 1}},
+    {"70 targets and no skin", .joints = 1, .targets = 70, .scale = {1, 1, 1}},
+    {"joints past the palette", .joints = 9, .influences = 3, .missing_joints = 4, .scale = {1, 1, 1}},
+    {"a mirror", .joints = 9, .influences = 4, .targets = 2, .scale = {-1, 2, 0.5F}},
+    {"a tiny scale", .joints = 9, .influences = 4, .scale = {1e-9F, 1e-9F, 1e-9F}},
+    {"zero scale", .joints = 9, .influences = 4, .targets = 2},
+    {"one axis of zero scale", .joints = 9, .influences = 4, .scale = {1, 0, 1}},
+    {"flattened joints", .joints = 9, .influences = 1, .scale = {1, 1, 1}, .has_flat_joints = true},
+};
 
-static SDL_Window *window;
-
-static int open_context(bool is_es) {
-    window = gl_open(NULL, 16, 16, is_es);
+static void check_scenarios(bool is_es) {
+    SDL_Window *window = gl_open(NULL, 16, 16, is_es);
     gl_program(vertex_shader, "void main() {}\n", (const char *[]){"p", "n", "t", NULL});
-    const char *version = (const char *)glGetString(GL_VERSION);
-    print_message("%s\n", version);
-    return (SDL_strstr(version, "OpenGL ES") != NULL) != is_es;
-}
-
-static int open_desktop(void **state) {
-    (void)state;
-    return open_context(false);
-}
-
-static int open_es(void **state) {
-    (void)state;
-    return open_context(true);
-}
-
-static int close_context(void **state) {
-    (void)state;
-    gl_close(window);
-    return 0;
-}
-
-#define SCENARIO(title, ...)                                                       \
-    {                                                                              \
-        .name = (title), .test_func = run_scenario, .initial_state = &(scenario) { \
-            __VA_ARGS__                                                            \
-        }                                                                          \
+    CHECK((SDL_strstr((const char *)glGetString(GL_VERSION), "OpenGL ES") != NULL) == is_es);
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
+        printf("%s: ", scenarios[i].name);
+        check_scenario(scenarios[i]);
     }
+    gl_close(window);
+}
+
+static void opengl_agrees_with_the_cpu(void) {
+    check_scenarios(false);
+}
+
+static void opengl_es_agrees_with_the_cpu(void) {
+    check_scenarios(true);
+}
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        SCENARIO("morphs with skin", .joints = 20, .influences = 4, .targets = 16, .scale = {1, 1, 1}),
-        SCENARIO("eight influences", .joints = 20, .influences = 8, .scale = {1, 1, 1}),
-        SCENARIO("300 joints", .joints = 300, .influences = 11, .targets = 3, .scale = {1, 1, 1}),
-        SCENARIO("70 targets and no skin", .joints = 1, .targets = 70, .scale = {1, 1, 1}),
-        SCENARIO("joints past the palette", .joints = 9, .influences = 3, .missing_joints = 4,
-                 .scale = {1, 1, 1}),
-        SCENARIO("a mirror", .joints = 9, .influences = 4, .targets = 2, .scale = {-1, 2, 0.5F}),
-        SCENARIO("a tiny scale", .joints = 9, .influences = 4, .scale = {1e-9F, 1e-9F, 1e-9F}),
-        SCENARIO("zero scale", .joints = 9, .influences = 4, .targets = 2),
-        SCENARIO("one axis of zero scale", .joints = 9, .influences = 4, .scale = {1, 0, 1}),
-        SCENARIO("flattened joints", .joints = 9, .influences = 1, .scale = {1, 1, 1},
-                 .has_flat_joints = true),
-    };
-    return cmocka_run_group_tests_name("OpenGL 3.3", tests, open_desktop, close_context) +
-           cmocka_run_group_tests_name("OpenGL ES 3.0", tests, open_es, close_context);
+    const test_case tests[] = {TEST(opengl_agrees_with_the_cpu), TEST(opengl_es_agrees_with_the_cpu)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -4,15 +4,12 @@
 
 #include "io/text/text.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "harness/old_names.h"
 
 /* Checks what the text holds, and frees it. */
 void expect_text(snw_text *text, const char *wanted);
 
-/* An allocator that fails once `*left` allocations have been made. cmocka reports what is not released. */
+/* An allocator that fails once `*left` allocations have been made. */
 sinew_allocator rationed_allocator(size_t *left);
 
 #endif
