@@ -1,10 +1,10 @@
-# The loader and the review, on simdjson, meshoptimizer, Nettle and, where it is found, Draco.
+# The loader and the review, on RapidJSON, meshoptimizer, Nettle and, where it is found, Draco.
 
-find_package(simdjson REQUIRED)
+find_path(SINEW_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED) # Headers alone, so nothing links it.
 find_package(meshoptimizer REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(nettle REQUIRED nettle) # It has no CMake package, so an installed sinew links it by name.
-set(gltf_dependencies simdjson::simdjson meshoptimizer::meshoptimizer
+set(gltf_dependencies meshoptimizer::meshoptimizer
   "$<BUILD_INTERFACE:${nettle_LINK_LIBRARIES}>" $<INSTALL_INTERFACE:nettle>)
 
 if(SINEW_DRACO)
@@ -20,7 +20,7 @@ endif()
 sinew_sources(gltf_sources src/offline/measure src/offline/fit src/io/json src/io/graph_file src/io/gltf/* src/review/*)
 include(${CMAKE_CURRENT_LIST_DIR}/web.cmake)
 sinew_objects(sinew-gltf-objects ${gltf_sources} ${web_source})
-target_include_directories(sinew-gltf-objects SYSTEM PRIVATE ${nettle_INCLUDE_DIRS})
+target_include_directories(sinew-gltf-objects SYSTEM PRIVATE ${nettle_INCLUDE_DIRS} ${SINEW_RAPIDJSON_INCLUDE_DIR})
 target_compile_definitions(sinew-gltf-objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 target_link_libraries(sinew-gltf-objects PRIVATE ${gltf_dependencies})
 

@@ -21,5 +21,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # For linking sinew-gltf statically.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libsimdjson-dev, libmeshoptimizer-dev, nettle-dev, libdraco-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmeshoptimizer-dev, nettle-dev, libdraco-dev")
 include(CPack)

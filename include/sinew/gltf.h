@@ -27,7 +27,7 @@ typedef struct sinew_files {
 
 /* The callbacks run on the caller's thread, and only during the call. */
 typedef struct sinew_load_options {
-    const sinew_allocator *allocator; /* Copied. NULL: the C heap. simdjson and Draco use their own. */
+    const sinew_allocator *allocator; /* Copied. NULL: the C heap. Draco uses its own. */
     const sinew_files *files; /* Reads what a URI names. NULL: the disk for a path, nothing for memory. */
     const char *root;         /* The folder that no URI may leave. NULL: the file's own. */
     void (*warn)(void *user, const sinew_warning *warning); /* NULL: warnings are dropped. */

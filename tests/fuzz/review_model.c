@@ -1,18 +1,30 @@
 /* Any bytes get a review, and whatever names they hold, each report stays well-formed. */
 #include "fuzz.h"
 
-#include "io/json/parser.h"
+#include "io/json/json.h"
+#include "io/text/escape.h"
+
+static bool is_utf8(const char *text) {
+    while (*text) {
+        if (snw_next_character(&text) == SNW_NOT_UTF8) {
+            return false;
+        }
+    }
+    return true;
+}
 
 static void check_report(const sinew_review *review, const sinew_report_options *options) {
     bytes report = {0};
     MUST(sinew_report_write(&review, 1, options, append_to(&report), &last_error));
-    REQUIRE(report.size && snw_simdjson_is_utf8(report.data, report.size));
+    snw_arena arena = snw_arena_make(NULL);
+    char *text = SNW_NEW(&arena, char, report.size + 1);
+    REQUIRE(text && report.size && is_utf8(memcpy(text, report.data, report.size)));
     REQUIRE(!memchr(report.data, 0, report.size) && !memchr(report.data, '\033', report.size));
     if (options->format == SINEW_REPORT_JSON || options->format == SINEW_REPORT_SARIF) {
-        snw_json_tree tree = {0};
-        MUST(snw_simdjson_parse(report.data, report.size, 0, 64, &tree));
-        snw_simdjson_free(tree.owner);
+        snw_json root;
+        MUST(snw_json_parse(&arena, text, report.size, 64, &root, &last_error));
     }
+    snw_arena_free(&arena);
     free(report.data);
 }
 

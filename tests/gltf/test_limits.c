@@ -138,9 +138,11 @@ static text nested(const char *start, size_t depth, bool closed) {
 
 static void deep_json_is_refused_unless_allowed(void **state) {
     (void)state;
-    const text deep = nested(START "'extras':", 100000, true);
+    const text deep = nested(START "'extras':", 1023, true);
     assert_int_equal(try_loading(deep, &(sinew_load_options){.limits.depth = UINT64_MAX}, NULL), SINEW_OK);
     assert_stops(deep, DEFAULTS, "(depth)", "");
+    assert_stops(nested(START "'extras':", 100000, true), (sinew_load_options){.limits.depth = UINT64_MAX},
+                 "of 1024 (depth)", "");
     assert_stops(nested(START "'extras':", 100000, false), DEFAULTS, "(depth)", "");
 }
 
@@ -192,7 +194,7 @@ static void draco_gigabytes_are_refused(void **state) {
 static void the_parser_counts(void **state) {
     (void)state;
     text numbers = text_of(START "'extras':[");
-    add(&numbers, "7,", 50000); /* simdjson's tape has 16 bytes for a number. */
+    add(&numbers, "7,", 50000); /* A parsed value takes 16 bytes. */
     add(&numbers, "7]}", 1);
     assert_stops(numbers, (sinew_load_options){.limits.decoded_bytes = 800000}, "(decoded_bytes)", "");
     text embedded = text_of(START "'extras':'");

@@ -123,7 +123,7 @@ typedef struct origin {
     snw_bytes text;
 } origin;
 
-static sinew_status read_origin(snw_graph_reader *in, origin from, snw_json_tree *tree, sinew_graph **out) {
+static sinew_status read_origin(snw_graph_reader *in, origin from, sinew_graph **out) {
     if (from.path) {
         SNW_TRY(snw_disk_read(&in->arena, from.path, from.path, UINT64_MAX, &in->options.limits, &from.text,
                               in->error));
@@ -138,9 +138,10 @@ static sinew_status read_origin(snw_graph_reader *in, origin from, snw_json_tree
         in->folder = folder;
     }
     SNW_TRY(snw_arena_status(&in->arena, in->error));
-    SNW_TRY(snw_settings_parse(from.text.data, from.text.size, &in->options.limits, tree, in->error));
-    snw_charge(&in->arena, snw_json_kept(tree, from.text.size), 1);
-    return read_graph(in, snw_json_root(tree), out);
+    snw_json json;
+    SNW_TRY(snw_settings_parse(&in->arena, from.text.data, from.text.size, &in->options.limits, &json,
+                               in->error));
+    return read_graph(in, json, out);
 }
 
 static sinew_status load(const sinew_asset *asset, origin from, const sinew_load_options *options,
@@ -158,8 +159,7 @@ static sinew_status load(const sinew_asset *asset, origin from, const sinew_load
                            .error = error ? error : &unread};
     in.options.limits = snw_limits_or_defaults(&in.options.limits);
     in.arena.limit = in.options.limits.decoded_bytes;
-    snw_json_tree tree = {0};
-    const sinew_status status = read_origin(&in, from, &tree, out);
+    const sinew_status status = read_origin(&in, from, out);
     if (status != SINEW_OK) {
         sinew_graph_destroy(*out);
         *out = NULL;
@@ -167,7 +167,6 @@ static sinew_status load(const sinew_asset *asset, origin from, const sinew_load
     for (uint32_t i = 0; i < in.source_count; i++) {
         sinew_asset_destroy(in.sources[i].asset);
     }
-    snw_json_free(&tree);
     snw_arena_free(&in.arena);
     return status;
 }

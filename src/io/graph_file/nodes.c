@@ -134,17 +134,13 @@ static sinew_status read_mask(snw_graph_reader *in, const snw_field *object, sin
 }
 
 static sinew_status read_payload(const snw_graph_reader *in, const snw_field *field, uint64_t *out) {
-    const char tag = snw_json_tag(field->value);
     const snw_json_string text = snw_json_text(field->value);
-    if (!snw_json_exists(field->value)) {
-        return SINEW_OK;
-    }
-    if (tag == 'u' || (tag == 'l' && snw_json_number(field->value) >= 0)) {
-        *out = field->value.word[1]; /* A double would round it. */
+    if (!snw_json_exists(field->value) || snw_json_unsigned(field->value, out)) {
         return SINEW_OK;
     }
     const double number = snw_json_number(field->value);
-    if (tag == 'd' && number >= 0 && number < 0x1p53 && number == floor(number)) {
+    if (snw_json_type_of(field->value) == SNW_JSON_NUMBER && number >= 0 && number < 0x1p53 &&
+        number == floor(number)) {
         *out = (uint64_t)number;
         return SINEW_OK;
     }

@@ -1,120 +1,114 @@
 /* Parsing, and the walks that are too long to inline. */
 #include "io/json/json.h"
 
-#include "io/json/syntax.h"
 #include "runtime/base/error.h"
 
-#include <stdlib.h>
+enum {
+    DEEPEST = 1024 /* The parser recurses, and a thread's stack may be small. */
+};
 
-static bool is_past_64_bits(const char *number, size_t length) {
-    const bool negative = *number == '-';
-    const char *most = negative ? "-9223372036854775808" : "18446744073709551615";
-    return negative + strspn(number + negative, "0123456789") == length &&
-           (length > strlen(most) || (length == strlen(most) && memcmp(number, most, length) > 0));
-}
-
-/* The parser refuses an integer beyond 64 bits, which JSON allows. Ending it in "e2" in place of its last two
- * digits keeps its length and a double's precision. True if there was one. */
-static bool round_long_integers(char *text, size_t size) {
-    bool found = false;
-    bool quoted = false;
-    for (size_t at = 0; at < size; at++) {
-        if (quoted || text[at] == '"') {
-            quoted = quoted != (text[at] == '"');
-            at += text[at] == '\\';
-            continue;
+/* What people type, and other formats allow, where the parser stopped. NULL if it is none of these. */
+static const char *name_habit(const char *text, const char *at, const char *end) {
+    static const char *const habits[][2] = {
+        {"//", "JSON allows no comments"},
+        {"/*", "JSON allows no comments"},
+        {"#", "JSON allows no comments"},
+        {"'", "strings and keys need double quotes"},
+        {"\xE2\x80\x9C", "strings and keys need straight quotes, not curly ones"},
+        {"\xE2\x80\x9D", "strings and keys need straight quotes, not curly ones"},
+        {"\xC2\xA0", "this is a no-break space, where JSON needs a plain one"},
+        {"```", "this is a Markdown fence, which is no part of the JSON"},
+        {"NaN", "JSON has no NaN"},
+        {"Infinity", "JSON has no infinity"},
+        {"-Infinity", "JSON has no infinity"}};
+    for (size_t i = 0; i < SNW_COUNT_OF(habits); i++) {
+        const size_t size = strlen(habits[i][0]);
+        if ((size_t)(end - at) >= size && memcmp(at, habits[i][0], size) == 0) {
+            return habits[i][1];
         }
-        const size_t length = strspn(text + at, "0123456789+-.eE");
-        if (length && is_past_64_bits(text + at, length)) {
-            text[at + length - 2] = 'e';
-            text[at + length - 1] = '2';
-            found = true;
+    }
+    if (at == end) {
+        return "the text ends too soon";
+    }
+    const char *before = at;
+    while (before > text && (unsigned char)before[-1] <= ' ') {
+        before--;
+    }
+    const bool closes = *at == ']' || *at == '}';
+    return closes && before > text && before[-1] == ',' ? "JSON allows no comma after the last item" : NULL;
+}
+
+static bool is_in_number(char c) {
+    return c && strchr("0123456789+-.", c);
+}
+
+static sinew_status explain(const char *text, const snw_json_job *job, sinew_error *error) {
+    /* A byte order mark, or a NUL in either half of the first character. */
+    if (job->size > 1 &&
+        (!memcmp(text, "\xFF\xFE", 2) || !memcmp(text, "\xFE\xFF", 2) || !text[0] != !text[1])) {
+        return SNW_FAIL(error, SINEW_ERROR_INVALID,
+                        "the file is not UTF-8 text: it may be UTF-16, or another format");
+    }
+    const char *at = text + job->fault_offset;
+    const char *end = text + job->size;
+    const char *fault = job->fault;
+    /* The parser stops inside a malformed number, and people look for its start. */
+    const bool in_number = at < end && at > text && is_in_number(at[-1]) &&
+                           (is_in_number(*at) || *at == 'I' || (at[-1] == '.' && *at > ' '));
+    for (; in_number && at > text && is_in_number(at[-1]); at--) {
+        fault = "this number is malformed or too large";
+    }
+    size_t line = 1;
+    size_t column = 1;
+    for (const char *c = text; c < at; c++) {
+        line += *c == '\n';
+        column = *c == '\n' ? 1 : column + (((unsigned char)*c & 0xC0) != 0x80);
+    }
+    const char *habit = name_habit(text, at, end);
+    return SNW_FAIL(error, SINEW_ERROR_INVALID, "invalid JSON at line %zu, column %zu: %s", line, column,
+                    habit ? habit : fault);
+}
+
+/* Every value but the root follows a comma or an opening bracket. Blocks with counts of one byte let the
+ * compiler vectorise the loop. */
+static size_t survey(const char *text, size_t size, bool *is_plain) {
+    size_t values = 1;
+    uint8_t special = 0;
+    for (size_t start = 0; start < size; start += 192) {
+        const size_t end = size - start < 192 ? size : start + 192;
+        uint8_t marks = 0;
+        for (size_t i = start; i < end; i++) {
+            const uint8_t c = (uint8_t)text[i];
+            marks = (uint8_t)(marks + (c == ',') + ((c | 0x20) == '{'));
+            special |= (uint8_t)(c | (c == '\\' ? 0x80 : 0));
         }
-        at += length ? length - 1 : 0;
+        values += marks;
     }
-    return found;
+    *is_plain = special < 0x80;
+    return values;
 }
 
-static sinew_status parse_again(const char *text, size_t size, size_t depth, snw_json_tree *tree,
-                                sinew_error *error) {
-    char *copy = calloc(size + SNW_JSON_PADDING, 1);
-    if (!copy) {
-        return SINEW_ERROR_OUT_OF_MEMORY;
-    }
-    memcpy(copy, text, size);
-    sinew_status status = round_long_integers(copy, size)
-                              ? snw_simdjson_parse(copy, size, SNW_JSON_PADDING, depth, tree)
-                              : SINEW_ERROR_INVALID;
-    if (status == SINEW_ERROR_INVALID) {
-        status = snw_json_explain(copy, size, depth, error);
-    }
-    free(copy);
-    return status;
-}
-
-/* The parser reserves room for the worst text of a size, and touches only what this one needs. A long text is
- * mostly data: URIs, so it is worth a look: each value follows a character that base64 lacks. */
-uint64_t snw_json_cost(const char *text, size_t size) {
-    const size_t long_text = (size_t)16 << 20;
-    const uint64_t worst = 15 * (uint64_t)size;
-    if (size < long_text) {
-        return worst;
-    }
-    uint64_t marks = 0;
-    for (size_t i = 0; i < size; i++) {
-        const unsigned char c = (unsigned char)text[i];
-        marks += (unsigned char)((c | ' ') - 'a') >= 26 && (unsigned char)(c - '/') > 10 && c != '+';
-    }
-    const uint64_t counted = 2 * (uint64_t)size + 32 * marks;
-    return counted < worst ? counted : worst;
-}
-
-uint64_t snw_json_kept(const snw_json_tree *tree, size_t size) {
-    const uint64_t words =
-        tree->tape ? tree->tape[0] & (UINT64_MAX >> 8) : 0; /* The root's word has their number. */
-    return words * sizeof *tree->tape + (uint64_t)size * 5 / 3;
-}
-
-sinew_status snw_json_parse(const char *text, size_t size, size_t spare, uint64_t depth, snw_json_tree *tree,
+sinew_status snw_json_parse(snw_arena *arena, const char *text, size_t size, uint64_t depth, snw_json *root,
                             sinew_error *error) {
-    *tree = (snw_json_tree){0};
-    if (size >= UINT32_MAX) {
-        return SNW_FAIL(error, SINEW_ERROR_LIMIT, "the JSON is 4 GiB or longer, which no limit allows");
+    *root = (snw_json){0};
+    snw_json_job job = {.size = size, .depth = depth < DEEPEST ? (size_t)depth : DEEPEST};
+    const size_t count = survey(text, size, &job.is_plain);
+    const uint64_t bytes = (uint64_t)count * sizeof *job.nodes + size + 1;
+    if (bytes > UINT32_MAX) {
+        return SNW_FAIL(error, SINEW_ERROR_LIMIT, "the parsed JSON needs over 4 GiB, which no limit allows");
     }
-    const size_t reachable = depth < size ? (size_t)depth : size;
-    sinew_status status = size ? snw_simdjson_parse(text, size, spare, reachable, tree) : SINEW_ERROR_INVALID;
-    if (status == SINEW_ERROR_INVALID) {
-        status = parse_again(text, size, reachable, tree, error);
+    job.nodes = snw_arena_uninitialised(arena, (size_t)bytes, 1);
+    if (!job.nodes) {
+        return snw_arena_failure(arena, error);
     }
-    if (status == SINEW_ERROR_OUT_OF_MEMORY) {
-        return SNW_OUT_OF_MEMORY(error);
-    }
+    job.text = memcpy(job.nodes + count, text, size);
+    job.text[size] = '\0';
+    const sinew_status status = snw_json_fill_nodes(&job);
     if (status == SINEW_ERROR_LIMIT) {
-        return SNW_FAIL(error, status, "the JSON is nested deeper than the limit of %zu (depth)", reachable);
+        return SNW_FAIL(error, status, "the JSON is nested deeper than the limit of %zu (depth)", job.depth);
     }
-    return status;
-}
-
-void snw_json_free(snw_json_tree *tree) {
-    snw_simdjson_free(tree->owner);
-    *tree = (snw_json_tree){0};
-}
-
-size_t snw_json_count(snw_json container) {
-    const char tag = snw_json_tag(container);
-    if (!container.word || (tag != '[' && tag != '{')) {
-        return 0;
-    }
-    const size_t saturated = 0xFFFFFF;
-    size_t count = (size_t)(*container.word >> 32) & saturated;
-    if (count < saturated) {
-        return count;
-    }
-    count = 0;
-    for (snw_json_cursor item = snw_json_enter(container, tag); snw_json_next_item(&item);) {
-        count++;
-    }
-    return tag == '{' ? count / 2 : count;
+    root->node = status == SINEW_OK ? job.nodes : NULL;
+    return status == SINEW_OK ? status : explain(text, &job, error);
 }
 
 snw_json snw_json_get(snw_json object, const char *key) {
@@ -127,16 +121,16 @@ snw_json snw_json_get(snw_json object, const char *key) {
     return found;
 }
 
+snw_json snw_json_next_value(snw_json container, snw_json previous) {
+    const snw_json_node *next = previous.node ? previous.node + 1 : container.node;
+    return (snw_json){container.node && next < snw_json_after(container) ? next : NULL};
+}
+
 snw_json snw_json_next_object(snw_json container, snw_json previous) {
-    if (!container.word) {
-        return container;
-    }
-    const uint64_t *end = snw_json_after(container);
-    snw_json at = {container.tree, previous.word ? previous.word + 1 : container.word};
-    while (at.word < end && snw_json_tag(at) != '{') {
-        at.word += snw_json_type_of(at) == SNW_JSON_NUMBER ? 2 : 1;
-    }
-    return at.word < end ? at : (snw_json){0};
+    do {
+        previous = snw_json_next_value(container, previous);
+    } while (previous.node && previous.node->type != SNW_JSON_OBJECT);
+    return previous;
 }
 
 const char *snw_json_name(snw_arena *arena, snw_json_string text) {

@@ -40,8 +40,7 @@ static bool list_children(snw_json_children *children, snw_arena *arena, snw_jso
 }
 
 static const snw_json_children *children_of(snw_json_lookup *lookup, snw_arena *arena, snw_json container) {
-    /* A container's word holds the place of its end, so no two are equal. */
-    const uint32_t known = snw_map_find(&lookup->containers, container.word, sizeof *container.word);
+    const uint32_t known = snw_map_find(&lookup->containers, &container, sizeof container);
     if (known != SINEW_NONE) {
         return &lookup->children[known];
     }
@@ -52,9 +51,10 @@ static const snw_json_children *children_of(snw_json_lookup *lookup, snw_arena *
     }
     lookup->children = all;
     all[count] = (snw_json_children){0};
-    const bool added = list_children(&all[count], arena, container) &&
-                       snw_map_add(&lookup->containers, arena, container.word, sizeof *container.word,
-                                   (uint32_t)count) != SINEW_NONE;
+    const snw_json *key = SNW_COPY(arena, snw_json, &container, 1);
+    const bool added =
+        key && list_children(&all[count], arena, container) &&
+        snw_map_add(&lookup->containers, arena, key, sizeof *key, (uint32_t)count) != SINEW_NONE;
     return added ? &all[count] : NULL;
 }
 

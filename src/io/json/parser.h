@@ -1,4 +1,4 @@
-/* The C face of simdjson. Only src/json includes this. */
+/* The parser library behind a C interface, and the nodes that it fills in. Only json.c calls it. */
 #ifndef SNW_JSON_PARSER_H
 #define SNW_JSON_PARSER_H
 
@@ -6,21 +6,55 @@
 
 SINEW_BEGIN_DECLS
 
-/* A parsed text, in the layout that simdjson documents as its tape: a word per value in the text's order,
- * with the type in the top byte. A number's bits follow in a second word, and an array or an object holds its
- * size and the place of the word after its end. */
-typedef struct snw_json_tree {
-    const uint64_t *tape;
-    const uint8_t *strings; /* Each is a 32-bit size, the bytes and a NUL. */
-    void *owner;
-} snw_json_tree;
+typedef enum snw_json_type {
+    SNW_JSON_ABSENT,
+    SNW_JSON_NULL,
+    SNW_JSON_BOOL,
+    SNW_JSON_NUMBER,
+    SNW_JSON_STRING,
+    SNW_JSON_ARRAY,
+    SNW_JSON_OBJECT
+} snw_json_type;
 
-/* `spare` bytes after the text can be read; with too few the text is copied. SINEW_ERROR_LIMIT if a value
- * lies inside more than `depth` arrays and objects, or the text is 4 GiB or longer. */
-sinew_status snw_simdjson_parse(const char *text, size_t size, size_t spare, size_t depth,
-                                snw_json_tree *tree);
-void snw_simdjson_free(void *owner);
-bool snw_simdjson_is_utf8(const char *text, size_t size);
+/* A number with no point or exponent is kept exactly, if it fits in 64 bits. */
+typedef enum snw_json_form {
+    SNW_JSON_REAL,
+    SNW_JSON_UNSIGNED,
+    SNW_JSON_NEGATIVE
+} snw_json_form;
+
+/* One value. Nodes lie in the text's order, so a container's descendants follow it. The strings lie after the
+ * last node, and are found by their distance in bytes from their own. */
+typedef struct snw_json_node {
+    uint32_t key_distance;
+    unsigned type : 3; /* snw_json_type */
+    unsigned form : 2; /* snw_json_form */
+    unsigned key_size : 27;
+    union {
+        double real;
+        uint64_t whole; /* Also a boolean. */
+        int64_t negative;
+        struct {
+            uint32_t distance, size;
+        } string;
+        struct {
+            uint32_t count, descendants;
+        } container;
+    } as;
+} snw_json_node;
+
+typedef struct snw_json_job {
+    snw_json_node *nodes; /* One more than the text has commas and opening brackets. */
+    char *text;           /* After the nodes, and ending in NUL. Strings are unescaped where they lie. */
+    size_t size;
+    size_t depth;
+    bool is_plain;       /* ASCII with no backslash, so every string is valid UTF-8. */
+    size_t fault_offset; /* These two are set for SINEW_ERROR_INVALID. */
+    const char *fault;
+} snw_json_job;
+
+/* SINEW_ERROR_LIMIT if a value lies inside more than `depth` arrays and objects. It allocates nothing. */
+sinew_status snw_json_fill_nodes(snw_json_job *job);
 
 SINEW_END_DECLS
 

@@ -6,14 +6,13 @@
 #include <math.h>
 #include <stdio.h>
 
-sinew_status snw_settings_parse(const void *text, size_t size, const sinew_limits *limits,
-                                snw_json_tree *tree, sinew_error *error) {
+sinew_status snw_settings_parse(snw_arena *arena, const void *text, size_t size, const sinew_limits *limits,
+                                snw_json *root, sinew_error *error) {
     const sinew_limits most = snw_limits_or_defaults(limits);
-    *tree = (snw_json_tree){0};
+    arena->limit = most.decoded_bytes;
     SNW_TRY(SNW_CHECK_LIMIT(&most, file_bytes, size, "bytes of text", error));
-    SNW_TRY(SNW_CHECK_LIMIT(&most, decoded_bytes, snw_json_cost(text, size), "bytes of parsed JSON", error));
     const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    return snw_json_parse((const char *)text + mark, size - mark, 0, most.depth, tree, error);
+    return snw_json_parse(arena, (const char *)text + mark, size - mark, most.depth, root, error);
 }
 
 bool snw_settings_is_count(snw_json value) {

@@ -6,8 +6,8 @@
 
 /* As snw_json_parse, after the byte order mark that some editors add. The text is held to
  * `file_bytes`, `decoded_bytes` and `depth` of `limits`, where NULL or 0 is the default. */
-sinew_status snw_settings_parse(const void *text, size_t size, const sinew_limits *limits,
-                                snw_json_tree *tree, sinew_error *error);
+sinew_status snw_settings_parse(snw_arena *arena, const void *text, size_t size, const sinew_limits *limits,
+                                snw_json *root, sinew_error *error);
 
 /* A whole number from 0 up that is below SINEW_NONE. */
 bool snw_settings_is_count(snw_json value);
@@ -16,7 +16,7 @@ typedef struct snw_hint {
     char text[256];
 } snw_hint;
 
-/* The place of `word` among `choices`, which end in NULL. For SINEW_NONE, `hint` gives the nearest or else
+/* The index of `word` among `choices`, which end in NULL. For SINEW_NONE, `hint` gives the nearest or else
  * all. */
 uint32_t snw_settings_choose(const char *word, const char *const *choices, snw_hint *hint);
 

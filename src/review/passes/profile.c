@@ -301,7 +301,7 @@ typedef struct chain {
     snw_arena arena;
     sinew_limits limits;
     struct layer {
-        snw_json_tree tree;
+        snw_json root;
         const char *name;
         const char *real_path; /* NULL unless it is a file. */
     } layers[MAX_CHAIN];
@@ -313,11 +313,12 @@ static sinew_status parse_layer(chain *all, snw_bytes text, const sinew_limits *
     struct layer *layer = &all->layers[all->count++];
     layer->name = name;
     sinew_error cause;
-    const sinew_status status = snw_settings_parse(text.data, text.size, limits, &layer->tree, &cause);
+    const sinew_status status =
+        snw_settings_parse(&all->arena, text.data, text.size, limits, &layer->root, &cause);
     if (status != SINEW_OK) {
         return SNW_FAIL(error, status, "in %s, %s", name, cause.message);
     }
-    if (snw_json_type_of(snw_json_root(&layer->tree)) != SNW_JSON_OBJECT) {
+    if (snw_json_type_of(layer->root) != SNW_JSON_OBJECT) {
         return SNW_FAIL(error, SINEW_ERROR_INVALID, "%s must be a JSON object", name);
     }
     return SINEW_OK;
@@ -370,7 +371,7 @@ static sinew_status open_layer(chain *all, const char *name, const char *folder,
 static sinew_status open_bases(chain *all, sinew_error *error) {
     for (;;) {
         const struct layer *last = &all->layers[all->count - 1];
-        const snw_json base = snw_json_get(snw_json_root(&last->tree), "extends");
+        const snw_json base = snw_json_get(last->root, "extends");
         if (snw_json_type_of(base) != SNW_JSON_STRING) {
             return SINEW_OK;
         }
@@ -400,7 +401,7 @@ static sinew_status read_chain(chain *all, sinew_profile *profile, sinew_error *
         const struct layer *layer = &all->layers[i];
         reader in = {.profile = profile, .error = error, .file = layer->name};
         profile->name = snw_arena_string(&profile->arena, layer->name);
-        SNW_TRY(read_keys(&in, snw_json_root(&layer->tree), &clips));
+        SNW_TRY(read_keys(&in, layer->root, &clips));
     }
     return SINEW_OK;
 }
@@ -423,9 +424,6 @@ static sinew_status load(const char *name, snw_bytes text, const sinew_load_opti
                                : parse_layer(&all, text, &all.limits, "the profile", error);
     if (status == SINEW_OK) {
         status = read_chain(&all, profile, error);
-    }
-    for (size_t i = 0; i < all.count; i++) {
-        snw_json_free(&all.layers[i].tree);
     }
     snw_arena_free(&all.arena);
     *out = snw_arena_finish(profile, status);

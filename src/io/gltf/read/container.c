@@ -118,7 +118,7 @@ static snw_bytes read_glb(snw_document *document, snw_bytes input) {
     return text;
 }
 
-static void parse(snw_document *document, snw_bytes text, const unsigned char *readable_end) {
+static void parse(snw_document *document, snw_bytes text) {
     if (starts_with(text, "\xEF\xBB\xBF")) {
         snw_report(document, SNW_INVALID_JSON, SNW_HARMLESS(NULL), "the JSON starts with a byte order mark");
         text = (snw_bytes){text.data + 3, text.size - 3};
@@ -131,28 +131,22 @@ static void parse(snw_document *document, snw_bytes text, const unsigned char *r
         }
         padded = padded || !last;
     }
-    if (snw_json_cost((const char *)text.data, text.size) > snw_room(&document->arena)) {
-        document->arena.status = SINEW_ERROR_LIMIT;
+    sinew_error error;
+    const sinew_status status = snw_json_parse(&document->arena, (const char *)text.data, text.size,
+                                               document->limits.depth, &document->json, &error);
+    if (document->arena.status != SINEW_OK) {
         return;
     }
-    sinew_error error;
-    const sinew_status status =
-        snw_json_parse((const char *)text.data, text.size, (size_t)(readable_end - text.data) - text.size,
-                       document->limits.depth, &document->tree, &error);
-    snw_document_charge(document, snw_json_kept(&document->tree, text.size), 1);
-    if (status == SINEW_ERROR_OUT_OF_MEMORY) {
-        document->arena.status = status;
-    } else if (status == SINEW_ERROR_LIMIT) {
+    if (status == SINEW_ERROR_LIMIT) {
         snw_document_stop(document, NULL, error.message);
     } else if (status != SINEW_OK) {
         snw_report(document, SNW_INVALID_JSON, NULL, "%s", error.message);
     } else if (padded) {
         snw_report(document, SNW_INVALID_JSON, SNW_HARMLESS(NULL), "the JSON is padded with NUL, not spaces");
     }
-    document->json = snw_json_root(&document->tree);
 }
 
-void snw_read_container(snw_document *document, snw_bytes input, size_t spare) {
+void snw_read_container(snw_document *document, snw_bytes input) {
     const char *other = name_other_format(input);
     if (other) {
         snw_report(document, SNW_NOT_GLTF, NULL, "the file is %s", other);
@@ -162,6 +156,6 @@ void snw_read_container(snw_document *document, snw_bytes input, size_t spare) {
     document->is_glb = input.data[0] == 'g' || (input.size >= HEADER_SIZE && word_at(input.data + 4) == 2);
     const snw_bytes text = document->is_glb ? read_glb(document, input) : input;
     if (text.size) {
-        parse(document, text, input.data + input.size + spare);
+        parse(document, text);
     }
 }

@@ -32,7 +32,7 @@ static sinew_status read_open_file(snw_arena *arena, int file, const char *name,
     const sinew_limits allowed = snw_limits_or_defaults(limits);
     SNW_TRY(SNW_CHECK_LIMIT(&allowed, file_bytes, available, "bytes in the file", error));
     const size_t wanted = available < SIZE_MAX / 2 ? (size_t)available : SIZE_MAX / 2;
-    unsigned char *data = snw_arena_uninitialised(arena, wanted + SNW_JSON_PADDING, 1);
+    unsigned char *data = snw_arena_uninitialised(arena, wanted, 1);
     if (!data) {
         return snw_arena_failure(arena, error);
     }
@@ -47,7 +47,6 @@ static sinew_status read_open_file(snw_arena *arena, int file, const char *name,
         }
         size += got < 0 ? 0 : (size_t)got;
     }
-    memset(data + size, 0, SNW_JSON_PADDING);
     *out = (snw_bytes){data, size};
     return SINEW_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "io/gltf/read/document.h"
 
-/* Reads up to `most` bytes of a regular file, with SNW_JSON_PADDING zeros after them. Messages call it
+/* Reads up to `most` bytes of a regular file. Messages call it
  * `name`. SINEW_ERROR_LIMIT if those are more than `file_bytes` of `limits`, where NULL or 0 is the default.
  */
 sinew_status snw_disk_read(snw_arena *arena, const char *path, const char *name, uint64_t most,

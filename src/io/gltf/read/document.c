@@ -42,7 +42,6 @@ void snw_document_free(snw_document *document) {
             document->files->release(document->files->user, document->buffers[i].bytes.data);
         }
     }
-    snw_json_free(&document->tree);
     snw_arena_free(&document->arena);
 }
 
@@ -118,9 +117,9 @@ static void read_top_level(snw_document *document) {
     snw_check_overlaps(document);
 }
 
-static sinew_status read_input(snw_document *document, snw_bytes input, size_t spare, sinew_error *error) {
+static sinew_status read_input(snw_document *document, snw_bytes input, sinew_error *error) {
     document->input = input;
-    snw_read_container(document, input, spare);
+    snw_read_container(document, input);
     if (snw_json_exists(document->json) && !is_other_version(document)) {
         read_top_level(document);
     }
@@ -132,7 +131,7 @@ sinew_status snw_document_read(snw_document *document, const void *data, size_t 
         !snw_document_charge(document, size, 1)) {
         return snw_document_failure(document, error);
     }
-    return read_input(document, (snw_bytes){data, size}, 0, error);
+    return read_input(document, (snw_bytes){data, size}, error);
 }
 
 sinew_status snw_document_read_file(snw_document *document, const char *path, sinew_error *error) {
@@ -142,5 +141,5 @@ sinew_status snw_document_read_file(snw_document *document, const char *path, si
     if (!document->folder) {
         return snw_document_failure(document, error);
     }
-    return read_input(document, input, SNW_JSON_PADDING, error);
+    return read_input(document, input, error);
 }

@@ -232,7 +232,6 @@ typedef struct snw_document {
     snw_bytes input;          /* The whole file. */
     snw_bytes binary;         /* A GLB's chunk. */
     bool is_glb;
-    snw_json_tree tree;
     snw_json_lookup lookup;
     snw_json json;
     snw_json lists[SNW_COLLECTION_COUNT];

@@ -19,15 +19,11 @@ bool snw_expect(snw_document *document, const snw_place *place, snw_json value, 
 
 /* JSON has one kind of number, so 1.0 and 1e2 are integers too. */
 static inline bool read_integer(snw_document *document, const snw_place *place, snw_json value, double *out) {
-    if (snw_json_tag(value) == 'l') {
-        *out = snw_json_number(value);
-        return true;
-    }
     if (!snw_expect(document, place, value, SNW_JSON_NUMBER)) {
         return false;
     }
     *out = snw_json_number(value);
-    if (snw_json_tag(value) == 'd' && floor(*out) != *out) {
+    if (floor(*out) != *out) {
         snw_report(document, SNW_TYPE_MISMATCH, place, "expected an integer, but found %s",
                    snw_number_double(*out).text);
         return false;
@@ -111,7 +107,7 @@ static void read_floats(snw_document *document, const snw_place *place, snw_json
     uint32_t count = 0;
     for (snw_json_cursor item = snw_json_items(array); values && snw_json_next_item(&item); count++) {
         const double number = snw_json_number(item.value);
-        if (snw_json_tag(item.value) != 'd' &&
+        if (snw_json_type_of(item.value) != SNW_JSON_NUMBER &&
             !snw_expect(document, SNW_ITEM(place, NULL, count), item.value, SNW_JSON_NUMBER)) {
             return;
         }

@@ -62,7 +62,8 @@ void snw_report_missing(snw_document *document, const snw_place *place, const sn
 /* Most of a file's values are small integers and objects with nothing to report. */
 SNW_INLINE bool snw_read_plain_field(const snw_document *document, snw_json value, const snw_field *field,
                                      void *out) {
-    const uint64_t integer = snw_json_tag(value) == 'l' ? value.word[1] : UINT64_MAX;
+    uint64_t integer = UINT64_MAX;
+    (void)snw_json_unsigned(value, &integer);
     if (field->kind == SNW_FIELD_REFERENCE && integer < document->counts[field->detail]) {
         *(uint32_t *)out = (uint32_t)integer;
     } else if (field->kind == SNW_FIELD_SIZE && integer >= field->detail && integer <= UINT32_MAX) {
@@ -79,23 +80,23 @@ SNW_INLINE bool snw_read_plain_field(const snw_document *document, snw_json valu
  * comparisons with constants, which takes a tenth off the loading of a small file. */
 SNW_INLINE void snw_read_fields(snw_document *document, const snw_place *place, snw_json object,
                                 const snw_field *fields, size_t count, void *out) {
-    const bool is_object = snw_json_tag(object) == '{';
+    const bool is_object = snw_json_type_of(object) == SNW_JSON_OBJECT;
     if (!is_object && snw_json_exists(object)) {
         snw_expect(document, place, object, SNW_JSON_OBJECT);
     }
     /* Of repeated keys the last wins, so none is judged until all are seen. */
-    const uint64_t *found[SNW_MAX_FIELDS];
+    snw_json found[SNW_MAX_FIELDS];
     /* Clearing it whole would be a `rep stos`, which is slow to start. */
     SNW_UNROLL_FULLY
     for (size_t i = 0; i < count; i++) {
-        found[i] = NULL;
+        found[i] = (snw_json){0};
     }
     for (snw_json_cursor member = snw_json_members(object); snw_json_next_member(&member);) {
         SNW_UNROLL_FULLY
         for (size_t i = 0; i < count; i++) {
             if (member.key.size == fields[i].key_size &&
                 !memcmp(member.key.bytes, fields[i].key, fields[i].key_size)) {
-                found[i] = member.value.word;
+                found[i] = member.value;
                 break;
             }
         }
@@ -103,9 +104,9 @@ SNW_INLINE void snw_read_fields(snw_document *document, const snw_place *place, 
     SNW_UNROLL_FULLY
     for (size_t i = 0; i < count; i++) {
         const snw_field *field = &fields[i];
-        const snw_json value = {object.tree, found[i]};
+        const snw_json value = found[i];
         void *member = (unsigned char *)out + field->offset;
-        if (value.word) {
+        if (snw_json_exists(value)) {
             if (!snw_read_plain_field(document, value, field, member)) {
                 snw_read_field(document, place, value, field, member);
             }

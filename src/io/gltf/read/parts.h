@@ -4,8 +4,8 @@
 
 #include "io/gltf/read/fields.h"
 
-/* Finds the JSON and a GLB's binary chunk, and parses the JSON. `spare` bytes after the input can be read. */
-void snw_read_container(snw_document *document, snw_bytes input, size_t spare);
+/* Finds the JSON and a GLB's binary chunk, and parses the JSON. */
+void snw_read_container(snw_document *document, snw_bytes input);
 
 void snw_check_required_extensions(snw_document *document, snw_json required);
 

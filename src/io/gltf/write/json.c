@@ -28,12 +28,12 @@ typedef struct printer {
 } printer;
 
 bool snw_editor_init(snw_editor *editor, snw_arena *arena, snw_json root) {
-    *editor = (snw_editor){arena, root, SNW_NEW(arena, edit *, (size_t)(snw_json_after(root) - root.word))};
+    *editor = (snw_editor){arena, root, SNW_NEW(arena, edit *, (size_t)(snw_json_after(root) - root.node))};
     return editor->edits != NULL;
 }
 
 static edit **last_edit(const snw_editor *editor, snw_json value) {
-    return &editor->edits[value.word - editor->root.word];
+    return &editor->edits[value.node - editor->root.node];
 }
 
 static const edit *next_edit(const snw_editor *editor, snw_json value, const edit *previous) {
@@ -84,20 +84,20 @@ static void print_string(snw_text *out, snw_json_string string) {
 }
 
 static void print_scalar(snw_text *out, snw_json value) {
-    const char tag = snw_json_tag(value);
-    if (tag == '"') {
+    const snw_json_node *node = value.node;
+    if (node->type == SNW_JSON_STRING) {
         print_string(out, snw_json_text(value));
-    } else if (tag == 'l') {
-        snw_text_printf(out, "%" PRId64, (int64_t)value.word[1]);
-    } else if (tag == 'u') {
-        snw_text_printf(out, "%" PRIu64, value.word[1]);
-    } else if (tag == 'd') {
-        const snw_number number = snw_number_double(snw_json_number(value));
+    } else if (node->form == SNW_JSON_NEGATIVE) {
+        snw_text_printf(out, "%" PRId64, node->as.negative);
+    } else if (node->form == SNW_JSON_UNSIGNED) {
+        snw_text_printf(out, "%" PRIu64, node->as.whole);
+    } else if (node->type == SNW_JSON_NUMBER) {
+        const snw_number number = snw_number_double(node->as.real);
         snw_text_printf(out, "%s%s", number.text, strpbrk(number.text, ".e") ? "" : ".0");
-    } else if (tag == 'n') {
+    } else if (node->type == SNW_JSON_NULL) {
         snw_text_add(out, "null");
     } else {
-        snw_text_add(out, tag == 't' ? "true" : "false");
+        snw_text_add(out, snw_json_is_true(value) ? "true" : "false");
     }
 }
 
@@ -112,27 +112,27 @@ static void start_member(const printer *p, level *at, snw_json_string key) {
     snw_text_add(p->out, at->has_members ? "," : "");
     at->has_members = true;
     start_line(p, p->depth);
-    if (snw_json_tag(at->container) == '{') {
+    if (snw_json_type_of(at->container) == SNW_JSON_OBJECT) {
         print_string(p->out, key);
         snw_text_add(p->out, p->depth <= p->indented_levels ? ": " : ":");
     }
 }
 
 static void start_value(printer *p, snw_json value) {
-    const char tag = snw_json_tag(value);
-    if (tag != '{' && tag != '[') {
+    const snw_json_type type = snw_json_type_of(value);
+    if (type != SNW_JSON_OBJECT && type != SNW_JSON_ARRAY) {
         print_scalar(p->out, value);
         return;
     }
     p->levels = snw_arena_grow(p->editor->arena, p->levels, p->depth, &p->capacity, sizeof *p->levels);
     if (p->levels) {
-        p->levels[p->depth++] = (level){value, snw_json_enter(value, tag), false};
-        snw_text_char(p->out, tag);
+        p->levels[p->depth++] = (level){value, snw_json_enter(value, type), false};
+        snw_text_char(p->out, type == SNW_JSON_OBJECT ? '{' : '[');
     }
 }
 
 static void print_member(printer *p, level *at) {
-    const bool in_object = snw_json_tag(at->container) == '{';
+    const bool in_object = snw_json_type_of(at->container) == SNW_JSON_OBJECT;
     for (const edit *e = NULL; in_object && (e = next_edit(p->editor, at->container, e));) {
         if (e->key && snw_json_equals(at->cursor.key, e->key)) {
             if (e->text) {
@@ -150,7 +150,7 @@ static void print_member(printer *p, level *at) {
 }
 
 static void finish_container(printer *p, level *at) {
-    const bool is_object = snw_json_tag(at->container) == '{';
+    const bool is_object = snw_json_type_of(at->container) == SNW_JSON_OBJECT;
     for (const edit *e = NULL; (e = next_edit(p->editor, at->container, e));) {
         if (e->text &&
             (e->key ? is_object && !snw_json_exists(snw_json_get(at->container, e->key)) : !is_object)) {
@@ -170,8 +170,8 @@ void snw_write_json(const snw_editor *editor, snw_json value, size_t indented_le
     start_value(&p, value);
     while (p.levels && p.depth) {
         level *at = &p.levels[p.depth - 1];
-        if (snw_json_tag(at->container) == '{' ? snw_json_next_member(&at->cursor)
-                                               : snw_json_next_item(&at->cursor)) {
+        if (snw_json_type_of(at->container) == SNW_JSON_OBJECT ? snw_json_next_member(&at->cursor)
+                                                               : snw_json_next_item(&at->cursor)) {
             print_member(&p, at);
         } else {
             finish_container(&p, at);

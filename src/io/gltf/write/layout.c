@@ -36,11 +36,11 @@ static void pin(const snw_rewrite *rewrite, snw_collection list, snw_json value)
 
 /* Any whole number in what we do not understand may be an index, and a "buffer" may come with offsets. */
 static void pin_unknown(snw_rewrite *rewrite, snw_json unknown) {
-    const uint64_t *end = snw_json_exists(unknown) ? snw_json_after(unknown) : NULL;
-    for (snw_json at = unknown; at.word != end; at.word += snw_json_type_of(at) == SNW_JSON_NUMBER ? 2 : 1) {
+    for (snw_json at = {0}; snw_json_exists(at = snw_json_next_value(unknown, at));) {
         pin(rewrite, SNW_VIEWS, at);
         pin(rewrite, SNW_ACCESSORS, at);
-        rewrite->frozen = rewrite->frozen || snw_json_equals(snw_json_text(at), "buffer");
+        rewrite->frozen = rewrite->frozen || snw_json_equals(snw_json_text(at), "buffer") ||
+                          snw_json_exists(snw_json_get(at, "buffer"));
     }
 }
 
