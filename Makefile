@@ -48,7 +48,7 @@ package: deb archive
 
 deb:
 	$(call configure,build demo package)
-	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-gltf-shared sinew-manual-files
+	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-gltf-shared sinew-review-shared sinew-manual-files
 	@cd "$(BUILD)" && cpack
 
 # Of the last commit.

@@ -1,11 +1,8 @@
-# The loader and the review, on RapidJSON, meshoptimizer, Nettle and, where it is found, Draco.
+# The loader, on RapidJSON, meshoptimizer and, where it is found, Draco.
 
 find_path(SINEW_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED) # Headers alone, so nothing links it.
 find_package(meshoptimizer REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(nettle REQUIRED nettle) # It has no CMake package, so an installed sinew links it by name.
-set(gltf_dependencies meshoptimizer::meshoptimizer
-  "$<BUILD_INTERFACE:${nettle_LINK_LIBRARIES}>" $<INSTALL_INTERFACE:nettle>)
+set(gltf_dependencies meshoptimizer::meshoptimizer)
 
 if(SINEW_DRACO)
   find_package(draco CONFIG QUIET)
@@ -17,10 +14,9 @@ else()
   message(STATUS "Building without Draco: meshes that are compressed with it will be unavailable")
 endif()
 
-sinew_sources(gltf_sources src/offline/measure src/offline/fit src/io/json src/io/graph_file src/io/gltf/* src/review/*)
-include(${CMAKE_CURRENT_LIST_DIR}/web.cmake)
-sinew_objects(sinew-gltf-objects ${gltf_sources} ${web_source})
-target_include_directories(sinew-gltf-objects SYSTEM PRIVATE ${nettle_INCLUDE_DIRS} ${SINEW_RAPIDJSON_INCLUDE_DIR})
+sinew_sources(gltf_sources src/offline/measure src/offline/fit src/io/json src/io/graph_file src/io/gltf/*)
+sinew_objects(sinew-gltf-objects ${gltf_sources})
+target_include_directories(sinew-gltf-objects SYSTEM PRIVATE ${SINEW_RAPIDJSON_INCLUDE_DIR})
 target_compile_definitions(sinew-gltf-objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 target_link_libraries(sinew-gltf-objects PRIVATE ${gltf_dependencies})
 

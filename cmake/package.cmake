@@ -12,7 +12,7 @@ set(CPACK_PACKAGE_DESCRIPTION [[
 sinew plays glTF 2.0 animation as the specification defines it, and reviews
 what a file declares and whether a receiving application will play it.
 
-This package has the command, and both C libraries with their headers.]])
+This package has the command, and the C libraries with their headers.]])
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
@@ -20,6 +20,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-# For linking sinew-gltf statically.
+# For linking sinew-gltf and the review statically.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmeshoptimizer-dev, nettle-dev, libdraco-dev")
 include(CPack)

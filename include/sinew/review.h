@@ -59,7 +59,7 @@ SINEW_API sinew_status sinew_profile_load_file(const char *name_or_path, const s
 SINEW_API void sinew_profile_destroy(sinew_profile *profile);
 
 typedef struct sinew_review_options {
-    const sinew_load_options *load; /* NULL: the defaults. Its `warn` is not called. */
+    const sinew_load_options *load; /* NULL: the defaults. `warn` and `skip_meshes` are ignored. */
     const sinew_profile *profile;   /* NULL: no receiver is checked. */
     const char *scene;              /* A name or an index. NULL: the profile's, or else the file's default. */
     const char *name;               /* What the report calls a file that is in memory. */

@@ -4,7 +4,7 @@ if(NOT SINEW_INSTALL OR SINEW_SANITIZE OR SINEW_COVERAGE OR CMAKE_CROSSCOMPILING
   return()
 endif()
 
-set(on_prefix command package package-without-dependencies pkg-config runtime-stands-alone exports headers
+set(on_prefix command package package-without-nettle package-without-dependencies pkg-config runtime-stands-alone exports headers
   field-macros)
 foreach(name prefix subdirectory ${on_prefix})
   add_test(NAME install-${name} COMMAND ${CMAKE_COMMAND} -E env
@@ -17,4 +17,4 @@ set_tests_properties(install-prefix PROPERTIES FIXTURES_SETUP installed)
 set_tests_properties(${on_prefix} PROPERTIES FIXTURES_REQUIRED installed)
 
 # Puts the consumer's sources in the compile database, for warnings and clang-tidy.
-sinew_objects(install-consumer-objects consumer/play.c consumer/load.c consumer/fields.c)
+sinew_objects(install-consumer-objects consumer/play.c consumer/load.c consumer/review.c consumer/fields.c)

@@ -39,7 +39,7 @@ static void state_extensions(snw_reviewer *reviewer) {
             listed |= snw_json_equals(name, understood[i]);
         }
         if (snw_json_equals(name, "KHR_draco_mesh_compression")) {
-            snw_not_checked(reviewer, "The vertices, joints and weights inside Draco-compressed meshes.");
+            snw_not_checked(reviewer, "Whether the weights inside Draco-compressed meshes sum to 1.");
         } else if (!listed) {
             list_item(reviewer, &others, name.bytes);
         }
@@ -103,6 +103,10 @@ void snw_state_coverage(snw_reviewer *reviewer) {
         }
     }
     if (reviewer->described) {
+        if (reviewer->review->mesh_count) {
+            (reviewer->asset ? snw_checked : snw_not_checked)(
+                reviewer, "Whether every mesh decodes and loads, with its indices and compressed data.");
+        }
         state_channels(reviewer);
         state_accessors(reviewer);
         state_extensions(reviewer);
@@ -113,8 +117,8 @@ void snw_state_limits(snw_reviewer *reviewer) {
     const char *ignored = NULL;
     for (size_t rule = 0; rule < SNW_RULE_COUNT; rule++) {
         if (reviewer->overrides[rule] == SNW_OFF) {
-            ignored = ignored ? snw_format(reviewer, "%s, %s", ignored, snw_rules[rule].code)
-                              : snw_rules[rule].code;
+            ignored = ignored ? snw_format(reviewer, "%s, %s", ignored, snw_review_rules[rule].code)
+                              : snw_review_rules[rule].code;
         }
     }
     if (ignored) {

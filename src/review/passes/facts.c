@@ -1,5 +1,4 @@
 /* Copies what the file declares into the review. Each pass's facts are filled in whatever the others show. */
-#include "io/gltf/import/import.h"
 #include "review/passes/passes.h"
 #include "runtime/base/values.h"
 
@@ -178,24 +177,6 @@ static void describe_animation(snw_reviewer *reviewer, uint32_t index, snw_json 
     }
 }
 
-/* Whether the importer takes the file at all. */
-static bool is_loadable(const snw_document *document) {
-    bool sound = !document->fault && document->arena.status == SINEW_OK;
-    for (uint32_t i = 0; sound && i < document->counts[SNW_NODES]; i++) {
-        sound = !document->nodes[i].fault;
-    }
-    for (uint32_t i = 0; sound && i < document->counts[SNW_SKINS]; i++) {
-        const snw_skin *skin = &document->skins[i];
-        sound = !skin->fault &&
-                (skin->inverse_binds == SINEW_NONE || !document->accessors[skin->inverse_binds].fault);
-    }
-    for (uint32_t i = 0; sound && i < document->counts[SNW_ANIMATIONS]; i++) {
-        const snw_finding *fault = snw_animation_fault(document, i);
-        sound = !fault || fault->effect < SNW_EFFECT_REFUSE;
-    }
-    return sound;
-}
-
 void snw_describe_file(snw_reviewer *reviewer) {
     sinew_review *review = reviewer->review;
     const snw_document *document = &reviewer->document;
@@ -218,10 +199,6 @@ void snw_describe_file(snw_reviewer *reviewer) {
     snw_json_cursor item = snw_json_items(document->lists[SNW_ANIMATIONS]);
     for (uint32_t i = 0; snw_json_next_item(&item); i++) {
         describe_animation(reviewer, i, item.value);
-    }
-    const bool loads = is_loadable(document);
-    for (uint32_t i = 0; i < review->animation_count; i++) {
-        review->animations[i].playable = loads && !snw_animation_fault(document, i);
     }
     reviewer->described = review->arena.status == SINEW_OK && reviewer->scratch.status == SINEW_OK;
 }

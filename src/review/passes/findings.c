@@ -41,17 +41,17 @@ snw_review_finding *snw_add_finding(snw_reviewer *reviewer, snw_rule_id rule, co
     }
     review->findings = findings;
     snw_review_finding *finding = &findings[review->finding_count++];
-    *finding = (snw_review_finding){
-        .rule = rule,
-        .shown = {.code = snw_rules[rule].code,
-                  .pass = snw_pass_names[snw_rules[rule].pass],
-                  .severity = override ? (sinew_severity)(override - SNW_AS_ERROR) : snw_rule_severity(rule),
-                  .pointer = pointer,
-                  .message = message,
-                  .fix = snw_rules[rule].fix,
-                  .animation = SINEW_NONE,
-                  .channel = SINEW_NONE,
-                  .node = SINEW_NONE}};
+    *finding = (snw_review_finding){.rule = rule,
+                                    .shown = {.code = snw_review_rules[rule].code,
+                                              .pass = snw_pass_names[snw_review_rules[rule].pass],
+                                              .severity = override ? (sinew_severity)(override - SNW_AS_ERROR)
+                                                                   : snw_review_rules[rule].severity,
+                                              .pointer = pointer,
+                                              .message = message,
+                                              .fix = snw_review_rules[rule].fix,
+                                              .animation = SINEW_NONE,
+                                              .channel = SINEW_NONE,
+                                              .node = SINEW_NONE}};
     return finding;
 }
 

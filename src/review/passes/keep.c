@@ -1,5 +1,4 @@
 /* Keeps what a page needs to show the motion: the keys of each sound channel, and a pack of the model. */
-#include "io/gltf/import/import.h"
 #include "review/passes/curve.h"
 #include "sinew/pack.h"
 
@@ -63,47 +62,33 @@ static bool add_to_pack(void *user, const char *bytes, size_t size) {
     return pack->status == SINEW_OK;
 }
 
-static void drop_finding(void *user, const snw_finding *finding) {
-    (void)user;
-    (void)finding;
-}
-
-static sinew_status keep_pack(snw_reviewer *reviewer, const sinew_load_options *loading, sinew_error *error) {
+static sinew_status store_pack(snw_reviewer *reviewer, sinew_error *error) {
     sinew_review *review = reviewer->review;
-    sinew_asset *asset = NULL;
     sinew_error cause;
-    sinew_status status = snw_import(&reviewer->document, loading, &asset, &cause);
+    const sinew_status status =
+        sinew_pack_save(reviewer->asset, NULL, (sinew_writer){add_to_pack, &review->pack}, &cause);
+    if (status == SINEW_ERROR_OUT_OF_MEMORY || review->pack.status != SINEW_OK) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    review->no_pack = NULL;
     if (status != SINEW_OK) {
-        review->no_pack = snw_format(reviewer, "sinew cannot play the file: %s.", cause.message);
-    } else {
-        status = sinew_pack_save(asset, NULL, (sinew_writer){add_to_pack, &review->pack}, &cause);
+        snw_text_free(&review->pack);
         review->no_pack =
             status == SINEW_ERROR_IO
                 ? snw_format(reviewer, "The model is over %d MB, which is too large for a page.",
                              MOST_MEGABYTES)
-            : status == SINEW_OK ? NULL
-                                 : snw_format(reviewer, "The model cannot be packed: %s.", cause.message);
-        sinew_asset_destroy(asset);
+                : snw_format(reviewer, "The model cannot be packed: %s.", cause.message);
     }
-    if (status == SINEW_ERROR_OUT_OF_MEMORY || review->pack.status != SINEW_OK) {
-        return SNW_OUT_OF_MEMORY(error);
-    }
-    if (status != SINEW_OK) {
-        snw_text_free(&review->pack);
-    }
-    return SINEW_OK;
+    return snw_arena_status(&review->arena, error);
 }
 
-sinew_status snw_keep_motion(snw_reviewer *reviewer, const sinew_load_options *loading, sinew_error *error) {
-    sinew_review *review = reviewer->review;
+sinew_status snw_store_page_data(snw_reviewer *reviewer, sinew_error *error) {
     if (!reviewer->described) {
-        review->no_pack = "The file cannot be read; the findings say why.";
+        reviewer->review->no_pack = "The file cannot be read; the findings say why.";
         return SINEW_OK;
     }
-    reviewer->document.sink = (snw_sink){drop_finding, NULL};
     keep_curves(reviewer);
-    SNW_TRY(snw_text_flush(&review->floats, error));
+    SNW_TRY(snw_text_flush(&reviewer->review->floats, error));
     SNW_TRY(snw_arena_status(&reviewer->scratch, error));
-    SNW_TRY(keep_pack(reviewer, loading, error));
-    return snw_arena_status(&review->arena, error);
+    return reviewer->asset ? store_pack(reviewer, error) : snw_arena_status(&reviewer->review->arena, error);
 }

@@ -13,6 +13,9 @@ typedef struct snw_reviewer {
     sinew_review *review;
     snw_document document;
     snw_arena scratch;
+    sinew_load_options loading;
+    sinew_asset *asset;                /* NULL until the file is loaded, and if it cannot be. */
+    snw_map reported;                  /* The pointers and messages of the document's findings. */
     const sinew_profile *profile;      /* Or NULL. */
     uint8_t overrides[SNW_RULE_COUNT]; /* snw_override: the profile's, and off for what is ignored. */
     bool described;                    /* The document was read, and the review has its facts. */
@@ -24,9 +27,6 @@ typedef struct snw_reviewer {
 } snw_reviewer;
 
 /* findings.c */
-
-extern const char *const snw_pass_names[];
-sinew_severity snw_rule_severity(snw_rule_id rule);
 
 /* The review's own formatted text; "" if its arena failed. */
 const char *snw_format(snw_reviewer *reviewer, const char *format, ...) SNW_PRINTF(2);
@@ -102,7 +102,11 @@ void snw_state_limits(snw_reviewer *reviewer);
 /* ties.c: sorts the findings, and ties them and the channels to each other. */
 void snw_tie_findings(snw_reviewer *reviewer);
 
-/* keep.c: it runs last, and changes no finding. */
-sinew_status snw_keep_motion(snw_reviewer *reviewer, const sinew_load_options *loading, sinew_error *error);
+/* load.c: the document's sink, and the pass that sets `asset`. */
+void snw_take_finding(void *reviewer, const snw_finding *finding);
+void snw_review_loading(snw_reviewer *reviewer);
+
+/* page_data.c: it runs last, and changes no finding. */
+sinew_status snw_store_page_data(snw_reviewer *reviewer, sinew_error *error);
 
 #endif

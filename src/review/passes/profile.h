@@ -80,9 +80,6 @@ struct sinew_profile {
 /* The JSON of the built-in profile with that name or alias, in any case; or NULL. */
 const char *snw_builtin_profile(const char *name);
 
-/* SINEW_ERROR_ARGUMENT, with the nearest code, if there is no such rule. */
-sinew_status snw_find_rule(const char *code, snw_rule_id *out, sinew_error *error);
-
 /* Adds a copy of `text`. */
 void snw_sentences_add(snw_sentences *list, snw_arena *arena, const char *text);
 

@@ -6,15 +6,6 @@
 #include <nettle/sha2.h>
 #include <stdio.h>
 
-static void take_finding(void *user, const snw_finding *finding) {
-    snw_reviewer *reviewer = user;
-    snw_arena *arena = &reviewer->review->arena;
-    if (reviewer->overrides[finding->rule] != SNW_OFF) {
-        snw_add_finding(reviewer, finding->rule, snw_arena_string(arena, finding->pointer),
-                        snw_arena_string(arena, finding->message));
-    }
-}
-
 /* A file that is too large to read has no hash, so that its refusal is quick. */
 static void identify(sinew_review *review, snw_bytes input) {
     if (!input.data) {
@@ -54,6 +45,7 @@ static void run_passes(snw_reviewer *reviewer, const char *scene) {
         snw_review_targets(reviewer, scene);
         snw_review_motion(reviewer);
         snw_compare_clips(reviewer);
+        snw_review_loading(reviewer);
     }
 }
 
@@ -106,21 +98,24 @@ static sinew_status load(const char *path, snw_bytes input, const sinew_review_o
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the path or the data is NULL");
     }
     const sinew_review_options options = given ? *given : (sinew_review_options){0};
-    const sinew_load_options loading = options.load ? *options.load : (sinew_load_options){0};
+    sinew_load_options loading = options.load ? *options.load : (sinew_load_options){0};
+    loading.skip_meshes = false;
     SNW_TRY(snw_check_load_options(&loading, error));
-    snw_reviewer reviewer = {.scratch = snw_arena_make(loading.allocator), .profile = options.profile};
+    snw_reviewer reviewer = {
+        .scratch = snw_arena_make(loading.allocator), .loading = loading, .profile = options.profile};
     SNW_TRY(read_options(&reviewer, &options, error));
     reviewer.review = snw_arena_object(loading.allocator, sizeof *reviewer.review);
     if (!reviewer.review) {
         return SNW_OUT_OF_MEMORY(error);
     }
-    snw_document_init(&reviewer.document, &loading, (snw_sink){take_finding, &reviewer});
+    snw_document_init(&reviewer.document, &loading, (snw_sink){snw_take_finding, &reviewer});
     reviewer.review->floats = reviewer.review->pack = snw_text_make(loading.allocator);
     reviewer.review->no_pack = "The review was made without `keep_motion`.";
     sinew_status status = run(&reviewer, path, input, &options, error);
     if (status == SINEW_OK && options.keep_motion) {
-        status = snw_keep_motion(&reviewer, &loading, error);
+        status = snw_store_page_data(&reviewer, error);
     }
+    sinew_asset_destroy(reviewer.asset);
     snw_document_free(&reviewer.document);
     snw_arena_free(&reviewer.scratch);
     if (status == SINEW_OK) {

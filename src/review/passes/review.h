@@ -3,10 +3,9 @@
 #ifndef SNW_PASSES_REVIEW_H
 #define SNW_PASSES_REVIEW_H
 
-#include "io/gltf/read/rules.h"
 #include "io/text/text.h"
+#include "review/passes/rules.h"
 #include "runtime/base/arena.h"
-#include "sinew/review.h"
 
 /* An accessor as it is declared. */
 typedef struct snw_accessor_facts {

@@ -1,6 +1,17 @@
-/* The rules as the public API shows them. */
-#include "review/passes/passes.h"
+#include "review/passes/rules.h"
+
+#include "io/text/text.h"
+#include "runtime/base/arena.h"
 #include "runtime/base/nearest.h"
+
+const snw_review_rule snw_review_rules[SNW_RULE_COUNT] = {
+#define SNW_RULE(code, pass, severity, effect, explanation, fix) \
+    {#code, SNW_PASS_##pass, SINEW_SEVERITY_##severity, explanation, fix},
+#include "io/gltf/read/rule_table.h"
+/* The same order in the ids and in both tables. */
+#include "io/gltf/read/review_rules.h"
+#undef SNW_RULE
+};
 
 const char *const snw_pass_names[] = {"file",   "times", "values", "interpolation",
                                       "target", "skin",  "motion", "receiver"};
@@ -10,18 +21,11 @@ const char *sinew_severity_name(sinew_severity severity) {
     return (size_t)severity < SNW_COUNT_OF(names) ? names[severity] : NULL;
 }
 
-sinew_severity snw_rule_severity(snw_rule_id rule) {
-    return (sinew_severity)(SNW_SEVERITY_ERROR - snw_rules[rule].severity);
-}
-
 bool sinew_rule_at(uint32_t index, sinew_rule *out) {
     if (index < SNW_RULE_COUNT && out) {
-        const snw_rule *rule = &snw_rules[index];
-        *out = (sinew_rule){.code = rule->code,
-                            .pass = snw_pass_names[rule->pass],
-                            .severity = snw_rule_severity((snw_rule_id)index),
-                            .explanation = rule->explanation,
-                            .fix = rule->fix};
+        const snw_review_rule *rule = &snw_review_rules[index];
+        *out = (sinew_rule){rule->code, snw_pass_names[rule->pass], rule->severity, rule->explanation,
+                            rule->fix};
     }
     return index < SNW_RULE_COUNT;
 }
@@ -31,14 +35,14 @@ sinew_status snw_find_rule(const char *code, snw_rule_id *out, sinew_error *erro
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the code is NULL");
     }
     for (size_t i = 0; i < SNW_RULE_COUNT; i++) {
-        if (snw_same_word(code, snw_rules[i].code)) {
+        if (snw_same_word(code, snw_review_rules[i].code)) {
             *out = (snw_rule_id)i;
             return SINEW_OK;
         }
     }
     snw_nearest nearest = {.wanted = code};
     for (size_t i = 0; i < SNW_RULE_COUNT; i++) {
-        snw_nearest_offer(&nearest, snw_rules[i].code);
+        snw_nearest_offer(&nearest, snw_review_rules[i].code);
     }
     if (nearest.best) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "there is no code \"%s\"; did you mean %s?", code,

@@ -75,7 +75,7 @@ static void concern_channel(const ties *all, sinew_finding *shown, uint32_t anim
 static void tie_to_animation(const ties *all, uint32_t index, uint32_t animation, const char *rest) {
     snw_review_finding *finding = &all->review->findings[index];
     const snw_animation *declared = &all->document->animations[animation];
-    const snw_pass ruled = snw_rules[finding->rule].pass;
+    const snw_pass ruled = snw_review_rules[finding->rule].pass;
     uint32_t channel = take_index(&rest, "/channels/", declared->channel_count);
     const uint32_t sampler =
         channel == SINEW_NONE ? take_index(&rest, "/samplers/", declared->sampler_count) : SINEW_NONE;
@@ -117,7 +117,7 @@ static void tie_to_accessor(const ties *all, snw_review_finding *finding, uint32
     if (use->used) {
         finding->shown.pass = snw_pass_names[SNW_PASS_TIMES + use->pass];
         concern_channel(all, &finding->shown, use->animation, use->channel);
-    } else if (snw_rules[finding->rule].pass == SNW_PASS_VALUES) {
+    } else if (snw_review_rules[finding->rule].pass == SNW_PASS_VALUES) {
         finding->shown.pass = snw_pass_names[SNW_PASS_FILE];
     }
 }

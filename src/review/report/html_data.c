@@ -64,7 +64,7 @@ static void emit_finding(writer *data, const sinew_review *review, const snw_rev
     const sinew_finding *shown = &finding->shown;
     snw_emitter *json = &data->json;
     const char *const texts[] = {shown->code,        sinew_severity_name(shown->severity),
-                                 shown->pass,        snw_rules[finding->rule].explanation,
+                                 shown->pass,        snw_review_rules[finding->rule].explanation,
                                  finding->shown.fix, shown->pointer ? shown->pointer : ""};
     snw_emit_array(json, NULL);
     for (size_t i = 0; i < SNW_COUNT_OF(texts); i++) {

@@ -207,7 +207,7 @@ static void page_group(snw_page *page, const snw_report_job *job, const sinew_re
         say_concerned(&page->words, animations.seen.count ? " and " : "; in all, ", &nodes, "node");
         snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
     }
-    const bool is_remedy = first->shown.fix != snw_rules[first->rule].fix;
+    const bool is_remedy = first->shown.fix != snw_review_rules[first->rule].fix;
     if (is_remedy || !in_brief) {
         page_fix(page, first->shown.fix, is_remedy);
     }
@@ -260,9 +260,9 @@ static void page_overview(snw_page *page, const snw_report_job *job, groups *all
             headed = true;
         }
         page_group_title(page, kind, true);
-        snw_text_add(&page->words, snw_rules[kind->first->rule].explanation);
+        snw_text_add(&page->words, snw_review_rules[kind->first->rule].explanation);
         snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
-        page_fix(page, snw_rules[kind->first->rule].fix, false);
+        page_fix(page, snw_review_rules[kind->first->rule].fix, false);
     }
 }
 

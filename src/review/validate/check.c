@@ -4,7 +4,6 @@
 #include "io/gltf/read/axes.h"
 #include "io/gltf/read/unit.h"
 #include "io/text/number.h"
-#include "review/validate/parts.h"
 
 #include <math.h>
 
@@ -183,9 +182,9 @@ static void check_animations(snw_document *document) {
 }
 
 void snw_check_all(snw_document *document) {
-    static void (*const steps[])(snw_document *) = {
-        check_lists,     snw_check_storage,    check_roles,      check_nodes,
-        snw_check_skins, snw_check_influences, check_animations, snw_check_draco_sizes};
+    static void (*const steps[])(snw_document *) = {check_lists,     snw_check_storage, check_roles,
+                                                    check_nodes,     snw_check_skins,   snw_check_influences,
+                                                    check_animations};
     for (size_t i = 0; i < SNW_COUNT_OF(steps) && document->arena.status == SINEW_OK; i++) {
         steps[i](document);
     }

@@ -1,7 +1,7 @@
 /* Checks skins, and the nodes that wear them, against the trees of nodes and the scenes. */
 #include "io/gltf/read/unit.h"
 #include "io/text/number.h"
-#include "review/validate/parts.h"
+#include "review/validate/check.h"
 
 /* Where a node stands in its tree. Numbered depth first, a subtree is the `size` nodes from `first`. */
 typedef struct standing {

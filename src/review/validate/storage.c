@@ -1,5 +1,5 @@
 /* Fetches all of a file's data, so that its faults show, and checks where accessors start. */
-#include "review/validate/parts.h"
+#include "review/validate/check.h"
 
 static void check_alignment(snw_document *document, const snw_place *place, const snw_accessor *accessor) {
     const uint32_t size = snw_component_size(accessor->component);

@@ -1,7 +1,5 @@
 #include "io/gltf/import/mesh.h"
 
-#include "review/validate/parts.h"
-
 #include <math.h>
 
 typedef struct mesh_importer {

@@ -1,7 +1,6 @@
 /* Decodes a primitive's KHR_draco_mesh_compression, within what is left of decoded_bytes. */
 #include "io/gltf/import/mesh.h"
 #include "io/gltf/read/budget.h"
-#include "review/validate/parts.h"
 
 static void read_ids(snw_primitive_reader *in) {
     snw_json_cursor member = snw_json_members(in->primitive->draco_attributes);
@@ -42,18 +41,6 @@ static const char *decode(snw_document *document, const snw_place *place, uint32
 }
 
 #define EXTENSION(primitive) SNW_AT(SNW_AT(primitive, "extensions"), "KHR_draco_mesh_compression")
-
-void snw_check_draco_sizes(snw_document *document) {
-    for (uint32_t mesh = 0; snw_draco_is_built() && mesh < document->counts[SNW_MESHES]; mesh++) {
-        const snw_primitives primitives = snw_mesh_primitives(document, mesh);
-        for (uint32_t i = 0; i < primitives.count; i++) {
-            if (primitives.items[i].draco_view != SINEW_NONE) {
-                decode(document, EXTENSION(SNW_ITEM(SNW_ITEM(NULL, "meshes", mesh), "primitives", i)),
-                       primitives.items[i].draco_view, &(snw_draco_promise){0}, NULL);
-            }
-        }
-    }
-}
 
 void snw_import_draco(snw_primitive_reader *in) {
     snw_document *document = in->document;

@@ -46,4 +46,7 @@ snw_primitives snw_mesh_primitives(snw_document *document, uint32_t mesh);
 /* The accessor of the attribute of that name, or SINEW_NONE. */
 uint32_t snw_find_attribute(const snw_attributes *attributes, const char *name);
 
+/* Checks every vertex's joints and weights. The document's arena must not have failed. */
+void snw_check_influences(snw_document *document);
+
 #endif

@@ -4,6 +4,9 @@ SNW_RULE(
     FILE_TOO_LARGE, FILE, ERROR, NONE,
     "The file is past a limit, such as that on memory, nesting, nodes or keys, so the review stopped early.",
     "Raise the limit that the message names, or look for an accessor with a wrong count.")
+SNW_RULE(FILE_NOT_LOADABLE, FILE, ERROR, NONE,
+         "sinew refuses to load the file, for a reason that has no code of its own.",
+         "Correct what the message names, or export the file again.")
 SNW_RULE(SCENE_MISSING, TARGET, ERROR, NONE,
          "The file lacks the scene that was asked for. Its default scene is reviewed instead.",
          "Name one of the file's scenes, or export the missing one.")

@@ -1,4 +1,4 @@
-/* Every rule, once: SNW_RULE(code, pass, severity, effect on loading, explanation, fix).
+/* The rules on the file itself: SNW_RULE(code, pass, severity, effect on loading, explanation, fix).
  * A fault that the Khronos validator knows has its code. Include this with SNW_RULE defined. */
 SNW_RULE(NOT_GLTF, FILE, ERROR, REFUSE_UNSUPPORTED, "The content is neither glTF's JSON nor a GLB.",
          "Export the model as glTF 2.0, or fetch the real file if this one only stands for it.")
@@ -201,7 +201,7 @@ SNW_RULE(ACCESSOR_ELEMENT_OUT_OF_MAX_BOUND, VALUES, ERROR, NONE,
 SNW_RULE(NODE_MATRIX_NON_TRS, FILE, ERROR, NONE,
          "A node's matrix is not a translation, rotation and scale. A player that splits it into those shows "
          "another shape.",
-         "Apply the shear to the mesh before export; it often comes of a turned child under an unevenly "
+         "Apply the shear to the mesh before export; it often comes of a rotated child under an unevenly "
          "scaled parent.")
 SNW_RULE(UNUSED_OBJECT, TARGET, INFO, NONE, "No channel uses a sampler, so its keys are never played.",
          "Check that no channel was lost in the export; otherwise remove the sampler.")
@@ -256,14 +256,15 @@ SNW_RULE(ACCESSOR_WEIGHTS_NEGATIVE, SKIN, ERROR, WARN, "A vertex has a negative 
          "Clamp the weights at 0, and normalise them.")
 SNW_RULE(ACCESSOR_WEIGHTS_NON_NORMALIZED, SKIN, ERROR, WARN,
          "The skin weights of a vertex do not sum to 1. Where a player does not normalise them, the vertex "
-         "strays. Negative weights, repeats and missing joints do not count.",
+         "is misplaced. Negative weights, repeats and missing joints do not count.",
          "Normalise the weights after limiting their number; integers must sum to exactly 255 or 65535.")
 SNW_RULE(MESH_PRIMITIVE_JOINTS_WEIGHTS_MISMATCH, SKIN, ERROR, SPOIL,
          "A primitive's JOINTS_n and WEIGHTS_n do not come in pairs.",
          "Export both attributes of every set, numbered from 0.")
 SNW_RULE(MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_INVALID_FORMAT, SKIN, ERROR, SPOIL,
-         "An attribute is stored in a format that glTF does not allow. A review checks joints and weights.",
-         "Store joints as VEC4 of unsigned bytes or shorts, and weights as float VEC4.")
+         "An attribute is stored in a format that glTF does not allow.",
+         "Store positions and normals as VEC3, joints as VEC4 of unsigned bytes or shorts, and weights as "
+         "float VEC4.")
 SNW_RULE(MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT, SKIN, ERROR, SPOIL,
          "The attributes of a primitive differ in their number of vertices.", "Export the mesh again.")
 SNW_RULE(MESH_PRIMITIVE_MORPH_TARGET_NO_BASE_ACCESSOR, SKIN, ERROR, WARN,
@@ -272,14 +273,10 @@ SNW_RULE(MESH_PRIMITIVE_MORPH_TARGET_NO_BASE_ACCESSOR, SKIN, ERROR, WARN,
 SNW_RULE(MESH_PRIMITIVE_MORPH_TARGET_INVALID_ATTRIBUTE_COUNT, SKIN, ERROR, SPOIL,
          "A morph target has not one element for each vertex of its primitive.",
          "Make the targets again after any change to the mesh's vertices.")
-SNW_RULE(MESH_UNUSABLE, SKIN, ERROR, SPOIL,
-         "A mesh has bad indices, or too many vertices. Loading finds this, and a review does not.",
+SNW_RULE(MESH_UNUSABLE, SKIN, ERROR, SPOIL, "A mesh has bad indices, or too many vertices.",
          "Export the mesh again.")
-SNW_RULE(DRACO_INVALID, SKIN, ERROR, SPOIL,
-         "A mesh's Draco data is damaged. Loading finds this, and a review does not.",
-         "Compress the mesh again.")
-SNW_RULE(DRACO_UNSUPPORTED, SKIN, WARNING, SPOIL,
-         "A mesh needs Draco, which this build lacks. Loading finds this, and a review does not.",
+SNW_RULE(DRACO_INVALID, SKIN, ERROR, SPOIL, "A mesh's Draco data is damaged.", "Compress the mesh again.")
+SNW_RULE(DRACO_UNSUPPORTED, SKIN, WARNING, SPOIL, "A mesh needs Draco, which this build lacks.",
          "Build sinew with Draco, or export the mesh uncompressed.")
 SNW_RULE(UNUSED_MESH_WEIGHTS, SKIN, INFO, NONE,
          "A mesh has default morph weights, but every node that uses it has its own.",
@@ -292,4 +289,3 @@ SNW_RULE(POINTER_OVERLAP, TARGET, ERROR, WARN,
          "Remove one of them.")
 SNW_RULE(POINTER_NEEDS_STEP, INTERPOLATION, ERROR, WARN,
          "A boolean is animated with an interpolation other than STEP. It steps.", "Declare STEP.")
-#include "io/gltf/read/review_rules.h"

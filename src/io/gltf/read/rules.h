@@ -1,4 +1,4 @@
-/* The rules that a document is checked against, and the findings that checks give to a sink. */
+/* The ids of the rules, what each does to loading, and the findings that checks give to a sink. */
 #ifndef SNW_GLTF_READ_RULES_H
 #define SNW_GLTF_READ_RULES_H
 
@@ -7,26 +7,11 @@
 typedef enum snw_rule_id {
 #define SNW_RULE(code, ...) SNW_##code,
 #include "io/gltf/read/rule_table.h"
+/* The same order in the ids and in both tables. */
+#include "io/gltf/read/review_rules.h"
 #undef SNW_RULE
     SNW_RULE_COUNT
 } snw_rule_id;
-
-typedef enum snw_pass {
-    SNW_PASS_FILE,
-    SNW_PASS_TIMES,
-    SNW_PASS_VALUES,
-    SNW_PASS_INTERPOLATION,
-    SNW_PASS_TARGET,
-    SNW_PASS_SKIN,
-    SNW_PASS_MOTION,
-    SNW_PASS_RECEIVER
-} snw_pass;
-
-typedef enum snw_severity {
-    SNW_SEVERITY_INFO,
-    SNW_SEVERITY_WARNING,
-    SNW_SEVERITY_ERROR
-} snw_severity;
 
 /* What a fault does to loading, from the mildest to the worst. */
 typedef enum snw_effect {
@@ -39,15 +24,13 @@ typedef enum snw_effect {
     SNW_EFFECT_REFUSE_UNSUPPORTED
 } snw_effect;
 
+/* All that the loader knows of a rule. The texts are in the review library: see review/passes/rules.h. */
 typedef struct snw_rule {
     const char *code;
-    snw_pass pass;
-    snw_severity severity;
     snw_effect effect; /* At worst: a form of the fault that has one clear meaning only warns. */
-    const char *explanation;
-    const char *fix;
 } snw_rule;
 
+/* Zeroed for the rules in review_rules.h. */
 extern const snw_rule snw_rules[SNW_RULE_COUNT];
 
 typedef struct snw_finding {

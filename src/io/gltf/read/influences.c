@@ -1,7 +1,8 @@
-/* Checks the joints and weights of vertices against the skins that their mesh is worn with. An exporter
+/* Checks the joints and weights of vertices against the skins that their mesh is used with. An exporter
  * repeats a fault in thousands of vertices, so each kind is counted, and reported once for an attribute. */
+#include "io/gltf/read/data.h"
+#include "io/gltf/read/primitives.h"
 #include "io/text/number.h"
-#include "review/validate/parts.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -49,7 +50,8 @@ static void note(tally *fault, uint64_t vertex, float value) {
     fault->last = vertex;
 }
 
-/* The sum is made as the Khronos validator makes it, in floats and in its order, so that both draw one line.
+/* The sum is made as the Khronos validator makes it, in floats and in its order, so that both give one
+ * verdict.
  */
 static void survey_vertex(surveyor *state, set_survey *sets, uint32_t set_count, uint32_t joint_count,
                           size_t vertex) {

@@ -1,0 +1,45 @@
+/* Loads the file as a game would, so that the review finds all that loading finds. */
+#include "io/gltf/import/import.h"
+#include "review/passes/passes.h"
+
+/* False if the same message was given at the same pointer before. */
+static bool remember(snw_reviewer *reviewer, const char *pointer, const char *message) {
+    const size_t size = strlen(pointer) + 1 + strlen(message);
+    char *key = SNW_NEW(&reviewer->scratch, char, size + 1);
+    if (!key) {
+        return false;
+    }
+    stpcpy(stpcpy(key, pointer) + 1, message);
+    const uint32_t next = (uint32_t)reviewer->reported.count;
+    return snw_map_add(&reviewer->reported, &reviewer->scratch, key, size, next) == next;
+}
+
+/* The importer runs some checks again, and repeats an accessor's fault at each attribute that uses it. */
+void snw_take_finding(void *user, const snw_finding *finding) {
+    snw_reviewer *reviewer = user;
+    const bool is_new = remember(reviewer, finding->pointer, finding->message);
+    if (!reviewer->described || (is_new && !strstr(finding->message, ", in accessor "))) {
+        snw_add_finding(reviewer, finding->rule, snw_format(reviewer, "%s", finding->pointer),
+                        snw_format(reviewer, "%s", finding->message));
+    }
+}
+
+void snw_review_loading(snw_reviewer *reviewer) {
+    sinew_review *review = reviewer->review;
+    sinew_error cause;
+    const sinew_status status = snw_import(&reviewer->document, &reviewer->loading, &reviewer->asset, &cause);
+    if (status == SINEW_OK) {
+        for (uint32_t i = 0; i < review->animation_count; i++) {
+            review->animations[i].playable = sinew_asset_animation(reviewer->asset, i)->clip != NULL;
+        }
+        return;
+    }
+    review->no_pack = snw_format(reviewer, "sinew cannot play the file: %s.", cause.message);
+    if (status == SINEW_ERROR_OUT_OF_MEMORY) {
+        reviewer->scratch.status = status;
+    } else if (reviewer->document.arena.status == SINEW_OK &&
+               remember(reviewer, cause.pointer, cause.message)) {
+        snw_add_finding(reviewer, status == SINEW_ERROR_LIMIT ? SNW_FILE_TOO_LARGE : SNW_FILE_NOT_LOADABLE,
+                        snw_format(reviewer, "%s", cause.pointer), snw_format(reviewer, "%s", cause.message));
+    }
+}
