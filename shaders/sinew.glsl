@@ -7,7 +7,7 @@ uniform highp sampler2D sinew_poses; // A record for each character.
 uniform int sinew_character_texels;  // The size of a record.
 
 // Where things start within a record, in texels, or -1 for none.
-//   x  the skin's palette    y  its number of joints, or 0 for none
+//   x  the skin's palette    y  not read
 //   z  the node's matrix     w  the morph weights, from sinew_gpu_pack_weights
 uniform ivec4 sinew_record;
 
@@ -33,9 +33,9 @@ int sinew_count_bits(int bits) {
 mat3 sinew_differences(int target_texel, int vertex) {
     mat3 found = mat3(0.0);
     ivec4 target = ivec4(sinew_texel(sinew_mesh, target_texel));
-    int place = (vertex >> 4) - target.y;
-    if (place >= 0 && place < target.z) {
-        ivec2 group = ivec2(sinew_texel(sinew_mesh, target.x + place).xy);
+    int index = (vertex >> 4) - target.y;
+    if (index >= 0 && index < target.z) {
+        ivec2 group = ivec2(sinew_texel(sinew_mesh, target.x + index).xy);
         int bit = 1 << (vertex & 15);
         if ((group.y & bit) != 0) {
             int texel = group.x + sinew_count_bits(group.y & (bit - 1)) * sinew_count_bits(target.w);
@@ -53,34 +53,28 @@ mat3 sinew_differences(int target_texel, int vertex) {
     return found;
 }
 
-// The blend of a vertex's joints, leaving out those past the palette. With none, the node's matrix.
+// The blend of a vertex's joints. With none, the node's matrix.
 mat3x4 sinew_blend(ivec2 influences, int record) {
+    if (sinew_record.x < 0 || influences.y == 0) {
+        return sinew_record.z < 0 ? mat3x4(1.0) : sinew_matrix(record + sinew_record.z);
+    }
     mat3x4 sum = mat3x4(0.0);
-    float total = 0.0;
-    int count = sinew_record.x < 0 ? 0 : influences.y;
-    for (int i = 0; i < count; i += 2) {
+    for (int i = 0; i < influences.y; i += 2) {
         vec4 pairs = sinew_texel(sinew_mesh, influences.x + (i >> 1));
-        if (pairs.x < float(sinew_record.y)) {
-            sum += pairs.y * sinew_matrix(record + sinew_record.x + 3 * int(pairs.x));
-            total += pairs.y;
-        }
-        if (pairs.w > 0.0 && pairs.z < float(sinew_record.y)) {
+        sum += pairs.y * sinew_matrix(record + sinew_record.x + 3 * int(pairs.x));
+        if (pairs.w > 0.0) {
             sum += pairs.w * sinew_matrix(record + sinew_record.x + 3 * int(pairs.z));
-            total += pairs.w;
         }
     }
-    if (total > 1e-30) {
-        return sum / total;
-    }
-    return sinew_record.z < 0 ? mat3x4(1.0) : sinew_matrix(record + sinew_record.z);
+    return sum;
 }
 
-// Where a matrix has flattened a direction to nothing, `unturned` stands in. Dividing by the largest
+// Where a matrix has flattened a direction to nothing, `original` stands in. Dividing by the largest
 // component first keeps the squares within a float's range.
-vec3 sinew_unit(vec3 turned, vec3 unturned) {
-    vec3 size = abs(turned);
+vec3 sinew_unit(vec3 transformed, vec3 original) {
+    vec3 size = abs(transformed);
     float largest = max(size.x, max(size.y, size.z));
-    vec3 kept = largest > 1e-37 && size.x + size.y + size.z < 1e37 ? turned / largest : unturned;
+    vec3 kept = largest > 1e-37 && size.x + size.y + size.z < 1e37 ? transformed / largest : original;
     return kept * inversesqrt(max(dot(kept, kept), 1e-30));
 }
 

@@ -34,7 +34,7 @@ typedef enum sinew_key_kind {
 /* Each array holds as many floats as the target is wide. */
 typedef struct sinew_key {
     float seconds;       /* Never falling. Equal neighbours make a jump, at which the last wins. */
-    sinew_key_kind kind; /* The way from this key to the next. A boolean always steps. */
+    sinew_key_kind kind; /* How to interpolate to the next key. A boolean always steps. */
     const float *value;
     const float *in, *out;         /* NULL: level. */
     float in_seconds, out_seconds; /* How far a Bezier handle is from its key. 0: a third of the way. */
@@ -70,8 +70,8 @@ SINEW_API void sinew_builder_add_event(sinew_builder *builder, const sinew_event
 /* Makes a clip of all that was added so far. `fit_error`, which may be NULL, gets the largest error that
  * fitting measured: 0 if nothing was fitted.
  * Ownership: the clip needs the rig, and not the builder; free with sinew_clip_destroy. Threads: any. Errors:
- * the first addition's that failed: INVALID for an unknown address or faulty keys, LIMIT for a fit of over
- * 2^20 keys. */
+ * the first addition's that failed: INVALID for an unknown address, faulty keys or a curve that does not suit
+ * its target, LIMIT for a fit of over 2^20 keys. */
 SINEW_API sinew_status sinew_builder_finish(const sinew_builder *builder, sinew_clip **out, double *fit_error,
                                             sinew_error *error);
 

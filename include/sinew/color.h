@@ -25,10 +25,10 @@ SINEW_API const char *sinew_color_space_name(sinew_color_space space);
 SINEW_API void sinew_color_convert(const double color[4], sinew_color_space from, sinew_color_space to,
                                    double out[4]);
 
-/* The colour `share` of the way from `a` to `b` along a straight line in `mix_space`. All three are written
+/* Interpolates linearly from `a`, at `t` = 0, to `b`, at 1, in `mix_space`. All three are written
  * in `space`, and `out` may be either input. Hue goes the short way, and a grey takes the other's hue.
  * Ownership: borrows. Threads: any. Errors: an unknown space counts as linear RGB. */
-SINEW_API void sinew_color_mix(const double a[4], const double b[4], double share, sinew_color_space space,
+SINEW_API void sinew_color_mix(const double a[4], const double b[4], double t, sinew_color_space space,
                                sinew_color_space mix_space, double out[4]);
 
 SINEW_END_DECLS

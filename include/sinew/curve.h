@@ -45,12 +45,12 @@ typedef struct sinew_curve_desc {
     const double *values;
     uint32_t count; /* Of values, not of doubles. */
     /* One per value (BEZIER: per point), and the domain runs from the first to the last. They never fall;
-     * equal neighbours make a jump, at which the last wins. NULL: evenly spread from `start` to `end`. */
+     * equal neighbours make a jump, at which the last wins. NULL: evenly spaced from `start` to `end`. */
     const double *times;
     double start, end;         /* start < end. Those of a CONSTANT or a CALLBACK may be infinite. */
     sinew_easing easing;       /* KEYS. */
     const double *tangents;    /* HERMITE: the change per second on leaving each value. */
-    const double *in_tangents; /* HERMITE: on reaching it. NULL: `tangents`. */
+    const double *in_tangents; /* HERMITE: on arriving at it. NULL: `tangents`. */
     void (*callback)(void *user, double seconds, double *value);
     void *user;                       /* Must outlive the curve. */
     const sinew_allocator *allocator; /* Copied; adaptors use it too. NULL: the C heap. */
@@ -68,12 +68,12 @@ typedef enum sinew_adaptor_kind {
     SINEW_ADAPT_REPEAT = 1,    /* `plays` times in all. A seam has the value of the curve's end. */
     SINEW_ADAPT_PING_PONG = 2, /* Forwards, then backwards: twice as long. */
     SINEW_ADAPT_CHAIN = 3,     /* Then `other`, moved to start at the end. The seam is the first curve's. */
-    SINEW_ADAPT_CONTINUE = 4,  /* As CHAIN, with `other` shifted or turned so that the two join. */
+    SINEW_ADAPT_CONTINUE = 4,  /* As CHAIN, with `other` shifted or rotated so that the two join. */
     SINEW_ADAPT_STRETCH = 5,   /* Reparametrised linearly, onto the domain `start` .. `end`. */
     SINEW_ADAPT_RETIME = 6,    /* Reparametrised: at t, sampled at other(t), clamped. On other's domain. */
     SINEW_ADAPT_MAP = 7,       /* Each value goes through `map`, and comes out as a `type`. */
     SINEW_ADAPT_ZIP = 8,       /* Its numbers, then those of `other`, where both domains overlap. */
-    SINEW_ADAPT_RESAMPLE = 9   /* Linear keys at `count` `times`; NULL: evenly spread over the domain. */
+    SINEW_ADAPT_RESAMPLE = 9   /* Linear keys at `count` `times`; NULL: evenly spaced over the domain. */
 } sinew_adaptor_kind;
 
 typedef struct sinew_adaptor {

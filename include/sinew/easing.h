@@ -1,4 +1,5 @@
-/* An easing takes the share of the time that has passed to the share of the way. It is a plain value. */
+/* An easing function maps progress, from 0 to 1, to an interpolation factor, so that a motion can speed up
+ * and slow down. A sinew_easing names one with its parameters, and needs no destroying. */
 #ifndef SINEW_EASING_H
 #define SINEW_EASING_H
 
@@ -61,7 +62,7 @@ typedef struct sinew_easing { /* {0} is linear. */
     sinew_easing_kind kind;
     uint32_t steps;        /* STEPS: at least 1, or 2 with SINEW_JUMP_NONE. */
     sinew_jump jump;       /* STEPS. */
-    double omega;          /* ELASTIC: the radians that the spring turns through. */
+    double omega;          /* ELASTIC: the spring's angular frequency, in radians over the whole easing. */
     double x1, y1, x2, y2; /* CUBIC_BEZIER: the handles, as in CSS; each x is within 0 .. 1. */
 } sinew_easing;
 

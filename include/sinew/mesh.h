@@ -35,7 +35,7 @@ typedef struct sinew_primitive {
     const float *positions;   /* 3 per vertex. */
     const float *normals;     /* 3 */
     const float *tangents;    /* 4; the last is the handedness, and is kept. */
-    const uint32_t *joints;   /* `influence_count`: places in a skin's list of joints. */
+    const uint32_t *joints;   /* `influence_count`: indices in a skin's list of joints. */
     const float *weights; /* `influence_count`. They are scaled to sum to 1, with negative ones left out. */
     const sinew_morph_target *targets; /* The mesh's `target_count`. */
 
@@ -61,7 +61,8 @@ typedef struct sinew_mesh_desc {
 
 /* Makes a mesh.
  * Ownership: copies `desc`; needs `rig` for its life; free with sinew_mesh_destroy. Threads: any. Errors:
- * INVALID for a number that is not finite, or an index past the vertices. */
+ * INVALID for a number that is not finite, an index past the vertices, or joints without an
+ * `influence_count`. */
 SINEW_API sinew_status sinew_mesh_create(const sinew_rig *rig, const sinew_mesh_desc *desc, sinew_mesh **out,
                                          sinew_error *error);
 
@@ -69,7 +70,7 @@ SINEW_API sinew_status sinew_mesh_create(const sinew_rig *rig, const sinew_mesh_
 SINEW_API void sinew_mesh_destroy(sinew_mesh *mesh);
 
 /* The mesh as it is kept: names are "" where there is none, and each vertex's influences are in falling order
- * of weight and sum to 1, or are all 0. `fault` is NULL for a sound mesh.
+ * of weight and sum to 1, or are all 0. `fault` is NULL for a mesh that was read.
  * Ownership: the mesh's. Threads: any. Errors: none. */
 SINEW_API const sinew_mesh_desc *sinew_mesh_describe(const sinew_mesh *mesh);
 
@@ -79,13 +80,19 @@ SINEW_API uint32_t sinew_mesh_find_morph_target(const sinew_mesh *mesh, const ch
 
 /* What one character's pose does to a mesh. */
 typedef struct sinew_deformation {
+    /* What evaluating was given. Its palette skins the mesh; if it has no skin, the mesh is not skinned. */
+    const sinew_output *output;
+    size_t character;     /* Which of its characters. */
     const float *weights; /* One per morph target. NULL: all 0. */
-    const float *palette; /* The skin's. NULL: the mesh is not skinned. */
-    uint32_t joint_count; /* Of `palette`. An influence past it is left out, and the vertex's others make up
-                             for it. */
-    sinew_matrix_layout layout; /* Of `palette` and `world`. */
-    size_t stride;              /* In bytes, from one matrix of `palette` to the next. 0: no gap. */
-    const float *world; /* The node's matrix, which moves every vertex that no joint does. NULL: none. */
+    /* The node's matrix, which moves every vertex that no joint does. Its layout is that of `output->world`,
+     * or else `layout`. NULL: none. */
+    const float *world;
+
+    /* In place of `output`, for matrices that the host computed itself. */
+    const float *palette; /* NULL: the mesh is not skinned. */
+    uint32_t joint_count; /* Of `palette`. */
+    sinew_matrix_layout layout;
+    size_t stride; /* In bytes, from one matrix of `palette` to the next. 0: no gap. */
 } sinew_deformation;
 
 /* The host's vertex buffer. Only each vertex's own floats are written, so the three may be interleaved with
@@ -106,10 +113,11 @@ typedef struct sinew_vertices {
 SINEW_API size_t sinew_mesh_scratch_size(const sinew_mesh *mesh);
 
 /* Morphs one primitive and then skins it. Normals go by the inverse transpose, and they and tangents come out
- * at unit length; where a matrix flattens one to nothing, it is left unturned.
+ * at unit length; where a matrix flattens one to nothing, it keeps its direction.
  * Ownership: borrows. Threads: one at a time per scratch. Errors: UNSUPPORTED, with the reason, for a mesh
- * that has a fault; ARGUMENT for a primitive that it lacks, a weight that is not finite, a stride that is too
- * small, or too little scratch memory. */
+ * that has a fault; ARGUMENT for a palette with fewer joints than the mesh uses, 4x4 matrices that are not
+ * affine, a primitive that it lacks, a weight that is not finite, a stride that is too small, or too little
+ * scratch memory. */
 SINEW_API sinew_status sinew_mesh_deform(const sinew_mesh *mesh, uint32_t primitive,
                                          const sinew_deformation *deformation, const sinew_vertices *out,
                                          sinew_scratch scratch, sinew_error *error);
@@ -130,7 +138,8 @@ SINEW_API sinew_status sinew_mesh_bounds(const sinew_mesh *mesh, const sinew_def
  * gives the morph weights and moves what no joint does; it may be SINEW_NONE, and `skin` may be NULL. This
  * searches, so keep the result.
  * Ownership: borrows; allocates for the call. Threads: any. Errors: UNSUPPORTED for a mesh that has a fault;
- * ARGUMENT for a node that the rig lacks, or objects of different rigs. */
+ * ARGUMENT for a node that the rig lacks, a skin with fewer joints than the mesh uses, or objects of
+ * different rigs. */
 SINEW_API sinew_status sinew_mesh_clip_bounds(const sinew_mesh *mesh, uint32_t node, const sinew_skin *skin,
                                               const sinew_clip *clip, sinew_box *out, sinew_error *error);
 

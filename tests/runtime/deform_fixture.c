@@ -100,11 +100,10 @@ static void random_target(generator *random, mesh_draft *mesh, size_t t) {
 
 void random_mesh(generator *random, uint32_t vertex_count, uint32_t joint_count, mesh_draft *out) {
     sinew_primitive *primitive = &out->primitive;
-    *primitive = (sinew_primitive){.vertex_count = vertex_count,
-                                   .joints = out->joints,
-                                   .weights = out->weights,
-                                   .targets = out->targets};
+    *primitive =
+        (sinew_primitive){.vertex_count = vertex_count, .weights = out->weights, .targets = out->targets};
     primitive->influence_count = random_below(random, MOST_INFLUENCES + 1);
+    primitive->joints = primitive->influence_count ? out->joints : NULL;
     primitive->positions = fill(random, out->positions, 3 * (size_t)vertex_count, 1);
     primitive->normals =
         random_below(random, 4) ? fill_directions(random, out->normals, vertex_count, 3) : NULL;
@@ -135,7 +134,7 @@ static void blend_matrices(const sinew_primitive *primitive, const sinew_deforma
     const size_t floats = by->layout == SINEW_MATRIX_3X4_ROWS ? 12 : 16;
     double total = 0;
     for (size_t i = v * primitive->influence_count; i < (v + 1) * primitive->influence_count; i++) {
-        if (by->palette && primitive->joints[i] < by->joint_count && primitive->weights[i] > 0) {
+        if (by->palette && primitive->weights[i] > 0) {
             add_matrix(m, by->palette + floats * primitive->joints[i], by->layout, primitive->weights[i]);
             total += primitive->weights[i];
         }

@@ -211,6 +211,70 @@ static void a_colour_is_held_in_the_space_that_its_field_mixes_in(void) {
     sinew_rig_destroy(rig);
 }
 
+/* From a curve in `written`, through a pose in `mixed`, to a field in `stored`. */
+static void check_colour_arrives(sinew_color_space written, sinew_color_space mixed,
+                                 sinew_color_space stored) {
+    const sinew_field field = SINEW_COLOR(Bulb, color, stored, mixed);
+    const sinew_type type = {"Bulb", sizeof(Bulb), &field, 1};
+    const double orange[4] = {0.9, 0.5, 0.2, 0.75};
+    double given[4], want[4];
+    sinew_color_convert(orange, SINEW_COLOR_SRGB, written, given);
+    sinew_color_convert(orange, SINEW_COLOR_SRGB, stored, want);
+    const sinew_curve_desc desc = {.source = SINEW_CURVE_CONSTANT,
+                                   .type = {.kind = SINEW_CURVE_COLOR, .space = written},
+                                   .values = given,
+                                   .end = 1};
+    sinew_rig *rig = NULL;
+    sinew_curve *curve = NULL;
+    sinew_builder *builder = NULL;
+    sinew_clip *clip = NULL;
+    CHECK_OK(sinew_rig_create_hosted(NULL, &(sinew_host_property){.path = "Bulb.color", .type = &type}, 1,
+                                     &rig, &last_error));
+    CHECK_OK(sinew_curve_create(&desc, &curve, &last_error));
+    CHECK_OK(sinew_builder_create(rig, NULL, &builder, &last_error));
+    sinew_builder_add_curve(builder, (sinew_address){.path = "Bulb.color"}, curve, NULL);
+    CHECK_OK(sinew_builder_finish(builder, &clip, NULL, &last_error));
+    sinew_pose *pose = make_pose(rig);
+    sinew_binding *binding = make_binding((sinew_binding_desc){.clip = clip});
+    Bulb bulb = {.on = false};
+    CHECK_OK(sinew_binding_attach(binding, 0, &type, &bulb, &last_error));
+    CHECK_OK(sinew_clip_sample(clip, 0.5, pose, &last_error));
+    CHECK_OK(sinew_binding_write(binding, pose, &last_error));
+    CHECK_FLOATS(bulb.color, 1e-4, want[0], want[1], want[2], want[3]);
+    sinew_binding_destroy(binding);
+    sinew_pose_destroy(pose);
+    sinew_clip_destroy(clip);
+    sinew_builder_destroy(builder);
+    sinew_curve_destroy(curve);
+    sinew_rig_destroy(rig);
+}
+
+static void a_colour_curve_of_any_space_suits_a_field_of_any(void) {
+    for (unsigned i = 0; i < 6 * 6 * 6; i++) {
+        check_colour_arrives((sinew_color_space)(i % 6), (sinew_color_space)(i / 6 % 6),
+                             (sinew_color_space)(i / 36));
+    }
+}
+
+static void a_component_wins_over_its_vector(void) {
+    const sinew_property properties[] = {
+        {.path = "Lamp.spectrum[1]", .node = SINEW_NONE, .width = 1, .rest = FLOATS(9)},
+        {.path = "Lamp.spectrum", .node = SINEW_NONE, .width = 6, .rest = FLOATS(1, 2, 3, 4, 5, 6)},
+        {.path = "Lamp.origin", .node = SINEW_NONE, .width = 3, .rest = FLOATS(1, 2, 3)},
+        {.path = "Lamp.origin.z", .node = SINEW_NONE, .width = 1, .rest = FLOATS(8)}};
+    sinew_rig *rig = make_rig(NULL, 0, properties, COUNT_OF(properties));
+    sinew_pose *pose = make_pose(rig);
+    sinew_binding *binding = make_binding((sinew_binding_desc){.rig = rig});
+    Lamp lamp = {0};
+    CHECK_OK(sinew_binding_attach(binding, 0, &lamp_type, &lamp, &last_error));
+    CHECK_OK(sinew_binding_write(binding, pose, &last_error));
+    CHECK_FLOATS(lamp.spectrum, 0, 1, 9, 3, 4, 5, 6);
+    CHECK(lamp.origin[1] == 2 && lamp.origin[2] == 8);
+    sinew_binding_destroy(binding);
+    sinew_pose_destroy(pose);
+    sinew_rig_destroy(rig);
+}
+
 static void a_track_of_one_weight_writes_only_that(void) {
     typedef struct MorphWeights {
         float weights[3];
@@ -378,6 +442,8 @@ int main(void) {
         TEST(each_kind_of_field_is_written),
         TEST(paths_follow_pointers_lists_and_handles),
         TEST(bad_paths_are_refused),
+        TEST(a_component_wins_over_its_vector),
+        TEST(a_colour_curve_of_any_space_suits_a_field_of_any),
         TEST(a_track_of_one_weight_writes_only_that),
         TEST(a_rig_takes_its_properties_from_fields),
         TEST(a_colour_is_held_in_the_space_that_its_field_mixes_in),

@@ -46,10 +46,10 @@ static void stop(bench *b) {
 }
 
 static double property_at(bench *b, uint32_t property, double seconds) {
-    float value;
+    float value[4];
     CHECK_OK(sinew_clip_sample(b->clip, seconds, b->pose, &last_error));
-    CHECK_OK(sinew_pose_get_property(b->pose, property, &value, &last_error));
-    return value;
+    CHECK_OK(sinew_pose_get_property(b->pose, property, value, &last_error));
+    return value[0];
 }
 
 static void mixes_kinds_exactly(void) {
@@ -84,12 +84,12 @@ static void fits_handles_in_time_and_slerp(void) {
     const sinew_key handles[] = {
         {.value = FLOATS(0), .kind = SINEW_KEY_BEZIER, .out = FLOATS(2), .out_seconds = 0.1F},
         {.seconds = 1, .value = FLOATS(1), .in_seconds = 0.8F}};
-    const sinew_key turns[] = {
+    const sinew_key rotations[] = {
         {.value = FLOATS(0, 0, 0, 1)},
         {.seconds = 1, .value = FLOATS(0, 0, -HALF_ROOT_F, -HALF_ROOT_F), .kind = SINEW_KEY_HERMITE},
         {.seconds = 2, .value = FLOATS(0, 0, -1, 0)}};
     sinew_builder_add_keys(b.builder, alpha, handles, 2);
-    sinew_builder_add_keys(b.builder, (sinew_address){.node = "lamp", .path = "rotation"}, turns, 3);
+    sinew_builder_add_keys(b.builder, (sinew_address){.node = "lamp", .path = "rotation"}, rotations, 3);
     CHECK_OK(finish(&b));
     for (int i = 0; i <= 500; i++) {
         const double s = i / 500.0;
@@ -214,6 +214,68 @@ static void converts_a_colour_to_its_property(void) {
     stop(&b);
 }
 
+static void refuses_a_colour_for_what_is_no_colour(void) {
+    sinew_curve *grey =
+        make_curve((sinew_curve_desc){.source = SINEW_CURVE_CONSTANT,
+                                      .type = {.kind = SINEW_CURVE_COLOR, .space = SINEW_COLOR_SRGB},
+                                      .values = DOUBLES(0.5, 0.5, 0.5, 1),
+                                      .end = 1});
+    for (int i = 0; i < 2; i++) {
+        bench b = start();
+        sinew_builder_add_curve(b.builder, (sinew_address){.node = "lamp", .path = i ? "scale" : "rotation"},
+                                grey, NULL);
+        CHECK_FAILS(finish(&b), SINEW_ERROR_INVALID, "of \"lamp\": the curve gives colours in srgb");
+        stop(&b);
+    }
+    sinew_curve_destroy(grey);
+}
+
+static void hues_take_the_short_way_between_keys(void) {
+    /* Each is a hue and a saturation at two keys, and the hue halfway. White has no hue of its own. */
+    static const float cases[][5] = {{350, 1, 30, 1, 10},
+                                     {30, 1, 350, 1, 10},
+                                     {0, 0, 240, 1, 240},
+                                     {0, 1, 360, 1, 180},
+                                     {40, 1, 100, 1, 70}};
+    const sinew_property tint = {
+        .path = "tint", .node = SINEW_NONE, .width = 3, .color_space = SINEW_COLOR_HSL};
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        const float *given = cases[i / 2];
+        const sinew_key keys[] = {
+            {.value = FLOATS(given[0], given[1], 0.5F), .kind = i % 2 ? SINEW_KEY_HERMITE : SINEW_KEY_LINEAR},
+            {.seconds = 1, .value = FLOATS(given[2], given[3], 0.5F)}};
+        bench b = {.rig = make_rig(NULL, 0, &tint, 1)};
+        b.pose = make_pose(b.rig);
+        CHECK_OK(sinew_builder_create(b.rig, NULL, &b.builder, &last_error));
+        sinew_builder_add_keys(b.builder, (sinew_address){.path = "tint"}, keys, 2);
+        CHECK_OK(finish(&b));
+        CHECK_NEAR(remainder(property_at(&b, 0, 0.5) - given[4], 360), 0, 1e-3);
+        CHECK_NEAR(property_at(&b, 0, 1), given[2], 1e-3);
+        stop(&b);
+    }
+}
+
+static void eased_rotations_take_the_short_way(void) {
+    bench b = start();
+    const sinew_key keys[] = {{.value = FLOATS(0, 0, 0, 1), .kind = SINEW_KEY_HERMITE},
+                              {.seconds = 1, .value = FLOATS(0, 0, -HALF_ROOT_F, -HALF_ROOT_F)}};
+    sinew_builder_add_keys(b.builder, (sinew_address){.node = "lamp", .path = "rotation"}, keys, 2);
+    CHECK_OK(finish(&b));
+    CHECK_OK(sinew_clip_sample(b.clip, 0.5, b.pose, &last_error));
+    const sinew_transform lamp = transform_of(b.pose, 0);
+    CHECK_ROTATION(lamp.rotation, 1e-6, 0, 0, sin(PI / 8), cos(PI / 8));
+    stop(&b);
+}
+
+static void refuses_what_a_curve_would_ignore(void) {
+    sinew_curve *curve = NULL;
+    sinew_curve_desc desc = {.values = DOUBLES(0, 1), .count = 2, .end = 1, .tangents = DOUBLES(0, 0)};
+    CHECK_FAILS(sinew_curve_create(&desc, &curve, &last_error), SINEW_ERROR_ARGUMENT, "SINEW_CURVE_HERMITE");
+    desc.source = SINEW_CURVE_HERMITE;
+    desc.easing.kind = SINEW_EASING_CUBIC_IN;
+    CHECK_FAILS(sinew_curve_create(&desc, &curve, &last_error), SINEW_ERROR_ARGUMENT, "SINEW_CURVE_KEYS");
+}
+
 static void refuses(sinew_address address, sinew_key second, const char *words) {
     bench b = start();
     const sinew_key keys[] = {{.value = FLOATS(0, 0, 0), .kind = SINEW_KEY_BEZIER}, second};
@@ -232,7 +294,7 @@ static void keeps_the_first_failure(void) {
     refuses((sinew_address){.path = "scale"}, good, "names no node");
     refuses(alpha, (sinew_key){.seconds = -1, .value = FLOATS(1)}, "key 1 at -1 s is before");
     refuses(alpha, (sinew_key){.seconds = 1, .value = FLOATS(NAN)}, "not finite");
-    refuses(alpha, (sinew_key){.seconds = 1, .value = FLOATS(1), .in_seconds = 2}, "reaches past");
+    refuses(alpha, (sinew_key){.seconds = 1, .value = FLOATS(1), .in_seconds = 2}, "extends past");
 }
 
 static void survives_each_failed_allocation(void) {
@@ -264,6 +326,10 @@ int main(void) {
                                       TEST(puts_a_key_at_each_landing),
                                       TEST(keeps_the_side_of_a_seam),
                                       TEST(converts_a_colour_to_its_property),
+                                      TEST(refuses_a_colour_for_what_is_no_colour),
+                                      TEST(hues_take_the_short_way_between_keys),
+                                      TEST(eased_rotations_take_the_short_way),
+                                      TEST(refuses_what_a_curve_would_ignore),
                                       TEST(keeps_the_first_failure),
                                       TEST(survives_each_failed_allocation)};
     return run_tests(tests, COUNT_OF(tests));

@@ -78,16 +78,10 @@ static void weights_are_made_to_sum_to_one(void) {
     CHECK_FLOATS(out.position, 0, 1, 0, 175);
 }
 
-static void a_joint_out_of_range_is_dropped(void) {
-    const vertex out =
-        on_far_joints((sinew_primitive){BOUND_TO(3, 2, 4, 3), .weights = FLOATS(0.25F, 0.5F, 0.25F)});
-    CHECK_FLOATS(out.position, 0, 1, 0, 150);
-}
-
 static void with_no_weight_left_a_vertex_follows_its_node(void) {
     vertex out = on_far_joints((sinew_primitive){BOUND_TO(2, 2, 3), .weights = FLOATS(0, 0)});
     CHECK_FLOATS(out.position, 0, 2, 1, 0);
-    out = on_far_joints((sinew_primitive){BOUND_TO(1, 9)});
+    out = on_far_joints((sinew_primitive){BOUND_TO(1, 9), .weights = FLOATS(-1)});
     CHECK_FLOATS(out.position, 0, 2, 1, 0);
 }
 
@@ -176,7 +170,7 @@ static void a_blend_of_mirrored_bones_stays_mirrored(void) {
     sinew_rig_destroy(rig);
 }
 
-static void zero_scale_leaves_directions_unturned(void) {
+static void zero_scale_leaves_directions_as_they_were(void) {
     const sinew_track hide = {
         .path = SINEW_PATH_SCALE, .node = 1, .key_count = 1, .times = FLOATS(0), .values = FLOATS(0, 0, 0)};
     const vertex out = pose_vertex(
@@ -249,13 +243,13 @@ int main(void) {
         TEST(plain_ancestors_move_their_joints),
         TEST(only_joints_count_and_missing_binds_are_identities),
         TEST(weights_are_made_to_sum_to_one),
-        TEST(a_joint_out_of_range_is_dropped),
+
         TEST(with_no_weight_left_a_vertex_follows_its_node),
         TEST(a_fifth_influence_and_a_257th_joint_count),
         TEST(morphing_comes_before_skinning),
         TEST(each_node_has_its_own_morph_weights),
         TEST(a_blend_of_mirrored_bones_stays_mirrored),
-        TEST(zero_scale_leaves_directions_unturned),
+        TEST(zero_scale_leaves_directions_as_they_were),
         TEST(a_flattened_normal_is_the_limit_of_thin_ones),
         TEST(wrong_meshes_and_calls_are_refused),
     };

@@ -112,7 +112,7 @@ static void no_vertex_leaves_its_bounds(void) {
         sinew_clip *clip = random_clip(&random, rig);
         const uint32_t joint_count = 1 + random_below(&random, round % 2 ? 1 : 12);
         sinew_skin *skin = round % 7 ? random_skin(&random, rig, joint_count) : NULL;
-        random_mesh(&random, round % 2 ? 1 : 30, joint_count + (round % 8 == 0), &draft);
+        random_mesh(&random, round % 2 ? 1 : 30, joint_count, &draft);
         sinew_mesh *mesh = make_mesh(rig, &draft.primitive, draft.target_count);
         uint32_t node = random_below(&random, sinew_rig_node_count(rig));
         while (round % 3 && !sinew_rig_node(rig, node)->weight_count) {

@@ -44,7 +44,7 @@ static void make_random_pose(generator *random, uint32_t joint_count, random_pos
     out->deformation = (sinew_deformation){.layout = layout, .world = out->matrices};
     out->deformation.weights = random_below(random, 6) ? out->weights : NULL;
     out->deformation.palette = random_below(random, 8) ? out->matrices + floats : NULL;
-    out->deformation.joint_count = random_below(random, 3) ? joint_count : random_below(random, joint_count);
+    out->deformation.joint_count = joint_count;
 }
 
 static void check_vertex(const random_pose *pose, size_t v, const vertex *got, const vertex *untouched) {

@@ -52,8 +52,41 @@ static void each_follows_its_formula(void) {
         /* With both handles at x = 0, x is the cube of the parameter. */
         CHECK_NEAR(eased("cubic_bezier(0, -1, 0, 2)", pow(t, 3)), -3 * t + 12 * t * t - 8 * pow(t, 3), 1e-13);
     }
-    /* CSS's `ease`, solved by bisection in exact fractions. */
-    CHECK_NEAR(eased("cubic-bezier(0.25,0.1,.25,1)", 0.5), 0.802403387584857, 1e-13);
+}
+
+/* The curves are from the npm package bezier-easing 3.2.0, and the steps from the Web Animations API of
+ * Chromium 156.0.8078.159. The first four are CSS's ease, ease-in, ease-out and ease-in-out. */
+static void css_easings_agree_with_other_packages(void) {
+    static const double times[] = {0.1, 0.25, 0.55, 0.9};
+    static const struct {
+        const char *name;
+        double values[COUNT_OF(times)];
+    } cases[] = {
+        {"cubic-bezier(0.25, 0.1, 0.25, 1)",
+         {0.0947963057160433, 0.408510591355396, 0.847751888951664, 0.994316477484557}},
+        {"cubic-bezier(0.42, 0, 1, 1)",
+         {0.0170266096515629, 0.0934646507188248, 0.370676064173047, 0.839427845762467}},
+        {"cubic-bezier(0, 0, 0.58, 1)",
+         {0.160572154237534, 0.37813813082511, 0.736654924626018, 0.982973390348437}},
+        {"cubic-bezier(0.42, 0, 0.58, 1)",
+         {0.0197224535483112, 0.12916193104732, 0.585660291016241, 0.980277546451689}},
+        {"cubic-bezier(0.68, -0.6, 0.32, 1.6)",
+         {-0.0728231807972216, -0.0977077421230599, 0.734070704067585, 1.07282318079722}},
+        {"cubic-bezier(1, 0, 0, 1)",
+         {0.00376167495808317, 0.0297246055119252, 0.823119162520958, 0.996238325041917}},
+        {"steps(5, jump-start)", {0.2, 0.4, 0.6, 1}},
+        {"steps(5, jump-end)", {0, 0.2, 0.4, 0.8}},
+        {"steps(5, jump-none)", {0, 0.25, 0.5, 1}},
+        {"steps(5, jump-both)", {0.16666666666666666, 0.3333333333333333, 0.5, 0.8333333333333334}},
+
+    };
+    for (size_t t = 0; t < COUNT_OF(times); t++) {
+        for (size_t i = 0; i < COUNT_OF(cases); i++) {
+            CHECK_NEAR(eased(cases[i].name, times[t]), cases[i].values[t], 1e-13);
+        }
+        CHECK_NEAR(eased("cubic_bezier", times[t]), cases[0].values[t], 1e-13);
+        CHECK_NEAR(eased("cubic-bezier(0.25,0.1,.25,1)", times[t]), cases[0].values[t], 1e-13);
+    }
 }
 
 static void the_ends_are_exact(void) {
@@ -108,7 +141,8 @@ static void each_drives_a_fade(void) {
 
 int main(void) {
     const test_case tests[] = {
-        TEST(each_follows_its_formula), TEST(the_ends_are_exact), TEST(steps_jump_as_in_css),
+        TEST(each_follows_its_formula), TEST(css_easings_agree_with_other_packages),
+        TEST(the_ends_are_exact),       TEST(steps_jump_as_in_css),
         TEST(a_bad_name_is_explained),  TEST(each_drives_a_fade),
     };
     return run_tests(tests, COUNT_OF(tests));

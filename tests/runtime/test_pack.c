@@ -315,9 +315,9 @@ static void deform_node(const sinew_asset *asset, uint32_t node, sinew_pose *pos
         float *out = make_memory(desc->primitives[i].vertex_count + 1, 10 * sizeof(float));
         const sinew_vertices vertices = {
             .positions = {out, 40}, .normals = {out + 3, 40}, .tangents = {out + 6, 40}};
-        /* Keys that are finite may give a weight that is not. */
+        /* Keys that are finite may give a weight that is not, and an edit may name a joint past the skin. */
         CHECK(sinew_mesh_deform(mesh, i, &deformation, &vertices, scratch, &last_error) == SINEW_OK ||
-              strstr(last_error.message, "finite"));
+              strstr(last_error.message, "finite") || strstr(last_error.message, "joint_count"));
         free(out);
     }
     free(scratch.memory);

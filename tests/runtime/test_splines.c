@@ -36,8 +36,9 @@ static void catmull_rom_takes_its_neighbours_slope(void) {
 static void rotations_have_the_derivatives_of_their_values(void) {
     const double keys[] = {0, 0, 0, 2, 0, -0.6, 0, -0.8, 0.5, 0.5, 0.5, 0.5, 0.8, 0, 0, 0.6}, h = 1e-4;
     for (sinew_curve_source source = SINEW_CURVE_KEYS; source <= SINEW_CURVE_B_SPLINE; source++) {
-        sinew_curve *curve = CURVE(.source = source, .type.kind = SINEW_CURVE_ROTATION, .values = keys,
-                                   .count = 4, .tangents = keys, .end = 6);
+        sinew_curve *curve =
+            CURVE(.source = source, .type.kind = SINEW_CURVE_ROTATION, .values = keys, .count = 4,
+                  .tangents = source == SINEW_CURVE_HERMITE ? keys : NULL, .end = 6);
         double q[4], velocity[4], acceleration[4], before[4], after[4];
         CHECK_OK(sinew_curve_differentiate(curve, 0.7, q, velocity, acceleration, &last_error));
         sinew_curve_sample_clamped(curve, 0.7 - h, before);

@@ -38,9 +38,9 @@ typedef struct vertex {
 typedef struct scenario {
     const char *name;
     uint32_t joints, influences, targets;
-    uint32_t missing_joints; /* From the end of the palette. */
-    float scale[3];          /* Of every character's root. */
-    bool has_flat_joints;    /* Each is mirrored in z, at a depth that is lost in rounding. */
+
+    float scale[3];       /* Of every character's root. */
+    bool has_flat_joints; /* Each is mirrored in z, at a depth that is lost in rounding. */
 } scenario;
 
 static void fill(generator *random, float *values, size_t count, float limit) {
@@ -162,7 +162,7 @@ static void check_scenario(scenario given) {
     }
     sinew_rig *rig = NULL;
     sinew_skin *skin = NULL;
-    const uint32_t joint_count = given.joints - given.missing_joints;
+    const uint32_t joint_count = given.joints;
     CHECK_OK(
         sinew_rig_create(&(sinew_rig_desc){.nodes = nodes, .node_count = given.joints}, &rig, &last_error));
     CHECK_OK(sinew_skin_create(rig, &(sinew_skin_desc){.joints = joints, .joint_count = joint_count}, &skin,
@@ -199,8 +199,7 @@ static void check_scenario(scenario given) {
         output.world = (sinew_matrices){.data = matrices[0]};
         output.palette = (sinew_matrices){.data = matrices[1]};
         CHECK_OK(sinew_evaluate_poses(0, 1, &output, scratch, &last_error));
-        const sinew_deformation deformation = {
-            .weights = weights, .world = matrices[0], .palette = matrices[1], .joint_count = joint_count};
+        const sinew_deformation deformation = {.output = &output, .weights = weights, .world = matrices[0]};
         vertex *first = expected + c * VERTICES;
         const sinew_vertices out = {.positions = {first->position, sizeof(vertex)},
                                     .normals = {first->normal, sizeof(vertex)},
@@ -211,8 +210,8 @@ static void check_scenario(scenario given) {
     GLuint texture = 0;
     gl_upload(&texture, GL_TEXTURE1, texels, rows);
     glUniform1i(gl_uniform("sinew_character_texels"), (GLint)record);
-    glUniform4i(gl_uniform("sinew_record"), given.influences ? (GLint)palette : -1, (GLint)joint_count,
-                (GLint)world, given.targets ? 0 : -1);
+    glUniform4i(gl_uniform("sinew_record"), given.influences ? (GLint)palette : -1, 0, (GLint)world,
+                given.targets ? 0 : -1);
     compare(capture(mesh), expected);
     free(texels);
     test_free(scratch.memory);
@@ -226,7 +225,6 @@ static const scenario scenarios[] = {
     {"eight influences", .joints = 20, .influences = 8, .scale = {1, 1, 1}},
     {"300 joints", .joints = 300, .influences = 11, .targets = 3, .scale = {1, 1, 1}},
     {"70 targets and no skin", .joints = 1, .targets = 70, .scale = {1, 1, 1}},
-    {"joints past the palette", .joints = 9, .influences = 3, .missing_joints = 4, .scale = {1, 1, 1}},
     {"a mirror", .joints = 9, .influences = 4, .targets = 2, .scale = {-1, 2, 0.5F}},
     {"a tiny scale", .joints = 9, .influences = 4, .scale = {1e-9F, 1e-9F, 1e-9F}},
     {"zero scale", .joints = 9, .influences = 4, .targets = 2},

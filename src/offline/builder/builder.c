@@ -27,9 +27,10 @@ sinew_status sinew_builder_create(const sinew_rig *rig, const sinew_builder_opti
                                   sinew_builder **out, sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
     const sinew_builder_options given = options ? *options : (sinew_builder_options){0};
-    if (!rig || !(given.tolerance >= 0 && given.tolerance <= FLT_MAX)) {
+    SNW_REQUIRE(rig, error);
+    if (!(given.tolerance >= 0 && given.tolerance <= FLT_MAX)) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "the rig is NULL, or the tolerance is negative or not finite");
+                        "the tolerance must be finite and not negative, but is %g", given.tolerance);
     }
     sinew_builder *builder = snw_arena_object(&rig->arena.allocator, sizeof *builder);
     if (!builder) {
@@ -110,6 +111,7 @@ static sinew_status find_path(const sinew_rig *rig, const char *path, sinew_trac
 
 /* Keys, or else a curve. */
 typedef struct motion {
+    bool is_curve;
     const sinew_key *keys;
     uint32_t count;
     const sinew_curve *curve;
@@ -144,9 +146,7 @@ static sinew_status keep(sinew_builder *builder, sinew_track *track, const snw_d
 
 static sinew_status make_track(sinew_builder *builder, sinew_address address, motion given,
                                snw_arena *temporary, sinew_error *error) {
-    if (!address.path || (!given.curve && !(given.keys && given.count))) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the path, the keys or the curve are missing");
-    }
+    SNW_REQUIRE(address.path, error);
     const sinew_rig *rig = builder->rig;
     sinew_track track = {0};
     SNW_TRY(find_node(rig, address, &track.node, error));
@@ -160,11 +160,12 @@ static sinew_status make_track(sinew_builder *builder, sinew_address address, mo
         .arena = temporary,
         .type = location.type,
         .width = location.width,
+        .is_property = track.path == SINEW_PATH_PROPERTY,
         .color_space = track.path == SINEW_PATH_PROPERTY ? rig->properties[track.index].color_space
                                                          : SINEW_COLOR_LINEAR_RGB,
         .tolerance = builder->options.tolerance > 0 ? builder->options.tolerance : DEFAULT_TOLERANCE};
-    SNW_TRY(given.curve ? snw_draft_from_curve(&draft, given.curve, given.span, error)
-                        : snw_draft_from_keys(&draft, given.keys, given.count, error));
+    SNW_TRY(given.is_curve ? snw_draft_from_curve(&draft, given.curve, given.span, error)
+                           : snw_draft_from_keys(&draft, given.keys, given.count, error));
     return keep(builder, &track, &draft, error);
 }
 
@@ -192,7 +193,7 @@ void sinew_builder_add_keys(sinew_builder *builder, sinew_address address, const
 
 void sinew_builder_add_curve(sinew_builder *builder, sinew_address address, const sinew_curve *curve,
                              const double *span) {
-    add_track(builder, address, (motion){.curve = curve, .span = span});
+    add_track(builder, address, (motion){.is_curve = true, .curve = curve, .span = span});
 }
 
 void sinew_builder_add_event(sinew_builder *builder, const sinew_event *event) {

@@ -10,6 +10,7 @@
 typedef struct snw_draft {
     snw_arena *arena;
     sinew_value_type type;
+    bool is_property;
     sinew_color_space color_space;
     size_t width;
     double tolerance;
@@ -17,7 +18,7 @@ typedef struct snw_draft {
     sinew_interpolation interpolation;
     float *times, *values;
     size_t count, time_capacity, value_capacity;
-    double *room; /* For the fitter. */
+    double *scratch; /* For fitting. */
 } snw_draft;
 
 /* The in-tangent of a key; its value and its out-tangent follow. */

@@ -1,4 +1,4 @@
-/* Turns a curve into one track: cuts it at its corners, and fits keys to each piece. */
+/* Converts a curve into one track: cuts it at its corners, and fits keys to each piece. */
 #include "offline/builder/builder.h"
 #include "offline/curve/corners.h"
 #include "runtime/base/error.h"
@@ -56,7 +56,13 @@ static void sample_curve(const void *source, double seconds, double *value) {
 
 sinew_status snw_draft_from_curve(snw_draft *draft, const sinew_curve *curve, const double *span,
                                   sinew_error *error) {
+    SNW_REQUIRE(curve, error);
     const sinew_curve_info *info = sinew_curve_describe(curve);
+    if (info->type.kind == SINEW_CURVE_COLOR && (!draft->is_property || draft->type != SINEW_VALUE_FLOAT)) {
+        return SNW_FAIL(error, SINEW_ERROR_INVALID,
+                        "the curve gives colours in %s, and the target is not a colour",
+                        sinew_color_space_name(info->type.space));
+    }
     if (info->type.width != draft->width && !(info->type.kind == SINEW_CURVE_COLOR && draft->width == 3)) {
         return SNW_FAIL(error, SINEW_ERROR_INVALID,
                         "the curve's values have %u numbers, and the target's have %zu", info->type.width,

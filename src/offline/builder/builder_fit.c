@@ -1,5 +1,5 @@
 /* Fits Hermite keys to a motion. A span is the cubic through four samples, so it needs no derivatives and a
- * cubic or a line comes out as itself. A span that strays is halved. */
+ * cubic or a line comes out as itself. A span whose error is too large is halved. */
 #include "offline/builder/builder.h"
 #include "runtime/base/error.h"
 #include "runtime/base/values.h"
@@ -10,7 +10,7 @@
 
 #define MAX_HALVINGS 64
 #define PROBES 24
-#define PROBED_SHARE 0.75 /* Of the tolerance. The rest is for what lies between the probes. */
+#define PROBED_FRACTION 0.75 /* Of the tolerance. The rest is for what lies between the probes. */
 
 sinew_status snw_draft_push(snw_draft *draft, float seconds, sinew_error *error) {
     const size_t key_bytes = 3 * draft->width * sizeof(float);
@@ -26,9 +26,9 @@ sinew_status snw_draft_push(snw_draft *draft, float seconds, sinew_error *error)
     return SINEW_OK;
 }
 
-/* One of four places for a value. */
+/* One of four scratch values. */
 static double *slot(const snw_draft *draft, size_t index) {
-    return draft->room + index * (draft->width + 1);
+    return draft->scratch + index * (draft->width + 1);
 }
 
 /* A rotation takes the sign nearer to `near`, which may be NULL. */
@@ -56,20 +56,20 @@ static sinew_status sample(const snw_draft *draft, const snw_piece *piece, doubl
     return SINEW_OK;
 }
 
-/* The gap between two values, as a share of what is allowed: the tolerance, or else a float's rounding. */
-static double share_of_allowance(const snw_draft *draft, const double *a, const double *b, double *gap) {
-    double share = 0;
+/* The gap between two values, divided by what is allowed: the tolerance, or else a float's rounding. */
+static double relative_error(const snw_draft *draft, const double *a, const double *b, double *gap) {
+    double ratio = 0;
     *gap = 0;
     for (size_t c = 0; c < draft->width; c++) {
         const double apart = fabs(a[c] - b[c]);
         *gap = draft->type == SINEW_VALUE_ROTATION ? hypot(*gap, apart) : fmax(*gap, apart);
-        share = fmax(share, apart / fmax(draft->tolerance, 4 * FLT_EPSILON * fabs(a[c])));
+        ratio = fmax(ratio, apart / fmax(draft->tolerance, 4 * FLT_EPSILON * fabs(a[c])));
     }
     if (draft->type == SINEW_VALUE_ROTATION) {
         *gap = 4 * asin(fmin(1, *gap / 2));
-        share = *gap / fmax(draft->tolerance, 8 * FLT_EPSILON);
+        ratio = *gap / fmax(draft->tolerance, 8 * FLT_EPSILON);
     }
-    return share;
+    return ratio;
 }
 
 static void load_last(const snw_draft *draft, double *value) {
@@ -99,15 +99,15 @@ static sinew_status jump_to(snw_draft *draft, const snw_piece *piece, double sec
     }
     SNW_TRY(sample(draft, piece, seconds, last, first, error));
     double gap;
-    const bool joins = draft->count && share_of_allowance(draft, first, last, &gap) < 0.125;
+    const bool joins = draft->count && relative_error(draft, first, last, &gap) < 0.125;
     return joins ? SINEW_OK : push_value(draft, key_time, first, error);
 }
 
 /* A jump's own time may belong to either side, so it gets its value first, and the piece starts just after.
  */
 static sinew_status start_piece(snw_draft *draft, const snw_piece *piece, sinew_error *error) {
-    draft->room = draft->room ? draft->room : SNW_NEW(draft->arena, double, 4 * (draft->width + 1));
-    if (!draft->room) {
+    draft->scratch = draft->scratch ? draft->scratch : SNW_NEW(draft->arena, double, 4 * (draft->width + 1));
+    if (!draft->scratch) {
         return snw_arena_failure(draft->arena, error);
     }
     const float start = (float)piece->from;
@@ -141,7 +141,7 @@ static sinew_status extend(snw_draft *draft, const snw_piece *piece, float end, 
     return SINEW_OK;
 }
 
-/* Measures the last span as a clip will play it. `*gap` is negative if it strays too far. */
+/* Measures the last span as a clip will play it. `*gap` is negative if it is past the tolerance. */
 static sinew_status probe(const snw_draft *draft, const snw_piece *piece, double *gap, sinew_error *error) {
     const sinew_track span = {.interpolation = SINEW_INTERPOLATION_CUBICSPLINE,
                               .key_count = 2,
@@ -150,14 +150,15 @@ static sinew_status probe(const snw_draft *draft, const snw_piece *piece, double
                               .values = snw_draft_key(draft, draft->count - 2)};
     *gap = 0;
     for (int i = -1; i <= PROBES && *gap >= 0; i++) {
-        /* Uneven, so that no periodic motion hides between them; the first and the last hug the keys. */
+        /* Uneven, so that no periodic motion hides between them; the first and the last are next to the keys.
+         */
         const double u = fmax(1e-7, fmin(1 - 1e-7, (i + fmod((i + 2) * 0.6180339887, 1)) / PROBES));
         const float seconds = fminf((float)(span.times[0] + u * ((double)span.times[1] - span.times[0])),
                                     nextafterf(span.times[1], -INFINITY));
         snw_track_sample(&span, draft->type, seconds, 0, draft->width, slot(draft, 0));
         SNW_TRY(sample(draft, piece, seconds, slot(draft, 0), slot(draft, 1), error));
         double here;
-        *gap = share_of_allowance(draft, slot(draft, 1), slot(draft, 0), &here) > PROBED_SHARE
+        *gap = relative_error(draft, slot(draft, 1), slot(draft, 0), &here) > PROBED_FRACTION
                    ? -1
                    : fmax(*gap, here);
     }

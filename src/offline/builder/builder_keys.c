@@ -1,8 +1,10 @@
-/* Turns keys of mixed kinds into one track. A step is a level span and then a jump; a line and a Bezier span
- * are Hermite spans. Only handles in time, and slerp among cubic keys, have no such form and are fitted. */
+/* Converts keys of mixed kinds into one track. A step is a level span and then a jump; a line and a Bezier
+ * span are Hermite spans. Only handles in time, and slerp among cubic keys, have no such form and are fitted.
+ */
 #include "offline/builder/builder.h"
 #include "runtime/base/error.h"
 #include "runtime/base/values.h"
+#include "runtime/math/hue.h"
 #include "runtime/math/quaternion.h"
 
 #include <string.h>
@@ -14,36 +16,33 @@ typedef struct span {
     double seconds;
 } span;
 
-static double bezier(double a, double b, double c, double d, double s) {
-    const double r = 1 - s;
-    return r * r * (r * a + 3 * s * b) + s * s * (3 * r * c + s * d);
-}
-
 static void sample_handles(const void *source, double seconds, double *value) {
-    const span *way = source;
-    const sinew_key *from = way->from;
-    const sinew_key *to = way->to;
-    const double first = from->out_seconds > 0 ? from->out_seconds : way->seconds / 3;
-    const double second = way->seconds - (to->in_seconds > 0 ? to->in_seconds : way->seconds / 3);
-    double s = 0.5;
-    for (int bit = 2; bit < 50; bit++) {
-        s += ldexp(bezier(0, first, second, way->seconds, s) < seconds - from->seconds ? 1 : -1, -bit);
-    }
-    for (size_t c = 0; c < way->width; c++) {
-        value[c] = bezier(from->value[c], (from->out ? from->out : from->value)[c],
-                          (to->in ? to->in : to->value)[c], to->value[c], s);
+    const span *between = source;
+    const sinew_key *from = between->from;
+    const sinew_key *to = between->to;
+    /* With y handles at thirds, the easing gives the Bezier parameter at which the curve has that time. */
+    const sinew_easing timing = {.kind = SINEW_EASING_CUBIC_BEZIER,
+                                 .x1 = from->out_seconds > 0 ? from->out_seconds / between->seconds : 1.0 / 3,
+                                 .y1 = 1.0 / 3,
+                                 .x2 = to->in_seconds > 0 ? 1 - to->in_seconds / between->seconds : 2.0 / 3,
+                                 .y2 = 2.0 / 3};
+    const double s = sinew_easing_apply((seconds - from->seconds) / between->seconds, &timing), r = 1 - s;
+    const float *out = from->out ? from->out : from->value, *in = to->in ? to->in : to->value;
+    for (size_t c = 0; c < between->width; c++) {
+        value[c] = r * r * (r * from->value[c] + 3 * s * out[c]) + s * s * (3 * r * in[c] + s * to->value[c]);
     }
 }
 
 static void sample_slerp(const void *source, double seconds, double *value) {
-    const span *way = source;
-    const float *from = way->from->value;
-    const float *to = way->to->value;
+    const span *between = source;
+    const float *from = between->from->value;
+    const float *to = between->to->value;
     double a[4] = {from[0], from[1], from[2], from[3]};
     double b[4] = {to[0], to[1], to[2], to[3]};
     snw_quat_normalise(a);
     snw_quat_normalise(b);
-    snw_quat_slerp(a, b, snw_quat_direction(from, to), (seconds - way->from->seconds) / way->seconds, value);
+    snw_quat_slerp(a, b, snw_quat_direction(from, to), (seconds - between->from->seconds) / between->seconds,
+                   value);
 }
 
 static sinew_status push(snw_draft *draft, float seconds, const float *value, sinew_error *error) {
@@ -61,27 +60,27 @@ static sinew_status arrive(snw_draft *draft, const sinew_key *key, sinew_error *
     return there ? SINEW_OK : push(draft, key->seconds, key->value, error);
 }
 
-static double slope(const span *way, bool leaving, size_t c) {
-    const sinew_key *key = leaving ? way->from : way->to;
+static double slope(const span *between, bool leaving, size_t c) {
+    const sinew_key *key = leaving ? between->from : between->to;
     const float *given = leaving ? key->out : key->in;
-    if (way->from->kind == SINEW_KEY_LINEAR) {
-        return ((double)way->to->value[c] - way->from->value[c]) / way->seconds;
+    if (between->from->kind == SINEW_KEY_LINEAR) {
+        return ((double)between->to->value[c] - between->from->value[c]) / between->seconds;
     }
-    if (way->from->kind == SINEW_KEY_STEP || !given) {
+    if (between->from->kind == SINEW_KEY_STEP || !given) {
         return 0;
     }
-    return way->from->kind == SINEW_KEY_HERMITE
+    return between->from->kind == SINEW_KEY_HERMITE
                ? given[c]
-               : (leaving ? 3 : -3) * ((double)given[c] - key->value[c]) / way->seconds;
+               : (leaving ? 3 : -3) * ((double)given[c] - key->value[c]) / between->seconds;
 }
 
-static sinew_status add_span(snw_draft *draft, const span *way, sinew_error *error) {
-    const sinew_key *from = way->from;
-    snw_piece piece = {.source = way, .from = from->seconds, .to = way->to->seconds};
-    if (from->kind == SINEW_KEY_BEZIER && (from->out_seconds > 0 || way->to->in_seconds > 0)) {
-        if (fmaxf(from->out_seconds, way->to->in_seconds) > way->seconds * (1 + 1e-6)) {
+static sinew_status add_span(snw_draft *draft, const span *between, sinew_error *error) {
+    const sinew_key *from = between->from;
+    snw_piece piece = {.source = between, .from = from->seconds, .to = between->to->seconds};
+    if (from->kind == SINEW_KEY_BEZIER && (from->out_seconds > 0 || between->to->in_seconds > 0)) {
+        if (fmaxf(from->out_seconds, between->to->in_seconds) > between->seconds * (1 + 1e-6)) {
             return SNW_FAIL(error, SINEW_ERROR_INVALID,
-                            "a handle between %g s and %g s reaches past the other key", piece.from,
+                            "a handle between %g s and %g s extends past the other key", piece.from,
                             piece.to);
         }
         piece.sample = sample_handles;
@@ -92,13 +91,13 @@ static sinew_status add_span(snw_draft *draft, const span *way, sinew_error *err
     if (piece.sample) {
         return snw_draft_fit(draft, &piece, error);
     }
-    SNW_TRY(
-        push(draft, way->to->seconds, from->kind == SINEW_KEY_STEP ? from->value : way->to->value, error));
+    SNW_TRY(push(draft, between->to->seconds, from->kind == SINEW_KEY_STEP ? from->value : between->to->value,
+                 error));
     float *in = snw_draft_key(draft, draft->count - 1);
     float *out = in - draft->width;
     for (size_t c = 0; c < draft->width; c++) {
-        out[c] = (float)snw_within_floats(slope(way, true, c));
-        in[c] = (float)snw_within_floats(slope(way, false, c));
+        out[c] = (float)snw_within_floats(slope(between, true, c));
+        in[c] = (float)snw_within_floats(slope(between, false, c));
     }
     return SINEW_OK;
 }
@@ -106,7 +105,8 @@ static sinew_status add_span(snw_draft *draft, const span *way, sinew_error *err
 static sinew_status check_key(const sinew_key *keys, uint32_t index, size_t width, sinew_error *error) {
     const sinew_key *key = &keys[index];
     if (!key->value || (unsigned)key->kind > SINEW_KEY_BEZIER) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "key %u has no value, or an unknown kind", index);
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "key %u has %s", index,
+                        key->value ? "an unknown kind" : "no value");
     }
     const float *const arrays[] = {key->value, key->in, key->out};
     bool finite = isfinite(key->seconds) && isfinite(key->in_seconds) && isfinite(key->out_seconds);
@@ -126,7 +126,32 @@ static sinew_status check_key(const sinew_key *keys, uint32_t index, size_t widt
     return SINEW_OK;
 }
 
-/* The plainest that can hold every span. */
+/* A rotation and a hue each have several spellings. Where no tangent or handle says which way to go, this
+ * points the two keys at copies, in `values`, between which mixing by component goes the short way. */
+static void take_short_way(const snw_draft *draft, sinew_key keys[2], float values[2][4]) {
+    const bool is_directed = keys[0].kind != SINEW_KEY_LINEAR && (keys[0].out || keys[1].in);
+    const bool is_color = draft->type == SINEW_VALUE_FLOAT && (draft->width == 3 || draft->width == 4);
+    const bool is_cubic_rotation = draft->type == SINEW_VALUE_ROTATION && keys[0].kind != SINEW_KEY_LINEAR;
+    if (keys[0].kind == SINEW_KEY_STEP || is_directed || !(is_color || is_cubic_rotation)) {
+        return;
+    }
+    double ends[8] = {0};
+    const float sign = is_cubic_rotation ? snw_quat_direction(keys[0].value, keys[1].value) : 1;
+    for (size_t c = 0; c < draft->width; c++) {
+        ends[c] = keys[0].value[c];
+        ends[4 + c] = sign * keys[1].value[c];
+    }
+    if (is_color && snw_hue_is_wrapped(ends, draft->color_space) &&
+        snw_hue_is_wrapped(ends + 4, draft->color_space)) {
+        snw_hues_unwrap(ends, 2, draft->color_space);
+    }
+    for (size_t i = 0; i < 8; i++) {
+        values[i / 4][i % 4] = (float)ends[i];
+        keys[i / 4].value = values[i / 4];
+    }
+}
+
+/* The simplest that can hold every span. */
 static sinew_interpolation choose_interpolation(const sinew_key *keys, uint32_t count) {
     sinew_interpolation chosen = SINEW_INTERPOLATION_STEP;
     for (uint32_t i = 0; i + 1 < count; i++) {
@@ -141,19 +166,26 @@ static sinew_interpolation choose_interpolation(const sinew_key *keys, uint32_t 
 
 sinew_status snw_draft_from_keys(snw_draft *draft, const sinew_key *keys, uint32_t count,
                                  sinew_error *error) {
+    if (!keys || !count) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "there are no keys");
+    }
     for (uint32_t i = 0; i < count; i++) {
         SNW_TRY(check_key(keys, i, draft->width, error));
     }
     draft->interpolation =
         draft->type == SINEW_VALUE_BOOL ? SINEW_INTERPOLATION_STEP : choose_interpolation(keys, count);
     for (uint32_t i = 0; i < count; i++) {
-        SNW_TRY(arrive(draft, &keys[i], error));
-        if (draft->interpolation != SINEW_INTERPOLATION_STEP && i + 1 < count &&
-            keys[i + 1].seconds > keys[i].seconds) {
-            const span way = {&keys[i], &keys[i + 1], draft->width,
-                              (double)keys[i + 1].seconds - keys[i].seconds};
-            SNW_TRY(add_span(draft, &way, error));
+        if (draft->interpolation == SINEW_INTERPOLATION_STEP || i + 1 == count ||
+            keys[i + 1].seconds == keys[i].seconds) {
+            SNW_TRY(arrive(draft, &keys[i], error));
+            continue;
         }
+        sinew_key ends[2] = {keys[i], keys[i + 1]};
+        float values[2][4];
+        take_short_way(draft, ends, values);
+        SNW_TRY(arrive(draft, ends, error));
+        SNW_TRY(add_span(
+            draft, &(span){ends, ends + 1, draft->width, (double)ends[1].seconds - ends[0].seconds}, error));
     }
     return SINEW_OK;
 }

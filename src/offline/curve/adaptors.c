@@ -9,22 +9,22 @@ static sinew_status need_finite(double time, const char *what, sinew_error *erro
     return isfinite(time) ? SINEW_OK : SNW_FAIL(error, SINEW_ERROR_INVALID, "%s is not finite", what);
 }
 
-static void add_leg(sinew_curve *curve, snw_leg leg) {
-    curve->form = SNW_CURVE_LEGS;
-    curve->legs[curve->leg_count++] = leg;
-    curve->info.end = leg.end;
+static void add_section(sinew_curve *curve, snw_section section) {
+    curve->form = SNW_CURVE_SECTIONS;
+    curve->sections[curve->section_count++] = section;
+    curve->info.end = section.end;
 }
 
 /* The inner curve at its own times. */
-static void add_plain_leg(sinew_curve *curve) {
+static void add_plain_section(sinew_curve *curve) {
     const double end = curve->inner->info.end;
-    add_leg(curve, (snw_leg){.curve = curve->inner, .rate = 1, .end = end, .inner_end = end});
+    add_section(curve, (snw_section){.curve = curve->inner, .rate = 1, .end = end, .inner_end = end});
 }
 
 /* The inner curve from its end to its start. */
-static void add_backward_leg(sinew_curve *curve, double start, double end) {
+static void add_backward_section(sinew_curve *curve, double start, double end) {
     const sinew_curve_info *inner = &curve->inner->info;
-    add_leg(curve, (snw_leg){curve->inner, start, inner->end, -1, end, inner->start, NULL});
+    add_section(curve, (snw_section){curve->inner, start, inner->end, -1, end, inner->start, NULL});
 }
 
 static sinew_status stretch(sinew_curve *curve, double start, double end, sinew_error *error) {
@@ -37,7 +37,7 @@ static sinew_status stretch(sinew_curve *curve, double start, double end, sinew_
                         inner->end - inner->start, end - start);
     }
     curve->info.start = start;
-    add_leg(curve, (snw_leg){curve->inner, start, inner->start, rate, end, inner->end, NULL});
+    add_section(curve, (snw_section){curve->inner, start, inner->start, rate, end, inner->end, NULL});
     return SINEW_OK;
 }
 
@@ -67,31 +67,30 @@ static sinew_status join(sinew_curve *curve, sinew_error *error) {
     sinew_curve_sample_clamped(curve->inner, curve->inner->info.end, last);
     sinew_curve_sample_clamped(curve->other, curve->other->info.start, offset);
     if (type.kind == SINEW_CURVE_ROTATION) {
-        for (size_t c = 0; c < 3; c++) {
-            offset[c] = -offset[c];
-        }
-        snw_curve_turn(last, offset);
+        snw_quat_store(snw_quat_product(SNW_QUAT(last), snw_quat_conjugate(SNW_QUAT(offset))), offset);
     } else {
         for (size_t c = 0; c < type.width; c++) {
             offset[c] = last[c] - offset[c];
         }
     }
-    curve->legs[1].offset = offset;
+    curve->sections[1].offset = offset;
     return SINEW_OK;
 }
 
 static sinew_status chain(sinew_curve *curve, bool joined, sinew_error *error) {
     const sinew_curve_info *first = &curve->inner->info, *second = &curve->other->info;
-    if (first->type.kind != second->type.kind || first->type.width != second->type.width ||
-        first->type.space != second->type.space) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "chained curves need the same kind, width and colour space");
+    const char *difference = first->type.kind != second->type.kind     ? "kind"
+                             : first->type.width != second->type.width ? "width"
+                             : first->type.space != second->type.space ? "colour space"
+                                                                       : NULL;
+    if (difference) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "chained curves need the same %s", difference);
     }
     SNW_TRY(need_finite(first->end, "the end of a chain's first curve", error));
     SNW_TRY(need_finite(second->start, "the start of a chain's second curve", error));
-    add_plain_leg(curve);
-    add_leg(curve, (snw_leg){curve->other, first->end, second->start, 1,
-                             first->end + (second->end - second->start), second->end, NULL});
+    add_plain_section(curve);
+    add_section(curve, (snw_section){curve->other, first->end, second->start, 1,
+                                     first->end + (second->end - second->start), second->end, NULL});
     return joined ? join(curve, error) : SINEW_OK;
 }
 
@@ -107,9 +106,7 @@ static sinew_status retime(sinew_curve *curve, sinew_error *error) {
 }
 
 static sinew_status map(sinew_curve *curve, const sinew_adaptor *adaptor, sinew_error *error) {
-    if (!adaptor->map) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the adaptor has no function to map with");
-    }
+    SNW_REQUIRE(adaptor->map, error);
     if (curve->info.type.width > SINEW_CURVE_MAX_MAP_WIDTH) {
         return SNW_FAIL(error, SINEW_ERROR_LIMIT, "a mapped curve's width is at most %d, not %" PRIu32,
                         SINEW_CURVE_MAX_MAP_WIDTH, curve->info.type.width);
@@ -136,11 +133,11 @@ static sinew_status build_adaptor(sinew_curve *curve, const sinew_adaptor *adapt
     const double start = curve->info.start, end = curve->info.end;
     switch (adaptor->kind) {
     case SINEW_ADAPT_REVERSE:
-        add_backward_leg(curve, start, end);
+        add_backward_section(curve, start, end);
         return need_finite(end - start, "the domain to reverse", error);
     case SINEW_ADAPT_PING_PONG:
-        add_plain_leg(curve);
-        add_backward_leg(curve, end, end + (end - start));
+        add_plain_section(curve);
+        add_backward_section(curve, end, end + (end - start));
         return need_finite(curve->info.end - start, "the domain to ping-pong", error);
     case SINEW_ADAPT_REPEAT:
         SNW_TRY(need_finite(end - start, "the domain to repeat", error));
@@ -213,7 +210,8 @@ static sinew_status resample(const sinew_curve *curve, const sinew_adaptor *adap
 }
 
 static sinew_status check_inputs(const sinew_curve *curve, const sinew_adaptor *adaptor, sinew_error *error) {
-    if (!adaptor || (uint32_t)adaptor->kind > SINEW_ADAPT_RESAMPLE) {
+    SNW_REQUIRE(adaptor, error);
+    if ((uint32_t)adaptor->kind > SINEW_ADAPT_RESAMPLE) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the adaptor is of no known kind");
     }
     const bool takes_other = adaptor->kind == SINEW_ADAPT_CHAIN || adaptor->kind == SINEW_ADAPT_CONTINUE ||

@@ -36,9 +36,9 @@ static bool visit_segments(const sinew_curve *curve, const window *range) {
         const double skipped =
             curve->easing.kind == SINEW_EASING_STEPS ? passed * curve->easing.steps - 1 : 0;
         for (uint32_t corner = (uint32_t)fmax(0, skipped);; corner++) {
-            const double share = snw_easing_corner(&curve->easing, corner),
-                         time = times[key] + share * length;
-            if (share >= 1 || time > range->to || length == 0) {
+            const double fraction = snw_easing_corner(&curve->easing, corner),
+                         time = times[key] + fraction * length;
+            if (fraction >= 1 || time > range->to || length == 0) {
                 break;
             }
             if (!report(range, time)) {
@@ -49,30 +49,33 @@ static bool visit_segments(const sinew_curve *curve, const window *range) {
     return report(range, curve->info.end);
 }
 
-/* A leg, or a piece of a retiming, on which an inner curve's corners are sought. */
-typedef struct passage {
+/* A section, or a piece of a retiming, through which an inner curve's corners are mapped to the outer curve's
+ * times. */
+typedef struct parent_map {
     window outer;
-    const snw_leg *leg;
+    const snw_section *section;
     const sinew_curve *clock;
-} passage;
+} parent_map;
 
-static bool leave_leg(void *user, double inner_time) {
-    const passage *way = user;
-    const double time = way->leg->origin + (inner_time - way->leg->inner_origin) / way->leg->rate;
-    return report(&way->outer, fmax(way->outer.from, fmin(time, way->outer.to)));
+static bool report_from_section(void *user, double inner_time) {
+    const parent_map *parent = user;
+    const double time =
+        parent->section->origin + (inner_time - parent->section->inner_origin) / parent->section->rate;
+    return report(&parent->outer, fmax(parent->outer.from, fmin(time, parent->outer.to)));
 }
 
-static bool visit_leg(const snw_leg *leg, double start, const window *range) {
-    passage way = {.outer = *range, .leg = leg};
-    way.outer.from = fmax(range->from, start);
-    way.outer.to = fmin(range->to, leg->end);
-    if (way.outer.from > way.outer.to) {
+static bool visit_section(const snw_section *section, double start, const window *range) {
+    parent_map parent = {.outer = *range, .section = section};
+    parent.outer.from = fmax(range->from, start);
+    parent.outer.to = fmin(range->to, section->end);
+    if (parent.outer.from > parent.outer.to) {
         return true;
     }
-    const double first = snw_leg_time(leg, way.outer.from), last = snw_leg_time(leg, way.outer.to);
-    return visit_range(leg->curve,
-                       (window){fmin(first, last), fmax(first, last), leave_leg, &way, range->pieces}) &&
-           report(range, leg->end);
+    const double first = snw_section_time(section, parent.outer.from),
+                 last = snw_section_time(section, parent.outer.to);
+    return visit_range(section->curve, (window){fmin(first, last), fmax(first, last), report_from_section,
+                                                &parent, range->pieces}) &&
+           report(range, section->end);
 }
 
 static bool visit_plays(const sinew_curve *curve, const window *range) {
@@ -86,8 +89,8 @@ static bool visit_plays(const sinew_curve *curve, const window *range) {
         if (start > range->to) {
             break;
         }
-        const snw_leg leg = {curve->inner, start, play->start, 1, end, play->end, NULL};
-        if (!report(range, start) || !visit_leg(&leg, start, range)) {
+        const snw_section section = {curve->inner, start, play->start, 1, end, play->end, NULL};
+        if (!report(range, start) || !visit_section(&section, start, range)) {
             return false;
         }
     }
@@ -101,27 +104,27 @@ static double read_clock(const sinew_curve *clock, double seconds) {
 }
 
 /* Bisects for the moment at which the clock passes `inner_time`. */
-static bool leave_retiming(void *user, double inner_time) {
-    const passage *way = user;
-    double early = way->outer.from, late = way->outer.to;
-    const double first = read_clock(way->clock, early);
+static bool report_from_retiming(void *user, double inner_time) {
+    const parent_map *parent = user;
+    double early = parent->outer.from, late = parent->outer.to;
+    const double first = read_clock(parent->clock, early);
     for (int round = 0; round < 64; round++) {
-        const double middle = early + (late - early) / 2, time = read_clock(way->clock, middle);
+        const double middle = early + (late - early) / 2, time = read_clock(parent->clock, middle);
         const bool before = first < inner_time ? time < inner_time : first > inner_time && time > inner_time;
         *(before ? &early : &late) = middle;
     }
-    return report(&way->outer, first == inner_time ? early : late);
+    return report(&parent->outer, first == inner_time ? early : late);
 }
 
 static bool visit_retimed(const sinew_curve *curve, const window *range) {
     const sinew_curve_info *inner = &curve->inner->info;
-    passage way = {.outer = *range, .clock = curve->other};
+    parent_map parent = {.outer = *range, .clock = curve->other};
     for (size_t piece = 0; piece < range->pieces; piece++) {
-        way.outer.from = snw_even_time(range->from, range->to, piece, range->pieces);
-        way.outer.to = snw_even_time(range->from, range->to, piece + 1, range->pieces);
-        const double first = read_clock(way.clock, way.outer.from),
-                     last = read_clock(way.clock, way.outer.to);
-        const window passed = {fmin(first, last), fmax(first, last), leave_retiming, &way, 1};
+        parent.outer.from = snw_even_time(range->from, range->to, piece, range->pieces);
+        parent.outer.to = snw_even_time(range->from, range->to, piece + 1, range->pieces);
+        const double first = read_clock(parent.clock, parent.outer.from),
+                     last = read_clock(parent.clock, parent.outer.to);
+        const window passed = {fmin(first, last), fmax(first, last), report_from_retiming, &parent, 1};
         if (!isfinite(last - first) || first == last) {
             continue;
         }
@@ -144,9 +147,10 @@ static bool visit_range(const sinew_curve *curve, window range) {
     case SNW_CURVE_KEYS:
     case SNW_CURVE_CUBIC:
         return visit_segments(curve, &range);
-    case SNW_CURVE_LEGS:
-        return visit_leg(&curve->legs[0], curve->info.start, &range) &&
-               (curve->leg_count == 1 || visit_leg(&curve->legs[1], curve->legs[0].end, &range));
+    case SNW_CURVE_SECTIONS:
+        return visit_section(&curve->sections[0], curve->info.start, &range) &&
+               (curve->section_count == 1 ||
+                visit_section(&curve->sections[1], curve->sections[0].end, &range));
     case SNW_CURVE_REPEAT:
         return visit_plays(curve, &range);
     case SNW_CURVE_RETIME:

@@ -1,4 +1,4 @@
-/* Where a curve may turn sharply or jump, so that whoever fits keys to it can put one there. */
+/* Where a curve may have a corner or a jump, so that fitting can put a key there. */
 #ifndef SNW_CURVE_CORNERS_H
 #define SNW_CURVE_CORNERS_H
 

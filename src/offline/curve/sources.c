@@ -2,7 +2,6 @@
 #include "offline/curve/curve.h"
 #include "runtime/base/error.h"
 #include "runtime/math/easing.h"
-#include "runtime/math/quaternion.h"
 
 #include <inttypes.h>
 
@@ -37,7 +36,7 @@ sinew_status snw_curve_check_domain(double start, double end, sinew_error *error
     return SINEW_OK;
 }
 
-void snw_curve_settle(sinew_curve_kind kind, double *value) {
+void snw_curve_normalise(sinew_curve_kind kind, double *value) {
     if (kind == SINEW_CURVE_BOOLEAN) {
         *value = *value != 0;
     } else if (kind == SINEW_CURVE_ROTATION) {
@@ -72,12 +71,12 @@ static sinew_status copy_values(sinew_curve *curve, const sinew_curve_desc *desc
     const bool as_given = desc->source == SINEW_CURVE_HERMITE || desc->source == SINEW_CURVE_BEZIER;
     for (size_t i = 0; i < count; i += desc->source == SINEW_CURVE_BEZIER ? 3 : 1) {
         double *value = values + i * type.width;
-        if (type.kind == SINEW_CURVE_ROTATION && !isnormal(snw_curve_dot(value, value))) {
+        if (type.kind == SINEW_CURVE_ROTATION && !isnormal(snw_vec4_dot(value, value))) {
             return SNW_FAIL(error, SINEW_ERROR_INVALID, "value %zu is no rotation: its length is %g", i,
-                            sqrt(snw_curve_dot(value, value)));
+                            sqrt(snw_vec4_dot(value, value)));
         }
         if (!as_given) {
-            snw_curve_settle(type.kind, value);
+            snw_curve_normalise(type.kind, value);
         }
     }
     *out = values;
@@ -116,7 +115,7 @@ static sinew_status set_times(sinew_curve *curve, const sinew_curve_desc *desc, 
         curve->info.start = desc->times[0];
         curve->info.end = desc->times[last];
     } else if (isinf(desc->start) || isinf(desc->end)) {
-        return SNW_FAIL(error, SINEW_ERROR_INVALID, "keys cannot be spread over a domain that is not finite");
+        return SNW_FAIL(error, SINEW_ERROR_INVALID, "keys cannot be spaced over a domain that is not finite");
     }
     double *times = SNW_NEW(&curve->arena, double, last + 1);
     if (!times) {
@@ -175,6 +174,12 @@ static sinew_status build_source(sinew_curve *curve, const sinew_curve_desc *des
         .has_derivatives = desc->type.kind == SINEW_CURVE_NUMBERS || desc->type.kind == SINEW_CURVE_ROTATION,
     };
     SNW_TRY(snw_curve_type_resolve(&curve->info.type, error));
+    if (desc->easing.kind != SINEW_EASING_LINEAR && desc->source != SINEW_CURVE_KEYS) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "an easing needs the source SINEW_CURVE_KEYS");
+    }
+    if ((desc->tangents || desc->in_tangents) && desc->source != SINEW_CURVE_HERMITE) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "tangents need the source SINEW_CURVE_HERMITE");
+    }
     if (desc->source == SINEW_CURVE_CALLBACK) {
         if (!desc->callback) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the curve has no callback");
@@ -196,7 +201,8 @@ static sinew_status build_source(sinew_curve *curve, const sinew_curve_desc *des
 
 sinew_status sinew_curve_create(const sinew_curve_desc *desc, sinew_curve **out, sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
-    if (!desc || (uint32_t)desc->source > SINEW_CURVE_CALLBACK) {
+    SNW_REQUIRE(desc, error);
+    if ((uint32_t)desc->source > SINEW_CURVE_CALLBACK) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the curve has no known source");
     }
     sinew_curve *curve = snw_arena_object(desc->allocator, sizeof *curve);

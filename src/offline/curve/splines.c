@@ -12,7 +12,7 @@ static void prepare_points(sinew_curve_type type, const sinew_curve_desc *desc, 
     } else if (type.kind == SINEW_CURVE_ROTATION &&
                (desc->source == SINEW_CURVE_CATMULL_ROM || desc->source == SINEW_CURVE_B_SPLINE)) {
         for (size_t i = 1; i < desc->count; i++) {
-            const double sign = snw_curve_dot(points + 4 * (i - 1), points + 4 * i) < 0 ? -1 : 1;
+            const double sign = snw_vec4_dot(points + 4 * (i - 1), points + 4 * i) < 0 ? -1 : 1;
             for (size_t c = 0; c < 4; c++) {
                 points[4 * i + c] *= sign;
             }
@@ -50,12 +50,12 @@ static void segment_points(const sinew_curve *curve, const sinew_curve_desc *des
         const bool given = desc->source == SINEW_CURVE_HERMITE;
         const double *in_tangents = desc->in_tangents ? desc->in_tangents : desc->tangents;
         const double leaving = given ? desc->tangents[first] : slope_at(curve, points + c, segment);
-        const double reaching = given ? in_tangents[first + width] : slope_at(curve, points + c, segment + 1);
+        const double arriving = given ? in_tangents[first + width] : slope_at(curve, points + c, segment + 1);
         const double third = (curve->times[segment + 1] - curve->times[segment]) / 3;
         out[0] = points[first];
         out[3] = points[first + width];
         out[1] = out[0] + leaving * third;
-        out[2] = out[3] - reaching * third;
+        out[2] = out[3] - arriving * third;
     }
 }
 

@@ -25,6 +25,14 @@
 
 #define SNW_OUT_OF_MEMORY(error) SNW_FAIL(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory")
 
+/* Returns from the caller, naming the argument, when it is NULL. */
+#define SNW_REQUIRE(argument, error)                                                 \
+    do {                                                                             \
+        if (!(argument)) {                                                           \
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "`%s` is NULL", #argument); \
+        }                                                                            \
+    } while (0)
+
 /* Starts a function that makes an object: `*out` is NULL until it succeeds. */
 #define SNW_CLEAR_OUT(out, error)                                                               \
     do {                                                                                        \

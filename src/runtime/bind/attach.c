@@ -5,7 +5,10 @@
 
 #include <string.h>
 
-snw_shape snw_shape_of(snw_location location, sinew_field_kind kind) {
+snw_shape snw_shape_of(snw_location location, sinew_field_kind kind, bool is_item) {
+    if (is_item && kind != SINEW_FIELD_BOOL) {
+        return kind == SINEW_FIELD_FLOAT ? SNW_SHAPE_FLOAT_ITEM : SNW_SHAPE_OTHER_ITEM;
+    }
     if (kind == SINEW_FIELD_FLOAT && location.stride != 1) {
         return location.width == 3 ? SNW_SHAPE_ROWS3 : SNW_SHAPE_ROWS4;
     }
@@ -39,7 +42,7 @@ static sinew_status check_fit(const snw_slot *slot, sinew_error *error) {
                     location.width);
 }
 
-static sinew_status settle_color(const sinew_rig *rig, snw_slot *slot, sinew_error *error) {
+static sinew_status check_color_space(const sinew_rig *rig, snw_slot *slot, sinew_error *error) {
     snw_leaf *leaf = &slot->leaf;
     if (leaf->kind != SINEW_FIELD_COLOR || slot->channel.path != SINEW_PATH_PROPERTY) {
         return SINEW_OK;
@@ -61,11 +64,11 @@ static sinew_status bind_slot(sinew_binding *binding, uint32_t index, const sine
     snw_leaf *leaf = &slot->leaf;
     SNW_TRY(snw_path_resolve(slot->link.path, type, object, binding->user, leaf, error));
     SNW_TRY(check_fit(slot, error));
-    SNW_TRY(settle_color(binding->rig, slot, error));
+    SNW_TRY(check_color_space(binding->rig, slot, error));
     if (leaf->kind == SINEW_FIELD_COLOR && leaf->space == leaf->mixed) {
         leaf->kind = SINEW_FIELD_FLOAT;
     }
-    slot->shape = snw_shape_of(slot->location, leaf->kind);
+    slot->shape = snw_shape_of(slot->location, leaf->kind, leaf->is_item);
     snw_stores *stores = &binding->stores[slot->shape];
     slot->position = stores->count++;
     stores->to[slot->position] = leaf->address;
@@ -109,9 +112,9 @@ void sinew_binding_detach(sinew_binding *binding, uint64_t target, const sinew_t
 
 sinew_status sinew_binding_attach(sinew_binding *binding, uint64_t target, const sinew_type *type,
                                   void *object, sinew_error *error) {
-    if (!binding || !type || !type->name) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the binding, the type or its name is NULL");
-    }
+    SNW_REQUIRE(binding, error);
+    SNW_REQUIRE(type, error);
+    SNW_REQUIRE(type->name, error);
     /* The earlier object may be gone already, so no failure keeps it. */
     sinew_binding_detach(binding, target, type);
     if (!object) {

@@ -16,6 +16,9 @@ typedef enum snw_shape {
     SNW_SHAPE_BOOL,
     SNW_SHAPE_DOUBLE1,
     SNW_SHAPE_OTHER, /* Written by way of its slot. */
+    /* One item of an array or a vector. These are written last, so that they win over the whole. */
+    SNW_SHAPE_FLOAT_ITEM,
+    SNW_SHAPE_OTHER_ITEM,
     SNW_SHAPE_COUNT
 } snw_shape;
 
@@ -58,6 +61,6 @@ static inline uint64_t snw_component_key(uint64_t target, const char *type_name,
 }
 
 /* The list for a value that goes to a field of that kind. */
-snw_shape snw_shape_of(snw_location location, sinew_field_kind kind);
+snw_shape snw_shape_of(snw_location location, sinew_field_kind kind, bool is_item);
 
 #endif

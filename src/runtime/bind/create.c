@@ -155,10 +155,11 @@ static void make_room_for_stores(sinew_binding *binding) {
     uint32_t room[SNW_SHAPE_COUNT] = {0};
     for (uint32_t i = 0; i < binding->slot_count; i++) {
         const snw_location location = binding->slots[i].location;
-        room[snw_shape_of(location,
-                          location.type == SINEW_VALUE_BOOL ? SINEW_FIELD_BOOL : SINEW_FIELD_FLOAT)]++;
+        room[snw_shape_of(location, location.type == SINEW_VALUE_BOOL ? SINEW_FIELD_BOOL : SINEW_FIELD_FLOAT,
+                          false)]++;
     }
-    room[SNW_SHAPE_DOUBLE1] = room[SNW_SHAPE_FLOAT1];
+    room[SNW_SHAPE_DOUBLE1] = room[SNW_SHAPE_FLOAT_ITEM] = room[SNW_SHAPE_OTHER_ITEM] =
+        room[SNW_SHAPE_FLOAT1];
     room[SNW_SHAPE_OTHER] = binding->slot_count;
     for (size_t shape = 0; shape < SNW_SHAPE_COUNT; shape++) {
         binding->stores[shape].to = SNW_NEW(&binding->arena, void *, room[shape]);
@@ -184,8 +185,10 @@ static sinew_status build(sinew_binding *binding, const sinew_binding_desc *desc
 
 sinew_status sinew_binding_create(const sinew_binding_desc *desc, sinew_binding **out, sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
-    if (!desc || !!desc->graph + !!desc->clip + !!desc->rig != 1) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "a binding needs one of a graph, a clip or a rig");
+    SNW_REQUIRE(desc, error);
+    if (!!desc->graph + !!desc->clip + !!desc->rig != 1) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "a binding needs exactly one of a graph, a clip or a rig");
     }
     for (uint32_t i = 0; i < desc->route_count; i++) {
         if (!desc->routes || !desc->routes[i].from) {

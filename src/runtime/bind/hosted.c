@@ -27,9 +27,9 @@ static float read_number(const snw_leaf *leaf, size_t index) {
 
 static sinew_status describe(const sinew_host_property *hosted, snw_arena *arena, sinew_property *out,
                              sinew_error *error) {
-    if (!hosted->path || !hosted->type || !hosted->type->name) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "a host's property has no path or no type");
-    }
+    SNW_REQUIRE(hosted->path, error);
+    SNW_REQUIRE(hosted->type, error);
+    SNW_REQUIRE(hosted->type->name, error);
     snw_leaf leaf;
     SNW_TRY(snw_path_resolve(hosted->path, hosted->type, (void *)hosted->object, hosted->user, &leaf, error));
     if (!leaf.width || leaf.width > UINT32_MAX || (leaf.type == SINEW_VALUE_BOOL && leaf.width > 1)) {
@@ -85,9 +85,12 @@ sinew_status sinew_rig_create_hosted(const sinew_rig_desc *desc, const sinew_hos
                                      uint32_t count, sinew_rig **out, sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
     sinew_rig_desc whole = desc ? *desc : (sinew_rig_desc){0};
-    if ((count && !hosted) || (whole.property_count && !whole.properties) ||
-        count > UINT32_MAX - whole.property_count) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the properties are NULL, or too many");
+    const char *fault = count && !hosted                            ? "`hosted` is NULL"
+                        : whole.property_count && !whole.properties ? "`desc->properties` is NULL"
+                        : count > UINT32_MAX - whole.property_count ? "there are too many properties"
+                                                                    : NULL;
+    if (fault) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "%s", fault);
     }
     snw_arena arena = snw_arena_make(whole.allocator);
     sinew_status status = add_properties(&whole, hosted, count, &arena, error);

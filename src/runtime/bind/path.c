@@ -1,3 +1,4 @@
+/* Follows a path one segment at a time. Each failure names the segment. */
 #include "runtime/bind/path.h"
 
 #include "runtime/base/error.h"
@@ -5,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The place that a path has reached: `count` items of a field, or the object at its start. */
+/* How far a path has been followed: `count` items of a field, or the object at its start. */
 typedef struct cursor {
     const char *path;
     const char *segment, *end; /* The segment that is being followed. */
@@ -226,7 +227,7 @@ static sinew_status take_segment(cursor *at) {
 static snw_leaf leaf_at(const cursor *at) {
     const sinew_field *field = at->field;
     snw_leaf leaf = {at->address,  at->kind,     field->value_type, at->count,
-                     field->space, field->mixed, field->set};
+                     field->space, field->mixed, field->set,        at->is_item};
     if (at->kind == SINEW_FIELD_ROTATION) {
         leaf.kind = at->item_size == sizeof(float) ? SINEW_FIELD_FLOAT : SINEW_FIELD_DOUBLE;
         leaf.type = SINEW_VALUE_ROTATION;

@@ -15,6 +15,7 @@ typedef struct snw_leaf {
     size_t width;
     sinew_color_space space, mixed;
     sinew_setter set;
+    bool is_item; /* Of an array or a vector. */
 } snw_leaf;
 
 /* The length of the type's name that starts a path. */

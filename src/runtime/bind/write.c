@@ -92,14 +92,22 @@ static void store_other(const snw_slot *slot, const float *values, void *user) {
     }
 }
 
+static void store_others(const sinew_binding *binding, const snw_stores *stores, const float *values) {
+    for (size_t i = 0; i < stores->count; i++) {
+        store_other(&binding->slots[stores->slots[i]], values, binding->user);
+    }
+}
+
 sinew_status sinew_binding_write(sinew_binding *binding, const sinew_pose *pose, sinew_error *error) {
-    if (!binding || !pose || pose->rig != binding->rig) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the binding or the pose is NULL, or of another rig");
+    SNW_REQUIRE(binding, error);
+    SNW_REQUIRE(pose, error);
+    if (pose->rig != binding->rig) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the pose is of another rig than the binding");
     }
     const float *values = snw_pose_const_values(pose);
     const snw_stores *stores = binding->stores;
-    /* The lists are in much the same order of objects. Taking a part of each in turn finds an object still in
-     * the cache for its next field. */
+    /* The lists are in much the same order of objects. Taking a part of each at a time finds an object still
+     * in the cache for its next field. */
     const uint32_t passes = binding->slot_count / STORES_IN_A_PASS + 1;
     for (uint32_t pass = 0; pass < passes; pass++) {
         store_floats(part_of(&stores[SNW_SHAPE_FLOAT4], pass, passes), values, 4);
@@ -111,17 +119,18 @@ sinew_status sinew_binding_write(sinew_binding *binding, const sinew_pose *pose,
         store_bools(part_of(&stores[SNW_SHAPE_BOOL], pass, passes), values);
         store_doubles(part_of(&stores[SNW_SHAPE_DOUBLE1], pass, passes), values);
     }
-    for (size_t i = 0; i < stores[SNW_SHAPE_OTHER].count; i++) {
-        store_other(&binding->slots[stores[SNW_SHAPE_OTHER].slots[i]], values, binding->user);
-    }
+    store_others(binding, &stores[SNW_SHAPE_OTHER], values);
+    store_floats(stores[SNW_SHAPE_FLOAT_ITEM], values, 1);
+    store_others(binding, &stores[SNW_SHAPE_OTHER_ITEM], values);
     return SINEW_OK;
 }
 
 sinew_status sinew_binding_update(sinew_binding *binding, sinew_player *player, double seconds,
                                   sinew_error *error) {
-    if (!binding || !player || player->graph != binding->graph) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "an argument is NULL, or the binding was not made from the player's graph");
+    SNW_REQUIRE(binding, error);
+    SNW_REQUIRE(player, error);
+    if (player->graph != binding->graph) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the binding was not made from the player's graph");
     }
     const sinew_output output = {.poses = &binding->pose};
     SNW_TRY(sinew_update_players(&player, 0, 1, seconds, &output, binding->scratch, error));

@@ -1,5 +1,5 @@
 /* A skinned vertex is a weighted mean of where each of its joints would take it, so it lies within the box
- * around those places. Each joint keeps a box of its vertices, which morph targets widen by the range of
+ * around those positions. Each joint keeps a box of its vertices, which morph targets widen by the range of
  * their differences. */
 #include "runtime/base/error.h"
 #include "runtime/base/values.h"
@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* The share of the numbers summed that covers the kernel's rounding. */
+/* The fraction of the numbers summed that covers the kernel's rounding. */
 #define ROUNDING 2e-6
 
 static void include(sinew_box *box, const float point[3]) {
@@ -59,7 +59,7 @@ void snw_morph_range_add(snw_morph_range *range, const sinew_box *box, double le
 }
 
 static void include_moved(sinew_box *out, const sinew_box *box, const snw_morph_range *morph,
-                          const sinew_deformation *deformation, uint32_t joint) {
+                          const snw_deformation *deformation, uint32_t joint) {
     if (box->min[0] > box->max[0]) {
         return;
     }
@@ -68,17 +68,17 @@ static void include_moved(sinew_box *out, const sinew_box *box, const snw_morph_
     float corners[2][3];
     for (int r = 0; r < 3; r++) {
         double centre = rows[4 * r + 3];
-        double reach = 0;
+        double extent = 0;
         double size = fabs(centre);
         for (int c = 0; c < 3; c++) {
             const double low = box->min[c] + morph->low[c];
             const double high = box->max[c] + morph->high[c];
             centre += rows[4 * r + c] * (low + high) / 2;
-            reach += fabsf(rows[4 * r + c]) * (high - low) / 2;
+            extent += fabsf(rows[4 * r + c]) * (high - low) / 2;
             size += fabsf(rows[4 * r + c]) * (fabs(low) + fabs(high));
         }
-        corners[0][r] = (float)snw_within_floats(centre - reach - ROUNDING * size);
-        corners[1][r] = (float)snw_within_floats(centre + reach + ROUNDING * size);
+        corners[0][r] = (float)snw_within_floats(centre - extent - ROUNDING * size);
+        corners[1][r] = (float)snw_within_floats(centre + extent + ROUNDING * size);
     }
     include(out, corners[0]);
     include(out, corners[1]);
@@ -86,21 +86,18 @@ static void include_moved(sinew_box *out, const sinew_box *box, const snw_morph_
 
 sinew_status sinew_mesh_bounds(const sinew_mesh *mesh, const sinew_deformation *deformation, sinew_box *out,
                                sinew_error *error) {
-    sinew_deformation checked;
-    SNW_TRY(snw_deformation_check(mesh, deformation, &checked, error));
-    if (!out) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "`out` is NULL");
-    }
+    snw_deformation checked;
+    SNW_TRY(snw_deformation_resolve(mesh, deformation, &checked, error));
+    SNW_REQUIRE(out, error);
     snw_morph_range morph = {{0}, {0}};
     for (uint32_t t = 0; checked.weights && t < mesh->desc.target_count; t++) {
         if (checked.weights[t] != 0) {
             snw_morph_range_add(&morph, &mesh->target_boxes[t], checked.weights[t], checked.weights[t]);
         }
     }
-    const uint32_t given = checked.palette ? checked.joint_count : 0;
     *out = SNW_EMPTY_BOX;
     for (uint32_t joint = 0; joint < mesh->joint_count; joint++) {
-        include_moved(out, &mesh->joint_boxes[joint], &morph, &checked, joint < given ? joint : SINEW_NONE);
+        include_moved(out, &mesh->joint_boxes[joint], &morph, &checked, joint);
     }
     include_moved(out, &mesh->unweighted, &morph, &checked, SINEW_NONE);
     return SINEW_OK;

@@ -1,16 +1,16 @@
 /* Bounds a mesh over a whole clip. For a span of time, each node gets its matrix in the middle and a limit on
- * how far it strays from that, carried down the hierarchy. A span is split while its box reaches well past
+ * how far it moves from that, carried down the hierarchy. A span is split while its box extends well past
  * the poses seen so far, so the work goes to the extremes of the motion. */
 #include "runtime/base/error.h"
 #include "runtime/base/values.h"
 #include "runtime/clip/clip.h"
 #include "runtime/deform/mesh.h"
-#include "runtime/deform/spread.h"
+#include "runtime/deform/track_range.h"
 #include "runtime/math/affine.h"
 #include "runtime/pose/skin.h"
 
-#define SLACK 0.005   /* How far a span may reach past the poses, as a share of their longest side. */
-#define ROUNDING 2e-6 /* Of one product of matrices in floats, as a share of the numbers summed. */
+#define SLACK 0.005   /* How far a span may extend past the poses, as a fraction of their longest side. */
+#define ROUNDING 2e-6 /* Of one product of matrices in floats, as a fraction of the numbers summed. */
 
 /* The search stops splitting after so many spans; the box then still holds, but is looser. */
 enum {
@@ -18,17 +18,18 @@ enum {
     SPANS_PER_KEY = 4
 };
 
-/* A matrix that may be off: by `shift` at the origin, and by `stretch` more for each unit away from it. */
-typedef struct loose_matrix {
+/* A matrix with a bound on its error: `shift` at the origin, and `stretch` more for each unit away from it.
+ */
+typedef struct bounded_matrix {
     snw_affine matrix;
     double stretch, shift;
-} loose_matrix;
+} bounded_matrix;
 
-static const loose_matrix identity = {.matrix = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
+static const bounded_matrix identity = {.matrix = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
 
 typedef struct moving_node {
     const sinew_track *tracks[3]; /* By path; NULL at rest. */
-    loose_matrix world;
+    bounded_matrix world;
     bool is_needed;
 } moving_node;
 
@@ -48,41 +49,41 @@ typedef struct search {
     size_t track_count;
 } search;
 
-static double offset(const loose_matrix *m) {
+static double offset(const bounded_matrix *m) {
     return snw_vec3_length(snw_affine_column(&m->matrix, 3));
 }
 
-static loose_matrix product(const loose_matrix *a, const loose_matrix *b) {
+static bounded_matrix product(const bounded_matrix *a, const bounded_matrix *b) {
     const double a_scale = snw_affine_max_scale(&a->matrix);
     const double stretch = a->stretch + ROUNDING * a_scale;
-    return (loose_matrix){
+    return (bounded_matrix){
         .matrix = snw_affine_product(&a->matrix, &b->matrix),
         .stretch = stretch * (snw_affine_max_scale(&b->matrix) + b->stretch) + a_scale * b->stretch,
         .shift = a->shift + ROUNDING * offset(a) + stretch * (offset(b) + b->shift) + a_scale * b->shift};
 }
 
-static snw_spread part_during(const search *s, uint32_t node, sinew_path path, snw_time_span span) {
+static snw_track_range part_during(const search *s, uint32_t node, sinew_path path, snw_time_span span) {
     const sinew_track *track = s->nodes[node].tracks[path];
     if (track) {
-        return snw_track_spread(track, 0, track->width, span);
+        return snw_track_range_during(track, 0, track->width, span);
     }
     snw_location location;
     float rest[4] = {0};
     snw_rig_locate(s->mesh->rig, path, node, 0, &location);
     snw_location_read(location, s->mesh->rig->rest, rest);
-    return (snw_spread){{rest[0], rest[1], rest[2], rest[3]}, 0};
+    return (snw_track_range){{rest[0], rest[1], rest[2], rest[3]}, 0};
 }
 
-static loose_matrix local_during(const search *s, uint32_t node, snw_time_span span) {
-    const snw_spread translation = part_during(s, node, SINEW_PATH_TRANSLATION, span);
-    const snw_spread rotation = part_during(s, node, SINEW_PATH_ROTATION, span);
-    const snw_spread scale = part_during(s, node, SINEW_PATH_SCALE, span);
-    loose_matrix out = {.matrix = snw_affine_from_trs(translation.middle, rotation.middle, scale.middle),
-                        .shift = translation.radius};
+static bounded_matrix local_during(const search *s, uint32_t node, snw_time_span span) {
+    const snw_track_range translation = part_during(s, node, SINEW_PATH_TRANSLATION, span);
+    const snw_track_range rotation = part_during(s, node, SINEW_PATH_ROTATION, span);
+    const snw_track_range scale = part_during(s, node, SINEW_PATH_SCALE, span);
+    bounded_matrix out = {.matrix = snw_affine_from_trs(translation.middle, rotation.middle, scale.middle),
+                          .shift = translation.radius};
     out.stretch = scale.radius + rotation.radius * snw_affine_max_scale(&out.matrix);
     const float *shear = s->mesh->rig->layout[node].shear;
     if (shear) {
-        const loose_matrix after = {.matrix = snw_affine_from_rows(shear)};
+        const bounded_matrix after = {.matrix = snw_affine_from_rows(shear)};
         out = product(&out, &after);
     }
     return out;
@@ -93,9 +94,9 @@ static snw_morph_range morph_during(const search *s, snw_time_span span) {
     snw_morph_range range = {{0}, {0}};
     for (uint32_t t = 0; t < s->weight_count; t++) {
         const moving_weight *from = &s->weights[t];
-        const snw_spread weight = from->track
-                                      ? snw_track_spread(from->track, from->component, 1, span)
-                                      : (snw_spread){{rig->rest[rig->layout[s->node].weights + t]}, 0};
+        const snw_track_range weight =
+            from->track ? snw_track_range_during(from->track, from->component, 1, span)
+                        : (snw_track_range){{rig->rest[rig->layout[s->node].weights + t]}, 0};
         snw_morph_range_add(&range, &s->mesh->target_boxes[t], weight.middle[0] - weight.radius,
                             weight.middle[0] + weight.radius);
     }
@@ -108,7 +109,7 @@ static void include_moved(sinew_box *out, const search *s, const sinew_box *box,
     if (box->min[0] > box->max[0]) {
         return;
     }
-    loose_matrix cube = identity; /* Takes the cube from -1 to 1 to the box. */
+    bounded_matrix cube = identity; /* Takes the cube from -1 to 1 to the box. */
     for (int c = 0; c < 3; c++) {
         const double low = box->min[c] + morph->low[c];
         const double high = box->max[c] + morph->high[c];
@@ -116,10 +117,10 @@ static void include_moved(sinew_box *out, const search *s, const sinew_box *box,
         cube.matrix.rows[c][3] = (high + low) / 2;
     }
     uint32_t node = s->node;
-    if (s->skin && joint < s->skin->desc.joint_count) {
+    if (s->skin && joint != SINEW_NONE) {
         node = s->skin->desc.joints[joint];
         if (s->skin->desc.inverse_binds) {
-            const loose_matrix bind = {
+            const bounded_matrix bind = {
                 .matrix = snw_affine_from_columns(s->skin->desc.inverse_binds + 16 * (size_t)joint)};
             cube = product(&bind, &cube);
         }
@@ -141,7 +142,7 @@ static sinew_box include_span(sinew_box box, const search *s, snw_time_span span
         const uint32_t node = rig->parents_first[i];
         const uint32_t parent = rig->nodes[node].parent;
         if (s->nodes[node].is_needed) {
-            const loose_matrix local = local_during(s, node, span);
+            const bounded_matrix local = local_during(s, node, span);
             s->nodes[node].world = parent == SINEW_NONE ? local : product(&s->nodes[parent].world, &local);
         }
     }
@@ -176,7 +177,7 @@ static double split_time(const search *s, snw_time_span span) {
     return split;
 }
 
-static void need(search *s, uint32_t node) {
+static void mark_needed(search *s, uint32_t node) {
     for (; node != SINEW_NONE && !s->nodes[node].is_needed; node = s->mesh->rig->nodes[node].parent) {
         s->nodes[node].is_needed = true;
     }
@@ -205,9 +206,9 @@ static bool prepare(search *s, const sinew_clip *clip, snw_arena *arena) {
     if (!s->nodes || !s->weights || !s->tracks) {
         return false;
     }
-    need(s, s->node);
-    for (uint32_t i = 0; s->skin && i < s->skin->desc.joint_count && i < s->mesh->joint_count; i++) {
-        need(s, s->skin->desc.joints[i]);
+    mark_needed(s, s->node);
+    for (uint32_t i = 0; s->skin && i < s->mesh->joint_count; i++) {
+        mark_needed(s, s->skin->desc.joints[i]);
     }
     for (uint32_t i = 0; i < clip->track_count; i++) {
         add_track(s, &clip->tracks[i]);
@@ -254,12 +255,14 @@ static bool sweep(const search *s, snw_arena *arena, sinew_box *out) {
 
 sinew_status sinew_mesh_clip_bounds(const sinew_mesh *mesh, uint32_t node, const sinew_skin *skin,
                                     const sinew_clip *clip, sinew_box *out, sinew_error *error) {
-    sinew_deformation unused;
-    SNW_TRY(snw_deformation_check(mesh, &(sinew_deformation){0}, &unused, error));
-    if (!clip || !out || clip->rig != mesh->rig || (skin && skin->rig != mesh->rig)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "the clip or `out` is NULL, or the mesh, the skin and the clip are not of one rig");
+    SNW_TRY(snw_mesh_check_available(mesh, error));
+    SNW_REQUIRE(clip, error);
+    SNW_REQUIRE(out, error);
+    if (clip->rig != mesh->rig || (skin && skin->rig != mesh->rig)) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the %s is of another rig than the mesh",
+                        clip->rig != mesh->rig ? "clip" : "skin");
     }
+    SNW_TRY(skin ? snw_mesh_check_joint_count(mesh, skin->desc.joint_count, error) : SINEW_OK);
     if (node != SINEW_NONE && node >= mesh->rig->node_count) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the rig has no node %u", node);
     }

@@ -1,5 +1,5 @@
 /* Morphs and skins vertices. Each vertex's matrices are blended whole; the blends are then transposed, and
- * the rest runs a lane per vertex. A chunk goes through each stage in turn, which keeps the loops short and
+ * the rest runs a lane per vertex. A chunk goes through one stage at a time, which keeps the loops short and
  * in the cache. */
 #include "runtime/deform/mesh.h"
 #include "runtime/math/lanes.h"
@@ -9,7 +9,7 @@
 enum {
     CHUNK_BLOCKS = 16,
     CHUNK = CHUNK_BLOCKS * SNW_ROW,
-    /* After the matrices, the place of the handedness holds a number whose sign each normal must take. */
+    /* After the matrices, the row of the handedness holds a number whose sign each normal must take. */
     SIGN_ROW = SNW_MOST_VERTEX_ROWS - 1,
     MOVED_FLOATS = SNW_MOST_VERTEX_ROWS * SNW_ROW,
     PARTS = SNW_STAGED_FLOATS / LANES
@@ -60,7 +60,7 @@ typedef struct influences {
 SNW_INLINE packed blend_vertex(influences of, size_t count, size_t vertex) {
     const uint32_t *matrices = of.matrices + vertex * count;
     const float *weights = of.weights + vertex * count;
-    const lanes four = lanes_repeat_quad(weights); /* Loads are what this is short of. */
+    const lanes four = lanes_repeat_quad(weights); /* One load for four weights: loads limit this loop. */
     packed sum;
     for (size_t i = 0; i < PARTS; i++) {
         sum.part[i] = lanes_load(of.staged + matrices[0] + i * LANES);
@@ -105,31 +105,14 @@ SNW_INLINE matrix node_matrix(const float *staged) {
     return (matrix){uniform_row(staged), uniform_row(staged + 4), uniform_row(staged + 8)};
 }
 
-/* `total` is the weight of the joints that exist. */
-static lanes4 make_up(lanes4 row, lanes total, lanes4 node) {
-    const lanes least = lanes_splat(1e-30F);
-    const lanes has_joints = lanes_less(least, total);
-    const lanes4 from_node = lanes4_scale(node, lanes_select(has_joints, lanes_splat(0), lanes_splat(1)));
-    return lanes4_add_scaled(
-        from_node, row,
-        lanes_select(has_joints, lanes_div(lanes_splat(1), lanes_max(total, least)), lanes_splat(0)));
-}
-
-SNW_INLINE matrix blend(influences of, size_t count, size_t first, bool lacks_joints) {
+SNW_INLINE matrix blend(influences of, size_t count, size_t first) {
     const lanes4 a = blend_quads(of, count, first);
     const lanes4 b = blend_quads(of, count, first + 1);
     const lanes4 c = blend_quads(of, count, first + 2);
     const lanes4 d = blend_quads(of, count, first + 3);
-    const matrix sum = {lanes4_transpose((lanes4){a.x, b.x, c.x, d.x}),
-                        lanes4_transpose((lanes4){a.y, b.y, c.y, d.y}),
-                        lanes4_transpose((lanes4){a.z, b.z, c.z, d.z})};
-    if (!lacks_joints) {
-        return sum;
-    }
-    const lanes total = lanes4_transpose((lanes4){a.w, b.w, c.w, d.w}).x;
-    const matrix node = node_matrix(of.staged);
-    return (matrix){make_up(sum.x, total, node.x), make_up(sum.y, total, node.y),
-                    make_up(sum.z, total, node.z)};
+    return (matrix){lanes4_transpose((lanes4){a.x, b.x, c.x, d.x}),
+                    lanes4_transpose((lanes4){a.y, b.y, c.y, d.y}),
+                    lanes4_transpose((lanes4){a.z, b.z, c.z, d.z})};
 }
 
 SNW_INLINE vector load_vector(const float *rows) {
@@ -144,7 +127,7 @@ SNW_INLINE lanes dot(vector a, vector b) {
     return lanes_fma(a.z, b.z, lanes_fma(a.y, b.y, lanes_mul(a.x, b.x)));
 }
 
-SNW_INLINE lanes place(lanes4 row, vector p) {
+SNW_INLINE lanes dot_point(lanes4 row, vector p) {
     return lanes_fma(row.z, p.z, lanes_fma(row.y, p.y, lanes_fma(row.x, p.x, row.w)));
 }
 
@@ -162,14 +145,14 @@ SNW_INLINE vector select_vector(lanes mask, vector yes, vector no) {
                     lanes_select(mask, yes.z, no.z)};
 }
 
-/* For directions whose squares a float cannot hold. Where there is nothing left, `unturned` stands in. */
-static vector rescue(vector v, vector unturned) {
+/* For directions whose squares a float cannot hold. Where there is nothing left, `original` stands in. */
+static vector rescale(vector v, vector original) {
     const lanes largest = lanes_max(lanes_abs(v.x), lanes_max(lanes_abs(v.y), lanes_abs(v.z)));
     const lanes sum = lanes_add(lanes_abs(v.x), lanes_add(lanes_abs(v.y), lanes_abs(v.z)));
     const lanes least = lanes_splat(1e-37F);
     v = select_vector(lanes_less(least, largest),
-                      scaled(v, lanes_div(lanes_splat(1), lanes_max(largest, least))), unturned);
-    return select_vector(lanes_less(sum, lanes_splat(1e37F)), v, unturned);
+                      scaled(v, lanes_div(lanes_splat(1), lanes_max(largest, least))), original);
+    return select_vector(lanes_less(sum, lanes_splat(1e37F)), v, original);
 }
 
 /* Never 0, so that nothing divides by it. */
@@ -177,8 +160,8 @@ SNW_INLINE lanes square_of(vector v) {
     return lanes_fma(v.z, v.z, lanes_fma(v.y, v.y, lanes_fma(v.x, v.x, lanes_splat(FLT_MIN))));
 }
 
-/* Whether squares from `least` to `most` kept their digits. A NaN did not. */
-SNW_INLINE lanes are_plain(lanes least, lanes most) {
+/* Whether squares from `least` to `most` neither underflowed nor overflowed. False for NaN. */
+SNW_INLINE lanes are_in_range(lanes least, lanes most) {
     return lanes_select(lanes_less(most, lanes_splat(1e30F)), lanes_less(lanes_splat(1e-30F), least),
                         lanes_splat(0));
 }
@@ -189,20 +172,20 @@ SNW_INLINE void store_vector(float *rows, vector v) {
     lanes_store(rows + 2 * SNW_ROW, v.z);
 }
 
-typedef struct needs {
+typedef struct wanted_outputs {
     bool positions, normals, tangents;
     bool has_flat_matrix;
-} needs;
+} wanted_outputs;
 
 SNW_INLINE lanes length_of(vector v) {
     return lanes_sqrt(dot(v, v));
 }
 
 /* From a block's rows to the same rows at `to`, by `factor` times `m`. Directions come at any length. */
-SNW_INLINE void transform(const float *rows, matrix m, lanes factor, needs wanted, float *to) {
+SNW_INLINE void transform(const float *rows, matrix m, lanes factor, wanted_outputs wanted, float *to) {
     if (wanted.positions) {
         const vector p = load_vector(rows);
-        store_vector(to, scaled((vector){place(m.x, p), place(m.y, p), place(m.z, p)}, factor));
+        store_vector(to, scaled((vector){dot_point(m.x, p), dot_point(m.y, p), dot_point(m.z, p)}, factor));
     }
     const vector x = axes_of(m.x);
     const vector y = axes_of(m.y);
@@ -246,10 +229,10 @@ typedef struct cursor {
     float *to;
 } cursor;
 
-SNW_INLINE void skin_next(cursor *at, size_t block_floats, size_t count, bool lacks_joints, needs wanted) {
+SNW_INLINE void skin_next(cursor *at, size_t block_floats, size_t count, wanted_outputs wanted) {
     for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
-        const lanes factor = lacks_joints ? lanes_splat(1) : lanes_load(at->of.heaviest + lane);
-        transform(at->rows + lane, blend(at->of, count, lane, lacks_joints), factor, wanted, at->to + lane);
+        const lanes factor = lanes_load(at->of.heaviest + lane);
+        transform(at->rows + lane, blend(at->of, count, lane), factor, wanted, at->to + lane);
     }
     at->of.matrices += count * SNW_ROW;
     at->of.weights += count * SNW_ROW;
@@ -259,35 +242,36 @@ SNW_INLINE void skin_next(cursor *at, size_t block_floats, size_t count, bool la
     at->to += MOVED_FLOATS;
 }
 
-static needs needs_of(const snw_deform_job *job) {
-    return (needs){job->outputs[0].data, job->outputs[1].data, job->outputs[2].data, job->has_flat_matrix};
+static wanted_outputs outputs_of(const snw_deform_job *job) {
+    return (wanted_outputs){job->outputs[0].data, job->outputs[1].data, job->outputs[2].data,
+                            job->has_flat_matrix};
 }
 
 static influences skin_chunk(const snw_deform_job *job, influences of, const chunk *part) {
-    const needs wanted = needs_of(job);
+    const wanted_outputs wanted = outputs_of(job);
     const size_t block_floats = part->block_floats;
     const uint32_t *end = job->blocks->influence_counts + part->end;
     cursor at = {of, job->blocks->influence_counts + part->first, part->rows, part->moved};
-    if (job->lacks_joints || wanted.has_flat_matrix || !wanted.positions) {
+    if (wanted.has_flat_matrix || !wanted.positions) {
         while (at.count < end) {
-            skin_next(&at, block_floats, *at.count, job->lacks_joints, wanted);
+            skin_next(&at, block_floats, *at.count, wanted);
         }
     }
     /* Even untaken branches cost the usual loop a tenth of its speed. */
     while (at.count < end) {
         while (wanted.normals && at.count < end && *at.count == 4) {
-            skin_next(&at, block_floats, 4, false, (needs){true, true, wanted.tangents, false});
+            skin_next(&at, block_floats, 4, (wanted_outputs){true, true, wanted.tangents, false});
         }
         if (at.count < end) {
-            skin_next(&at, block_floats, *at.count, false,
-                      (needs){true, wanted.normals, wanted.tangents, false});
+            skin_next(&at, block_floats, *at.count,
+                      (wanted_outputs){true, wanted.normals, wanted.tangents, false});
         }
     }
     return at.of;
 }
 
 static void move_with_node(const snw_deform_job *job, const chunk *part) {
-    const needs wanted = needs_of(job);
+    const wanted_outputs wanted = outputs_of(job);
     const matrix node = node_matrix(job->staged);
     for (size_t block = 0; block < part->end - part->first; block++) {
         for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
@@ -312,8 +296,8 @@ typedef enum attribute {
     TANGENTS
 } attribute;
 
-/* Stores whole blocks side by side. False if a direction was too long or too short, and needs care. */
-SNW_INLINE bool store_blocks(const chunk *part, attribute which, bool with_care, float *to) {
+/* Stores whole blocks side by side. False if a direction was too long or too short, and must be rescaled. */
+SNW_INLINE bool store_blocks(const chunk *part, attribute which, bool rescales, float *to) {
     const size_t block_floats = part->block_floats;
     const float *rows = part->rows + 3 * (size_t)which * SNW_ROW;
     const float *end = part->moved + (part->end - part->first) * MOVED_FLOATS;
@@ -327,9 +311,9 @@ SNW_INLINE bool store_blocks(const chunk *part, attribute which, bool with_care,
                 lanes square = square_of(v);
                 lanes sign =
                     which == NORMALS ? lanes_flip(one, lanes_load(moved + SIGN_ROW * SNW_ROW + lane)) : one;
-                if (with_care) {
+                if (rescales) {
                     v = scaled(v, sign);
-                    v = select_vector(are_plain(square, square), v, rescue(v, load_vector(rows + lane)));
+                    v = select_vector(are_in_range(square, square), v, rescale(v, load_vector(rows + lane)));
                     square = square_of(v);
                     sign = one;
                 }
@@ -344,7 +328,7 @@ SNW_INLINE bool store_blocks(const chunk *part, attribute which, bool with_care,
             }
         }
     }
-    return lanes_all(are_plain(least, sum));
+    return lanes_all(are_in_range(least, sum));
 }
 
 SNW_INLINE void write_attribute(const snw_deform_job *job, const chunk *part, attribute which) {

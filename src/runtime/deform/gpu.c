@@ -34,7 +34,7 @@ static void put(const packer *to, uint64_t texel, float x, float y, float z, flo
 }
 
 static void pack_influences(packer *to, const sinew_primitive *primitive, uint32_t target_count) {
-    const size_t width = primitive->weights && primitive->joints ? primitive->influence_count : 0;
+    const size_t width = primitive->influence_count;
     for (size_t v = 0; v < primitive->vertex_count; v++) {
         size_t count = 0;
         for (; count < width && primitive->weights[v * width + count] > 0; count++) {
@@ -47,10 +47,6 @@ static void pack_influences(packer *to, const sinew_primitive *primitive, uint32
         put(to, v, (float)to->used, (float)count, (float)primitive->vertex_count, (float)target_count);
         to->used += (count + 1) / 2;
     }
-}
-
-static uint32_t vertex_of(const sinew_morph_target *target, uint32_t entry) {
-    return target->vertices ? target->vertices[entry] : entry;
 }
 
 static void pack_target(packer *to, const sinew_morph_target *target, uint64_t texel) {
@@ -67,8 +63,8 @@ static void pack_target(packer *to, const sinew_morph_target *target, uint64_t t
     }
     const float *const differences[3] = {target->positions, target->normals, target->tangents};
     const int attributes = (differences[0] ? 1 : 0) | (differences[1] ? 2 : 0) | (differences[2] ? 4 : 0);
-    const uint32_t first_group = vertex_of(target, first) / GROUP;
-    const uint32_t group_count = vertex_of(target, end - 1) / GROUP - first_group + 1;
+    const uint32_t first_group = snw_target_vertex(target, first) / GROUP;
+    const uint32_t group_count = snw_target_vertex(target, end - 1) / GROUP - first_group + 1;
     const uint64_t groups = to->used;
     put(to, texel, (float)groups, (float)first_group, (float)group_count, (float)attributes);
     to->used += group_count;
@@ -77,7 +73,7 @@ static void pack_target(packer *to, const sinew_morph_target *target, uint64_t t
             continue;
         }
         if (to->texels) {
-            const uint32_t vertex = vertex_of(target, entry);
+            const uint32_t vertex = snw_target_vertex(target, entry);
             float *group = to->texels + 4 * (groups + vertex / GROUP - first_group);
             group[0] = group[1] == 0 ? (float)to->used : group[0];
             group[1] += (float)(1U << vertex % GROUP);
@@ -106,12 +102,8 @@ size_t sinew_gpu_rows(size_t texel_count) {
 
 sinew_status sinew_gpu_pack_primitive(const sinew_mesh *mesh, uint32_t primitive, float *texels, size_t *rows,
                                       sinew_error *error) {
-    sinew_deformation unused;
-    SNW_TRY(snw_deformation_check(mesh, &(sinew_deformation){0}, &unused, error));
-    if (primitive >= mesh->desc.primitive_count || !rows) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the mesh has no primitive %u, or `rows` is NULL",
-                        primitive);
-    }
+    SNW_TRY(snw_mesh_check_primitive(mesh, primitive, error));
+    SNW_REQUIRE(rows, error);
     const uint64_t used = pack(&mesh->desc.primitives[primitive], mesh->desc.target_count, NULL);
     if (used > MOST_TEXELS) {
         return SNW_FAIL(error, SINEW_ERROR_LIMIT, "primitive %u needs %llu texels, and the limit is %d",
@@ -136,8 +128,9 @@ sinew_matrices sinew_gpu_matrices(float *texels, size_t first, size_t character_
 }
 
 sinew_status sinew_gpu_pack_weights(const float *weights, uint32_t count, float *texels, sinew_error *error) {
-    if (!texels || (count && !weights)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the weights or the texels are NULL");
+    SNW_REQUIRE(texels, error);
+    if (count) {
+        SNW_REQUIRE(weights, error);
     }
     if (snw_first_non_finite(weights, count) < count) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "a morph weight is not finite");

@@ -29,7 +29,8 @@ static bool all_below(const uint32_t *values, size_t count, uint32_t bound) {
 static const char *target_fault(const sinew_morph_target *target, uint32_t vertex_count) {
     for (uint32_t i = 0; target->vertices && i < target->count; i++) {
         if (target->vertices[i] >= vertex_count || (i && target->vertices[i] <= target->vertices[i - 1])) {
-            return "a morph target's vertices do not rise, or do not exist";
+            return target->vertices[i] >= vertex_count ? "a morph target moves vertices that do not exist"
+                                                       : "a morph target's vertices are not in rising order";
         }
     }
     const size_t floats = 3 * (size_t)snw_target_size(target, vertex_count);
@@ -44,9 +45,14 @@ static const char *primitive_fault(const sinew_primitive *primitive, uint32_t ta
     if ((uint64_t)count * (primitive->influence_count + (uint64_t)4) > MOST_NUMBERS) {
         return "it has too many vertices or influences";
     }
-    if (count && (!primitive->positions ||
-                  (primitive->influence_count && (!primitive->joints || !primitive->weights)))) {
-        return "its positions, joints or weights are NULL";
+    if (count && !primitive->positions) {
+        return "`positions` is NULL";
+    }
+    if (count && primitive->influence_count && !(primitive->joints && primitive->weights)) {
+        return primitive->joints ? "`weights` is NULL" : "`joints` is NULL";
+    }
+    if (count && !primitive->influence_count && primitive->joints) {
+        return "it has joints, but its `influence_count` is 0";
     }
     if (!is_finite(primitive->positions, 3 * count) || !is_finite(primitive->normals, 3 * count) ||
         !is_finite(primitive->tangents, 4 * count) ||
@@ -72,8 +78,8 @@ static const void *copy_numbers(snw_arena *arena, const void *numbers, size_t co
 }
 
 /* Heaviest first and summing to 1. Doing it again changes nothing, so a stored mesh comes back the same. */
-static void tidy_vertex(const uint32_t *joints, const float *weights, size_t count, uint64_t *order,
-                        uint32_t *out_joints, float *out_weights) {
+static void normalise_influences(const uint32_t *joints, const float *weights, size_t count, uint64_t *order,
+                                 uint32_t *out_joints, float *out_weights) {
     double total = 0;
     size_t used = 0;
     bool falls = true;
@@ -112,8 +118,8 @@ static void copy_influences(snw_arena *arena, sinew_primitive *primitive) {
     uint32_t *joints = most ? SNW_NEW(arena, uint32_t, most * primitive->vertex_count) : NULL;
     float *weights = most ? SNW_NEW(arena, float, most * primitive->vertex_count) : NULL;
     for (size_t v = 0; order && joints && weights && v < primitive->vertex_count; v++) {
-        tidy_vertex(primitive->joints + v * given, primitive->weights + v * given, given, order,
-                    joints + v * most, weights + v * most);
+        normalise_influences(primitive->joints + v * given, primitive->weights + v * given, given, order,
+                             joints + v * most, weights + v * most);
     }
     primitive->influence_count = (uint32_t)most;
     primitive->joints = joints;
@@ -184,9 +190,10 @@ static sinew_status build(sinew_mesh *mesh, const sinew_mesh_desc *desc, sinew_e
 sinew_status sinew_mesh_create(const sinew_rig *rig, const sinew_mesh_desc *desc, sinew_mesh **out,
                                sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
-    if (!rig || !desc || (desc->primitive_count && !desc->primitives)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "the rig, the mesh's description or its primitives are NULL");
+    SNW_REQUIRE(rig, error);
+    SNW_REQUIRE(desc, error);
+    if (desc->primitive_count) {
+        SNW_REQUIRE(desc->primitives, error);
     }
     sinew_mesh *mesh = snw_arena_object(&rig->arena.allocator, sizeof *mesh);
     if (!mesh) {
@@ -202,6 +209,27 @@ void sinew_mesh_destroy(sinew_mesh *mesh) {
     if (mesh) {
         snw_arena_free(&mesh->arena);
     }
+}
+
+sinew_status snw_mesh_check_available(const sinew_mesh *mesh, sinew_error *error) {
+    SNW_REQUIRE(mesh, error);
+    return mesh->desc.fault
+               ? SNW_FAIL(error, SINEW_ERROR_UNSUPPORTED, "the mesh is unavailable: %s", mesh->desc.fault)
+               : SINEW_OK;
+}
+
+sinew_status snw_mesh_check_primitive(const sinew_mesh *mesh, uint32_t primitive, sinew_error *error) {
+    SNW_TRY(snw_mesh_check_available(mesh, error));
+    return primitive < mesh->desc.primitive_count ? SINEW_OK
+                                                  : snw_fail_index(error, "mesh", "primitive", primitive);
+}
+
+sinew_status snw_mesh_check_joint_count(const sinew_mesh *mesh, uint32_t joint_count, sinew_error *error) {
+    return joint_count >= mesh->joint_count
+               ? SINEW_OK
+               : SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                          "the mesh uses %u joints, but the palette's `joint_count` is %u", mesh->joint_count,
+                          joint_count);
 }
 
 const sinew_mesh_desc *sinew_mesh_describe(const sinew_mesh *mesh) {

@@ -8,8 +8,8 @@
 
 #include <float.h>
 
-/* A staged matrix takes one cache line: its 3x4 rows, and a fourth that starts with 1 if the joint exists.
- * The node's matrix comes first, and then the joints'. */
+/* Before a call, matrices are copied ("staged") into scratch memory, each as 3x4 rows padded to one cache
+ * line. The node's matrix comes first, and then the joints'. */
 #define SNW_STAGED_FLOATS 16
 
 /* Only the blocks that a morph target changes. Each has a row of x, y and z for each of its `attributes`. */
@@ -73,6 +73,10 @@ typedef struct snw_morph_range {
 /* Adds a target, by the box of its differences, at any weight from `least` to `most`. */
 void snw_morph_range_add(snw_morph_range *range, const sinew_box *box, double least, double most);
 
+static inline uint32_t snw_target_vertex(const sinew_morph_target *target, uint32_t entry) {
+    return target->vertices ? target->vertices[entry] : entry;
+}
+
 static inline uint32_t snw_target_size(const sinew_morph_target *target, uint32_t vertex_count) {
     return target->vertices ? target->count : vertex_count;
 }
@@ -80,12 +84,23 @@ static inline uint32_t snw_target_size(const sinew_morph_target *target, uint32_
 /* Whether any of that entry's differences is not 0. */
 bool snw_target_moves(const sinew_morph_target *target, size_t entry);
 
-/* Checks a deformation, and gives it back with its stride filled in. */
-sinew_status snw_deformation_check(const sinew_mesh *mesh, const sinew_deformation *given,
-                                   sinew_deformation *out, sinew_error *error);
+/* Checks that the calls on a mesh share. */
+sinew_status snw_mesh_check_available(const sinew_mesh *mesh, sinew_error *error);
+sinew_status snw_mesh_check_primitive(const sinew_mesh *mesh, uint32_t primitive, sinew_error *error);
+sinew_status snw_mesh_check_joint_count(const sinew_mesh *mesh, uint32_t joint_count, sinew_error *error);
 
-/* The 3x4 rows of a joint's matrix, or for SINEW_NONE of the node's. */
-void snw_deformation_rows(const sinew_deformation *deformation, uint32_t joint, float rows[12]);
+/* A deformation after checking, whichever way it gave its palette. */
+typedef struct snw_deformation {
+    const float *weights, *world, *palette;
+    sinew_matrix_layout world_layout, layout;
+    size_t stride; /* In floats. */
+} snw_deformation;
+
+sinew_status snw_deformation_resolve(const sinew_mesh *mesh, const sinew_deformation *deformation,
+                                     snw_deformation *out, sinew_error *error);
+
+/* The 3x4 rows of a joint's matrix; for SINEW_NONE, or with no palette, of the node's. */
+void snw_deformation_rows(const snw_deformation *deformation, uint32_t joint, float rows[12]);
 
 /* A morph target that has a weight, and how far through its blocks the kernel is. */
 typedef struct snw_active_morph {
@@ -93,7 +108,8 @@ typedef struct snw_active_morph {
     float weight;
 } snw_active_morph;
 
-/* A determinant under this share of the product of its rows' lengths is rounding, and its sign means nothing.
+/* A determinant under this fraction of the product of its rows' lengths is rounding, and its sign means
+ * nothing.
  */
 #define SNW_FLAT 2e-6F
 
@@ -104,7 +120,7 @@ typedef struct snw_deform_job {
     size_t morph_count;
     bool is_skinned;
     bool has_flat_matrix;
-    bool lacks_joints;          /* The palette is shorter than the vertices need. */
+
     sinew_attribute outputs[3]; /* Strides are in floats. */
 } snw_deform_job;
 

@@ -33,8 +33,8 @@ static void build_influences(const sinew_primitive *primitive, snw_arena *arena,
     out->weights = weights;
     out->heaviest = heaviest;
     for (size_t v = 0; counts && matrices && weights && heaviest && v < primitive->vertex_count; v++) {
-        heaviest[v] = primitive->weights[v * width] > 0 ? primitive->weights[v * width]
-                                                        : 1; /* Unless it has a joint, it follows the node. */
+        /* A vertex with no joint keeps the offset 0, which is the node's matrix. */
+        heaviest[v] = primitive->weights[v * width] > 0 ? primitive->weights[v * width] : 1;
         for (size_t i = 0; i < width && primitive->weights[v * width + i] > 0; i++) {
             const uint32_t after = primitive->joints[v * width + i] + 1;
             matrices[i] = after * SNW_STAGED_FLOATS;
@@ -66,7 +66,7 @@ static uint32_t visit_morph(const sinew_morph_target *target, size_t rows_per_bl
         if (!snw_target_moves(target, entry)) {
             continue;
         }
-        const uint32_t vertex = target->vertices ? target->vertices[entry] : entry;
+        const uint32_t vertex = snw_target_vertex(target, entry);
         count += last != vertex / SNW_ROW;
         last = vertex / SNW_ROW;
         if (!blocks || !rows) {

@@ -1,6 +1,6 @@
-/* Each joint is solved in its parent's space, where turning it is rigid whatever the scales above.
- * The arithmetic is in doubles: the bend of a nearly straight limb goes as the square root of a difference of
- * lengths, which floats would turn into jitter. */
+/* Each joint is solved in its parent's space, where rotating it is rigid whatever the scales above.
+ * The arithmetic is in doubles: the bend of a nearly straight chain goes as the square root of a difference
+ * of lengths, which floats would turn into jitter. */
 #include "sinew/ik.h"
 
 #include "runtime/base/error.h"
@@ -9,14 +9,14 @@
 #include "runtime/pose/pose.h"
 
 /* The direction of `a` away from the unit `line`; zero if it lies on it, as nearly as floats can say. */
-static snw_vec3 away_from(snw_vec3 line, snw_vec3 a) {
+static snw_vec3 perpendicular(snw_vec3 line, snw_vec3 a) {
     const snw_vec3 rest =
         snw_vec3_sub(snw_vec3_normalise(a), snw_vec3_scale(line, snw_vec3_dot(snw_vec3_normalise(a), line)));
     return snw_vec3_length(rest) > 1e-6 ? snw_vec3_normalise(rest) : (snw_vec3){0, 0, 0};
 }
 
-static snw_vec3 any_away_from(snw_vec3 line) {
-    return away_from(line, fabs(line.z) < 0.9 ? (snw_vec3){0, 0, 1} : (snw_vec3){0, 1, 0});
+static snw_vec3 any_perpendicular(snw_vec3 line) {
+    return perpendicular(line, fabs(line.z) < 0.9 ? (snw_vec3){0, 0, 1} : (snw_vec3){0, 1, 0});
 }
 
 static sinew_transform transform_at(const sinew_pose *pose, uint32_t node) {
@@ -27,13 +27,9 @@ static sinew_transform transform_at(const sinew_pose *pose, uint32_t node) {
 
 static snw_affine local_matrix(const sinew_pose *pose, uint32_t node) {
     const sinew_transform local = transform_at(pose, node);
-    double translation[3];
-    double rotation[4];
-    double scale[3];
-    snw_vec3_store(SNW_VEC3(local.translation), translation);
-    snw_quat_store(SNW_QUAT(local.rotation), rotation);
-    snw_vec3_store(SNW_VEC3(local.scale), scale);
-    const snw_affine parts = snw_affine_from_trs(translation, rotation, scale);
+    const float *t = local.translation, *q = local.rotation, *s = local.scale;
+    const snw_affine parts = snw_affine_from_trs(
+        (double[]){t[0], t[1], t[2]}, (double[]){q[0], q[1], q[2], q[3]}, (double[]){s[0], s[1], s[2]});
     if (!pose->rig->layout[node].shear) {
         return parts;
     }
@@ -56,7 +52,7 @@ static snw_affine matrix_up_to(const sinew_pose *pose, uint32_t node, uint32_t t
     return whole;
 }
 
-static snw_vec3 joint_of(const sinew_pose *pose, uint32_t node) {
+static snw_vec3 translation_of(const sinew_pose *pose, uint32_t node) {
     const sinew_transform local = transform_at(pose, node);
     return SNW_VEC3(local.translation);
 }
@@ -77,10 +73,10 @@ static snw_quat align(snw_vec3 from, snw_vec3 to, snw_vec3 side, snw_vec3 wanted
     }
     const snw_vec3 normal = snw_vec3_cross(from, to);
     const snw_quat swing = snw_quat_from_axis_angle(
-        snw_vec3_length(normal) > 1e-9 ? snw_vec3_normalise(normal) : any_away_from(from),
+        snw_vec3_length(normal) > 1e-9 ? snw_vec3_normalise(normal) : any_perpendicular(from),
         atan2(snw_vec3_length(normal), snw_vec3_dot(from, to)));
-    const snw_vec3 has = away_from(to, snw_quat_rotate(swing, side));
-    const snw_vec3 wants = away_from(to, wanted_side);
+    const snw_vec3 has = perpendicular(to, snw_quat_rotate(swing, side));
+    const snw_vec3 wants = perpendicular(to, wanted_side);
     if (snw_vec3_is_zero(has) || snw_vec3_is_zero(wants)) {
         return swing;
     }
@@ -110,7 +106,7 @@ typedef struct hinge {
     double lower_length;
 } hinge;
 
-/* From the root to the end, with the joint open by `angle`: 0 is folded, and a half turn straight. */
+/* From the root to the end, with the joint open by `angle`: 0 is folded, and pi is straight. */
 static snw_vec3 span_at(const hinge *joint, double angle) {
     const snw_vec3 lower =
         snw_vec3_add(snw_vec3_scale(joint->inwards, cos(angle)), snw_vec3_scale(joint->across, sin(angle)));
@@ -126,8 +122,8 @@ static double opening_for(const hinge *joint, double distance) {
         return distance >= a + b ? SNW_PI : 0;
     }
     double angle = acos(fmax(-1, fmin(1, (a * a + b * b - distance * distance) / (2 * a * b))));
-    /* The law of cosines is the answer unless an uneven scale inside the limb stretches the lower bone as it
-     * turns. Then it is the first guess of a bisection. */
+    /* The law of cosines is the answer unless an uneven scale inside the chain stretches the lower bone as it
+     * rotates. Then it is the first guess of a bisection. */
     double low = 0;
     double high = SNW_PI;
     for (int step = 0; step < 40; step++) {
@@ -143,19 +139,19 @@ static double opening_for(const hinge *joint, double distance) {
 
 static void solve_two_bone(sinew_pose *pose, const sinew_reach *reach, float weight) {
     const snw_affine parent = matrix_up_to(pose, parent_of(pose, reach->root), SINEW_NONE);
-    const snw_vec3 root = joint_of(pose, reach->root);
-    const snw_vec3 middle = joint_of(pose, reach->middle);
+    const snw_vec3 root = translation_of(pose, reach->root);
+    const snw_vec3 middle = translation_of(pose, reach->middle);
     const snw_vec3 target = towards(&parent, root, reach->target);
     const snw_vec3 pole = reach->pole ? towards(&parent, root, reach->pole) : (snw_vec3){0, 0, 0};
     const snw_affine below = matrix_up_to(pose, parent_of(pose, reach->end), reach->middle);
-    const snw_vec3 lower = snw_vec3_sub(snw_affine_point(&below, joint_of(pose, reach->end)), middle);
+    const snw_vec3 lower = snw_vec3_sub(snw_affine_point(&below, translation_of(pose, reach->end)), middle);
     hinge joint = {.space = matrix_up_to(pose, parent_of(pose, reach->middle), reach->root),
                    .lower_length = snw_vec3_length(lower)};
     joint.upper = snw_vec3_sub(snw_affine_point(&joint.space, middle), root);
     joint.inwards =
         snw_vec3_normalise(snw_affine_inverse_direction(&joint.space, snw_vec3_scale(joint.upper, -1)));
     if (snw_vec3_is_zero(snw_affine_inverse_direction(&parent, (snw_vec3){1, 1, 1}))) {
-        return; /* Scaled flat, so the target has no place in the limb's space. */
+        return; /* Scaled flat, so the target cannot be brought into the root's space. */
     }
     if (snw_vec3_is_zero(joint.inwards) ||
         snw_vec3_is_zero(lower)) { /* One bone is left, to point at the target. */
@@ -163,20 +159,20 @@ static void solve_two_bone(sinew_pose *pose, const sinew_reach *reach, float wei
         apply(pose, reach->root, align(span, target, pole, pole), weight);
         return;
     }
-    joint.across = away_from(joint.inwards, lower);
+    joint.across = perpendicular(joint.inwards, lower);
     if (snw_vec3_is_zero(joint.across)) { /* Straight or folded: bend the way that needs the least roll. */
         const snw_vec3 side = snw_quat_rotate(align(target, joint.upper, (snw_vec3){0, 0, 0}, pole),
-                                              away_from(snw_vec3_normalise(target), pole));
-        joint.across =
-            away_from(joint.inwards, snw_affine_inverse_direction(&joint.space, snw_vec3_scale(side, -1)));
+                                              perpendicular(snw_vec3_normalise(target), pole));
+        joint.across = perpendicular(joint.inwards,
+                                     snw_affine_inverse_direction(&joint.space, snw_vec3_scale(side, -1)));
     }
     if (snw_vec3_is_zero(joint.across)) {
-        joint.across = any_away_from(joint.inwards);
+        joint.across = any_perpendicular(joint.inwards);
     }
     const double opening = opening_for(&joint, snw_vec3_length(target));
     const double before = atan2(snw_vec3_dot(lower, joint.across), snw_vec3_dot(lower, joint.inwards));
     const snw_vec3 span = span_at(&joint, opening);
-    /* Taken from the hinge, the knee's side is known for a straight limb too, so the roll does not jump. */
+    /* Taken from the hinge, the knee's side is known for a straight chain too, so the roll does not jump. */
     const snw_vec3 knee =
         snw_vec3_cross(span, snw_vec3_cross(joint.upper, snw_affine_direction(&joint.space, joint.across)));
     apply(pose, reach->middle,
@@ -211,9 +207,8 @@ static sinew_status check_vector(const float *value, const char *name, sinew_err
 }
 
 sinew_status sinew_pose_reach(sinew_pose *pose, const sinew_reach *reach, float weight, sinew_error *error) {
-    if (!pose || !reach) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the pose or the reach is NULL");
-    }
+    SNW_REQUIRE(pose, error);
+    SNW_REQUIRE(reach, error);
     SNW_TRY(check_joint(pose, reach->root, weight, error));
     SNW_TRY(check_joint(pose, reach->middle, weight, error));
     SNW_TRY(check_joint(pose, reach->end, weight, error));
@@ -230,9 +225,8 @@ static snw_vec3 axis_or(const float axis[3], snw_vec3 otherwise) {
 }
 
 sinew_status sinew_pose_aim(sinew_pose *pose, const sinew_aim *aim, float weight, sinew_error *error) {
-    if (!pose || !aim) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the pose or the aim is NULL");
-    }
+    SNW_REQUIRE(pose, error);
+    SNW_REQUIRE(aim, error);
     SNW_TRY(check_joint(pose, aim->node, weight, error));
     SNW_TRY(check_vector(aim->target, "target", error));
     SNW_TRY(check_vector(aim->up, "up direction", error));
@@ -241,7 +235,7 @@ sinew_status sinew_pose_aim(sinew_pose *pose, const sinew_aim *aim, float weight
     const snw_affine parent = matrix_up_to(pose, parent_of(pose, aim->node), SINEW_NONE);
     const snw_affine own = local_matrix(pose, aim->node);
     const snw_quat change = align(snw_affine_direction(&own, axis_or(aim->forward_axis, (snw_vec3){0, 0, 1})),
-                                  towards(&parent, joint_of(pose, aim->node), aim->target),
+                                  towards(&parent, translation_of(pose, aim->node), aim->target),
                                   snw_affine_direction(&own, axis_or(aim->up_axis, (snw_vec3){0, 1, 0})),
                                   snw_affine_inverse_direction(&parent, SNW_VEC3(aim->up)));
     apply(pose, aim->node, change, weight);

@@ -1,11 +1,11 @@
 /* Colour spaces. A conversion goes through linear RGB, unless one space is the other's polar form. */
 #include "runtime/base/arena.h"
 #include "runtime/math/hue.h"
+#include "runtime/math/vector.h"
 
-#include <math.h>
 #include <string.h>
 
-#define DEGREES_PER_RADIAN 57.295779513082320877
+#define DEGREES_PER_RADIAN (180 / SNW_PI)
 
 /* With less chroma than this, a hue is the noise of rounding to floats. */
 #define GREY_CHROMA 1e-6
@@ -48,9 +48,9 @@ const char *sinew_color_space_name(sinew_color_space space) {
 }
 
 static void transform(const double matrix[3][3], double color[3]) {
-    const double x = color[0], y = color[1], z = color[2];
+    const snw_vec3 before = SNW_VEC3(color);
     for (int row = 0; row < 3; row++) {
-        color[row] = matrix[row][0] * x + matrix[row][1] * y + matrix[row][2] * z;
+        color[row] = snw_vec3_dot(SNW_VEC3(matrix[row]), before);
     }
 }
 
@@ -89,34 +89,34 @@ static void from_linear(double color[3], sinew_color_space space) {
     }
 }
 
-static double within_turn(double degrees) {
+static double wrap_degrees(double degrees) {
     const double wrapped = degrees - 360 * floor(degrees / 360);
     return wrapped < 360 ? wrapped : 0;
 }
 
-/* Half the spread of red, green and blue that full saturation has. */
-static double hsl_reach(double lightness) {
+/* Half of the chroma that full saturation gives at this lightness. */
+static double max_half_chroma(double lightness) {
     return fmin(lightness, 1 - lightness);
 }
 
 static void hsl_to_srgb(double color[3]) {
-    const double hue = color[0], lightness = color[2], half_spread = color[1] * hsl_reach(lightness);
+    const double hue = color[0], lightness = color[2], half_chroma = color[1] * max_half_chroma(lightness);
     for (int c = 0; c < 3; c++) {
         /* A primary is full within 60 degrees of its own hue, and absent beyond 120. */
         const double away = fabs(remainder(hue - 120 * c, 360));
-        color[c] = lightness + half_spread * fmax(-1, fmin(1, (90 - away) / 30));
+        color[c] = lightness + half_chroma * fmax(-1, fmin(1, (90 - away) / 30));
     }
 }
 
 static void srgb_to_hsl(double color[3]) {
     int top = color[1] > color[0];
     top = color[2] > color[top] ? 2 : top;
-    const double spread = color[top] - fmin(color[0], fmin(color[1], color[2]));
-    const double lightness = color[top] - spread / 2, reach = hsl_reach(lightness);
-    const bool grey = spread < GREY_CHROMA || reach == 0;
+    const double chroma = color[top] - fmin(color[0], fmin(color[1], color[2]));
+    const double lightness = color[top] - chroma / 2, limit = max_half_chroma(lightness);
+    const bool grey = chroma < GREY_CHROMA || limit == 0;
     color[0] =
-        grey ? 0 : within_turn(120 * top + 60 * (color[(top + 1) % 3] - color[(top + 2) % 3]) / spread);
-    color[1] = grey ? 0 : spread / 2 / reach;
+        grey ? 0 : wrap_degrees(120 * top + 60 * (color[(top + 1) % 3] - color[(top + 2) % 3]) / chroma);
+    color[1] = grey ? 0 : chroma / 2 / limit;
     color[2] = lightness;
 }
 
@@ -128,7 +128,7 @@ static void oklch_to_oklab(double color[3]) {
 
 static void oklab_to_oklch(double color[3]) {
     const double chroma = hypot(color[1], color[2]);
-    color[2] = chroma < GREY_CHROMA ? 0 : within_turn(atan2(color[2], color[1]) * DEGREES_PER_RADIAN);
+    color[2] = chroma < GREY_CHROMA ? 0 : wrap_degrees(atan2(color[2], color[1]) * DEGREES_PER_RADIAN);
     color[1] = chroma;
 }
 
@@ -165,7 +165,7 @@ static int hue_index(sinew_color_space space) {
 }
 
 static bool is_grey(const double color[4], sinew_color_space space) {
-    return fabs(color[1] * (space == SINEW_COLOR_HSL ? 2 * hsl_reach(color[2]) : 1)) < GREY_CHROMA;
+    return fabs(color[1] * (space == SINEW_COLOR_HSL ? 2 * max_half_chroma(color[2]) : 1)) < GREY_CHROMA;
 }
 
 void snw_hues_unwrap(double *colors, size_t count, sinew_color_space space) {
@@ -188,14 +188,19 @@ void snw_hues_unwrap(double *colors, size_t count, sinew_color_space space) {
 void snw_hue_wrap(double color[4], sinew_color_space space) {
     const int hue = hue_index(space);
     if (hue >= 0) {
-        color[hue] = within_turn(color[hue]);
+        color[hue] = wrap_degrees(color[hue]);
     }
 }
 
-void sinew_color_mix(const double a[4], const double b[4], double share, sinew_color_space space,
+bool snw_hue_is_wrapped(const double color[4], sinew_color_space space) {
+    const int hue = hue_index(space);
+    return hue >= 0 && color[hue] >= 0 && color[hue] < 360;
+}
+
+void sinew_color_mix(const double a[4], const double b[4], double t, sinew_color_space space,
                      sinew_color_space mix_space, double out[4]) {
-    if (share == 0 || share == 1) {
-        memmove(out, share == 0 ? a : b, 4 * sizeof *out);
+    if (t == 0 || t == 1) {
+        memmove(out, t == 0 ? a : b, 4 * sizeof *out);
         return;
     }
     double ends[8];
@@ -203,7 +208,7 @@ void sinew_color_mix(const double a[4], const double b[4], double share, sinew_c
     sinew_color_convert(b, space, mix_space, ends + 4);
     snw_hues_unwrap(ends, 2, mix_space);
     for (int c = 0; c < 4; c++) {
-        out[c] = ends[c] + share * (ends[4 + c] - ends[c]);
+        out[c] = ends[c] + t * (ends[4 + c] - ends[c]);
     }
     snw_hue_wrap(out, mix_space);
     sinew_color_convert(out, mix_space, space, out);

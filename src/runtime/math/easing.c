@@ -2,9 +2,7 @@
  * and in-out joins the two at half size. */
 #include "runtime/math/easing.h"
 
-#include <math.h>
-
-#define PI 3.14159265358979323846
+#include "runtime/math/vector.h"
 
 typedef enum easing_form {
     FORM_IN,
@@ -49,13 +47,13 @@ static double ease_in(sinew_easing_kind kind, double t) {
     case SINEW_EASING_SMOOTHER_STEP_IN:
         return t * t * t * (2.5 + t * (0.375 * t - 1.875));
     case SINEW_EASING_SINE_IN:
-        return 1 - cos(t * PI / 2);
+        return 1 - cos(t * SNW_PI / 2);
     case SINEW_EASING_CIRCULAR_IN:
         return 1 - sqrt((1 - t) * (1 + t));
     case SINEW_EASING_EXPONENTIAL_IN:
         return (exp2(10 * t) - 1) / 1023;
     case SINEW_EASING_ELASTIC_IN:
-        return exp2(10 * (t - 1)) * cos((t - 1) * 2 * PI / (halved ? 0.45 : 0.3));
+        return exp2(10 * (t - 1)) * cos((t - 1) * 2 * SNW_PI / (halved ? 0.45 : 0.3));
     case SINEW_EASING_BACK_IN:
         return t * t * (t + (t - 1) * 1.70158 * (halved ? 1.525 : 1));
     default:

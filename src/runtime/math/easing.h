@@ -7,7 +7,8 @@
 /* SINEW_ERROR_ARGUMENT for an unknown kind, or a parameter out of its range. */
 sinew_status snw_easing_check(const sinew_easing *easing, sinew_error *error);
 
-/* The progress at its corner or jump number `index`, in rising order; 1 past the last. */
+/* An easing's corners are where its slope or value jumps. This gives the progress at corner number `index`,
+ * or 1 if there are no more. */
 double snw_easing_corner(const sinew_easing *easing, uint32_t index);
 
 #endif

@@ -124,10 +124,8 @@ static const char *read_parameters(const char *text, sinew_easing *easing) {
 }
 
 sinew_status sinew_easing_parse(const char *text, sinew_easing *out, sinew_error *error) {
-    if (!text || !out) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "reading an easing needs a text and a place for the result");
-    }
+    SNW_REQUIRE(text, error);
+    SNW_REQUIRE(out, error);
     char name[64] = {0};
     const size_t length = strcspn(text, "(");
     memcpy(name, text, length < sizeof name ? length : sizeof name - 1);

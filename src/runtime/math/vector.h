@@ -37,6 +37,10 @@ static inline double snw_vec3_dot(snw_vec3 a, snw_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+static inline double snw_vec4_dot(const double a[4], const double b[4]) {
+    return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]);
+}
+
 static inline snw_vec3 snw_vec3_cross(snw_vec3 a, snw_vec3 b) {
     return (snw_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

@@ -115,7 +115,7 @@ static void read_influences(snw_primitive_reader *in) {
     /* A mesh keeps a box for every joint up to its highest. */
     snw_document_charge(in->document, (uint64_t)(highest < bound ? highest : bound), sizeof(sinew_box));
     in->out->influence_count = (uint32_t)width;
-    in->out->joints = joints;
+    in->out->joints = width ? joints : NULL;
     in->out->weights = weights;
 }
 

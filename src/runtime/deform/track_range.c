@@ -1,11 +1,11 @@
 /* Any piece of a track lies within the hull of a few points: its ends, and for a cubic its Bezier handles. A
  * rotation is such a piece scaled to unit length, so it lies within any narrow cone that holds the points. */
-#include "runtime/deform/spread.h"
+#include "runtime/deform/track_range.h"
 
 #include "runtime/clip/track.h"
 #include "runtime/math/quaternion.h"
 
-/* The sampler's error, as a share of the numbers that it sums. */
+/* The sampler's error, as a fraction of the numbers that it sums. */
 #define SAMPLING_ERROR 1e-5
 
 typedef struct hull {
@@ -87,30 +87,26 @@ static hull line_hull(const float *from, const float *to, size_t count, const do
     return out;
 }
 
-static double dot(const double a[4], const double b[4]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
-}
-
 static double distance_to(const hull *piece, const double middle[4]) {
     double square = 0;
     for (size_t i = 0; i < piece->count; i++) {
         const double *point = piece->points[i];
         const double gap[4] = {point[0] - middle[0], point[1] - middle[1], point[2] - middle[2]};
-        square = fmax(square, dot(gap, gap));
+        square = fmax(square, snw_vec4_dot(gap, gap));
     }
     return sqrt(square) + SAMPLING_ERROR * piece->size;
 }
 
 /* Quaternions an angle apart move a unit vector by at most twice its sine. */
-static double turn_to(const hull *piece, const double middle[4]) {
-    const double side = dot(piece->points[0], middle) < 0 ? -1 : 1;
+static double rotation_distance_to(const hull *piece, const double middle[4]) {
+    const double side = snw_vec4_dot(piece->points[0], middle) < 0 ? -1 : 1;
     double square = 0;
     for (size_t i = 0; i < piece->count; i++) {
-        const double along = side * dot(piece->points[i], middle);
+        const double along = side * snw_vec4_dot(piece->points[i], middle);
         if (along < 1e-5) { /* No cone holds them, or the curve may get too short to have a direction. */
             return 2;
         }
-        square = fmax(square, 1 - along * along / dot(piece->points[i], piece->points[i]));
+        square = fmax(square, 1 - along * along / snw_vec4_dot(piece->points[i], piece->points[i]));
     }
     return 2 * (sqrt(square) + SAMPLING_ERROR);
 }
@@ -131,8 +127,9 @@ static hull piece_of(const sinew_track *track, size_t passed, size_t first, size
                : line_hull(from, from + track->width, count, u);
 }
 
-snw_spread snw_track_spread(const sinew_track *track, size_t first, size_t count, snw_time_span span) {
-    snw_spread out = {{0}, 0};
+snw_track_range snw_track_range_during(const sinew_track *track, size_t first, size_t count,
+                                       snw_time_span span) {
+    snw_track_range out = {{0}, 0};
     snw_track_sample(track, count == 4 ? SINEW_VALUE_ROTATION : SINEW_VALUE_FLOAT,
                      (span.start + span.end) / 2, first, count, out.middle);
     const float *times = track->times;
@@ -140,8 +137,8 @@ snw_spread snw_track_spread(const sinew_track *track, size_t first, size_t count
     do {
         if (passed == 0 || passed == track->key_count || times[passed - 1] < times[passed]) {
             const hull piece = piece_of(track, passed, first, count, span);
-            out.radius =
-                fmax(out.radius, count == 4 ? turn_to(&piece, out.middle) : distance_to(&piece, out.middle));
+            out.radius = fmax(out.radius, count == 4 ? rotation_distance_to(&piece, out.middle)
+                                                     : distance_to(&piece, out.middle));
         }
     } while (passed < track->key_count && times[passed++] < span.end);
     return out;
