@@ -1,4 +1,4 @@
-/* What docs/models.md promises of the sample figure, read from the file that the build wrote. */
+/* What docs/examples.md promises of the sample figure, read from the file that the build wrote. */
 #include "sinew/gltf.h"
 #include "sinew/sinew.h"
 
