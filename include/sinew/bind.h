@@ -141,11 +141,11 @@ SINEW_API sinew_status sinew_binding_create(const sinew_binding_desc *desc, sine
  * Ownership: frees it. Threads: none may be using it. Errors: none. */
 SINEW_API void sinew_binding_destroy(sinew_binding *binding);
 
-/* Binds the target's paths that start with the type's name to `object`, in place of any earlier one. The
- * target need have no such path. Pointers, lists and handles are followed now. The time taken depends on
- * those paths alone. Ownership: `type`, `object` and what they lead to must stay in place until they are
- * detached or attached again. Threads: one at a time per binding. Errors: INVALID names the segment at fault,
- * and leaves the target with no object of that type. */
+/* Binds the target's paths that start with the type's name to `object`, in place of any earlier one. There
+ * may be none. Pointers, lists and handles are followed now. The time taken depends on those paths alone.
+ * Ownership: `type`, `object` and what they lead to must not move until they are detached or attached again.
+ * Threads: one at a time per binding. Errors: INVALID names the segment at fault, and leaves the target with
+ * no object of that type. */
 SINEW_API sinew_status sinew_binding_attach(sinew_binding *binding, uint64_t target, const sinew_type *type,
                                             void *object, sinew_error *error);
 

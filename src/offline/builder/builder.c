@@ -126,7 +126,7 @@ static sinew_status keep(sinew_builder *builder, sinew_track *track, const snw_d
     track->width = (uint32_t)draft->width;
     track->times = SNW_COPY(arena, float, draft->times, draft->count);
     const size_t per_key = snw_track_slots(track) * draft->width;
-    float *values = SNW_NEW(arena, float, draft->count *per_key);
+    float *values = SNW_NEW(arena, float, per_key * draft->count);
     sinew_track *tracks = snw_arena_grow(arena, builder->tracks, builder->track_count,
                                          &builder->track_capacity, sizeof *tracks);
     if (!values || !tracks || arena->status != SINEW_OK) {

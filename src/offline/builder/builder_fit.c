@@ -103,8 +103,7 @@ static sinew_status jump_to(snw_draft *draft, const snw_piece *piece, double sec
     return joins ? SINEW_OK : push_value(draft, key_time, first, error);
 }
 
-/* A jump's own time may belong to either side, so it gets its value first, and the piece starts just after.
- */
+/* A jump's own time may belong to either side: it gets its value first, and the piece starts after. */
 static sinew_status start_piece(snw_draft *draft, const snw_piece *piece, sinew_error *error) {
     draft->scratch = draft->scratch ? draft->scratch : SNW_NEW(draft->arena, double, 4 * (draft->width + 1));
     if (!draft->scratch) {

@@ -1,6 +1,5 @@
 /* Converts keys of mixed kinds into one track. A step is a level span and then a jump; a line and a Bezier
- * span are Hermite spans. Only handles in time, and slerp among cubic keys, have no such form and are fitted.
- */
+ * span are Hermite spans. Only handles in time, and slerp among cubic keys, must be fitted. */
 #include "offline/builder/builder.h"
 #include "runtime/base/error.h"
 #include "runtime/base/values.h"
@@ -17,31 +16,30 @@ typedef struct span {
 } span;
 
 static void sample_handles(const void *source, double seconds, double *value) {
-    const span *between = source;
-    const sinew_key *from = between->from;
-    const sinew_key *to = between->to;
+    const span *pair = source;
+    const sinew_key *from = pair->from, *to = pair->to;
     /* With y handles at thirds, the easing gives the Bezier parameter at which the curve has that time. */
     const sinew_easing timing = {.kind = SINEW_EASING_CUBIC_BEZIER,
-                                 .x1 = from->out_seconds > 0 ? from->out_seconds / between->seconds : 1.0 / 3,
+                                 .x1 = from->out_seconds > 0 ? from->out_seconds / pair->seconds : 1.0 / 3,
                                  .y1 = 1.0 / 3,
-                                 .x2 = to->in_seconds > 0 ? 1 - to->in_seconds / between->seconds : 2.0 / 3,
+                                 .x2 = to->in_seconds > 0 ? 1 - to->in_seconds / pair->seconds : 2.0 / 3,
                                  .y2 = 2.0 / 3};
-    const double s = sinew_easing_apply((seconds - from->seconds) / between->seconds, &timing), r = 1 - s;
+    const double s = sinew_easing_apply((seconds - from->seconds) / pair->seconds, &timing), r = 1 - s;
     const float *out = from->out ? from->out : from->value, *in = to->in ? to->in : to->value;
-    for (size_t c = 0; c < between->width; c++) {
+    for (size_t c = 0; c < pair->width; c++) {
         value[c] = r * r * (r * from->value[c] + 3 * s * out[c]) + s * s * (3 * r * in[c] + s * to->value[c]);
     }
 }
 
 static void sample_slerp(const void *source, double seconds, double *value) {
-    const span *between = source;
-    const float *from = between->from->value;
-    const float *to = between->to->value;
+    const span *pair = source;
+    const float *from = pair->from->value;
+    const float *to = pair->to->value;
     double a[4] = {from[0], from[1], from[2], from[3]};
     double b[4] = {to[0], to[1], to[2], to[3]};
     snw_quat_normalise(a);
     snw_quat_normalise(b);
-    snw_quat_slerp(a, b, snw_quat_direction(from, to), (seconds - between->from->seconds) / between->seconds,
+    snw_quat_slerp(a, b, snw_quat_direction(from, to), (seconds - pair->from->seconds) / pair->seconds,
                    value);
 }
 
@@ -60,25 +58,25 @@ static sinew_status arrive(snw_draft *draft, const sinew_key *key, sinew_error *
     return there ? SINEW_OK : push(draft, key->seconds, key->value, error);
 }
 
-static double slope(const span *between, bool leaving, size_t c) {
-    const sinew_key *key = leaving ? between->from : between->to;
+static double slope(const span *pair, bool leaving, size_t c) {
+    const sinew_key *key = leaving ? pair->from : pair->to;
     const float *given = leaving ? key->out : key->in;
-    if (between->from->kind == SINEW_KEY_LINEAR) {
-        return ((double)between->to->value[c] - between->from->value[c]) / between->seconds;
+    if (pair->from->kind == SINEW_KEY_LINEAR) {
+        return ((double)pair->to->value[c] - pair->from->value[c]) / pair->seconds;
     }
-    if (between->from->kind == SINEW_KEY_STEP || !given) {
+    if (pair->from->kind == SINEW_KEY_STEP || !given) {
         return 0;
     }
-    return between->from->kind == SINEW_KEY_HERMITE
+    return pair->from->kind == SINEW_KEY_HERMITE
                ? given[c]
-               : (leaving ? 3 : -3) * ((double)given[c] - key->value[c]) / between->seconds;
+               : (leaving ? 3 : -3) * ((double)given[c] - key->value[c]) / pair->seconds;
 }
 
-static sinew_status add_span(snw_draft *draft, const span *between, sinew_error *error) {
-    const sinew_key *from = between->from;
-    snw_piece piece = {.source = between, .from = from->seconds, .to = between->to->seconds};
-    if (from->kind == SINEW_KEY_BEZIER && (from->out_seconds > 0 || between->to->in_seconds > 0)) {
-        if (fmaxf(from->out_seconds, between->to->in_seconds) > between->seconds * (1 + 1e-6)) {
+static sinew_status add_span(snw_draft *draft, const span *pair, sinew_error *error) {
+    const sinew_key *from = pair->from;
+    snw_piece piece = {.source = pair, .from = from->seconds, .to = pair->to->seconds};
+    if (from->kind == SINEW_KEY_BEZIER && (from->out_seconds > 0 || pair->to->in_seconds > 0)) {
+        if (fmaxf(from->out_seconds, pair->to->in_seconds) > pair->seconds * (1 + 1e-6)) {
             return SNW_FAIL(error, SINEW_ERROR_INVALID,
                             "a handle between %g s and %g s extends past the other key", piece.from,
                             piece.to);
@@ -91,13 +89,13 @@ static sinew_status add_span(snw_draft *draft, const span *between, sinew_error 
     if (piece.sample) {
         return snw_draft_fit(draft, &piece, error);
     }
-    SNW_TRY(push(draft, between->to->seconds, from->kind == SINEW_KEY_STEP ? from->value : between->to->value,
-                 error));
+    SNW_TRY(
+        push(draft, pair->to->seconds, from->kind == SINEW_KEY_STEP ? from->value : pair->to->value, error));
     float *in = snw_draft_key(draft, draft->count - 1);
     float *out = in - draft->width;
     for (size_t c = 0; c < draft->width; c++) {
-        out[c] = (float)snw_within_floats(slope(between, true, c));
-        in[c] = (float)snw_within_floats(slope(between, false, c));
+        out[c] = (float)snw_within_floats(slope(pair, true, c));
+        in[c] = (float)snw_within_floats(slope(pair, false, c));
     }
     return SINEW_OK;
 }
@@ -126,7 +124,7 @@ static sinew_status check_key(const sinew_key *keys, uint32_t index, size_t widt
     return SINEW_OK;
 }
 
-/* A rotation and a hue each have several spellings. Where no tangent or handle says which way to go, this
+/* q equals -q, and a hue repeats every 360 degrees. Where no tangent or handle says which way to go, this
  * points the two keys at copies, in `values`, between which mixing by component goes the short way. */
 static void take_short_way(const snw_draft *draft, sinew_key keys[2], float values[2][4]) {
     const bool is_directed = keys[0].kind != SINEW_KEY_LINEAR && (keys[0].out || keys[1].in);

@@ -66,8 +66,7 @@ static sinew_status copy_values(sinew_curve *curve, const sinew_curve_desc *desc
     if (!values) {
         return snw_arena_failure(&curve->arena, error);
     }
-    /* Tangents and handles belong to the keys as they are given, so those splines normalise only the result.
-     */
+    /* Tangents and handles suit the keys as given, so those splines normalise only the result. */
     const bool as_given = desc->source == SINEW_CURVE_HERMITE || desc->source == SINEW_CURVE_BEZIER;
     for (size_t i = 0; i < count; i += desc->source == SINEW_CURVE_BEZIER ? 3 : 1) {
         double *value = values + i * type.width;

@@ -10,7 +10,7 @@
 /* The fraction of the numbers summed that covers the kernel's rounding. */
 #define ROUNDING 2e-6
 
-static void include(sinew_box *box, const float point[3]) {
+void snw_box_include(sinew_box *box, const float point[3]) {
     for (int c = 0; c < 3; c++) {
         box->min[c] = point[c] < box->min[c] ? point[c] : box->min[c];
         box->max[c] = point[c] > box->max[c] ? point[c] : box->max[c];
@@ -22,15 +22,15 @@ static void measure_primitive(sinew_mesh *mesh, const sinew_primitive *primitive
     for (size_t v = 0; v < primitive->vertex_count; v++) {
         const float *position = primitive->positions + 3 * v;
         if (!width || primitive->weights[v * width] == 0) {
-            include(&mesh->unweighted, position);
+            snw_box_include(&mesh->unweighted, position);
         }
         for (size_t i = 0; i < width && primitive->weights[v * width + i] > 0; i++) {
-            include(&mesh->joint_boxes[primitive->joints[v * width + i]], position);
+            snw_box_include(&mesh->joint_boxes[primitive->joints[v * width + i]], position);
         }
     }
     for (size_t t = 0; primitive->targets && t < mesh->desc.target_count; t++) {
         for (size_t i = 0; primitive->targets[t].positions && i < primitive->targets[t].count; i++) {
-            include(&mesh->target_boxes[t], primitive->targets[t].positions + 3 * i);
+            snw_box_include(&mesh->target_boxes[t], primitive->targets[t].positions + 3 * i);
         }
     }
 }
@@ -80,8 +80,8 @@ static void include_moved(sinew_box *out, const sinew_box *box, const snw_morph_
         corners[0][r] = (float)snw_within_floats(centre - extent - ROUNDING * size);
         corners[1][r] = (float)snw_within_floats(centre + extent + ROUNDING * size);
     }
-    include(out, corners[0]);
-    include(out, corners[1]);
+    snw_box_include(out, corners[0]);
+    snw_box_include(out, corners[1]);
 }
 
 sinew_status sinew_mesh_bounds(const sinew_mesh *mesh, const sinew_deformation *deformation, sinew_box *out,

@@ -243,11 +243,9 @@ static bool sweep(const search *s, snw_arena *arena, sinew_box *out) {
             poses = include_span(poses, s, (snw_time_span){split, split});
             spans[count++] = (snw_time_span){span.start, split};
             spans[count++] = (snw_time_span){split, span.end};
-            continue;
-        }
-        for (int c = 0; c < 3; c++) {
-            out->min[c] = fminf(out->min[c], box.min[c]);
-            out->max[c] = fmaxf(out->max[c], box.max[c]);
+        } else if (box.min[0] <= box.max[0]) {
+            snw_box_include(out, box.min);
+            snw_box_include(out, box.max);
         }
     }
     return true;
@@ -264,7 +262,7 @@ sinew_status sinew_mesh_clip_bounds(const sinew_mesh *mesh, uint32_t node, const
     }
     SNW_TRY(skin ? snw_mesh_check_joint_count(mesh, skin->desc.joint_count, error) : SINEW_OK);
     if (node != SINEW_NONE && node >= mesh->rig->node_count) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the rig has no node %u", node);
+        return snw_fail_index(error, "rig", "node", node);
     }
     snw_arena arena = snw_arena_make(&mesh->arena.allocator);
     search s = {.mesh = mesh, .skin = skin, .node = node};

@@ -2,7 +2,7 @@
  * the rest runs a lane per vertex. A chunk goes through one stage at a time, which keeps the loops short and
  * in the cache. */
 #include "runtime/deform/mesh.h"
-#include "runtime/math/lanes.h"
+#include "runtime/math/lanes3.h"
 
 #include <string.h>
 
@@ -14,10 +14,6 @@ enum {
     MOVED_FLOATS = SNW_MOST_VERTEX_ROWS * SNW_ROW,
     PARTS = SNW_STAGED_FLOATS / LANES
 };
-
-typedef struct vector {
-    lanes x, y, z;
-} vector;
 
 /* Adds the targets' blocks that lie before `end` to the chunk that starts at block `first`. */
 static void morph(const snw_deform_job *job, size_t first, size_t end, float *rows) {
@@ -101,10 +97,6 @@ SNW_INLINE lanes4 uniform_row(const float *row) {
     return (lanes4){lanes_splat(row[0]), lanes_splat(row[1]), lanes_splat(row[2]), lanes_splat(row[3])};
 }
 
-SNW_INLINE matrix node_matrix(const float *staged) {
-    return (matrix){uniform_row(staged), uniform_row(staged + 4), uniform_row(staged + 8)};
-}
-
 SNW_INLINE matrix blend(influences of, size_t count, size_t first) {
     const lanes4 a = blend_quads(of, count, first);
     const lanes4 b = blend_quads(of, count, first + 1);
@@ -115,48 +107,26 @@ SNW_INLINE matrix blend(influences of, size_t count, size_t first) {
                     lanes4_transpose((lanes4){a.z, b.z, c.z, d.z})};
 }
 
-SNW_INLINE vector load_vector(const float *rows) {
-    return (vector){lanes_load(rows), lanes_load(rows + SNW_ROW), lanes_load(rows + 2 * SNW_ROW)};
+SNW_INLINE lanes3 load_vector(const float *rows) {
+    return (lanes3){lanes_load(rows), lanes_load(rows + SNW_ROW), lanes_load(rows + 2 * SNW_ROW)};
 }
 
-SNW_INLINE vector axes_of(lanes4 row) {
-    return (vector){row.x, row.y, row.z};
-}
-
-SNW_INLINE lanes dot(vector a, vector b) {
-    return lanes_fma(a.z, b.z, lanes_fma(a.y, b.y, lanes_mul(a.x, b.x)));
-}
-
-SNW_INLINE lanes dot_point(lanes4 row, vector p) {
+SNW_INLINE lanes dot_point(lanes4 row, lanes3 p) {
     return lanes_fma(row.z, p.z, lanes_fma(row.y, p.y, lanes_fma(row.x, p.x, row.w)));
 }
 
-SNW_INLINE vector cross(vector a, vector b) {
-    return (vector){lanes_fms(a.y, b.z, lanes_mul(a.z, b.y)), lanes_fms(a.z, b.x, lanes_mul(a.x, b.z)),
-                    lanes_fms(a.x, b.y, lanes_mul(a.y, b.x))};
-}
-
-SNW_INLINE vector scaled(vector v, lanes factor) {
-    return (vector){lanes_mul(v.x, factor), lanes_mul(v.y, factor), lanes_mul(v.z, factor)};
-}
-
-SNW_INLINE vector select_vector(lanes mask, vector yes, vector no) {
-    return (vector){lanes_select(mask, yes.x, no.x), lanes_select(mask, yes.y, no.y),
-                    lanes_select(mask, yes.z, no.z)};
-}
-
 /* For directions whose squares a float cannot hold. Where there is nothing left, `original` stands in. */
-static vector rescale(vector v, vector original) {
+static lanes3 rescale(lanes3 v, lanes3 original) {
     const lanes largest = lanes_max(lanes_abs(v.x), lanes_max(lanes_abs(v.y), lanes_abs(v.z)));
     const lanes sum = lanes_add(lanes_abs(v.x), lanes_add(lanes_abs(v.y), lanes_abs(v.z)));
     const lanes least = lanes_splat(1e-37F);
-    v = select_vector(lanes_less(least, largest),
-                      scaled(v, lanes_div(lanes_splat(1), lanes_max(largest, least))), original);
-    return select_vector(lanes_less(sum, lanes_splat(1e37F)), v, original);
+    v = lanes3_select(lanes_less(least, largest),
+                      lanes3_scale(v, lanes_div(lanes_splat(1), lanes_max(largest, least))), original);
+    return lanes3_select(lanes_less(sum, lanes_splat(1e37F)), v, original);
 }
 
 /* Never 0, so that nothing divides by it. */
-SNW_INLINE lanes square_of(vector v) {
+SNW_INLINE lanes square_of(lanes3 v) {
     return lanes_fma(v.z, v.z, lanes_fma(v.y, v.y, lanes_fma(v.x, v.x, lanes_splat(FLT_MIN))));
 }
 
@@ -166,7 +136,7 @@ SNW_INLINE lanes are_in_range(lanes least, lanes most) {
                         lanes_splat(0));
 }
 
-SNW_INLINE void store_vector(float *rows, vector v) {
+SNW_INLINE void store_vector(float *rows, lanes3 v) {
     lanes_store(rows, v.x);
     lanes_store(rows + SNW_ROW, v.y);
     lanes_store(rows + 2 * SNW_ROW, v.z);
@@ -177,39 +147,36 @@ typedef struct wanted_outputs {
     bool has_flat_matrix;
 } wanted_outputs;
 
-SNW_INLINE lanes length_of(vector v) {
-    return lanes_sqrt(dot(v, v));
-}
-
 /* From a block's rows to the same rows at `to`, by `factor` times `m`. Directions come at any length. */
 SNW_INLINE void transform(const float *rows, matrix m, lanes factor, wanted_outputs wanted, float *to) {
     if (wanted.positions) {
-        const vector p = load_vector(rows);
-        store_vector(to, scaled((vector){dot_point(m.x, p), dot_point(m.y, p), dot_point(m.z, p)}, factor));
+        const lanes3 p = load_vector(rows);
+        store_vector(to,
+                     lanes3_scale((lanes3){dot_point(m.x, p), dot_point(m.y, p), dot_point(m.z, p)}, factor));
     }
-    const vector x = axes_of(m.x);
-    const vector y = axes_of(m.y);
-    const vector z = axes_of(m.z);
+    const lanes3 x = {m.x.x, m.x.y, m.x.z}, y = {m.y.x, m.y.y, m.y.z}, z = {m.z.x, m.z.y, m.z.z};
     if (wanted.normals) {
         /* The rows of the inverse transpose are y x z, z x x and x x y, over the determinant. */
-        const vector n = load_vector(rows + SNW_NORMAL_ROW * SNW_ROW);
-        const vector first = cross(y, z);
-        const vector across = cross(n, x);
+        const lanes3 n = load_vector(rows + SNW_NORMAL_ROW * SNW_ROW);
+        const lanes3 first = lanes3_cross(y, z);
+        const lanes3 across = lanes3_cross(n, x);
         /* Starting from 0 makes a determinant of -0 positive. */
         lanes sign =
             lanes_fma(first.z, x.z, lanes_fma(first.y, x.y, lanes_fma(first.x, x.x, lanes_splat(0))));
         if (SNW_SELDOM(wanted.has_flat_matrix)) { /* Or rounding would pick which way each normal faces. */
-            sign = lanes_fma(lanes_mul(length_of(x), length_of(y)),
-                             lanes_mul(length_of(z), lanes_splat(SNW_FLAT)), sign);
+            sign = lanes_fma(lanes_mul(lanes3_length(x), lanes3_length(y)),
+                             lanes_mul(lanes3_length(z), lanes_splat(SNW_FLAT)), sign);
         }
         const lanes second =
             lanes_fnma(across.z, z.z, lanes_fnma(across.y, z.y, lanes_fnma(across.x, z.x, lanes_splat(0))));
-        store_vector(to + SNW_NORMAL_ROW * SNW_ROW, (vector){dot(first, n), second, dot(across, y)});
+        store_vector(to + SNW_NORMAL_ROW * SNW_ROW,
+                     (lanes3){lanes3_dot(first, n), second, lanes3_dot(across, y)});
         lanes_store(to + SIGN_ROW * SNW_ROW, sign);
     }
     if (wanted.tangents) {
-        const vector t = load_vector(rows + SNW_TANGENT_ROW * SNW_ROW);
-        store_vector(to + SNW_TANGENT_ROW * SNW_ROW, (vector){dot(x, t), dot(y, t), dot(z, t)});
+        const lanes3 t = load_vector(rows + SNW_TANGENT_ROW * SNW_ROW);
+        store_vector(to + SNW_TANGENT_ROW * SNW_ROW,
+                     (lanes3){lanes3_dot(x, t), lanes3_dot(y, t), lanes3_dot(z, t)});
     }
 }
 
@@ -272,7 +239,8 @@ static influences skin_chunk(const snw_deform_job *job, influences of, const chu
 
 static void move_with_node(const snw_deform_job *job, const chunk *part) {
     const wanted_outputs wanted = outputs_of(job);
-    const matrix node = node_matrix(job->staged);
+    const matrix node = {uniform_row(job->staged), uniform_row(job->staged + 4),
+                         uniform_row(job->staged + 8)};
     for (size_t block = 0; block < part->end - part->first; block++) {
         for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
             transform(part->rows + block * part->block_floats + lane, node, lanes_splat(1), wanted,
@@ -306,20 +274,20 @@ SNW_INLINE bool store_blocks(const chunk *part, attribute which, bool rescales, 
     lanes sum = one;
     for (const float *moved = part->moved; moved < end; moved += MOVED_FLOATS, rows += block_floats) {
         for (size_t lane = 0; lane < SNW_ROW; lane += LANES, to += LANES * (which == TANGENTS ? 4 : 3)) {
-            vector v = load_vector(moved + 3 * (size_t)which * SNW_ROW + lane);
+            lanes3 v = load_vector(moved + 3 * (size_t)which * SNW_ROW + lane);
             if (which != POSITIONS) {
                 lanes square = square_of(v);
                 lanes sign =
                     which == NORMALS ? lanes_flip(one, lanes_load(moved + SIGN_ROW * SNW_ROW + lane)) : one;
                 if (rescales) {
-                    v = scaled(v, sign);
-                    v = select_vector(are_in_range(square, square), v, rescale(v, load_vector(rows + lane)));
+                    v = lanes3_scale(v, sign);
+                    v = lanes3_select(are_in_range(square, square), v, rescale(v, load_vector(rows + lane)));
                     square = square_of(v);
                     sign = one;
                 }
                 least = lanes_min(least, square);
                 sum = lanes_add(sum, square);
-                v = scaled(v, lanes_div(sign, lanes_sqrt(square)));
+                v = lanes3_scale(v, lanes_div(sign, lanes_sqrt(square)));
             }
             if (which == TANGENTS) {
                 store_fours(to, (lanes4){v.x, v.y, v.z, lanes_load(rows + lane + 3 * SNW_ROW)});

@@ -1,5 +1,4 @@
-/* A mesh, and its vertices arranged for the kernel: in blocks of SNW_ROW, a lane each, in the file's order.
- */
+/* A mesh, and its vertices arranged for the kernel: in order, in blocks of SNW_ROW, a lane each. */
 #ifndef SNW_DEFORM_MESH_H
 #define SNW_DEFORM_MESH_H
 
@@ -65,6 +64,8 @@ bool snw_mesh_measure(sinew_mesh *mesh);
 
 #define SNW_EMPTY_BOX ((sinew_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
 
+void snw_box_include(sinew_box *box, const float point[3]);
+
 /* How far morphing can move a vertex along each axis. */
 typedef struct snw_morph_range {
     double low[3], high[3];
@@ -108,9 +109,7 @@ typedef struct snw_active_morph {
     float weight;
 } snw_active_morph;
 
-/* A determinant under this fraction of the product of its rows' lengths is rounding, and its sign means
- * nothing.
- */
+/* A determinant under this fraction of the product of its rows' lengths is only rounding. */
 #define SNW_FLAT 2e-6F
 
 typedef struct snw_deform_job {

@@ -8,8 +8,7 @@
  * the first that there is), and each hue is moved by a multiple of 360 to lie nearest the one before. */
 void snw_hues_unwrap(double *colors, size_t count, sinew_color_space space);
 
-/* Brings a mixed colour's hue back within 0 .. 360. Neither function changes a colour of a space without hue.
- */
+/* Brings a hue within 0 .. 360. Neither function changes a colour of a space without hue. */
 void snw_hue_wrap(double color[4], sinew_color_space space);
 
 /* Whether the colour has a hue, and it is at least 0 and under 360. */
