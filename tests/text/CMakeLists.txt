@@ -1,3 +1,15 @@
 add_library(text-under-test STATIC $<TARGET_OBJECTS:sinew-text-objects> $<TARGET_OBJECTS:sinew-base-objects>)
 sinew_add_tests(text text-under-test m)
 target_compile_definitions(text-test-helpers PUBLIC _XOPEN_SOURCE=700)
+
+# Two locales that define only their decimal separator. localedef warns of the rest.
+function(sinew_make_locale name separator)
+  set(locale ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  file(WRITE ${locale}.txt "LC_NUMERIC\ndecimal_point \"${separator}\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n")
+  if(NOT EXISTS ${locale}/LC_NUMERIC)
+    execute_process(COMMAND localedef -c -f UTF-8 -i ${locale}.txt ${locale} OUTPUT_QUIET ERROR_QUIET)
+  endif()
+endfunction()
+sinew_make_locale(comma ",")
+sinew_make_locale(arabic "<U066B>")
+target_compile_definitions(text-locale PRIVATE LOCALES="${CMAKE_CURRENT_BINARY_DIR}")
