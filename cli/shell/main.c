@@ -1,7 +1,8 @@
-/* Finds the verb, runs it, and turns the outcome into a message and an exit code. */
+/* Finds the verb, runs it, and gives the outcome as a message and an exit code. */
 #include "runtime/base/nearest.h"
 #include "shell/verbs.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,7 +91,8 @@ int main(int argc, char **argv) {
     }
     cli_call call = {.arena = snw_arena_make(NULL)};
     const sinew_status status = cli_close_output(&call, run(&call, (size_t)argc - 1, argv + 1));
-    if (status != SINEW_OK) {
+    /* A reader such as `head` closes the pipe when it has had enough, which needs no message. */
+    if (status != SINEW_OK && (call.output.path || call.output.cause != EPIPE)) {
         cli_say(call.subject, "error", call.error.message, call.error.pointer);
     }
     cli_unload_all(&call);

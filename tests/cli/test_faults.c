@@ -161,12 +161,12 @@ static void a_limit_on_size_leaves_the_earlier_file(void **state) {
     assert_int_equal(empty_folder(), 1);
 }
 
-static void a_closed_pipe_is_named(void **state) {
+static void a_closed_pipe_is_silent(void **state) {
     (void)state;
     for (size_t i = 0; i < CALLS; i++) {
         const bool needs_file = strstr("bake pack", calls[i].words[0]);
         assert_int_equal(run_with(&calls[i], (fault){.closes_pipe = true, .no_file = !needs_file}), 2);
-        expect_contains(message, "cannot write standard output: Broken pipe");
+        assert_null(strstr(message, "error"));
         assert_int_equal(empty_folder(), needs_file);
     }
 }
@@ -183,8 +183,17 @@ static void a_kill_leaves_the_earlier_file(void **state) {
             skip(); /* This kernel cannot watch a folder. */
         }
         assert_int_equal(code, 128 + number);
-        expect_earlier(call->out, number == SIGKILL ? 2 : 1);
+        expect_earlier(call->out, 1);
     }
+}
+
+static void a_write_removes_only_stale_temporaries(void **state) {
+    (void)state;
+    expect_success(run_script("touch -d '2 days ago' .sinew-1-0.tmp .sinew-1-0.tmp.kept .sinew-notes.tmp\n"
+                              "touch .sinew-2-0.tmp"));
+    assert_int_equal(run_with(&calls[0], (fault){0}), 0);
+    assert_true(access(".sinew-1-0.tmp", F_OK) != 0);
+    assert_int_equal(empty_folder(), 4);
 }
 
 static void an_index_waits_for_its_pages(void **state) {
@@ -253,8 +262,9 @@ int main(void) {
         cmocka_unit_test(the_list_has_every_verb),
         cmocka_unit_test_setup(a_full_disk_is_named, enter_folder),
         cmocka_unit_test_setup(a_limit_on_size_leaves_the_earlier_file, enter_folder),
-        cmocka_unit_test_setup(a_closed_pipe_is_named, enter_folder),
+        cmocka_unit_test_setup(a_closed_pipe_is_silent, enter_folder),
         cmocka_unit_test_setup(a_kill_leaves_the_earlier_file, enter_folder),
+        cmocka_unit_test_setup(a_write_removes_only_stale_temporaries, enter_folder),
         cmocka_unit_test_setup(a_lack_of_memory_is_named, enter_folder),
         cmocka_unit_test_setup(an_index_waits_for_its_pages, enter_folder)};
     return cmocka_run_group_tests(tests, NULL, NULL);

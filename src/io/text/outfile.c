@@ -1,13 +1,18 @@
 #include "io/text/outfile.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
-    TEMPORARY_ATTEMPTS = 1000
+    TEMPORARY_ATTEMPTS = 1000,
+    STALE_SECONDS = 24 * 60 * 60
 };
 
 static void note_failure(snw_outfile *file, bool failed) {
@@ -27,33 +32,87 @@ static sinew_status give_up(snw_outfile *file, sinew_error *error) {
     if (file->cause == ENOMEM) {
         return SNW_OUT_OF_MEMORY(error);
     }
-    char reason[128] = "";
-    (void)strerror_r(file->cause, reason, sizeof reason);
     return SNW_FAIL(error, SINEW_ERROR_IO, "cannot write %s: %s", file->path ? file->path : "standard output",
-                    reason);
+                    strerror(file->cause));
 }
 
 static const char *destination(const snw_outfile *file) {
     return file->resolved ? file->resolved : file->path;
 }
 
-static FILE *open_temporary(snw_outfile *file) {
+/* Sets `temporary` to the destination's folder, and returns it. NULL if memory ran out. */
+static const char *start_temporary(snw_outfile *file) {
     const char *path = destination(file);
     const char *slash = strrchr(path, '/');
-    for (unsigned attempt = 0; attempt < TEMPORARY_ATTEMPTS; attempt++) {
-        snw_text_bytes(&file->temporary, path, slash ? (size_t)(slash - path) + 1 : 0);
+    snw_text_clear(&file->temporary);
+    snw_text_bytes(&file->temporary, slash ? path : "./", slash ? (size_t)(slash - path) + 1 : 2);
+    errno = ENOMEM;
+    return file->temporary.status == SINEW_OK ? file->temporary.bytes : NULL;
+}
+
+/* Gives a free name to the stream's unnamed file, or to a new stream if there is none. */
+static bool name_temporary(snw_outfile *file) {
+    char unnamed[32];
+    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", file->stream ? fileno(file->stream) : 0);
+    for (unsigned attempt = 0; attempt < TEMPORARY_ATTEMPTS && start_temporary(file); attempt++) {
         snw_text_printf(&file->temporary, ".sinew-%ld-%u.tmp", (long)getpid(), attempt);
-        errno = ENOMEM;
-        FILE *stream = file->temporary.status == SINEW_OK ? fopen(file->temporary.bytes, "wbx") : NULL;
-        if (stream) {
-            return stream;
+        const char *name = file->temporary.bytes;
+        if (file->temporary.status == SINEW_OK &&
+            (file->stream ? linkat(AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0
+                          : (file->stream = fopen(name, "wbx")) != NULL)) {
+            return true;
         }
-        snw_text_clear(&file->temporary);
         if (errno != EEXIST) {
             break;
         }
     }
-    return NULL;
+    snw_text_clear(&file->temporary);
+    return false;
+}
+
+/* Removes the temporaries that killed writes left over a day ago. */
+static void remove_stale(const char *path) {
+    static _Thread_local struct stat last; /* A review writes thousands of pages into one folder. */
+    struct stat facts;
+    if (stat(path, &facts) != 0 || (facts.st_dev == last.st_dev && facts.st_ino == last.st_ino)) {
+        return;
+    }
+    last = facts;
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        int size = 0;
+        (void)sscanf(entry->d_name, ".sinew-%*[0-9]-%*[0-9].tmp%n", &size);
+        if (size && !entry->d_name[size] && fstatat(dirfd(folder), entry->d_name, &facts, 0) == 0 &&
+            time(NULL) - facts.st_mtime > STALE_SECONDS) {
+            (void)unlinkat(dirfd(folder), entry->d_name, 0);
+        }
+    }
+    if (folder) {
+        closedir(folder);
+    }
+}
+
+/* Where the system allows, the file has no name until it is whole, so that no kill can leave it behind. */
+static FILE *open_temporary(snw_outfile *file) {
+    const char *folder = start_temporary(file);
+    if (!folder) {
+        return NULL;
+    }
+    remove_stale(folder);
+#ifdef O_TMPFILE
+    const int unnamed =
+        access("/proc/self/fd", X_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+    if (unnamed >= 0) {
+        snw_text_clear(&file->temporary);
+        file->is_unnamed = true;
+        file->stream = fdopen(unnamed, "wb");
+        if (!file->stream) {
+            close(unnamed);
+        }
+        return file->stream;
+    }
+#endif
+    return name_temporary(file) ? file->stream : NULL;
 }
 
 static bool is_open_as(const struct stat *target, int descriptor) {
@@ -118,16 +177,21 @@ sinew_status snw_outfile_commit(snw_outfile *file, sinew_error *error) {
     if (snw_text_flush(&file->text, NULL) == SINEW_ERROR_OUT_OF_MEMORY) {
         file->cause = ENOMEM;
     }
+    note_failure(file, fflush(file->stream) != 0);
+    sigset_t all, before; /* A signal waits while the temporary has a name. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    note_failure(file, file->cause == 0 && file->is_unnamed && !name_temporary(file));
     close_stream(file);
     if (file->cause == 0 && file->temporary.size > 0) {
         note_failure(file, rename(file->temporary.bytes, destination(file)) != 0);
     }
-    if (file->cause != 0) {
-        return give_up(file, error);
+    if (file->cause == 0) {
+        snw_text_clear(&file->temporary);
     }
-    snw_text_clear(&file->temporary);
     snw_outfile_abandon(file);
-    return SINEW_OK;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return file->cause == 0 ? SINEW_OK : give_up(file, error);
 }
 
 void snw_outfile_abandon(snw_outfile *file) {

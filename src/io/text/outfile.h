@@ -11,9 +11,10 @@ typedef struct snw_outfile {
     snw_text text; /* What is added here goes to the file. */
     const char *path;
     FILE *stream;
-    snw_text temporary; /* Its path; empty when writing in place. */
-    char *resolved;     /* `path` with its links followed, if it exists. */
-    int cause;          /* The errno of the first failure. */
+    snw_text temporary; /* Its path; empty when writing in place, and while it has no name. */
+    bool is_unnamed;
+    char *resolved; /* `path` with its links followed, if it exists. */
+    int cause;      /* The errno of the first failure. */
 } snw_outfile;
 
 /* A NULL `path` is standard output. After success, `path` and `file` stay where they are until one of the
@@ -21,7 +22,7 @@ typedef struct snw_outfile {
 sinew_status snw_outfile_open(snw_outfile *file, const char *path, const sinew_allocator *allocator,
                               sinew_error *error);
 
-/* Puts the file in its place, or says why it could not be written. Either way it is closed. */
+/* Gives the file its path, or says why it could not be written. Either way it is closed. */
 sinew_status snw_outfile_commit(snw_outfile *file, sinew_error *error);
 
 /* Closes the file and removes the temporary. Accepts a file that is zeroed or already closed. */
