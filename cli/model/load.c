@@ -3,6 +3,7 @@
 #include "shell/command.h"
 #include "sinew/pack.h"
 
+#include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -18,8 +19,11 @@ static void warn(void *path, const sinew_warning *warning) {
 }
 
 sinew_load_options cli_load_options(const cli_call *call) {
-    return (sinew_load_options){
-        .root = cli_value(call, &cli_root_option), .limits = call->limits, .simd = call->simd};
+    return (sinew_load_options){.root = cli_value(call, &cli_root_option),
+                                .limits = call->limits,
+                                .simd = call->simd,
+                                .uses_file = cli_use_file,
+                                .uses_file_user = (void *)call};
 }
 
 bool cli_read_whole(const char *path, snw_text *bytes) {
@@ -57,11 +61,13 @@ sinew_status cli_open_pack(cli_call *call, const void *data, size_t size, const 
 
 static sinew_status load_pack(cli_call *call, const char *path, const sinew_load_options *options,
                               sinew_asset **out) {
-    const sinew_limits limits = snw_limits_or_defaults(&options->limits);
+    const sinew_limits limits = snw_limits_for(&options->limits, 0);
     struct stat facts;
     if (stat(path, &facts) == 0) {
         SNW_TRY(SNW_CHECK_LIMIT(&limits, file_bytes, (uint64_t)facts.st_size, "bytes", &call->error));
     }
+    char *folder = (char *)snw_arena_string(&call->arena, path);
+    call->pack_folder = folder ? dirname(folder) : NULL;
     snw_text bytes = snw_text_make(NULL);
     const sinew_status status =
         cli_read_whole(path, &bytes)

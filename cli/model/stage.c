@@ -42,6 +42,7 @@ sinew_status cli_stage_load(cli_call *call, const sinew_asset *asset, const char
         return snw_fail_unknown(&call->error, SINEW_ERROR_ARGUMENT, "graph", &nearest);
     }
     sinew_load_options options = cli_warning_options(call, path);
+    options.root = options.root ? options.root : call->pack_folder;
     call->subject = path;
     SNW_TRY(sinew_graph_load_file(asset, path, &options, &stage->loaded, &call->error));
     call->subject = NULL;

@@ -5,6 +5,7 @@
 
 #include "io/text/outfile.h"
 #include "runtime/base/arena.h"
+#include "runtime/base/map.h"
 #include "sinew/gltf.h"
 
 typedef struct cli_call cli_call;
@@ -62,6 +63,8 @@ struct cli_call {
     sinew_limits limits;
     snw_arena arena;
     struct cli_loaded *loaded;
+    const char *pack_folder; /* Of the pack that was loaded, which its asset does not know. */
+    snw_map used_files;      /* By identity; see cli_use_file. */
     snw_outfile output;
     sinew_error error;   /* Why `run` failed, which makes the exit code 2. */
     const char *subject; /* The file that `error` is about, or NULL. */
@@ -130,8 +133,11 @@ void cli_list_formats(snw_text *out, const cli_verb *verb);
 /* What -o names; NULL for standard output. */
 const char *cli_output_path(const cli_call *call);
 
-/* Fails if `path` names an input, or a model's file that the verb does not write. Opening the output checks
- * this too. */
+/* The load option `uses_file`, with the call as its `user`. Threads may call it together. */
+void cli_use_file(void *user, const char *path);
+
+/* Fails if `path` is a file that the call names or has used, or a model's file that the verb does not write.
+ * Opening the output checks this, and so does committing it. */
 sinew_status cli_check_output(cli_call *call, const char *path);
 
 /* Opens -o or standard output. It is committed if the verb succeeds, and abandoned if not. */

@@ -16,7 +16,7 @@ const cli_option cli_format_option = {
     .name = "--format", .value = "FORMAT", .help = "The format (default: by OUT's ending, else the first):"};
 const cli_option cli_root_option = {.name = "--root",
                                     .value = "FOLDER",
-                                    .help = "Let URIs reach all of FOLDER, not just the file's own folder."};
+                                    .help = "Let a model's URIs and a graph's files reach all of FOLDER."};
 const cli_option cli_quiet_option = {.name = "--quiet", .alias = "-q", .help = "Print no warnings or notes."};
 const cli_option cli_help_option = {.name = "--help", .alias = "-h", .help = "Show this help."};
 

@@ -3,6 +3,7 @@
 #include "shell/command.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -11,8 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A copy, as a signal may come while the output frees its own. Once that is renamed, removing it does
- * nothing. */
+/* The output's temporary, on a system where it has a name. It is a copy, as a signal may come while the
+ * output frees its own. */
 static char unfinished_path[PATH_MAX];
 static atomic_bool has_unfinished;
 
@@ -24,7 +25,7 @@ static void remove_unfinished(int number) {
 }
 
 static void handle_signals(void) {
-    /* Ignored, these come back as failed writes, which are reported. */
+    /* Ignored, these come back as failed writes, which end the call in order. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     static const int stops[] = {SIGHUP, SIGINT, SIGTERM};
@@ -38,29 +39,50 @@ static void handle_signals(void) {
     }
 }
 
-static bool is_same_file(const char *name, const struct stat *other) {
-    struct stat facts;
-    return stat(name, &facts) == 0 && facts.st_dev == other->st_dev && facts.st_ino == other->st_ino;
-}
+typedef struct identity {
+    uint64_t device, inode;
+} identity;
 
-static bool is_an_input(const cli_call *call, const char *path) {
-    struct stat output;
-    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
+static bool identify(const char *path, identity *out) {
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) {
         return false;
     }
-    bool is_named = false;
-    for (size_t i = 0; i < call->operand_count; i++) {
-        is_named |= is_same_file(call->operands[i], &output);
-    }
-    for (const cli_argument *argument = call->arguments; argument < call->arguments + call->argument_count;
-         argument++) {
-        is_named |= argument->option->names_input && is_same_file(argument->value, &output);
-    }
-    return is_named;
+    *out = (identity){facts.st_dev, facts.st_ino};
+    return true;
 }
 
-/* A model's buffers and images, and a graph's other models, are named inside files and may never be opened.
- * So they are known by their endings. */
+void cli_use_file(void *user, const char *path) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    cli_call *call = user;
+    identity file;
+    pthread_mutex_lock(&lock);
+    if (identify(path, &file) && snw_map_find(&call->used_files, &file, sizeof file) == SINEW_NONE) {
+        const identity *key = SNW_COPY(&call->arena, identity, &file, 1);
+        if (key) {
+            snw_map_add(&call->used_files, &call->arena, key, sizeof *key, 0);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static bool is_an_input(cli_call *call, const char *path) {
+    identity output;
+    if (!identify(path, &output)) {
+        return false;
+    }
+    for (size_t i = 0; i < call->operand_count; i++) {
+        cli_use_file(call, call->operands[i]);
+    }
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (call->arguments[i].option->names_input) {
+            cli_use_file(call, call->arguments[i].value);
+        }
+    }
+    return snw_map_find(&call->used_files, &output, sizeof output) != SINEW_NONE;
+}
+
+/* Catches a slip such as `-o *.glb`, which names a model that the call never reads. */
 static bool is_part_of_a_model(const cli_call *call, const char *path) {
     static const char *const endings[] = {".bin", ".gltf", ".glb",  ".vrm",  ".vrma",
                                           ".png", ".jpg",  ".jpeg", ".webp", ".ktx2"};
@@ -94,7 +116,7 @@ sinew_status cli_check_output(cli_call *call, const char *path) {
                               "remove it first if that is meant",
                               path, call->verb->name);
     }
-    return SINEW_OK;
+    return snw_arena_status(&call->arena, &call->error); /* Else an input may have gone unrecorded. */
 }
 
 sinew_status cli_open_output(cli_call *call, snw_text **out) {
@@ -128,6 +150,9 @@ sinew_status cli_open_summary(cli_call *call, snw_text **out) {
 }
 
 sinew_status cli_close_output(cli_call *call, sinew_status status) {
+    if (status == SINEW_OK && call->output.stream) {
+        status = cli_check_output(call, call->output.path); /* More may have been read since it was opened. */
+    }
     if (status == SINEW_OK && call->output.stream) {
         return snw_outfile_commit(&call->output, &call->error);
     }

@@ -37,6 +37,7 @@ typedef struct sinew_asset_desc {
     const sinew_attachment *attachments; /* One per node. NULL: no node shows anything. */
     sinew_mesh *const *meshes;
     uint32_t mesh_count; /* 0 leaves them out, though attachments may still number them. */
+    const char *folder;  /* Of the model's file, where a graph file may find clips. NULL: none. */
 } sinew_asset_desc;
 
 /* Gathers parts into an asset.
@@ -52,6 +53,9 @@ SINEW_API void sinew_asset_destroy(sinew_asset *asset);
 
 /* Its nodes and properties. Ownership: the asset's. Threads: any. Errors: none. */
 SINEW_API const sinew_rig *sinew_asset_rig(const sinew_asset *asset);
+
+/* The `folder` of its description, or "". Ownership: the asset's. Threads: any. Errors: none. */
+SINEW_API const char *sinew_asset_folder(const sinew_asset *asset);
 
 /* The number of animations, available or not. Ownership: borrows. Threads: any. Errors: none. */
 SINEW_API uint32_t sinew_asset_animation_count(const sinew_asset *asset);

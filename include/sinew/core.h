@@ -74,7 +74,7 @@ typedef struct sinew_writer {
 } sinew_writer;
 
 /* How much a loader takes from a file. Past one, it gives SINEW_ERROR_LIMIT and names the field. 0 is the
- * default, which docs/limits.md gives. */
+ * default, which docs/loading.md gives. */
 typedef struct sinew_limits {
     uint64_t file_bytes;    /* Of any one file that is read. */
     uint64_t decoded_bytes; /* The input and all that is made from it. */

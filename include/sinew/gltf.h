@@ -32,6 +32,10 @@ typedef struct sinew_load_options {
     const char *root;         /* The folder that no URI may leave. NULL: the file's own. */
     void (*warn)(void *user, const sinew_warning *warning); /* NULL: warnings are dropped. */
     void *warn_user;
+    /* Told of each file on the disk that is read, and of each buffer and image that a model names, read or
+     * not: what to watch for a reload. A path may come more than once. May be NULL. */
+    void (*uses_file)(void *user, const char *path);
+    void *uses_file_user;
     sinew_limits limits;
     sinew_simd simd;
     bool skip_meshes; /* The asset has none, which is quicker where only the clips are wanted. */
@@ -50,6 +54,11 @@ SINEW_API sinew_status sinew_gltf_load(const void *data, size_t size, const sine
  * a file that cannot be read. */
 SINEW_API sinew_status sinew_gltf_load_file(const char *path, const sinew_load_options *options,
                                             sinew_asset **out, sinew_error *error);
+
+/* Draco allocates with C++'s `operator new`. If your program replaces that, throw std::bad_alloc when this
+ * gives false, and Draco is held to `decoded_bytes` exactly. It is true whenever Draco is not decoding on
+ * this thread. Ownership: none. Threads: any. Errors: none. */
+SINEW_API bool sinew_draco_may_allocate(size_t bytes);
 
 typedef struct sinew_save_desc {
     const sinew_rig *rig;

@@ -14,3 +14,4 @@ add_dependencies(cli-faults cli-fail-allocation)
 target_compile_definitions(cli-faults PRIVATE _GNU_SOURCE
   FAIL_ALLOCATION_PATH="$<$<NOT:$<BOOL:${SINEW_SANITIZE}>>:$<TARGET_FILE:cli-fail-allocation>>")
 target_link_libraries(cli-bind PRIVATE sinew-gltf)
+target_compile_definitions(cli-files PRIVATE IS_SANITIZED=$<BOOL:${SINEW_SANITIZE}>)

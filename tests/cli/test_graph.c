@@ -2,6 +2,8 @@
  * and Rise has y = 10t on node 1 for 0.7 s. */
 #include "cli/run.h"
 
+#include <stdlib.h>
+
 static const char slide[] = DATA "slide.gltf";
 static const char layers[] = DATA "slide-graph.json";
 static const char written[] = SCRATCH "written-graph.json";
@@ -43,9 +45,11 @@ static void another_files_tracks_bind_or_are_reported(void **state) {
     (void)state;
     static const char model[] = SCRATCH "wagon.gltf";
     write_file(model, "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"wagon\"}]}");
-#define FOREIGN                                                 \
-    "\"nodes\": {\"a\": {\"type\": \"clip\", \"file\": \"" DATA \
-    "../data/slide.gltf\", \"animation\": \"Ease\"}}"
+    char *other = read_file(slide);
+    write_file(SCRATCH "slide-copy.gltf", other);
+    free(other);
+#define FOREIGN \
+    "\"nodes\": {\"a\": {\"type\": \"clip\", \"file\": \"slide-copy.gltf\", \"animation\": \"Ease\"}}"
     write_file(written, "{" FOREIGN "}");
     expect_refusal(SINEW("graph", model, written), "no track of its clip");
     expect_contains(ran.err, "1 on node 0 \"carriage\" (at /nodes/a/file)");

@@ -2,17 +2,21 @@
 
 #include <stdio.h>
 
+typedef struct lent {
+    const void *bytes;
+    size_t size;
+} lent;
+
 static bool lend(void *buffer, const char *path, const void **data, size_t *size) {
     (void)path;
-    *data = ((const file *)buffer)->bytes;
-    *size = ((const file *)buffer)->size;
+    *data = ((const lent *)buffer)->bytes;
+    *size = ((const lent *)buffer)->size;
     return true;
 }
 
 loaded load_with_buffer(const char *members, const void *bytes, size_t size, sinew_load_options options) {
-    file buffer = {.size = size};
-    char json[sizeof buffer.bytes];
-    memcpy(buffer.bytes, bytes, size);
+    lent buffer = {bytes, size};
+    char json[sizeof(file){0}.bytes];
     (void)snprintf(json, sizeof json,
                    "{'asset':{'version':'2.0'},'buffers':[{'uri':'a.bin','byteLength':%zu}],"
                    "'bufferViews':[{'buffer':0,'byteLength':%zu}],%s}",

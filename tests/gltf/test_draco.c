@@ -2,6 +2,8 @@
 #include "gltf/mesh_fixture.h"
 #include "io/gltf/import/draco.h"
 
+#include <sys/resource.h>
+
 /* Written by hand from the bitstream's specification: one triangle, in the sequential encoding. */
 // clang-format off
 static const unsigned char triangle[] = {
@@ -46,6 +48,27 @@ static void damage_spoils_the_mesh_alone(void **state) {
     }
 }
 
+static void metadata_is_read_only_if_it_is_all_there(void **state) {
+    (void)state;
+    static unsigned char data[40000] = {'D', 'R', 'A', 'C', 'O', 2, 2, 1, 0, 0, 0x80};
+    /* For attribute 7, nothing; for the file, the entry k=v, and the empty children a and b. */
+    static const unsigned char metadata[] = {1, 7, 0, 0, 1, 1, 'k', 1, 'v', 2, 1, 'a', 0, 0, 1, 'b', 0, 0};
+    memcpy(data + 11, metadata, sizeof metadata);
+    memcpy(data + 11 + sizeof metadata, triangle + 11, sizeof triangle - 11);
+    const loaded result = load_with_buffer(MODEL("7"), data, sizeof triangle + sizeof metadata, DEFAULTS);
+    assert_null(first_mesh(&result)->fault);
+    sinew_asset_destroy(result.asset);
+    /* 1,000 levels that each claim 32,768 children, for which the library would take 786 MB. */
+    for (size_t level = 0; level < 1000; level++) {
+        memcpy(data + 11 + 5 * level, (const unsigned char[]){0, 0, 0x80, 0x80, 2}, 5);
+    }
+    assert_only_clips_play(load_with_buffer(MODEL("7"), data, sizeof data, DEFAULTS), "Draco",
+                           "DRACO_INVALID");
+    struct rusage used;
+    assert_int_equal(getrusage(RUSAGE_SELF, &used), 0);
+    CHECK_RANGE(used.ru_maxrss, 1, 200 << 10);
+}
+
 static void the_missing_library_is_named(void **state) {
     (void)state;
     assert_only_clips_play(load_with_buffer(MODEL("7"), triangle, sizeof triangle, DEFAULTS),
@@ -54,7 +77,8 @@ static void the_missing_library_is_named(void **state) {
 
 int main(void) {
     const struct CMUnitTest with[] = {cmocka_unit_test(a_triangle_decodes),
-                                      cmocka_unit_test(damage_spoils_the_mesh_alone)};
+                                      cmocka_unit_test(damage_spoils_the_mesh_alone),
+                                      cmocka_unit_test(metadata_is_read_only_if_it_is_all_there)};
     const struct CMUnitTest without[] = {cmocka_unit_test(the_missing_library_is_named)};
     return snw_draco_is_built() ? cmocka_run_group_tests(with, NULL, NULL)
                                 : cmocka_run_group_tests(without, NULL, NULL);

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define START "{'asset':{'version':'2.0'},"
 #define MOVE_NODE_0                                                    \
@@ -308,6 +309,49 @@ static void the_asset_counts(void **state) {
     assert_all_is_counted(turning("2", 200), &(sinew_files){.read = lend_turns});
 }
 
+static void *allocate_small(void *user, size_t size) {
+    (void)user;
+    return size < 1000000 ? malloc(size) : NULL;
+}
+
+static void release_small(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
+/* An hour of 100 joints at 120 Hz, in a buffer that is one hole. Loading checks the limits before it takes
+ * memory, so a model that runs out of a small heap has passed them. */
+static void the_defaults_grow_with_the_input(void **state) {
+    (void)state;
+    text source = text_of(START "'buffers':[");
+    add(&source, "{'uri':'hour.bin','byteLength':1729728000},", 200);
+    add(&source,
+        "{'byteLength':1}],'bufferViews':[{'buffer':0,'byteLength':1729728000}],'accessors':["
+        "{'bufferView':0,'componentType':5126,'type':'SCALAR','count':432000},"
+        "{'bufferView':0,'componentType':5126,'type':'VEC3','count':432000},"
+        "{'bufferView':0,'componentType':5126,'type':'VEC4','count':432000}],'nodes':[",
+        1);
+    add(&source, "{},", 100);
+    add(&source, "{}],'animations':[{'samplers':[{'input':0,'output':1},{'input':0,'output':2}],'channels':[",
+        1);
+    add(&source, "{'sampler':0,'target':{'node':#,'path':'translation'}},", 100);
+    add(&source, "{'sampler':0,'target':{'node':#,'path':'scale'}},", 100);
+    add(&source, "{'sampler':1,'target':{'node':#,'path':'rotation'}},", 100);
+    source.size--;
+    add(&source, "]}]}", 1);
+    write_file(SCRATCH "hour.gltf", source.bytes, source.size);
+    test_free(source.bytes);
+    write_file(SCRATCH "hour.bin", "", 0);
+    const sinew_load_options options = {.allocator = &(sinew_allocator){allocate_small, release_small, NULL}};
+    assert_int_equal(truncate(SCRATCH "hour.bin", 1729728000), 0);
+    assert_int_equal(load_path(SCRATCH "hour.gltf", options).status, SINEW_ERROR_OUT_OF_MEMORY);
+    /* Neither a length that is only declared, nor a file that is named many times, raises a limit. */
+    assert_int_equal(truncate(SCRATCH "hour.bin", 2000000), 0);
+    const loaded small = load_path(SCRATCH "hour.gltf", options);
+    assert_int_equal(small.status, SINEW_ERROR_LIMIT);
+    assert_names(small.error.message, "(keys)");
+}
+
 /* Frees the text. */
 static void assert_graph(const sinew_asset *asset, text json, sinew_limits limits, const char *field) {
     sinew_graph *graph;
@@ -352,6 +396,7 @@ int main(void) {
                                        cmocka_unit_test(the_parser_counts),
                                        cmocka_unit_test(accessors_that_share_bytes_each_count),
                                        cmocka_unit_test(the_asset_counts),
+                                       cmocka_unit_test(the_defaults_grow_with_the_input),
                                        cmocka_unit_test(graphs_are_limited)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

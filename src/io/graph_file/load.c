@@ -25,8 +25,9 @@ static sinew_status read_root_motion(snw_graph_reader *in, const snw_field *fiel
 
 static sinew_status read_nodes(snw_graph_reader *in, const snw_field *document, sinew_graph_desc *desc) {
     const snw_field list = snw_field_member(document, "nodes");
-    if (SNW_CHECK_LIMIT(&in->options.limits, graph_nodes, snw_json_count(list.value), "graph nodes",
-                        in->error) != SINEW_OK) {
+    const sinew_limits limits = snw_limits_for(&in->options.limits, 0);
+    if (SNW_CHECK_LIMIT(&limits, graph_nodes, snw_json_count(list.value), "graph nodes", in->error) !=
+        SINEW_OK) {
         snw_field_blame(in, &list);
         return SINEW_ERROR_LIMIT;
     }
@@ -125,8 +126,8 @@ typedef struct origin {
 
 static sinew_status read_origin(snw_graph_reader *in, origin from, sinew_graph **out) {
     if (from.path) {
-        SNW_TRY(snw_disk_read(&in->arena, from.path, from.path, UINT64_MAX, &in->options.limits, &from.text,
-                              in->error));
+        SNW_TRY(
+            snw_disk_read(&in->arena, from.path, from.path, UINT64_MAX, &in->options, &from.text, in->error));
         in->folder = snw_disk_folder(&in->arena, from.path);
     } else if (from.folder) {
         const size_t size = strlen(from.folder);
@@ -148,7 +149,10 @@ static sinew_status load(const sinew_asset *asset, origin from, const sinew_load
                          sinew_graph **out, sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
     if (!asset || (!from.path && !from.text.data)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the asset, or the graph's path or text, is NULL");
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the %s is NULL",
+                        !asset           ? "asset"
+                        : from.text.size ? "graph's text"
+                                         : "graph's path");
     }
     SNW_TRY(options ? snw_check_load_options(options, error) : SINEW_OK);
     sinew_error unread;
@@ -157,8 +161,6 @@ static sinew_status load(const sinew_asset *asset, origin from, const sinew_load
                            .rig = sinew_asset_rig(asset),
                            .options = options ? *options : (sinew_load_options){0},
                            .error = error ? error : &unread};
-    in.options.limits = snw_limits_or_defaults(&in.options.limits);
-    in.arena.limit = in.options.limits.decoded_bytes;
     const sinew_status status = read_origin(&in, from, out);
     if (status != SINEW_OK) {
         sinew_graph_destroy(*out);

@@ -9,10 +9,10 @@ static const snw_field all_nodes = {.parent = &document, .key = "nodes"};
 
 static void warn(const snw_graph_reader *in, const snw_graph_source *source, const char *code,
                  const char *message) {
-    sinew_error place = {0};
+    sinew_error where = {0};
     const snw_field node = {.parent = &all_nodes, .key = source->first_user};
-    snw_field_point(&place, &(snw_field){.parent = &node, .key = "file"});
-    in->options.warn(in->options.warn_user, &(sinew_warning){code, place.pointer, message});
+    snw_field_point(&where, &(snw_field){.parent = &node, .key = "file"});
+    in->options.warn(in->options.warn_user, &(sinew_warning){code, where.pointer, message});
 }
 
 static void restate(sinew_error *out, sinew_status status, const char *file, const char *message,
@@ -28,13 +28,14 @@ static void pass_warning(void *user, const sinew_warning *warning) {
     warn(in, source, warning->code, text.message);
 }
 
-static sinew_status load_source(snw_graph_reader *in, const char *path, const char *name) {
+static sinew_status load_source(snw_graph_reader *in, const char *path, const char *name, const char *root) {
     snw_graph_source *source = &in->sources[in->source_count];
     *source = (snw_graph_source){.name = name, .first_user = in->node};
     sinew_load_options options = in->options;
     options.warn = options.warn ? pass_warning : NULL;
     options.warn_user = in;
     options.skip_meshes = true;
+    options.root = root;
     sinew_error cause;
     const sinew_status status = sinew_gltf_load_file(path, &options, &source->asset, &cause);
     if (status != SINEW_OK) {
@@ -56,12 +57,24 @@ static sinew_status open_source(snw_graph_reader *in, const char *name, const si
         return SNW_FAIL(in->error, SINEW_ERROR_IO, "cannot read \"%s\": the graph was given no folder", name);
     }
     const char *path = NULL;
-    SNW_TRY(snw_disk_resolve(&in->arena, in->folder, "/", name, &path, in->error));
+    const char *root = in->options.root;
+    const char *model_folder = sinew_asset_folder(in->asset);
+    SNW_TRY(root ? snw_disk_resolve(&in->arena, in->folder, root, name, &path, in->error) : SINEW_OK);
+    const bool in_root = path != NULL;
+    SNW_TRY(path ? SINEW_OK : snw_disk_resolve(&in->arena, in->folder, in->folder, name, &path, in->error));
+    if (!path && *model_folder) {
+        SNW_TRY(snw_disk_resolve(&in->arena, in->folder, model_folder, name, &path, in->error));
+    }
+    if (!path) {
+        return SNW_FAIL(
+            in->error, SINEW_ERROR_IO,
+            "\"%s\" is outside the folders of the graph and the model; name a wider root to allow it", name);
+    }
     const uint32_t index =
         snw_map_add(&in->sources_by_path, &in->arena, path, strlen(path), in->source_count);
     SNW_TRY(snw_arena_status(&in->arena, in->error));
     if (index == in->source_count) {
-        SNW_TRY(load_source(in, path, name));
+        SNW_TRY(load_source(in, path, name, in_root ? root : NULL));
     }
     *out = in->sources[index].asset;
     return SINEW_OK;
@@ -174,8 +187,8 @@ sinew_status snw_graph_report_unbound(snw_graph_reader *in, const sinew_graph_de
         const sinew_graph_node *node = &given->nodes[i];
         if (node->file && sinew_clip_track_count(node->clip) &&
             !sinew_clip_track_count(sinew_graph_describe(graph)->nodes[i].clip)) {
-            const snw_field place = {.parent = &all_nodes, .key = node->name};
-            const snw_field file = {.parent = &place, .key = "file"};
+            const snw_field owner = {.parent = &all_nodes, .key = node->name};
+            const snw_field file = {.parent = &owner, .key = "file"};
             in->node = node->name;
             return SNW_FIELD_FAULT(
                 in, &file,

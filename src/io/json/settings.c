@@ -8,7 +8,7 @@
 
 sinew_status snw_settings_parse(snw_arena *arena, const void *text, size_t size, const sinew_limits *limits,
                                 snw_json *root, sinew_error *error) {
-    const sinew_limits most = snw_limits_or_defaults(limits);
+    const sinew_limits most = snw_limits_for(limits, size);
     arena->limit = most.decoded_bytes;
     SNW_TRY(SNW_CHECK_LIMIT(&most, file_bytes, size, "bytes of text", error));
     const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;

@@ -5,7 +5,7 @@
 #include "io/json/json.h"
 
 /* As snw_json_parse, after the byte order mark that some editors add. The text is held to
- * `file_bytes`, `decoded_bytes` and `depth` of `limits`, where NULL or 0 is the default. */
+ * `file_bytes` and `depth` of `limits`, and the arena to `decoded_bytes`. NULL or 0 is the default. */
 sinew_status snw_settings_parse(snw_arena *arena, const void *text, size_t size, const sinew_limits *limits,
                                 snw_json *root, sinew_error *error);
 

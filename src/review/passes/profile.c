@@ -299,7 +299,7 @@ static sinew_status read_keys(reader *in, snw_json root, snw_map *clips) {
 /* A profile and those that it extends, nearest first. */
 typedef struct chain {
     snw_arena arena;
-    sinew_limits limits;
+    const sinew_load_options *options;
     struct layer {
         snw_json root;
         const char *name;
@@ -363,9 +363,9 @@ static sinew_status open_layer(chain *all, const char *name, const char *folder,
         }
     }
     snw_bytes text = {0};
-    SNW_TRY(snw_disk_read(&all->arena, path, name, UINT64_MAX, &all->limits, &text, error));
+    SNW_TRY(snw_disk_read(&all->arena, path, name, UINT64_MAX, all->options, &text, error));
     all->layers[all->count].real_path = path;
-    return parse_layer(all, text, &all->limits, name, error);
+    return parse_layer(all, text, &all->options->limits, name, error);
 }
 
 static sinew_status open_bases(chain *all, sinew_error *error) {
@@ -419,9 +419,9 @@ static sinew_status load(const char *name, snw_bytes text, const sinew_load_opti
     if (!profile) {
         return SNW_OUT_OF_MEMORY(error);
     }
-    chain all = {.arena = snw_arena_make(loading.allocator), .limits = loading.limits};
+    chain all = {.arena = snw_arena_make(loading.allocator), .options = &loading};
     sinew_status status = name ? open_layer(&all, name, "./", error)
-                               : parse_layer(&all, text, &all.limits, "the profile", error);
+                               : parse_layer(&all, text, &loading.limits, "the profile", error);
     if (status == SINEW_OK) {
         status = read_chain(&all, profile, error);
     }

@@ -70,6 +70,7 @@ static sinew_status copy_parts(sinew_asset *asset, const sinew_asset_desc *desc,
                                            : (sinew_attachment){.mesh = SINEW_NONE, .skin = SINEW_NONE};
     }
     asset->parts = *desc;
+    asset->parts.folder = snw_arena_string(arena, desc->folder);
     asset->parts.animations = animations;
     asset->parts.attachments = attachments;
     asset->parts.meshes = SNW_COPY(arena, sinew_mesh *, desc->meshes, desc->mesh_count);
@@ -121,6 +122,10 @@ void sinew_asset_destroy(sinew_asset *asset) {
 
 const sinew_rig *sinew_asset_rig(const sinew_asset *asset) {
     return asset ? asset->parts.rig : NULL;
+}
+
+const char *sinew_asset_folder(const sinew_asset *asset) {
+    return asset ? asset->parts.folder : "";
 }
 
 uint32_t sinew_asset_animation_count(const sinew_asset *asset) {

@@ -262,7 +262,7 @@ sinew_status sinew_pack_load(const void *data, size_t size, const sinew_pack_opt
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the data is NULL");
     }
     sinew_pack_options given = options ? *options : (sinew_pack_options){0};
-    given.limits = snw_limits_or_defaults(&given.limits);
+    given.limits = snw_limits_for(&given.limits, size);
     SNW_TRY(SNW_CHECK_LIMIT(&given.limits, file_bytes, size, "bytes of a pack", error));
     SNW_TRY(SNW_CHECK_LIMIT(&given.limits, decoded_bytes, size, "bytes of a pack", error));
     SNW_TRY(sinew_simd_resolve(given.simd, &given.simd, error));

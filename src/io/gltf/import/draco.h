@@ -17,16 +17,16 @@ typedef struct snw_draco_counts {
 bool snw_draco_is_built(void);
 
 /* What the data declares, as far as it has been read. */
-typedef struct snw_draco_promise {
+typedef struct snw_draco_header {
     snw_draco_counts counts;
     uint32_t attributes;
     uint64_t attribute_bytes;
     char damage[128]; /* For SINEW_ERROR_INVALID. */
-} snw_draco_promise;
+} snw_draco_header;
 
 /* With a NULL `out`, it stops before the attributes' values. SINEW_ERROR_LIMIT, before they are allocated, if
  * the faces or the attributes need more than `room` bytes; SINEW_ERROR_INVALID; SINEW_ERROR_OUT_OF_MEMORY. */
-sinew_status snw_draco_decode(const void *data, size_t size, uint64_t room, snw_draco_promise *promise,
+sinew_status snw_draco_decode(const void *data, size_t size, uint64_t room, snw_draco_header *declared,
                               snw_draco **out);
 void snw_draco_free(snw_draco *decoded);
 

@@ -3,6 +3,7 @@
 #include "io/gltf/import/extras.h"
 #include "io/gltf/import/mesh.h"
 #include "io/gltf/read/data.h"
+#include "io/gltf/read/disk.h"
 #include "io/gltf/read/pointers.h"
 
 typedef struct importer {
@@ -32,7 +33,7 @@ static sinew_status refuse(const snw_finding *fault, sinew_error *error) {
 }
 
 /* A failed arena comes first, since it can look like a fault in the file. */
-static sinew_status require_sound(const importer *import, const snw_finding *fault) {
+static sinew_status require_usable(const importer *import, const snw_finding *fault) {
     SNW_TRY(snw_document_status(import->document, import->error));
     return fault ? refuse(fault, import->error) : SINEW_OK;
 }
@@ -64,10 +65,10 @@ static sinew_status check_animations(importer *import) {
             import->faults[i] = snw_animation_fault(document, i);
         }
         if (import->faults[i] && import->faults[i]->effect >= SNW_EFFECT_REFUSE) {
-            return require_sound(import, import->faults[i]);
+            return require_usable(import, import->faults[i]);
         }
     }
-    return require_sound(import, NULL);
+    return require_usable(import, NULL);
 }
 
 static sinew_status check_nodes_and_skins(const importer *import) {
@@ -75,14 +76,14 @@ static sinew_status check_nodes_and_skins(const importer *import) {
     snw_charge_for_rig(document);
     snw_charge_for_skins(document);
     for (uint32_t i = 0; i < document->counts[SNW_NODES]; i++) {
-        SNW_TRY(require_sound(import, document->nodes[i].fault));
+        SNW_TRY(require_usable(import, document->nodes[i].fault));
     }
     for (uint32_t i = 0; i < document->counts[SNW_SKINS]; i++) {
         const snw_skin *skin = &document->skins[i];
-        SNW_TRY(require_sound(import, skin->fault));
+        SNW_TRY(require_usable(import, skin->fault));
         if (skin->inverse_binds != SINEW_NONE) {
             snw_accessor_floats(document, skin->inverse_binds);
-            SNW_TRY(require_sound(import, document->accessors[skin->inverse_binds].fault));
+            SNW_TRY(require_usable(import, document->accessors[skin->inverse_binds].fault));
         }
     }
     return SINEW_OK;
@@ -152,7 +153,7 @@ static void add_activity(const importer *import, const snw_animation *animation)
     }
 }
 
-/* Leaves out a property whose width no sound channel has shown. */
+/* Leaves out a property whose width no usable channel has shown. */
 static uint32_t describe_properties(const importer *import, sinew_property *properties) {
     snw_document *document = import->document;
     uint32_t count = snw_read_saved_properties(document, properties, import->property_indices);
@@ -193,7 +194,7 @@ static sinew_status make_rig(importer *import, const sinew_load_options *options
                                  .property_count = describe_properties(import, properties),
                                  .simd = options->simd,
                                  .allocator = options->allocator};
-    SNW_TRY(require_sound(import, NULL));
+    SNW_TRY(require_usable(import, NULL));
     return sinew_rig_create(&desc, &import->rig, import->error);
 }
 
@@ -227,7 +228,7 @@ static sinew_status make_clip(const importer *import, uint32_t index, snw_json j
             .values = accessors[sampler->output].floats};
     }
     snw_read_saved_clip(import->document, index, json, &desc);
-    SNW_TRY(require_sound(import, NULL));
+    SNW_TRY(require_usable(import, NULL));
     return sinew_clip_create(import->rig, &desc, &made->clip, import->error);
 }
 
@@ -258,7 +259,12 @@ static sinew_status make_asset(importer *import, const sinew_load_options *optio
     if (!options->skip_meshes) {
         SNW_TRY(snw_import_meshes(import->document, import->rig, import->meshes, import->error));
     }
+    const char *folder = import->document->folder;
+    if (folder) { /* The working folder may change before a graph is loaded. */
+        SNW_TRY(snw_disk_resolve(&import->document->arena, "", "/", folder, &folder, import->error));
+    }
     const sinew_asset_desc desc = {.rig = import->rig,
+                                   .folder = folder,
                                    .animations = import->animations,
                                    .animation_count = counts[SNW_ANIMATIONS],
                                    .skins = import->skins,
@@ -292,7 +298,7 @@ static bool allocate(importer *import) {
 sinew_status snw_import(snw_document *document, const sinew_load_options *options, sinew_asset **out,
                         sinew_error *error) {
     importer import = {.document = document, .error = error};
-    SNW_TRY(require_sound(&import, document->fault));
+    SNW_TRY(require_usable(&import, document->fault));
     if (!allocate(&import)) {
         return snw_document_failure(document, error);
     }

@@ -61,7 +61,8 @@ sinew_status snw_check_load_options(const sinew_load_options *options, sinew_err
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the option `files` has no `read`");
     }
     if (options->allocator && (!options->allocator->allocate || !options->allocator->release)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the allocator needs both `allocate` and `release`");
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the allocator has no `%s`",
+                        options->allocator->allocate ? "release" : "allocate");
     }
     return SINEW_OK;
 }
@@ -69,7 +70,7 @@ sinew_status snw_check_load_options(const sinew_load_options *options, sinew_err
 sinew_status snw_load(snw_loaded *loaded, const char *path, snw_bytes input,
                       const sinew_load_options *options, sinew_error *error) {
     if (!path && !input.data) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the path or the data is NULL");
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the %s is NULL", input.size ? "data" : "path");
     }
     loaded->options = options ? *options : (sinew_load_options){0};
     SNW_TRY(snw_check_load_options(&loaded->options, error));

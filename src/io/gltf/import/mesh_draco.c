@@ -15,29 +15,29 @@ static void read_ids(snw_primitive_reader *in) {
 
 /* `out` is that of snw_draco_decode. Returns what is damaged, or NULL. */
 static const char *decode(snw_document *document, const snw_place *place, uint32_t view,
-                          snw_draco_promise *promise, snw_draco **out) {
+                          snw_draco_header *declared, snw_draco **out) {
     const unsigned char *data = snw_view_data(document, view);
     const size_t size = (size_t)document->views[view].range.length;
     /* Primitives may share the data, and each decodes it again, so the charges bound the time too. */
     if (!data || !snw_document_charge(document, size, 1)) {
         return NULL;
     }
-    const sinew_status status = snw_draco_decode(data, size, snw_room(&document->arena), promise, out);
+    const sinew_status status = snw_draco_decode(data, size, snw_room(&document->arena), declared, out);
     if (status == SINEW_ERROR_LIMIT) {
         sinew_error cause;
         snw_error_set(&cause, status,
-                      "the Draco data promises %" PRIu32 " faces, %" PRIu32 " points and at least %" PRIu32
-                      " attributes, which need more than the limit of %" PRIu64 " bytes (decoded_bytes)",
-                      promise->counts.faces, promise->counts.points, promise->attributes,
+                      "the Draco data declares %" PRIu32 " faces, %" PRIu32 " points and at least %" PRIu32
+                      " attributes, and needs more than the limit of %" PRIu64 " bytes (decoded_bytes)",
+                      declared->counts.faces, declared->counts.points, declared->attributes,
                       document->arena.limit);
         snw_document_stop(document, place, cause.message);
     } else if (status == SINEW_ERROR_OUT_OF_MEMORY) {
         document->arena.status = status;
     }
-    snw_document_charge(document, (uint64_t)promise->counts.faces + promise->counts.points,
+    snw_document_charge(document, (uint64_t)declared->counts.faces + declared->counts.points,
                         6 * sizeof(uint32_t));
-    snw_document_charge(document, promise->attribute_bytes, 1);
-    return status == SINEW_ERROR_INVALID ? promise->damage : NULL;
+    snw_document_charge(document, declared->attribute_bytes, 1);
+    return status == SINEW_ERROR_INVALID ? declared->damage : NULL;
 }
 
 #define EXTENSION(primitive) SNW_AT(SNW_AT(primitive, "extensions"), "KHR_draco_mesh_compression")
@@ -53,8 +53,8 @@ void snw_import_draco(snw_primitive_reader *in) {
         }
         return;
     }
-    snw_draco_promise promise;
-    const char *damage = decode(document, place, in->primitive->draco_view, &promise, &in->draco);
+    snw_draco_header declared;
+    const char *damage = decode(document, place, in->primitive->draco_view, &declared, &in->draco);
     snw_inherit(&in->primitive->fault, document->views[in->primitive->draco_view].fault);
     if (damage) {
         snw_report(document, SNW_DRACO_INVALID, place, "the Draco data is damaged: %s", damage);

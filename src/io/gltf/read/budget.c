@@ -6,6 +6,12 @@ bool snw_document_charge(snw_document *document, uint64_t count, uint64_t item_s
     return snw_charge(&document->arena, count, item_size);
 }
 
+void snw_document_add_input(snw_document *document, uint64_t bytes) {
+    document->input_bytes += bytes;
+    document->limits = snw_limits_for(&document->options.limits, document->input_bytes);
+    document->arena.limit = document->limits.decoded_bytes;
+}
+
 void snw_document_stop(snw_document *document, const snw_place *place, const char *cause) {
     if (document->arena.status == SINEW_OK) {
         document->arena.status = SINEW_ERROR_LIMIT;
@@ -38,7 +44,7 @@ sinew_status snw_document_read_disk(snw_document *document, const snw_place *pla
                                     const char *name, uint64_t most, snw_bytes *out, sinew_error *error) {
     sinew_error cause;
     const sinew_status status =
-        snw_disk_read(&document->arena, path, name, most, &document->limits, out, &cause);
+        snw_disk_read(&document->arena, path, name, most, &document->options, out, &cause);
     if (status == SINEW_ERROR_LIMIT) {
         snw_document_stop(document, place, cause.message);
     }

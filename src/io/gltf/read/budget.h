@@ -6,6 +6,9 @@
 #include "io/gltf/read/report.h"
 #include "runtime/base/limits.h"
 
+/* Raises the limits that grow with the input. */
+void snw_document_add_input(snw_document *document, uint64_t bytes);
+
 /* Stops the document at `place`, for a `cause` that names a limit. The first cause stays. */
 void snw_document_stop(snw_document *document, const snw_place *place, const char *cause);
 

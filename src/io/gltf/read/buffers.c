@@ -2,6 +2,7 @@
 #include "io/gltf/read/budget.h"
 #include "io/gltf/read/data.h"
 #include "io/gltf/read/disk.h"
+#include "io/gltf/read/parts.h"
 
 #include <strings.h>
 
@@ -53,37 +54,29 @@ static int hex_digit(char c) {
     return position < 16 ? position : position - 6;
 }
 
-/* Undoes percent-encoding, once. NULL after a fault. */
-static const char *decode_path(snw_document *document, const snw_place *place, snw_json_string uri) {
-    char *path = SNW_NEW(&document->arena, char, uri.size + 1);
-    if (!path) {
-        return NULL;
-    }
-    const char *oddity = NULL;
+/* Undoes percent-encoding, once. NULL if the result is empty or holds a NUL, or the arena failed. */
+static const char *decode_path(snw_arena *arena, snw_json_string uri, const char **oddity) {
+    char *path = SNW_NEW(arena, char, uri.size + 1);
     size_t size = 0;
-    for (size_t i = 0; i < uri.size; i++) {
+    for (size_t i = 0; path && i < uri.size; i++) {
         char c = uri.bytes[i];
         if (c == '%' && hex_digit(uri.bytes[i + 1]) >= 0 && hex_digit(uri.bytes[i + 2]) >= 0) {
             c = (char)(16 * hex_digit(uri.bytes[i + 1]) + hex_digit(uri.bytes[i + 2]));
             i += 2;
         } else if (c == '%') {
-            oddity = "a bare percent sign, which is read as itself";
+            *oddity = "a bare percent sign, which is read as itself";
         }
         if (c == '\\') {
-            oddity = "a backslash, which is read as a slash";
+            *oddity = "a backslash, which is read as a slash";
             c = '/';
         }
         path[size++] = c;
     }
-    if (!size || strlen(path) != size) {
-        snw_report(document, SNW_INVALID_URI, place, "the URI %s", size ? "holds a NUL" : "is empty");
-        return NULL;
-    }
-    if (oddity) {
-        snw_report(document, SNW_INVALID_URI, SNW_HARMLESS(place), "the URI \"%s\" has %s", uri.bytes,
-                   oddity);
-    }
-    return path;
+    return size && strlen(path) == size ? path : NULL;
+}
+
+static bool is_data_uri(snw_json_string uri) {
+    return strncasecmp(uri.bytes, "data:", strlen("data:")) == 0;
 }
 
 /* A scheme, a drive letter or a host. */
@@ -113,7 +106,14 @@ static bool climbs_out(const char *path) {
 
 static void report_outside(snw_document *document, const snw_place *place, const char *path) {
     snw_report(document, SNW_URI_NOT_ALLOWED, place, "\"%s\" is outside %s", path,
-               document->root ? "the root folder" : "the model's folder; name a wider root to allow it");
+               document->options.root ? "the root folder"
+                                      : "the model's folder; name a wider root to allow it");
+}
+
+/* A file raises the limits once, however many buffers name it. */
+static bool is_first_use(snw_document *document, const char *path) {
+    const uint32_t next = (uint32_t)document->counted_files.count;
+    return snw_map_add(&document->counted_files, &document->arena, path, strlen(path), next) == next;
 }
 
 static void read_from_host(snw_document *document, const snw_place *place, const char *path,
@@ -122,9 +122,12 @@ static void read_from_host(snw_document *document, const snw_place *place, const
     size_t size = 0;
     if (*path == '/') {
         report_outside(document, place, path);
-    } else if (document->files->read(document->files->user, path, &data, &size)) {
+    } else if (document->options.files->read(document->options.files->user, path, &data, &size)) {
         buffer->bytes = (snw_bytes){data, data ? size : 0};
         buffer->from_host = true;
+        if (is_first_use(document, path) && !strstr(path, "./") && !strstr(path, "//")) {
+            snw_document_add_input(document, buffer->bytes.size);
+        }
         if (SNW_WITHIN(document, place, file_bytes, size, "bytes in the file")) {
             snw_document_charge(document, size, 1);
         }
@@ -133,12 +136,16 @@ static void read_from_host(snw_document *document, const snw_place *place, const
     }
 }
 
+static sinew_status resolve(snw_document *document, const char *path, const char **out, sinew_error *error) {
+    const char *root = document->options.root ? document->options.root : document->folder;
+    return snw_disk_resolve(&document->arena, document->folder, root, path, out, error);
+}
+
 static void read_from_disk(snw_document *document, const snw_place *place, const char *path,
                            snw_buffer *buffer) {
-    const char *root = document->root ? document->root : document->folder;
     const char *real = NULL;
     sinew_error error;
-    sinew_status status = snw_disk_resolve(&document->arena, document->folder, root, path, &real, &error);
+    sinew_status status = resolve(document, path, &real, &error);
     if (real) {
         status = snw_document_read_disk(document, place, real, path, buffer->length, &buffer->bytes, &error);
     }
@@ -151,20 +158,26 @@ static void read_from_disk(snw_document *document, const snw_place *place, const
 
 void snw_read_uri(snw_document *document, const snw_place *place, snw_buffer *buffer) {
     const snw_json_string uri = snw_json_text(buffer->uri);
-    if (strncasecmp(uri.bytes, "data:", strlen("data:")) == 0) {
+    if (is_data_uri(uri)) {
         decode_base64(document, place, uri, &buffer->bytes);
         return;
     }
-    const char *path = decode_path(document, place, uri);
+    const char *oddity = NULL;
+    const char *path = decode_path(&document->arena, uri, &oddity);
     if (!path) {
+        snw_report(document, SNW_INVALID_URI, place, "the URI %s", uri.size ? "holds a NUL" : "is empty");
         return;
+    }
+    if (oddity) {
+        snw_report(document, SNW_INVALID_URI, SNW_HARMLESS(place), "the URI \"%s\" has %s", uri.bytes,
+                   oddity);
     }
     if (is_remote(path)) {
         snw_report(document, SNW_URI_NOT_ALLOWED, place,
                    "\"%s\" is not a relative path, and nothing is fetched from elsewhere", uri.bytes);
-    } else if (!document->root && climbs_out(path)) {
+    } else if (!document->options.root && climbs_out(path)) {
         report_outside(document, place, path);
-    } else if (document->files) {
+    } else if (document->options.files) {
         read_from_host(document, place, path, buffer);
     } else if (document->folder) {
         read_from_disk(document, place, path, buffer);
@@ -202,4 +215,41 @@ const unsigned char *snw_buffer_data(snw_document *document, snw_range range) {
         fetch(document, SNW_OBJECT(NULL, "buffers", range.source, buffer), buffer);
     }
     return buffer->fault || document->arena.status != SINEW_OK ? NULL : buffer->bytes.data + range.offset;
+}
+
+/* The real path of the file on the disk that a URI names, told to `uses_file`. NULL if it cannot be read. */
+static const char *find_file(snw_document *document, snw_json uri) {
+    const snw_json_string text = snw_json_text(uri);
+    const char *oddity = NULL, *real = NULL;
+    const char *path = is_data_uri(text) ? NULL : decode_path(&document->arena, text, &oddity);
+    if (!path || is_remote(path) || (!document->options.root && climbs_out(path))) {
+        return NULL;
+    }
+    if (resolve(document, path, &real, NULL) == SINEW_OK && real && document->options.uses_file) {
+        document->options.uses_file(document->options.uses_file_user, real);
+    }
+    return real;
+}
+
+void snw_survey_files(snw_document *document) {
+    const bool on_disk = document->folder && !document->options.files;
+    const bool is_watched = on_disk && document->options.uses_file;
+    for (uint32_t i = 0; i < document->counts[SNW_BUFFERS] && document->arena.status == SINEW_OK; i++) {
+        const snw_buffer *buffer = &document->buffers[i];
+        const bool is_large = snw_json_exists(buffer->uri) && buffer->length >= 1 << 20;
+        const char *real = is_watched || (on_disk && is_large) ? find_file(document, buffer->uri) : NULL;
+        if (is_large && real && is_first_use(document, real)) {
+            const uint64_t size = snw_disk_size(real);
+            snw_document_add_input(document, size < buffer->length ? size : buffer->length);
+        } else if (is_large && document->options.files && !document->options.limits.decoded_bytes &&
+                   !is_data_uri(snw_json_text(buffer->uri))) {
+            snw_buffer_data(document,
+                            (snw_range){.source = i}); /* The host gives no size without the bytes. */
+        }
+    }
+    snw_json_cursor image =
+        snw_json_items(is_watched ? snw_json_get(document->json, "images") : (snw_json){0});
+    while (snw_json_next_item(&image)) {
+        find_file(document, snw_json_get(image.value, "uri"));
+    }
 }

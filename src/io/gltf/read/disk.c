@@ -29,7 +29,7 @@ static sinew_status read_open_file(snw_arena *arena, int file, const char *name,
                         S_ISDIR(facts.st_mode) ? "a folder" : "not a regular file");
     }
     const uint64_t available = (uint64_t)facts.st_size < most ? (uint64_t)facts.st_size : most;
-    const sinew_limits allowed = snw_limits_or_defaults(limits);
+    const sinew_limits allowed = snw_limits_for(limits, 0);
     SNW_TRY(SNW_CHECK_LIMIT(&allowed, file_bytes, available, "bytes in the file", error));
     const size_t wanted = available < SIZE_MAX / 2 ? (size_t)available : SIZE_MAX / 2;
     unsigned char *data = snw_arena_uninitialised(arena, wanted, 1);
@@ -52,15 +52,23 @@ static sinew_status read_open_file(snw_arena *arena, int file, const char *name,
 }
 
 sinew_status snw_disk_read(snw_arena *arena, const char *path, const char *name, uint64_t most,
-                           const sinew_limits *limits, snw_bytes *out, sinew_error *error) {
+                           const sinew_load_options *options, snw_bytes *out, sinew_error *error) {
+    if (options->uses_file) {
+        options->uses_file(options->uses_file_user, path);
+    }
     /* Opening a pipe would otherwise wait for a writer. */
     const int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (file < 0) {
         return fail_to_read(name, errno, error);
     }
-    const sinew_status status = read_open_file(arena, file, name, most, limits, out, error);
+    const sinew_status status = read_open_file(arena, file, name, most, &options->limits, out, error);
     close(file);
     return status;
+}
+
+uint64_t snw_disk_size(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? (uint64_t)facts.st_size : 0;
 }
 
 const char *snw_disk_folder(snw_arena *arena, const char *path) {

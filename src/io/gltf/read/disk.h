@@ -4,11 +4,13 @@
 
 #include "io/gltf/read/document.h"
 
-/* Reads up to `most` bytes of a regular file. Messages call it
- * `name`. SINEW_ERROR_LIMIT if those are more than `file_bytes` of `limits`, where NULL or 0 is the default.
- */
+/* Reads up to `most` bytes of a regular file, which messages call `name`. It tells `uses_file` of the
+ * options, and keeps to their `file_bytes`. */
 sinew_status snw_disk_read(snw_arena *arena, const char *path, const char *name, uint64_t most,
-                           const sinew_limits *limits, snw_bytes *out, sinew_error *error);
+                           const sinew_load_options *options, snw_bytes *out, sinew_error *error);
+
+/* 0 for anything but a regular file. */
+uint64_t snw_disk_size(const char *path);
 
 /* The folder of a file's path, with a slash at its end. NULL if the arena failed. */
 const char *snw_disk_folder(snw_arena *arena, const char *path);

@@ -27,19 +27,15 @@ static const snw_field scene_field[] = {
     SNW_FIELD(snw_document, scene, "scene", REFERENCE, SNW_SCENES, SNW_LENIENT)};
 
 void snw_document_init(snw_document *document, const sinew_load_options *options, snw_sink sink) {
-    *document = (snw_document){.arena = snw_arena_make(options->allocator),
-                               .limits = snw_limits_or_defaults(&options->limits),
-                               .sink = sink,
-                               .files = options->files,
-                               .root = options->root,
-                               .scene = SINEW_NONE};
-    document->arena.limit = document->limits.decoded_bytes;
+    *document = (snw_document){
+        .arena = snw_arena_make(options->allocator), .sink = sink, .options = *options, .scene = SINEW_NONE};
+    snw_document_add_input(document, 0);
 }
 
 void snw_document_free(snw_document *document) {
     for (uint32_t i = 0; document->buffers && i < document->counts[SNW_BUFFERS]; i++) {
-        if (document->buffers[i].from_host && document->files->release) {
-            document->files->release(document->files->user, document->buffers[i].bytes.data);
+        if (document->buffers[i].from_host && document->options.files->release) {
+            document->options.files->release(document->options.files->user, document->buffers[i].bytes.data);
         }
     }
     snw_arena_free(&document->arena);
@@ -106,6 +102,7 @@ static void read_top_level(snw_document *document) {
     SNW_READ(document, NULL, document->json, scene_field, document);
     snw_check_required_extensions(document, top.required);
     read_each(document, SNW_BUFFERS, snw_read_buffer);
+    snw_survey_files(document);
     read_each(document, SNW_VIEWS, snw_read_view);
     read_each(document, SNW_ACCESSORS, snw_read_accessor);
     read_each(document, SNW_MESHES, snw_read_mesh);
@@ -127,6 +124,7 @@ static sinew_status read_input(snw_document *document, snw_bytes input, sinew_er
 }
 
 sinew_status snw_document_read(snw_document *document, const void *data, size_t size, sinew_error *error) {
+    snw_document_add_input(document, size);
     if (!SNW_WITHIN(document, NULL, file_bytes, size, "bytes in the file") ||
         !snw_document_charge(document, size, 1)) {
         return snw_document_failure(document, error);
@@ -136,6 +134,7 @@ sinew_status snw_document_read(snw_document *document, const void *data, size_t 
 
 sinew_status snw_document_read_file(snw_document *document, const char *path, sinew_error *error) {
     snw_bytes input = {0};
+    snw_document_add_input(document, snw_disk_size(path));
     SNW_TRY(snw_document_read_disk(document, NULL, path, path, UINT64_MAX, &input, error));
     document->folder = snw_disk_folder(&document->arena, path);
     if (!document->folder) {

@@ -225,8 +225,9 @@ typedef struct snw_document {
     sinew_error stopped_by; /* The limit that failed the arena, if that was not its own. */
     uint64_t key_count;     /* Declared by the channels read so far. */
     snw_sink sink;
-    const sinew_files *files;
-    const char *root;
+    sinew_load_options options;
+    uint64_t input_bytes;     /* Of the file and its large buffers. */
+    snw_map counted_files;    /* The paths of those buffers. */
     const char *folder;       /* NULL for a document from memory. */
     const snw_finding *fault; /* In the container or at the top level. */
     snw_bytes input;          /* The whole file. */

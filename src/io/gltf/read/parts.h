@@ -11,6 +11,7 @@ void snw_check_required_extensions(snw_document *document, snw_json required);
 
 /* Each of these fills in one zeroed item of its collection. */
 void snw_read_buffer(snw_document *document, uint32_t index, snw_json json);
+void snw_survey_files(snw_document *document); /* Tells `uses_file`, and adds large buffers to the input. */
 void snw_read_view(snw_document *document, uint32_t index, snw_json json);
 void snw_read_accessor(snw_document *document, uint32_t index, snw_json json);
 void snw_read_mesh(snw_document *document, uint32_t index, snw_json json);

@@ -142,8 +142,8 @@ static void embed_image(snw_rewrite *rewrite, uint32_t index, snw_json image, bo
         snw_write_data_uri(&rewrite->scratch, type ? type : BUFFER_TYPE, file.bytes);
         snw_rewrite_edit(rewrite, image, "uri");
     }
-    if (file.from_host && document->files->release) {
-        document->files->release(document->files->user, file.bytes.data);
+    if (file.from_host && document->options.files->release) {
+        document->options.files->release(document->options.files->user, file.bytes.data);
     }
 }
 
