@@ -57,7 +57,7 @@ static sinew_status check_meshes(const scene *posed) {
         has_mesh |= mesh != NULL;
     }
     if (!has_mesh) {
-        cli_note(call, "the scene has no mesh; `sinew sample` gives the places of its nodes");
+        cli_note(call, "the scene has no mesh; `sinew sample` gives the positions of its nodes");
     }
     return SINEW_OK;
 }

@@ -31,8 +31,8 @@ static void add_vectors(snw_text *out, const char *keyword, const float *values,
     }
 }
 
-static uint32_t vertex_at(const sinew_primitive *primitive, uint32_t place) {
-    return primitive->indices ? primitive->indices[place] : place;
+static uint32_t vertex_at(const sinew_primitive *primitive, uint32_t index) {
+    return primitive->indices ? primitive->indices[index] : index;
 }
 
 /* By the vertex's heaviest joint, or else by its node. */
@@ -80,7 +80,7 @@ static void add_line(const cli_obj *obj, const cli_shape *shape, uint32_t from, 
                     obj->positions + vertex_at(shape->primitive, to) + 1);
 }
 
-/* The point, line or face that the vertex at place `i` completes, if any. */
+/* The point, line or face that the vertex at index `i` completes, if any. */
 static void add_element(const cli_obj *obj, const cli_shape *shape, uint32_t i) {
     const sinew_topology topology = shape->primitive->topology;
     if (topology == SINEW_POINTS) {

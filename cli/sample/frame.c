@@ -5,7 +5,7 @@
 #include "model/choose.h"
 
 enum {
-    TRANSFORM_COLUMNS = 13 /* Translation, rotation, scale, and the place in the world. */
+    TRANSFORM_COLUMNS = 13 /* Translation, rotation, scale, and the position in the world. */
 };
 
 /* A pose's getters fail only for an index that the rig lacks, and a frame's indices come from the rig. */

@@ -109,7 +109,7 @@ static sinew_status choose_nodes(cli_call *call, cli_frame *frame, bool *listed)
 typedef struct pointer_list {
     cli_pointer *items;
     size_t capacity;
-    snw_map places;
+    snw_map indices;
 } pointer_list;
 
 /* Adds each pointer that the clip drives, once. `only_nodes`, unless NULL, says whose to keep. */
@@ -125,14 +125,14 @@ static sinew_status choose_pointers(cli_call *call, cli_frame *frame, const sine
         const char *path = cli_track_pointer(call, frame->rig, track);
         list->items = snw_arena_grow(&call->arena, list->items, frame->pointer_count, &list->capacity,
                                      sizeof(cli_pointer));
-        const uint32_t place = path && list->items ? snw_map_add(&list->places, &call->arena, path,
+        const uint32_t index = path && list->items ? snw_map_add(&list->indices, &call->arena, path,
                                                                  strlen(path), (uint32_t)frame->pointer_count)
                                                    : SINEW_NONE;
-        if (place == SINEW_NONE) {
+        if (index == SINEW_NONE) {
             break;
         }
-        list->items[place] = (cli_pointer){.path = path, .track = track, .node = node};
-        frame->pointer_count += place == frame->pointer_count;
+        list->items[index] = (cli_pointer){.path = path, .track = track, .node = node};
+        frame->pointer_count += index == frame->pointer_count;
     }
     frame->pointers = list->items;
     return snw_arena_status(&call->arena, &call->error);
@@ -253,7 +253,7 @@ const cli_verb cli_sample_verb = {
     .most_operands = 1,
     .description =
         "Evaluates an animation as the glTF specification defines it, between keys too, and prints "
-        "each node's local transform, morph weights and place in the world, and each animated "
+        "each node's local transform, morph weights and position in the world, and each animated "
         "property. Give --times or --fps. Outside its keys a channel holds the nearest one. With --graph, "
         "each clip is sampled at the given time, whatever its speed and repeat.",
     .example = "sinew sample arm.glb --animation 0 --fps 30 -o motion.csv",

@@ -16,11 +16,11 @@ snw_field snw_field_member(const snw_field *object, const char *key) {
 }
 
 void snw_field_point(sinew_error *error, const snw_field *field) {
-    snw_place places[SNW_MAX_PLACES];
+    snw_json_path places[SNW_MAX_PATH_STEPS];
     size_t count = 0;
-    for (; field->parent && count < SNW_MAX_PLACES; field = field->parent, count++) {
+    for (; field->parent && count < SNW_MAX_PATH_STEPS; field = field->parent, count++) {
         places[count] =
-            (snw_place){.key = field->key, .index = field->key ? SINEW_NONE : (uint32_t)field->index};
+            (snw_json_path){.key = field->key, .index = field->key ? SINEW_NONE : (uint32_t)field->index};
         if (count) {
             places[count - 1].parent = &places[count];
         }

@@ -1,5 +1,4 @@
 /* Loads a graph file: its top level, and the life of all that reading it needs. */
-#include "io/gltf/read/charge.h"
 #include "io/gltf/read/disk.h"
 #include "io/graph_file/reader.h"
 #include "runtime/base/limits.h"
@@ -71,7 +70,7 @@ static sinew_status find_root(snw_graph_reader *in, const snw_field *field, sine
 }
 
 /* Each node of a graph takes memory in proportion to a pose, and to its clip's events. */
-static sinew_status charge_for_graph(snw_graph_reader *in, const sinew_graph_desc *desc) {
+static sinew_status reserve_for_graph(snw_graph_reader *in, const sinew_graph_desc *desc) {
     const uint64_t node_bytes = 1024;
     const uint64_t float_bytes = 16;
     const uint64_t event_bytes = 64;
@@ -84,8 +83,8 @@ static sinew_status charge_for_graph(snw_graph_reader *in, const sinew_graph_des
     }
     for (const sinew_graph_node *node = desc->nodes; node < desc->nodes + desc->node_count; node++) {
         const uint64_t events = node->clip ? sinew_clip_event_count(node->clip) : 0;
-        snw_charge(&in->arena, 1,
-                   node_bytes + floats * float_bytes + (events + node->event_count) * event_bytes);
+        snw_reserve(&in->arena, 1,
+                    node_bytes + floats * float_bytes + (events + node->event_count) * event_bytes);
     }
     return snw_arena_status(&in->arena, in->error);
 }
@@ -112,7 +111,7 @@ static sinew_status read_graph(snw_graph_reader *in, snw_json json, sinew_graph 
     SNW_TRY(snw_graph_read_retarget(in, &retarget, &bind));
     /* A misspelt child also leaves two roots, and is the better thing to report. */
     const sinew_status rooted = desc.root ? SINEW_OK : find_root(in, &root, &desc);
-    SNW_TRY(charge_for_graph(in, &desc));
+    SNW_TRY(reserve_for_graph(in, &desc));
     SNW_TRY(sinew_graph_create(in->rig, &desc, out, in->error));
     SNW_TRY(rooted);
     return snw_graph_report_unbound(in, &desc, *out);

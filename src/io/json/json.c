@@ -8,8 +8,8 @@ enum {
 };
 
 /* What people type, and other formats allow, where the parser stopped. NULL if it is none of these. */
-static const char *name_habit(const char *text, const char *at, const char *end) {
-    static const char *const habits[][2] = {
+static const char *common_mistake(const char *text, const char *at, const char *end) {
+    static const char *const mistakes[][2] = {
         {"//", "JSON allows no comments"},
         {"/*", "JSON allows no comments"},
         {"#", "JSON allows no comments"},
@@ -21,10 +21,10 @@ static const char *name_habit(const char *text, const char *at, const char *end)
         {"NaN", "JSON has no NaN"},
         {"Infinity", "JSON has no infinity"},
         {"-Infinity", "JSON has no infinity"}};
-    for (size_t i = 0; i < SNW_COUNT_OF(habits); i++) {
-        const size_t size = strlen(habits[i][0]);
-        if ((size_t)(end - at) >= size && memcmp(at, habits[i][0], size) == 0) {
-            return habits[i][1];
+    for (size_t i = 0; i < SNW_COUNT_OF(mistakes); i++) {
+        const size_t size = strlen(mistakes[i][0]);
+        if ((size_t)(end - at) >= size && memcmp(at, mistakes[i][0], size) == 0) {
+            return mistakes[i][1];
         }
     }
     if (at == end) {
@@ -64,9 +64,9 @@ static sinew_status explain(const char *text, const snw_json_job *job, sinew_err
         line += *c == '\n';
         column = *c == '\n' ? 1 : column + (((unsigned char)*c & 0xC0) != 0x80);
     }
-    const char *habit = name_habit(text, at, end);
+    const char *mistake = common_mistake(text, at, end);
     return SNW_FAIL(error, SINEW_ERROR_INVALID, "invalid JSON at line %zu, column %zu: %s", line, column,
-                    habit ? habit : fault);
+                    mistake ? mistake : fault);
 }
 
 /* Every value but the root follows a comma or an opening bracket. Blocks with counts of one byte let the

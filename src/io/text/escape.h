@@ -12,7 +12,7 @@
 uint32_t snw_next_character(const char **cursor);
 
 /* For a terminal, on one line. Controls, line separators and marks that reorder text show as \n, \t or
- * \u001b, and stray bytes as \xff. */
+ * \u001b, and bytes that are not UTF-8 as \xff. */
 void snw_text_terminal(snw_text *text, const char *name);
 
 /* The columns that snw_text_terminal takes, counting one for each character. */
@@ -21,7 +21,7 @@ size_t snw_terminal_width(const char *name);
 /* One CSV cell: as for a terminal, quoted where it must be, and after a ' if it would start a formula. */
 void snw_text_csv(snw_text *text, const char *name);
 
-/* A JSON string with its quotes. A stray byte becomes U+FFFD. */
+/* A JSON string with its quotes. A byte that is not UTF-8 becomes U+FFFD. */
 void snw_text_json(snw_text *text, const char *name);
 
 #endif

@@ -35,22 +35,22 @@ void snw_table_print(snw_table *table, snw_text *out) {
         const size_t width = snw_terminal_width(cell);
         widths[column] = width > widths[column] && width <= WIDEST_COLUMN ? width : widths[column];
     }
-    size_t owed = 0; /* Spaces wait for the next text, so that no line ends in them. */
+    size_t pending = 0; /* Spaces wait for the next text, so that no line ends in them. */
     column = 0;
     for (const char *cell = first; cell < end; cell += strlen(cell) + 1, column = (column + 1) % columns) {
         const size_t width = snw_terminal_width(cell);
         const size_t padding = width < widths[column] ? widths[column] - width : 0;
         const bool right = table->alignments[column] == 'r';
-        owed += GAP + (right ? padding : 0);
+        pending += GAP + (right ? padding : 0);
         if (*cell) {
-            snw_text_repeat(out, ' ', owed);
+            snw_text_repeat(out, ' ', pending);
             snw_text_terminal(out, cell);
-            owed = 0;
+            pending = 0;
         }
-        owed += right ? 0 : padding;
+        pending += right ? 0 : padding;
         if (column + 1 == columns) {
             snw_text_char(out, '\n');
-            owed = 0;
+            pending = 0;
         }
     }
     snw_text_finish(&table->cells, out);

@@ -34,7 +34,7 @@ static void read_primitive(snw_reviewer *reviewer, uint32_t mesh, const snw_prim
         joints[set] = read_vectors(document, primitive->sets[set].joints, vertices);
         weights[set] = read_vectors(document, primitive->sets[set].weights, vertices);
         /* Primitives may share accessors, so the charge is what bounds the work. */
-        if (!joints[set] || !weights[set] || !snw_document_charge(document, vertices, 1)) {
+        if (!joints[set] || !weights[set] || !snw_document_reserve(document, vertices, 1)) {
             list->unknown = true;
             reviewer->influences[mesh] = SINEW_NONE;
             return;

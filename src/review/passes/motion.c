@@ -192,7 +192,7 @@ void snw_review_motion(snw_reviewer *reviewer) {
             subject at = {reviewer, a, c, &document->animations[a].channels[c], {0}, 0};
             /* Channels may share their keys, so charge each as the importer does; that bounds the work. */
             if (!snw_curve_of(document, a, c, &at.curve) ||
-                !snw_document_charge(document, at.curve.keys, (at.curve.width + 1) * sizeof(float))) {
+                !snw_document_reserve(document, at.curve.keys, (at.curve.width + 1) * sizeof(float))) {
                 continue;
             }
             snw_motion_facts *facts = &reviewer->review->animations[a].channels[c].motion;

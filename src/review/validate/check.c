@@ -18,7 +18,7 @@ static void check_lists(snw_document *document) {
 }
 
 /* `roles` has the first role of each accessor. */
-static void claim(snw_document *document, const char **roles, const snw_place *place, uint32_t accessor,
+static void claim(snw_document *document, const char **roles, const snw_json_path *place, uint32_t accessor,
                   const char *role) {
     if (accessor == SINEW_NONE) {
         return;
@@ -31,7 +31,7 @@ static void claim(snw_document *document, const char **roles, const snw_place *p
     }
 }
 
-static void claim_attributes(snw_document *document, const char **roles, const snw_place *place,
+static void claim_attributes(snw_document *document, const char **roles, const snw_json_path *place,
                              const snw_attributes *attributes) {
     for (uint32_t i = 0; i < attributes->count; i++) {
         const snw_attribute *attribute = &attributes->items[i];
@@ -49,7 +49,7 @@ static void check_roles(snw_document *document) {
         const snw_primitives primitives = snw_mesh_primitives(document, mesh);
         for (uint32_t i = 0; i < primitives.count; i++) {
             const snw_primitive *primitive = &primitives.items[i];
-            const snw_place *place = SNW_ITEM(SNW_ITEM(NULL, "meshes", mesh), "primitives", i);
+            const snw_json_path *place = SNW_ITEM(SNW_ITEM(NULL, "meshes", mesh), "primitives", i);
             claim_attributes(document, roles, SNW_AT(place, "attributes"), &primitive->attributes);
             claim(document, roles, SNW_AT(place, "indices"), primitive->indices, "vertex indices");
             for (uint32_t t = 0; t < primitive->target_count; t++) {
@@ -64,14 +64,14 @@ static void check_roles(snw_document *document) {
     for (uint32_t index = 0; index < document->counts[SNW_ANIMATIONS]; index++) {
         const snw_animation *animation = &document->animations[index];
         for (uint32_t i = 0; i < animation->sampler_count; i++) {
-            const snw_place *place = SNW_ITEM(SNW_ITEM(NULL, "animations", index), "samplers", i);
+            const snw_json_path *place = SNW_ITEM(SNW_ITEM(NULL, "animations", index), "samplers", i);
             claim(document, roles, SNW_AT(place, "input"), animation->samplers[i].input, "key times");
             claim(document, roles, SNW_AT(place, "output"), animation->samplers[i].output, "key values");
         }
     }
 }
 
-static void check_matrix(snw_document *document, const snw_place *place, const float *matrix) {
+static void check_matrix(snw_document *document, const snw_json_path *place, const float *matrix) {
     if (!snw_is_affine(matrix)) {
         snw_report(document, SNW_NODE_MATRIX_NON_TRS, place, "the last row of the matrix is not 0 0 0 1");
         return;
@@ -96,7 +96,7 @@ static void check_matrix(snw_document *document, const snw_place *place, const f
     }
 }
 
-static void check_meshless(snw_document *document, const snw_place *place, snw_json json) {
+static void check_meshless(snw_document *document, const snw_json_path *place, snw_json json) {
     static const char *const keys[] = {"skin", "weights"};
     for (size_t i = 0; i < SNW_COUNT_OF(keys); i++) {
         if (snw_json_exists(snw_json_get(json, keys[i])) && !snw_json_exists(snw_json_get(json, "mesh"))) {
@@ -130,10 +130,10 @@ static void check_nodes(snw_document *document) {
     }
 }
 
-static void check_channel(snw_document *document, const snw_place *place, const snw_channel *channel,
+static void check_channel(snw_document *document, const snw_json_path *place, const snw_channel *channel,
                           snw_json json) {
     const char *extension = "KHR_animation_pointer";
-    const snw_place *target = SNW_AT(place, "target");
+    const snw_json_path *target = SNW_AT(place, "target");
     if (snw_json_exists(snw_json_get(snw_json_get(json, "extensions"), extension))) {
         snw_report(document, SNW_UNEXPECTED_EXTENSION_OBJECT, SNW_AT(SNW_AT(place, "extensions"), extension),
                    "%s is on the channel, but belongs on its target", extension);
@@ -152,7 +152,7 @@ static void check_channel(snw_document *document, const snw_place *place, const 
 
 static void check_animation(snw_document *document, uint32_t index, snw_json json) {
     const snw_animation *animation = &document->animations[index];
-    const snw_place *place = SNW_ITEM(NULL, "animations", index);
+    const snw_json_path *place = SNW_ITEM(NULL, "animations", index);
     snw_check_keys(document, index);
     bool *used = SNW_NEW(&document->arena, bool, animation->sampler_count);
     if (!used) {

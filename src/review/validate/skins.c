@@ -122,7 +122,7 @@ static uint32_t scene_without(snw_document *document, forest *trees, uint32_t ro
 /* Returns the root of the joints' tree, or SINEW_NONE if they have not exactly one. */
 static uint32_t check_joints(snw_document *document, const standing *nodes, uint32_t index) {
     const snw_skin *skin = &document->skins[index];
-    const snw_place *place = SNW_ITEM(NULL, "skins", index);
+    const snw_json_path *place = SNW_ITEM(NULL, "skins", index);
     const standing *top = skin->skeleton == SINEW_NONE ? NULL : &nodes[skin->skeleton];
     uint32_t first = SINEW_NONE;
     uint32_t apart = SINEW_NONE;
@@ -194,7 +194,7 @@ static void check_last_rows(snw_document *document, uint32_t index) {
 static void check_wearer(snw_document *document, forest *trees, uint32_t index, uint32_t joints_root) {
     const snw_node *node = &document->nodes[index];
     const standing *stands = &trees->nodes[index];
-    const snw_place *place = SNW_ITEM(NULL, "nodes", index);
+    const snw_json_path *place = SNW_ITEM(NULL, "nodes", index);
     if (has_transform(node)) {
         snw_report(document, SNW_NODE_SKINNED_MESH_LOCAL_TRANSFORMS, place,
                    "the transform of node %" PRIu32 " does not move its skinned mesh", index);

@@ -1,7 +1,8 @@
 /* Fetches all of a file's data, so that its faults show, and checks where accessors start. */
 #include "review/validate/check.h"
 
-static void check_alignment(snw_document *document, const snw_place *place, const snw_accessor *accessor) {
+static void check_alignment(snw_document *document, const snw_json_path *place,
+                            const snw_accessor *accessor) {
     const uint32_t size = snw_component_size(accessor->component);
     if (!size || accessor->view == SINEW_NONE) {
         return;
@@ -37,7 +38,7 @@ void snw_check_storage(snw_document *document) {
     snw_json_cursor item = snw_json_items(document->lists[SNW_ACCESSORS]);
     for (uint32_t i = 0; snw_json_next_item(&item); i++) {
         const snw_accessor *accessor = &document->accessors[i];
-        const snw_place *place = SNW_ITEM(NULL, "accessors", i);
+        const snw_json_path *place = SNW_ITEM(NULL, "accessors", i);
         check_alignment(document, place, accessor);
         if (accessor->view == SINEW_NONE && snw_json_exists(snw_json_get(item.value, "byteOffset")) &&
             !snw_json_exists(snw_json_get(item.value, "bufferView"))) {

@@ -1,4 +1,4 @@
-/* What the runtime's objects will take at most, charged before any of them is made. A small file can ask for
+/* What the runtime's objects will take at most, reserved before any of them is made. A small file can ask for
  * a great deal, since any number of tracks may share an accessor, and of skins a chain of ancestors. */
 #include "io/gltf/import/import.h"
 
@@ -16,13 +16,13 @@ enum {
                         lanes of which three move. */
 };
 
-void snw_charge_for_rig(snw_document *document) {
+void snw_reserve_for_rig(snw_document *document) {
     for (uint32_t i = 0; i < document->counts[SNW_NODES]; i++) {
-        snw_document_charge(document, 1, NODE_BYTES + sizeof(float[3]) * document->nodes[i].target_count);
+        snw_document_reserve(document, 1, NODE_BYTES + sizeof(float[3]) * document->nodes[i].target_count);
     }
 }
 
-void snw_charge_for_skins(snw_document *document) {
+void snw_reserve_for_skins(snw_document *document) {
     const uint32_t count = document->counts[SNW_SKINS];
     /* For each node, the last skin that needed it, counting from 1. */
     uint32_t *needed_by = SNW_NEW(&document->arena, uint32_t, count ? document->counts[SNW_NODES] : 0);
@@ -36,13 +36,13 @@ void snw_charge_for_skins(snw_document *document) {
                 ancestors++;
             }
         }
-        snw_document_charge(document, 1,
-                            OBJECT_BYTES + (uint64_t)joints.count * JOINT_BYTES + ancestors * ANCESTOR_BYTES);
+        snw_document_reserve(
+            document, 1, OBJECT_BYTES + (uint64_t)joints.count * JOINT_BYTES + ancestors * ANCESTOR_BYTES);
     }
 }
 
-void snw_charge_for_clip(snw_document *document, const snw_animation *animation) {
-    snw_document_charge(document, 1, OBJECT_BYTES);
+void snw_reserve_for_clip(snw_document *document, const snw_animation *animation) {
+    snw_document_reserve(document, 1, OBJECT_BYTES);
     for (uint32_t i = 0; i < animation->channel_count; i++) {
         const snw_channel *channel = &animation->channels[i];
         if (!channel->has_target) {
@@ -53,6 +53,6 @@ void snw_charge_for_clip(snw_document *document, const snw_animation *animation)
         const uint64_t keys = document->accessors[sampler->input].count;
         const uint64_t bytes = TRACK_BYTES + (uint64_t)channel->width * LANE_BYTES + keys * TIME_BYTES +
                                output->count * snw_shape_width(output->shape) * FLOAT_BYTES;
-        snw_document_charge(document, 1, keys < SINEW_NONE ? bytes : UINT64_MAX);
+        snw_document_reserve(document, 1, keys < SINEW_NONE ? bytes : UINT64_MAX);
     }
 }

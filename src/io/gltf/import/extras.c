@@ -6,7 +6,7 @@
 /* The largest double that rounds to a finite float. The digits that FLT_MAX is saved as lie above FLT_MAX. */
 #define LARGEST_SECONDS 0x1.fffffefffffffp127
 
-static void leave_out(snw_document *document, const snw_place *owner, const char *key, uint32_t index) {
+static void leave_out(snw_document *document, const snw_json_path *owner, const char *key, uint32_t index) {
     snw_report(document, SNW_TYPE_MISMATCH,
                SNW_HARMLESS(SNW_ITEM(SNW_AT(SNW_AT(owner, "extras"), "sinew"), key, index)),
                "this is not as sinew saves it, and is left out");
@@ -97,12 +97,12 @@ static bool read_word(snw_json value, uint64_t *out) {
 }
 
 void snw_read_saved_clip(snw_document *document, uint32_t animation, snw_json json, sinew_clip_desc *desc) {
-    const snw_place *place = SNW_ITEM(NULL, "animations", animation);
+    const snw_json_path *where = SNW_ITEM(NULL, "animations", animation);
     const snw_json duration = snw_saved(json, "duration");
     if (is_within(duration, LARGEST_SECONDS)) {
         desc->duration = (float)snw_json_number(duration);
     } else if (snw_json_exists(duration)) {
-        leave_out(document, place, "duration", SINEW_NONE);
+        leave_out(document, where, "duration", SINEW_NONE);
     }
     if (snw_json_is_true(snw_saved(json, "standIn")) && desc->track_count == 1 &&
         desc->tracks[0].key_count == 1) {
@@ -122,7 +122,7 @@ void snw_read_saved_clip(snw_document *document, uint32_t animation, snw_json js
             event->name = name_at(document, item.value, "name");
             desc->event_count++;
         } else {
-            leave_out(document, place, "events", i);
+            leave_out(document, where, "events", i);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* Reads back what saving keeps under "extras": {"sinew": ...}, because glTF has no place for it. An entry
+/* Reads back what saving keeps under "extras": {"sinew": ...}, because glTF has no field for it. An entry
  * that makes no sense is left out, with a warning. */
 #ifndef SNW_GLTF_IMPORT_EXTRAS_H
 #define SNW_GLTF_IMPORT_EXTRAS_H
@@ -10,7 +10,7 @@ static inline snw_json snw_saved(snw_json owner, const char *key) {
 }
 
 /* Fills `properties` from the root's list, and returns their number. `indices` gets, for each of the
- * document's properties, its place among them or SINEW_NONE. */
+ * document's properties, its index among them or SINEW_NONE. */
 uint32_t snw_read_saved_properties(snw_document *document, sinew_property *properties, uint32_t *indices);
 
 /* Gives `desc` the animation's events and duration, and takes away a track that only stands in. */

@@ -56,7 +56,7 @@ static sinew_status check_animations(importer *import) {
     for (uint32_t i = 0; i < count; i++) {
         import->faults[i] = snw_animation_fault(document, i);
         if (!import->faults[i]) {
-            snw_charge_for_clip(document, &document->animations[i]);
+            snw_reserve_for_clip(document, &document->animations[i]);
         }
     }
     for (uint32_t i = 0; i < count && document->arena.status == SINEW_OK; i++) {
@@ -73,8 +73,8 @@ static sinew_status check_animations(importer *import) {
 
 static sinew_status check_nodes_and_skins(const importer *import) {
     snw_document *document = import->document;
-    snw_charge_for_rig(document);
-    snw_charge_for_skins(document);
+    snw_reserve_for_rig(document);
+    snw_reserve_for_skins(document);
     for (uint32_t i = 0; i < document->counts[SNW_NODES]; i++) {
         SNW_TRY(require_usable(import, document->nodes[i].fault));
     }

@@ -12,9 +12,9 @@ sinew_status snw_import(snw_document *document, const sinew_load_options *option
 /* Why an animation cannot be played, as far as it has been checked; or NULL. */
 const snw_finding *snw_animation_fault(const snw_document *document, uint32_t index);
 
-/* import_costs.c. The clip is one without a fault. */
-void snw_charge_for_rig(snw_document *document);
-void snw_charge_for_skins(snw_document *document);
-void snw_charge_for_clip(snw_document *document, const snw_animation *animation);
+/* costs.c. The clip is one without a fault. */
+void snw_reserve_for_rig(snw_document *document);
+void snw_reserve_for_skins(snw_document *document);
+void snw_reserve_for_clip(snw_document *document, const snw_animation *animation);
 
 #endif

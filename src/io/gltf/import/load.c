@@ -1,4 +1,4 @@
-/* The public loader: a document, a sink that turns findings into warnings, and the import. */
+/* The public loader: a document, a sink that gives findings as warnings, and the import. */
 #include "io/gltf/import/load.h"
 
 #include "io/gltf/import/import.h"

@@ -47,7 +47,7 @@ static void read_appearance(const mesh_importer *import, snw_primitive_reader *i
     if (primitive->mode < SNW_COUNT_OF(by_mode)) {
         in->out->topology = by_mode[primitive->mode];
     } else {
-        snw_report(in->document, SNW_VALUE_NOT_IN_LIST, SNW_HARMLESS(SNW_AT(in->place, "mode")),
+        snw_report(in->document, SNW_VALUE_NOT_IN_LIST, SNW_HARMLESS(SNW_AT(in->where, "mode")),
                    "there is no mode %" PRIu64 ", so the vertices are taken as points", primitive->mode);
         in->out->topology = SINEW_POINTS;
     }
@@ -55,7 +55,7 @@ static void read_appearance(const mesh_importer *import, snw_primitive_reader *i
         in->out->material = &primitive->material;
         in->out->base_color = import->base_colors + 4 * (size_t)primitive->material;
     } else if (primitive->material != SINEW_NONE) {
-        snw_report(in->document, SNW_UNRESOLVED_REFERENCE, SNW_HARMLESS(SNW_AT(in->place, "material")),
+        snw_report(in->document, SNW_UNRESOLVED_REFERENCE, SNW_HARMLESS(SNW_AT(in->where, "material")),
                    "there is no material %" PRIu32, primitive->material);
     }
 }
@@ -68,10 +68,10 @@ static void read_primitive(const mesh_importer *import, snw_primitive_reader *in
     if (in->primitive->draco_view != SINEW_NONE) {
         snw_import_draco(in);
     }
-    if (snw_reader_is_sound(in)) {
+    if (snw_reader_is_usable(in)) {
         snw_import_vertices(in);
     }
-    if (snw_reader_is_sound(in) && in->primitive->target_count) {
+    if (snw_reader_is_usable(in) && in->primitive->target_count) {
         snw_import_targets(in, target_count);
     }
     snw_draco_free(in->draco);
@@ -98,8 +98,8 @@ static sinew_status make_mesh(mesh_importer *import, uint32_t index, snw_json js
     snw_document *document = import->document;
     snw_mesh *mesh = &document->meshes[index];
     const snw_primitives declared = snw_mesh_primitives(document, index);
-    snw_document_charge(document, 1, empty_mesh_bytes);
-    snw_document_charge(document, declared.count, 2 * sizeof(sinew_primitive));
+    snw_document_reserve(document, 1, empty_mesh_bytes);
+    snw_document_reserve(document, declared.count, 2 * sizeof(sinew_primitive));
     SNW_TRY(snw_document_status(document, error));
     const sinew_mesh_desc named = {.name = mesh->name,
                                    .target_count = mesh->target_count,
@@ -109,7 +109,7 @@ static sinew_status make_mesh(mesh_importer *import, uint32_t index, snw_json js
         snw_primitive_reader in = {
             .document = document,
             .scratch = &import->scratch,
-            .place = SNW_OBJECT(SNW_ITEM(NULL, "meshes", index), "primitives", i, &declared.items[i]),
+            .where = SNW_OBJECT(SNW_ITEM(NULL, "meshes", index), "primitives", i, &declared.items[i]),
             .primitive = &declared.items[i],
             .joints = import->joints[index],
             .out = &primitives[i]};
@@ -142,7 +142,7 @@ sinew_status snw_import_meshes(snw_document *document, const sinew_rig *rig, sin
     }
     snw_json_cursor item = snw_json_items(document->lists[SNW_MESHES]);
     for (uint32_t i = 0; i < document->counts[SNW_MESHES] && snw_json_next_item(&item); i++) {
-        /* It needs no limit of its own, as what goes into it has been charged to the document's. */
+        /* It needs no limit of its own, as what goes into it has been counted against the document's. */
         import.scratch = snw_arena_make(&document->arena.allocator);
         const sinew_status status = make_mesh(&import, i, item.value, rig, &out[i], error);
         snw_arena_free(&import.scratch);

@@ -14,12 +14,12 @@ static void read_ids(snw_primitive_reader *in) {
 }
 
 /* `out` is that of snw_draco_decode. Returns what is damaged, or NULL. */
-static const char *decode(snw_document *document, const snw_place *place, uint32_t view,
+static const char *decode(snw_document *document, const snw_json_path *where, uint32_t view,
                           snw_draco_header *declared, snw_draco **out) {
     const unsigned char *data = snw_view_data(document, view);
     const size_t size = (size_t)document->views[view].range.length;
-    /* Primitives may share the data, and each decodes it again, so the charges bound the time too. */
-    if (!data || !snw_document_charge(document, size, 1)) {
+    /* Primitives may share the data, and each decodes it again, so the reservations bound the time too. */
+    if (!data || !snw_document_reserve(document, size, 1)) {
         return NULL;
     }
     const sinew_status status = snw_draco_decode(data, size, snw_room(&document->arena), declared, out);
@@ -30,13 +30,13 @@ static const char *decode(snw_document *document, const snw_place *place, uint32
                       " attributes, and needs more than the limit of %" PRIu64 " bytes (decoded_bytes)",
                       declared->counts.faces, declared->counts.points, declared->attributes,
                       document->arena.limit);
-        snw_document_stop(document, place, cause.message);
+        snw_document_stop(document, where, cause.message);
     } else if (status == SINEW_ERROR_OUT_OF_MEMORY) {
         document->arena.status = status;
     }
-    snw_document_charge(document, (uint64_t)declared->counts.faces + declared->counts.points,
-                        6 * sizeof(uint32_t));
-    snw_document_charge(document, declared->attribute_bytes, 1);
+    snw_document_reserve(document, (uint64_t)declared->counts.faces + declared->counts.points,
+                         6 * sizeof(uint32_t));
+    snw_document_reserve(document, declared->attribute_bytes, 1);
     return status == SINEW_ERROR_INVALID ? declared->damage : NULL;
 }
 
@@ -44,20 +44,20 @@ static const char *decode(snw_document *document, const snw_place *place, uint32
 
 void snw_import_draco(snw_primitive_reader *in) {
     snw_document *document = in->document;
-    const snw_place *place = EXTENSION(in->place);
+    const snw_json_path *where = EXTENSION(in->where);
     if (!snw_draco_is_built()) {
         if (document->accessors[snw_find_attribute(&in->primitive->attributes, "POSITION")].view ==
             SINEW_NONE) {
-            snw_report(document, SNW_DRACO_UNSUPPORTED, place,
+            snw_report(document, SNW_DRACO_UNSUPPORTED, where,
                        "it is compressed with Draco, and sinew was built without Draco");
         }
         return;
     }
     snw_draco_header declared;
-    const char *damage = decode(document, place, in->primitive->draco_view, &declared, &in->draco);
+    const char *damage = decode(document, where, in->primitive->draco_view, &declared, &in->draco);
     snw_inherit(&in->primitive->fault, document->views[in->primitive->draco_view].fault);
     if (damage) {
-        snw_report(document, SNW_DRACO_INVALID, place, "the Draco data is damaged: %s", damage);
+        snw_report(document, SNW_DRACO_INVALID, where, "the Draco data is damaged: %s", damage);
     } else if (in->draco) {
         read_ids(in);
     }

@@ -11,7 +11,7 @@ static const char *const names[KINDS] = {"POSITION", "NORMAL", "TANGENT"};
 
 typedef struct target_reader {
     snw_primitive_reader *in;
-    const snw_place *place;
+    const snw_json_path *where;
     uint32_t accessors[KINDS]; /* SINEW_NONE for what the target leaves alone. */
     uint32_t kind_count;
     const float *differences[KINDS];
@@ -19,14 +19,14 @@ typedef struct target_reader {
 
 static void read_dense(target_reader *target) {
     snw_primitive_reader *in = target->in;
-    if (!snw_document_charge(in->document, (uint64_t)in->out->vertex_count + BLOCK,
-                             sizeof(float[2][3]) * target->kind_count)) {
+    if (!snw_document_reserve(in->document, (uint64_t)in->out->vertex_count + BLOCK,
+                              sizeof(float[2][3]) * target->kind_count)) {
         return;
     }
     for (size_t k = 0; k < KINDS; k++) {
         if (target->accessors[k] != SINEW_NONE) {
             target->differences[k] = snw_accessor_floats(in->document, target->accessors[k]);
-            snw_accessor_is_sound(in, SNW_AT(target->place, names[k]), target->accessors[k]);
+            snw_accessor_is_usable(in, SNW_AT(target->where, names[k]), target->accessors[k]);
         }
     }
 }
@@ -36,9 +36,9 @@ static void read_sparse(target_reader *target, uint64_t total, sinew_morph_targe
     snw_primitive_reader *in = target->in;
     const uint64_t padded = (uint64_t)in->out->vertex_count + BLOCK;
     const uint64_t entry_bytes = sizeof(float[2][3]) * target->kind_count + 32;
-    if (!snw_document_charge(in->document, total < SINEW_NONE ? total : UINT64_MAX, entry_bytes) ||
-        !snw_document_charge(in->document, BLOCK * total < padded ? BLOCK * total : padded,
-                             sizeof(float[3]) * target->kind_count)) {
+    if (!snw_document_reserve(in->document, total < SINEW_NONE ? total : UINT64_MAX, entry_bytes) ||
+        !snw_document_reserve(in->document, BLOCK * total < padded ? BLOCK * total : padded,
+                              sizeof(float[3]) * target->kind_count)) {
         return;
     }
     uint64_t *order = SNW_NEW(in->scratch, uint64_t, (size_t)total);
@@ -55,7 +55,7 @@ static void read_sparse(target_reader *target, uint64_t total, sinew_morph_targe
         target->differences[k] = merged[k] = SNW_NEW(in->scratch, float, 3 * (size_t)total);
         if (!order || !vertices || !values || !merged[k] ||
             !snw_accessor_entries(in->document, index, vertices + starts[k], values + 3 * starts[k])) {
-            snw_accessor_is_sound(in, SNW_AT(target->place, names[k]), index);
+            snw_accessor_is_usable(in, SNW_AT(target->where, names[k]), index);
             return;
         }
         starts[k + 1] += (size_t)in->document->accessors[index].sparse->count;
@@ -80,19 +80,19 @@ static void read_sparse(target_reader *target, uint64_t total, sinew_morph_targe
 
 static void read_target(snw_primitive_reader *in, uint32_t index, sinew_morph_target *out) {
     const float *const bases[KINDS] = {in->out->positions, in->out->normals, in->out->tangents};
-    target_reader target = {.in = in, .place = SNW_ITEM(in->place, "targets", index)};
+    target_reader target = {.in = in, .where = SNW_ITEM(in->where, "targets", index)};
     uint64_t entries = 0;
     bool is_dense = false;
     for (size_t k = 0; k < KINDS; k++) {
-        const snw_place *place = SNW_AT(target.place, names[k]);
+        const snw_json_path *where = SNW_AT(target.where, names[k]);
         const uint32_t found = snw_find_attribute(&in->primitive->targets[index], names[k]);
         target.accessors[k] = SINEW_NONE;
-        if (!bases[k] || found == SINEW_NONE || !snw_attribute_fits(in, place, found, 3, 3)) {
+        if (!bases[k] || found == SINEW_NONE || !snw_attribute_fits(in, where, found, 3, 3)) {
             continue;
         }
         const snw_accessor *accessor = &in->document->accessors[found];
         if (accessor->count != in->out->vertex_count) {
-            snw_report(in->document, SNW_MESH_PRIMITIVE_MORPH_TARGET_INVALID_ATTRIBUTE_COUNT, place,
+            snw_report(in->document, SNW_MESH_PRIMITIVE_MORPH_TARGET_INVALID_ATTRIBUTE_COUNT, where,
                        "the morph target has %" PRIu64 " elements, but the Draco data has %" PRIu32,
                        accessor->count, in->out->vertex_count);
         } else if (snw_is_stored(accessor)) {
@@ -113,11 +113,11 @@ static void read_target(snw_primitive_reader *in, uint32_t index, sinew_morph_ta
 }
 
 void snw_import_targets(snw_primitive_reader *in, uint32_t target_count) {
-    if (!snw_document_charge(in->document, target_count, 4 * sizeof(sinew_morph_target))) {
+    if (!snw_document_reserve(in->document, target_count, 4 * sizeof(sinew_morph_target))) {
         return;
     }
     sinew_morph_target *targets = SNW_NEW(in->scratch, sinew_morph_target, target_count);
-    for (uint32_t i = 0; targets && i < in->primitive->target_count && snw_reader_is_sound(in); i++) {
+    for (uint32_t i = 0; targets && i < in->primitive->target_count && snw_reader_is_usable(in); i++) {
         read_target(in, i, &targets[i]);
     }
     in->out->targets = targets;

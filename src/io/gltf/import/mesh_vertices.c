@@ -4,23 +4,23 @@
 
 #include <stdio.h>
 
-bool snw_accessor_is_sound(snw_primitive_reader *in, const snw_place *place, uint32_t index) {
+bool snw_accessor_is_usable(snw_primitive_reader *in, const snw_json_path *where, uint32_t index) {
     const snw_finding *fault = in->document->accessors[index].fault;
     if (fault) {
-        snw_report(in->document, fault->rule, place, "%s, in accessor %" PRIu32, fault->message, index);
+        snw_report(in->document, fault->rule, where, "%s, in accessor %" PRIu32, fault->message, index);
     }
     return !fault;
 }
 
-bool snw_attribute_fits(snw_primitive_reader *in, const snw_place *place, uint32_t index,
+bool snw_attribute_fits(snw_primitive_reader *in, const snw_json_path *where, uint32_t index,
                         uint32_t least_width, uint32_t most_width) {
     const snw_accessor *accessor = &in->document->accessors[index];
-    if (!snw_accessor_is_sound(in, place, index)) {
+    if (!snw_accessor_is_usable(in, where, index)) {
         return false;
     }
     const uint32_t width = snw_shape_width(accessor->shape);
     if (accessor->shape >= SNW_MAT2 || width < least_width || width > most_width) {
-        snw_report(in->document, SNW_MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_INVALID_FORMAT, place,
+        snw_report(in->document, SNW_MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_INVALID_FORMAT, where,
                    "the attribute is %s, but must be VEC%" PRIu32, snw_shape_names[accessor->shape],
                    most_width);
         return false;
@@ -28,14 +28,14 @@ bool snw_attribute_fits(snw_primitive_reader *in, const snw_place *place, uint32
     return true;
 }
 
-static const float *read_compressed(snw_primitive_reader *in, const snw_place *place, uint32_t id,
+static const float *read_compressed(snw_primitive_reader *in, const snw_json_path *where, uint32_t id,
                                     const snw_accessor *accessor) {
     const uint32_t width = snw_shape_width(accessor->shape);
     const size_t count = (size_t)in->out->vertex_count * width;
     float *values = SNW_NEW(in->scratch, float, count);
     if (values && (!snw_draco_attribute(in->draco, id, width, accessor->normalized, values) ||
                    snw_first_non_finite(values, count) < count)) {
-        snw_report(in->document, SNW_DRACO_INVALID, place,
+        snw_report(in->document, SNW_DRACO_INVALID, where,
                    "the Draco data has no attribute %" PRIu32 " of %" PRIu32 " finite numbers", id, width);
         return NULL;
     }
@@ -45,26 +45,26 @@ static const float *read_compressed(snw_primitive_reader *in, const snw_place *p
 /* NULL if it is absent or faulty. A fault in one that is not `vital` only warns. */
 static const float *read_attribute(snw_primitive_reader *in, const char *name, uint32_t least_width,
                                    uint32_t most_width, bool vital) {
-    const snw_place *place =
-        &(const snw_place){SNW_AT(in->place, "attributes"), name, SINEW_NONE, NULL, !vital};
+    const snw_json_path *where =
+        &(const snw_json_path){SNW_AT(in->where, "attributes"), name, SINEW_NONE, NULL, !vital};
     const uint32_t index = snw_find_attribute(&in->primitive->attributes, name);
-    if (index == SINEW_NONE || !snw_reader_is_sound(in) ||
-        !snw_attribute_fits(in, place, index, least_width, most_width)) {
+    if (index == SINEW_NONE || !snw_reader_is_usable(in) ||
+        !snw_attribute_fits(in, where, index, least_width, most_width)) {
         return NULL;
     }
     const snw_accessor *accessor = &in->document->accessors[index];
     const uint32_t id = snw_map_find(&in->draco_ids, name, strlen(name));
     if (id != SINEW_NONE) {
-        return read_compressed(in, place, id, accessor);
+        return read_compressed(in, where, id, accessor);
     }
     if (accessor->count != in->out->vertex_count) {
-        snw_report(in->document, SNW_MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT, place,
+        snw_report(in->document, SNW_MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT, where,
                    "%s has %" PRIu64 " elements, but the Draco data has %" PRIu32, name, accessor->count,
                    in->out->vertex_count);
         return NULL;
     }
     const float *values = snw_accessor_floats(in->document, index);
-    return snw_accessor_is_sound(in, place, index) ? values : NULL;
+    return snw_accessor_is_usable(in, where, index) ? values : NULL;
 }
 
 static const float *read_colors(snw_primitive_reader *in) {
@@ -109,30 +109,30 @@ static void read_influences(snw_primitive_reader *in) {
     }
     /* The checks of influences see accessors alone. */
     if (in->draco && in->joints.fewest && highest >= (float)in->joints.fewest) {
-        snw_report(in->document, SNW_ACCESSOR_JOINTS_INDEX_OOB, SNW_AT(in->place, "attributes"),
+        snw_report(in->document, SNW_ACCESSOR_JOINTS_INDEX_OOB, SNW_AT(in->where, "attributes"),
                    "a vertex names a joint past its skin's %" PRIu32, in->joints.fewest);
     }
     /* A mesh keeps a box for every joint up to its highest. */
-    snw_document_charge(in->document, (uint64_t)(highest < bound ? highest : bound), sizeof(sinew_box));
+    snw_document_reserve(in->document, (uint64_t)(highest < bound ? highest : bound), sizeof(sinew_box));
     in->out->influence_count = (uint32_t)width;
     in->out->joints = width ? joints : NULL;
     in->out->weights = weights;
 }
 
 static void read_indices(snw_primitive_reader *in) {
-    const snw_place *place = SNW_AT(in->place, "indices");
+    const snw_json_path *where = SNW_AT(in->where, "indices");
     const uint32_t index = in->primitive->indices;
     const snw_accessor *accessor = &in->document->accessors[index];
-    if (!snw_accessor_is_sound(in, place, index)) {
+    if (!snw_accessor_is_usable(in, where, index)) {
         return;
     }
     if (accessor->shape != SNW_SCALAR || accessor->normalized ||
         (accessor->component != SNW_U8 && accessor->component != SNW_U16 && accessor->component != SNW_U32)) {
-        snw_report(in->document, SNW_MESH_UNUSABLE, place, "indices must be SCALAR unsigned integers");
+        snw_report(in->document, SNW_MESH_UNUSABLE, where, "indices must be SCALAR unsigned integers");
         return;
     }
-    if (!snw_document_charge(in->document, accessor->count < SINEW_NONE ? accessor->count : UINT64_MAX,
-                             2 * sizeof(uint32_t))) {
+    if (!snw_document_reserve(in->document, accessor->count < SINEW_NONE ? accessor->count : UINT64_MAX,
+                              2 * sizeof(uint32_t))) {
         return;
     }
     uint32_t *indices = SNW_NEW(in->scratch, uint32_t, (size_t)accessor->count);
@@ -140,7 +140,7 @@ static void read_indices(snw_primitive_reader *in) {
         in->out->indices = indices;
         in->out->index_count = (uint32_t)accessor->count;
     }
-    snw_accessor_is_sound(in, place, index);
+    snw_accessor_is_usable(in, where, index);
 }
 
 static void read_faces(snw_primitive_reader *in) {
@@ -156,7 +156,7 @@ static void read_faces(snw_primitive_reader *in) {
 
 /* A mesh has a copy of every attribute, however many share an accessor, and a second for its kernel. A third
  * may be needed on the way in. */
-static bool charge_for_vertices(const snw_primitive_reader *in, uint64_t count) {
+static bool reserve_for_vertices(const snw_primitive_reader *in, uint64_t count) {
     static const struct {
         const char *name;
         uint32_t floats;
@@ -169,16 +169,16 @@ static bool charge_for_vertices(const snw_primitive_reader *in, uint64_t count) 
             floats += costs[i].floats + (in->draco ? 4 : 0);
         }
     }
-    return snw_document_charge(in->document, count < SINEW_NONE ? count + padding : UINT64_MAX,
-                               floats * sizeof(float));
+    return snw_document_reserve(in->document, count < SINEW_NONE ? count + padding : UINT64_MAX,
+                                floats * sizeof(float));
 }
 
 void snw_import_vertices(snw_primitive_reader *in) {
     sinew_primitive *out = in->out;
     const uint32_t position = snw_find_attribute(&in->primitive->attributes, "POSITION");
     const uint64_t count = in->draco ? snw_draco_size(in->draco).points : in->primitive->vertex_count;
-    if (!snw_accessor_is_sound(in, SNW_AT(SNW_AT(in->place, "attributes"), "POSITION"), position) ||
-        !charge_for_vertices(in, count)) {
+    if (!snw_accessor_is_usable(in, SNW_AT(SNW_AT(in->where, "attributes"), "POSITION"), position) ||
+        !reserve_for_vertices(in, count)) {
         return;
     }
     out->vertex_count = (uint32_t)count;
@@ -187,12 +187,12 @@ void snw_import_vertices(snw_primitive_reader *in) {
     out->tangents = read_attribute(in, "TANGENT", 4, 4, false);
     out->texcoords = read_attribute(in, "TEXCOORD_0", 2, 2, false);
     out->colors = read_colors(in);
-    if (snw_reader_is_sound(in) && in->primitive->set_count) {
+    if (snw_reader_is_usable(in) && in->primitive->set_count) {
         read_influences(in);
     }
-    if (snw_reader_is_sound(in) && in->draco) {
+    if (snw_reader_is_usable(in) && in->draco) {
         read_faces(in);
-    } else if (snw_reader_is_sound(in) && in->primitive->indices != SINEW_NONE) {
+    } else if (snw_reader_is_usable(in) && in->primitive->indices != SINEW_NONE) {
         read_indices(in);
     }
 }

@@ -57,7 +57,7 @@ static const unsigned char *fetch(snw_document *document, snw_accessor *accessor
 }
 
 /* Checks a sparse accessor's indices, and gives their bytes and those of its values. */
-static bool fetch_sparse(snw_document *document, const snw_place *place, snw_accessor *accessor,
+static bool fetch_sparse(snw_document *document, const snw_json_path *where, snw_accessor *accessor,
                          const unsigned char **indices, const unsigned char **values) {
     const snw_sparse *sparse = accessor->sparse;
     *indices = fetch(document, accessor, sparse->indices.source, sparse->indices.offset);
@@ -73,12 +73,12 @@ static bool fetch_sparse(snw_document *document, const snw_place *place, snw_acc
         const uint32_t index = read_unsigned(*indices + i * index_size, index_size);
         if (rising && i > 0 && index <= previous) {
             rising = false;
-            snw_report(document, SNW_ACCESSOR_SPARSE_INDICES_NON_INCREASING, SNW_AT(place, "sparse"),
+            snw_report(document, SNW_ACCESSOR_SPARSE_INDICES_NON_INCREASING, SNW_AT(where, "sparse"),
                        "sparse index %" PRIu32 " follows %" PRIu32, index, previous);
         }
         if (inside && index >= accessor->count) {
             inside = false;
-            snw_report(document, SNW_ACCESSOR_SPARSE_INDEX_OOB, SNW_AT(place, "sparse"),
+            snw_report(document, SNW_ACCESSOR_SPARSE_INDEX_OOB, SNW_AT(where, "sparse"),
                        "sparse index %" PRIu32 " is past the accessor's %" PRIu64 " elements", index,
                        accessor->count);
         }
@@ -92,11 +92,11 @@ static uint32_t sparse_index(const snw_accessor *accessor, const unsigned char *
     return read_unsigned(indices + entry * size, size);
 }
 
-static bool substitute(snw_document *document, const snw_place *place, snw_accessor *accessor,
+static bool substitute(snw_document *document, const snw_json_path *where, snw_accessor *accessor,
                        float *floats) {
     const unsigned char *indices;
     const unsigned char *values;
-    if (!fetch_sparse(document, place, accessor, &indices, &values)) {
+    if (!fetch_sparse(document, where, accessor, &indices, &values)) {
         return false;
     }
     const size_t element_size = snw_element_size(accessor);
@@ -108,7 +108,7 @@ static bool substitute(snw_document *document, const snw_place *place, snw_acces
     return true;
 }
 
-static void report_beyond(snw_document *document, const snw_place *place, const snw_accessor *accessor,
+static void report_beyond(snw_document *document, const snw_json_path *where, const snw_accessor *accessor,
                           const float *column, float sign, float bound) {
     const size_t width = snw_shape_width(accessor->shape);
     size_t first = 0;
@@ -121,14 +121,14 @@ static void report_beyond(snw_document *document, const snw_place *place, const 
     if (count) {
         snw_report(document,
                    sign > 0 ? SNW_ACCESSOR_ELEMENT_OUT_OF_MAX_BOUND : SNW_ACCESSOR_ELEMENT_OUT_OF_MIN_BOUND,
-                   place, "element %zu has %s, beyond the declared %s of %s (%zu of %" PRIu64 " elements)",
-                   first, snw_number_float(column[first * width]).text, place->key,
+                   where, "element %zu has %s, beyond the declared %s of %s (%zu of %" PRIu64 " elements)",
+                   first, snw_number_float(column[first * width]).text, where->key,
                    snw_number_float(bound).text, count, accessor->count);
     }
 }
 
 /* `sign` is 1 for max and -1 for min. */
-static void check_bound(snw_document *document, const snw_place *place, const snw_accessor *accessor,
+static void check_bound(snw_document *document, const snw_json_path *where, const snw_accessor *accessor,
                         const float *raw, float sign) {
     const snw_json bound = sign > 0 ? accessor->max : accessor->min;
     const char *key = sign > 0 ? "max" : "min";
@@ -137,7 +137,7 @@ static void check_bound(snw_document *document, const snw_place *place, const sn
         return;
     }
     if (snw_json_count(bound) != width) {
-        snw_report(document, SNW_ARRAY_LENGTH_NOT_IN_LIST, SNW_HARMLESS(SNW_AT(place, key)),
+        snw_report(document, SNW_ARRAY_LENGTH_NOT_IN_LIST, SNW_HARMLESS(SNW_AT(where, key)),
                    "%s has %zu numbers, but needs %" PRIu32, key, snw_json_count(bound), width);
         return;
     }
@@ -151,26 +151,26 @@ static void check_bound(snw_document *document, const snw_place *place, const sn
         const double declared = snw_json_number(item.value);
         if ((float)declared != sign * most && isfinite(most)) {
             snw_report(document, sign > 0 ? SNW_ACCESSOR_MAX_MISMATCH : SNW_ACCESSOR_MIN_MISMATCH,
-                       SNW_ITEM(place, key, component), "%s is declared as %s, but the data has %s", key,
+                       SNW_ITEM(where, key, component), "%s is declared as %s, but the data has %s", key,
                        snw_number_double(declared).text, snw_number_float(sign * most).text);
-            report_beyond(document, SNW_ITEM(place, key, component), accessor, raw + component, sign,
+            report_beyond(document, SNW_ITEM(where, key, component), accessor, raw + component, sign,
                           (float)declared);
         }
     }
 }
 
-static void check_numbers(snw_document *document, const snw_place *place, const snw_accessor *accessor,
+static void check_numbers(snw_document *document, const snw_json_path *where, const snw_accessor *accessor,
                           const float *raw) {
     const size_t width = snw_shape_width(accessor->shape);
     const size_t count = (size_t)accessor->count * width;
     const size_t bad = snw_first_non_finite(raw, count);
     if (bad < count) {
-        snw_report(document, SNW_ACCESSOR_INVALID_FLOAT, place, "element %zu holds %s", bad / width,
+        snw_report(document, SNW_ACCESSOR_INVALID_FLOAT, where, "element %zu holds %s", bad / width,
                    isnan(raw[bad]) ? "a NaN" : "an infinity");
     }
     if (snw_is_stored(accessor)) {
-        check_bound(document, place, accessor, raw, -1);
-        check_bound(document, place, accessor, raw, 1);
+        check_bound(document, where, accessor, raw, -1);
+        check_bound(document, where, accessor, raw, 1);
     }
 }
 
@@ -182,7 +182,7 @@ static void normalise(float *floats, size_t count, uint64_t component) {
     }
 }
 
-static const float *decode(snw_document *document, const snw_place *place, snw_accessor *accessor) {
+static const float *decode(snw_document *document, const snw_json_path *where, snw_accessor *accessor) {
     const unsigned char *data = NULL;
     const size_t element_size = snw_element_size(accessor);
     size_t stride = element_size;
@@ -197,11 +197,11 @@ static const float *decode(snw_document *document, const snw_place *place, snw_a
     if (data && accessor->component == SNW_F32 && stride == element_size && !accessor->sparse &&
         (uintptr_t)data % _Alignof(float) == 0) {
         /* It takes no memory, but any number of accessors may share the bytes, and each is checked. */
-        if (!snw_document_charge(document, accessor->count, element_size)) {
+        if (!snw_document_reserve(document, accessor->count, element_size)) {
             return NULL;
         }
         const float *in_place = (const float *)data;
-        check_numbers(document, place, accessor, in_place);
+        check_numbers(document, where, accessor, in_place);
         return in_place;
     }
     const size_t width = snw_shape_width(accessor->shape);
@@ -210,10 +210,10 @@ static const float *decode(snw_document *document, const snw_place *place, snw_a
     if (floats && data) {
         read_elements(accessor, data, stride, count, floats);
     }
-    if (!floats || (accessor->sparse && !substitute(document, place, accessor, floats))) {
+    if (!floats || (accessor->sparse && !substitute(document, where, accessor, floats))) {
         return NULL;
     }
-    check_numbers(document, place, accessor, floats);
+    check_numbers(document, where, accessor, floats);
     if (accessor->normalized && accessor->component != SNW_F32) {
         normalise(floats, count * width, accessor->component);
     }
@@ -256,12 +256,12 @@ bool snw_accessor_integers(snw_document *document, uint32_t index, uint32_t *out
 
 bool snw_accessor_entries(snw_document *document, uint32_t index, uint32_t *elements, float *floats) {
     snw_accessor *accessor = &document->accessors[index];
-    const snw_place *place = SNW_OBJECT(NULL, "accessors", index, accessor);
+    const snw_json_path *where = SNW_OBJECT(NULL, "accessors", index, accessor);
     const size_t count = (size_t)accessor->sparse->count;
     const size_t numbers = count * snw_shape_width(accessor->shape);
     const unsigned char *indices;
     const unsigned char *values;
-    if (!fetch_sparse(document, place, accessor, &indices, &values)) {
+    if (!fetch_sparse(document, where, accessor, &indices, &values)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -269,7 +269,7 @@ bool snw_accessor_entries(snw_document *document, uint32_t index, uint32_t *elem
     }
     read_elements(accessor, values, snw_element_size(accessor), count, floats);
     if (snw_first_non_finite(floats, numbers) < numbers) {
-        snw_report(document, SNW_ACCESSOR_INVALID_FLOAT, place, "a sparse value is not finite");
+        snw_report(document, SNW_ACCESSOR_INVALID_FLOAT, where, "a sparse value is not finite");
     } else if (accessor->normalized && accessor->component != SNW_F32) {
         normalise(floats, numbers, accessor->component);
     }

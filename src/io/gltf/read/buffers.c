@@ -12,13 +12,13 @@ static int position_in(const char *alphabet, char c) {
     return found ? (int)(found - alphabet) : -1;
 }
 
-static void decode_base64(snw_document *document, const snw_place *place, snw_json_string uri,
+static void decode_base64(snw_document *document, const snw_json_path *where, snw_json_string uri,
                           snw_bytes *out) {
     static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     static const char marker[] = ";base64,";
     const char *text = strstr(uri.bytes, marker);
     if (!text) {
-        snw_report(document, SNW_INVALID_URI, place, "the data: URI is not in base64");
+        snw_report(document, SNW_INVALID_URI, where, "the data: URI is not in base64");
         return;
     }
     text += sizeof marker - 1;
@@ -37,7 +37,7 @@ static void decode_base64(snw_document *document, const snw_place *place, snw_js
     for (size_t i = 0; data && i < length; i++) {
         const uint8_t sextet = sextets[(unsigned char)text[i]];
         if (sextet == UINT8_MAX) {
-            snw_report(document, SNW_INVALID_URI, place, "the data: URI is not valid base64 at character %zu",
+            snw_report(document, SNW_INVALID_URI, where, "the data: URI is not valid base64 at character %zu",
                        i);
             return;
         }
@@ -104,8 +104,8 @@ static bool climbs_out(const char *path) {
     return false;
 }
 
-static void report_outside(snw_document *document, const snw_place *place, const char *path) {
-    snw_report(document, SNW_URI_NOT_ALLOWED, place, "\"%s\" is outside %s", path,
+static void report_outside(snw_document *document, const snw_json_path *where, const char *path) {
+    snw_report(document, SNW_URI_NOT_ALLOWED, where, "\"%s\" is outside %s", path,
                document->options.root ? "the root folder"
                                       : "the model's folder; name a wider root to allow it");
 }
@@ -116,23 +116,23 @@ static bool is_first_use(snw_document *document, const char *path) {
     return snw_map_add(&document->counted_files, &document->arena, path, strlen(path), next) == next;
 }
 
-static void read_from_host(snw_document *document, const snw_place *place, const char *path,
+static void read_from_host(snw_document *document, const snw_json_path *where, const char *path,
                            snw_buffer *buffer) {
     const void *data = NULL;
     size_t size = 0;
     if (*path == '/') {
-        report_outside(document, place, path);
+        report_outside(document, where, path);
     } else if (document->options.files->read(document->options.files->user, path, &data, &size)) {
         buffer->bytes = (snw_bytes){data, data ? size : 0};
         buffer->from_host = true;
         if (is_first_use(document, path) && !strstr(path, "./") && !strstr(path, "//")) {
             snw_document_add_input(document, buffer->bytes.size);
         }
-        if (SNW_WITHIN(document, place, file_bytes, size, "bytes in the file")) {
-            snw_document_charge(document, size, 1);
+        if (SNW_WITHIN(document, where, file_bytes, size, "bytes in the file")) {
+            snw_document_reserve(document, size, 1);
         }
     } else {
-        snw_report(document, SNW_IO_ERROR, place, "cannot read \"%s\": the host does not have it", path);
+        snw_report(document, SNW_IO_ERROR, where, "cannot read \"%s\": the host does not have it", path);
     }
 }
 
@@ -141,48 +141,48 @@ static sinew_status resolve(snw_document *document, const char *path, const char
     return snw_disk_resolve(&document->arena, document->folder, root, path, out, error);
 }
 
-static void read_from_disk(snw_document *document, const snw_place *place, const char *path,
+static void read_from_disk(snw_document *document, const snw_json_path *where, const char *path,
                            snw_buffer *buffer) {
     const char *real = NULL;
     sinew_error error;
     sinew_status status = resolve(document, path, &real, &error);
     if (real) {
-        status = snw_document_read_disk(document, place, real, path, buffer->length, &buffer->bytes, &error);
+        status = snw_document_read_disk(document, where, real, path, buffer->length, &buffer->bytes, &error);
     }
     if (status != SINEW_OK) {
-        snw_report(document, SNW_IO_ERROR, place, "%s", error.message);
+        snw_report(document, SNW_IO_ERROR, where, "%s", error.message);
     } else if (!real) {
-        report_outside(document, place, path);
+        report_outside(document, where, path);
     }
 }
 
-void snw_read_uri(snw_document *document, const snw_place *place, snw_buffer *buffer) {
+void snw_read_uri(snw_document *document, const snw_json_path *where, snw_buffer *buffer) {
     const snw_json_string uri = snw_json_text(buffer->uri);
     if (is_data_uri(uri)) {
-        decode_base64(document, place, uri, &buffer->bytes);
+        decode_base64(document, where, uri, &buffer->bytes);
         return;
     }
     const char *oddity = NULL;
     const char *path = decode_path(&document->arena, uri, &oddity);
     if (!path) {
-        snw_report(document, SNW_INVALID_URI, place, "the URI %s", uri.size ? "holds a NUL" : "is empty");
+        snw_report(document, SNW_INVALID_URI, where, "the URI %s", uri.size ? "holds a NUL" : "is empty");
         return;
     }
     if (oddity) {
-        snw_report(document, SNW_INVALID_URI, SNW_HARMLESS(place), "the URI \"%s\" has %s", uri.bytes,
+        snw_report(document, SNW_INVALID_URI, SNW_HARMLESS(where), "the URI \"%s\" has %s", uri.bytes,
                    oddity);
     }
     if (is_remote(path)) {
-        snw_report(document, SNW_URI_NOT_ALLOWED, place,
+        snw_report(document, SNW_URI_NOT_ALLOWED, where,
                    "\"%s\" is not a relative path, and nothing is fetched from elsewhere", uri.bytes);
     } else if (!document->options.root && climbs_out(path)) {
-        report_outside(document, place, path);
+        report_outside(document, where, path);
     } else if (document->options.files) {
-        read_from_host(document, place, path, buffer);
+        read_from_host(document, where, path, buffer);
     } else if (document->folder) {
-        read_from_disk(document, place, path, buffer);
+        read_from_disk(document, where, path, buffer);
     } else {
-        snw_report(document, SNW_IO_ERROR, place,
+        snw_report(document, SNW_IO_ERROR, where,
                    "cannot read \"%s\": a model in memory needs the option `files` for its buffers", path);
     }
 }
@@ -191,19 +191,19 @@ bool snw_buffer_has_data(const snw_document *document, uint32_t index) {
     return snw_json_exists(document->buffers[index].uri) || (index == 0 && document->binary.data);
 }
 
-static void fetch(snw_document *document, const snw_place *place, snw_buffer *buffer) {
-    if (!snw_buffer_has_data(document, place->index)) {
+static void fetch(snw_document *document, const snw_json_path *where, snw_buffer *buffer) {
+    if (!snw_buffer_has_data(document, where->index)) {
         snw_report(document,
-                   document->is_glb && place->index == 0 ? SNW_BUFFER_MISSING_GLB_DATA
+                   document->is_glb && where->index == 0 ? SNW_BUFFER_MISSING_GLB_DATA
                                                          : SNW_BUFFER_WITHOUT_DATA,
-                   place, "the buffer has no URI and no binary chunk");
+                   where, "the buffer has no URI and no binary chunk");
     } else if (snw_json_exists(buffer->uri)) {
-        snw_read_uri(document, SNW_AT(place, "uri"), buffer);
+        snw_read_uri(document, SNW_AT(where, "uri"), buffer);
     } else {
         buffer->bytes = document->binary;
     }
     if (!buffer->fault && buffer->bytes.size < buffer->length) {
-        snw_report(document, SNW_BUFFER_BYTE_LENGTH_MISMATCH, place,
+        snw_report(document, SNW_BUFFER_BYTE_LENGTH_MISMATCH, where,
                    "the buffer is cut short: it has %zu of its %" PRIu64 " bytes", buffer->bytes.size,
                    buffer->length);
     }

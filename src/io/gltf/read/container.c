@@ -19,7 +19,7 @@ static uint32_t word_at(const unsigned char *at) {
     return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
 }
 
-/* What people most often have in place of a glTF. */
+/* What people most often have instead of a glTF. */
 static const char *name_other_format(snw_bytes input) {
     static const char *const signatures[][2] = {
         {"version https://git-lfs", "a Git LFS pointer, not the model: fetch it with \"git lfs pull\""},

@@ -38,8 +38,8 @@ static inline snw_search snw_found_at(size_t first, size_t count) {
 bool snw_buffer_has_data(const snw_document *document, uint32_t index);
 
 /* Reads up to `length` bytes from the buffer's `uri`, which may be an image's. Faults are reported at
- * `place`. */
-void snw_read_uri(snw_document *document, const snw_place *place, snw_buffer *buffer);
+ * `where`. */
+void snw_read_uri(snw_document *document, const snw_json_path *where, snw_buffer *buffer);
 
 /* The bytes of a range in a buffer. */
 const unsigned char *snw_buffer_data(snw_document *document, snw_range range);

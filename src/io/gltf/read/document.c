@@ -126,7 +126,7 @@ static sinew_status read_input(snw_document *document, snw_bytes input, sinew_er
 sinew_status snw_document_read(snw_document *document, const void *data, size_t size, sinew_error *error) {
     snw_document_add_input(document, size);
     if (!SNW_WITHIN(document, NULL, file_bytes, size, "bytes in the file") ||
-        !snw_document_charge(document, size, 1)) {
+        !snw_document_reserve(document, size, 1)) {
         return snw_document_failure(document, error);
     }
     return read_input(document, (snw_bytes){data, size}, error);

@@ -202,7 +202,7 @@ typedef struct snw_property {
     const struct snw_family *family; /* NULL if it belongs to none. */
     snw_json value;                  /* Where the file writes it out. */
     uint32_t node;
-    uint32_t width; /* 0 until a sound channel shows it, for a property of no family. */
+    uint32_t width; /* 0 until a usable channel shows it, for a property of no family. */
     bool resolved;
 } snw_property;
 
@@ -272,9 +272,29 @@ static inline sinew_status snw_document_failure(const snw_document *document, si
                                                                      : SINEW_ERROR_OUT_OF_MEMORY;
 }
 
-/* Counts memory that is held elsewhere against decoded_bytes. False, and the arena fails, if it does not fit.
- */
-bool snw_document_charge(snw_document *document, uint64_t count, uint64_t item_size);
+static inline uint64_t snw_room(const snw_arena *arena) {
+    return arena->limit - arena->held;
+}
+
+/* Counts memory that is held elsewhere against the limit of an arena, which must have one. False, and the
+ * arena fails, if it does not fit. */
+static inline bool snw_reserve(snw_arena *arena, uint64_t count, uint64_t item_size) {
+    /* Most amounts are small, and need no division. */
+    const bool fits = (count | item_size) >> 32 ? !item_size || count <= snw_room(arena) / item_size
+                                                : count * item_size <= snw_room(arena);
+    if (arena->status == SINEW_OK && !fits) {
+        arena->status = SINEW_ERROR_LIMIT;
+    }
+    if (arena->status != SINEW_OK) {
+        return false;
+    }
+    arena->held += count * item_size;
+    return true;
+}
+
+static inline bool snw_document_reserve(snw_document *document, uint64_t count, uint64_t item_size) {
+    return snw_reserve(&document->arena, count, item_size);
+}
 
 /* Which nodes a scene reaches, one flag each. NULL if the arena failed. */
 const bool *snw_scene_members(snw_document *document, uint32_t scene);

@@ -58,20 +58,20 @@ void snw_check_required_extensions(snw_document *document, snw_json required) {
     usage used = {0};
     uint32_t index = 0;
     for (snw_json_cursor item = snw_json_items(required); snw_json_next_item(&item); index++) {
-        const snw_place *place = SNW_ITEM(NULL, "extensionsRequired", index);
+        const snw_json_path *where = SNW_ITEM(NULL, "extensionsRequired", index);
         const snw_json_string name = snw_json_text(item.value);
         if (is_listed(name, supported, SNW_COUNT_OF(supported))) {
             continue;
         }
         if (snw_json_type_of(item.value) != SNW_JSON_STRING) {
-            snw_report(document, SNW_ARRAY_TYPE_MISMATCH, SNW_HARMLESS(place),
+            snw_report(document, SNW_ARRAY_TYPE_MISMATCH, SNW_HARMLESS(where),
                        "expected an extension's name");
         } else if (is_cosmetic(document, &used, name)) {
-            snw_report(document, SNW_REQUIRED_EXTENSION_IGNORED, place,
+            snw_report(document, SNW_REQUIRED_EXTENSION_IGNORED, where,
                        "the required extension %s changes only how the model looks, and is ignored",
                        name.bytes);
         } else {
-            snw_report(document, SNW_REQUIRED_EXTENSION_UNSUPPORTED, place,
+            snw_report(document, SNW_REQUIRED_EXTENSION_UNSUPPORTED, where,
                        "the file requires the extension %s, which is not supported", name.bytes);
         }
     }

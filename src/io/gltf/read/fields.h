@@ -44,20 +44,20 @@ typedef struct snw_field {
 #define SNW_MAX_FIELDS 16
 
 /* False, with a finding, if the value is of another type. */
-bool snw_expect(snw_document *document, const snw_place *place, snw_json value, snw_json_type type);
+bool snw_expect(snw_document *document, const snw_json_path *where, snw_json value, snw_json_type type);
 
 /* An index into a collection; SINEW_NONE, with a finding, if it is none. */
-uint32_t snw_read_reference(snw_document *document, const snw_place *place, snw_json value,
+uint32_t snw_read_reference(snw_document *document, const snw_json_path *where, snw_json value,
                             uint32_t collection);
 
-/* The member `key` of `object`, which is at `place`. Absent, with a finding, if it is of another type. */
-snw_json snw_read_member(snw_document *document, const snw_place *place, snw_json object, const char *key,
+/* The member `key` of `object`, which is at `where`. Absent, with a finding, if it is of another type. */
+snw_json snw_read_member(snw_document *document, const snw_json_path *where, snw_json object, const char *key,
                          snw_json_type type);
 
-/* The steps of snw_read_fields. `parent` is the place of the object. */
-void snw_read_field(snw_document *document, const snw_place *parent, snw_json value, const snw_field *field,
-                    void *out);
-void snw_report_missing(snw_document *document, const snw_place *place, const snw_field *field);
+/* The steps of snw_read_fields. `parent` is the path to the object. */
+void snw_read_field(snw_document *document, const snw_json_path *parent, snw_json value,
+                    const snw_field *field, void *out);
+void snw_report_missing(snw_document *document, const snw_json_path *where, const snw_field *field);
 
 /* Most of a file's values are small integers and objects with nothing to report. */
 SNW_INLINE bool snw_read_plain_field(const snw_document *document, snw_json value, const snw_field *field,
@@ -78,11 +78,11 @@ SNW_INLINE bool snw_read_plain_field(const snw_document *document, snw_json valu
 
 /* `object` may be absent, which is no fault, or of another type, which is. Inline, each table becomes
  * comparisons with constants, which takes a tenth off the loading of a small file. */
-SNW_INLINE void snw_read_fields(snw_document *document, const snw_place *place, snw_json object,
+SNW_INLINE void snw_read_fields(snw_document *document, const snw_json_path *where, snw_json object,
                                 const snw_field *fields, size_t count, void *out) {
     const bool is_object = snw_json_type_of(object) == SNW_JSON_OBJECT;
     if (!is_object && snw_json_exists(object)) {
-        snw_expect(document, place, object, SNW_JSON_OBJECT);
+        snw_expect(document, where, object, SNW_JSON_OBJECT);
     }
     /* Of repeated keys the last wins, so none is judged until all are seen. */
     snw_json found[SNW_MAX_FIELDS];
@@ -108,7 +108,7 @@ SNW_INLINE void snw_read_fields(snw_document *document, const snw_place *place, 
         void *member = (unsigned char *)out + field->offset;
         if (snw_json_exists(value)) {
             if (!snw_read_plain_field(document, value, field, member)) {
-                snw_read_field(document, place, value, field, member);
+                snw_read_field(document, where, value, field, member);
             }
             continue;
         }
@@ -117,12 +117,12 @@ SNW_INLINE void snw_read_fields(snw_document *document, const snw_place *place, 
             *(uint32_t *)member = SINEW_NONE;
         }
         if (is_object && (field->flags & SNW_REQUIRED)) {
-            snw_report_missing(document, place, field);
+            snw_report_missing(document, where, field);
         }
     }
 }
 
-#define SNW_READ(document, place, object, fields, out) \
-    snw_read_fields(document, place, object, fields, SNW_COUNT_OF(fields), out)
+#define SNW_READ(document, where, object, fields, out) \
+    snw_read_fields(document, where, object, fields, SNW_COUNT_OF(fields), out)
 
 #endif

@@ -124,7 +124,7 @@ static const set_survey *survey(snw_document *document, surveyor *state, const s
     }
     if (at == next) {
         /* This bounds the time, as primitives can pair a few large accessors in very many ways. */
-        if (!snw_document_charge(document, primitive->vertex_count, sizeof(float[4]) * set_count)) {
+        if (!snw_document_reserve(document, primitive->vertex_count, sizeof(float[4]) * set_count)) {
             return NULL;
         }
         state->surveys[at] = sets;
@@ -135,8 +135,8 @@ static const set_survey *survey(snw_document *document, surveyor *state, const s
     return state->surveys[at];
 }
 
-static void report_set(snw_document *document, const snw_place *attributes, uint32_t set, const tally *faults,
-                       const mesh_use *use, uint64_t vertex_count) {
+static void report_set(snw_document *document, const snw_json_path *attributes, uint32_t set,
+                       const tally *faults, const mesh_use *use, uint64_t vertex_count) {
     static const struct {
         snw_rule_id rule;
         const char *attribute, *before, *after;
@@ -167,17 +167,17 @@ static void report_set(snw_document *document, const snw_place *attributes, uint
 
 static void check_pairing(snw_document *document, uint32_t index, mesh_use *use) {
     const snw_node *node = &document->nodes[index];
-    const snw_place *place = SNW_ITEM(NULL, "nodes", index);
+    const snw_json_path *where = SNW_ITEM(NULL, "nodes", index);
     if (node->skin == SINEW_NONE) {
         if (use->has_joints) {
-            snw_report(document, SNW_NODE_SKINNED_MESH_WITHOUT_SKIN, place,
+            snw_report(document, SNW_NODE_SKINNED_MESH_WITHOUT_SKIN, where,
                        "mesh %" PRIu32 " has joints and weights, but node %" PRIu32 " has no skin",
                        node->mesh, index);
         }
         return;
     }
     if (!use->has_joints) {
-        snw_report(document, SNW_NODE_SKIN_WITH_NON_SKINNED_MESH, place,
+        snw_report(document, SNW_NODE_SKIN_WITH_NON_SKINNED_MESH, where,
                    "node %" PRIu32 " has a skin, but mesh %" PRIu32 " has no pair of joints and weights",
                    index, node->mesh);
     }
@@ -192,12 +192,12 @@ static void check_mesh(snw_document *document, surveyor *state, uint32_t mesh, c
     const snw_primitives primitives = snw_mesh_primitives(document, mesh);
     for (uint32_t i = 0; i < primitives.count; i++) {
         const snw_primitive *primitive = &primitives.items[i];
-        const snw_place *place =
+        const snw_json_path *where =
             SNW_AT(SNW_ITEM(SNW_ITEM(NULL, "meshes", mesh), "primitives", i), "attributes");
         const set_survey *sets =
             primitive->set_count ? survey(document, state, primitive, use->joint_count) : NULL;
         for (uint32_t set = 0; sets && set < primitive->set_count; set++) {
-            report_set(document, place, set, sets[set].faults, use, primitive->vertex_count);
+            report_set(document, where, set, sets[set].faults, use, primitive->vertex_count);
         }
     }
 }

@@ -13,7 +13,7 @@ static size_t first_negative(const float *times, size_t count) {
     return at;
 }
 
-static void check_times(snw_document *document, const snw_place *place, uint32_t index) {
+static void check_times(snw_document *document, const snw_json_path *where, uint32_t index) {
     snw_accessor *input = &document->accessors[index];
     const bool are_times = input->shape == SNW_SCALAR && input->component == SNW_F32;
     const float *times = are_times ? snw_accessor_floats(document, index) : NULL;
@@ -31,19 +31,19 @@ static void check_times(snw_document *document, const snw_place *place, uint32_t
     }
     const uint32_t negative = input->negative.first;
     if (negative != SINEW_NONE) {
-        snw_report(document, SNW_ACCESSOR_ANIMATION_INPUT_NEGATIVE, place,
+        snw_report(document, SNW_ACCESSOR_ANIMATION_INPUT_NEGATIVE, where,
                    "key %" PRIu32 " is at %s s, before the clip starts", negative,
                    snw_number_float(times[negative]).text);
     }
     const uint32_t falling = input->falling.first;
     const uint32_t repeated = input->not_rising.first;
     if (falling != SINEW_NONE) {
-        snw_report(document, SNW_ACCESSOR_ANIMATION_INPUT_NON_INCREASING, place,
+        snw_report(document, SNW_ACCESSOR_ANIMATION_INPUT_NON_INCREASING, where,
                    "key %" PRIu32 " at %s s is before key %" PRIu32 " at %s s", falling,
                    snw_number_float(times[falling]).text, falling - 1,
                    snw_number_float(times[falling - 1]).text);
     } else if (repeated != SINEW_NONE) {
-        snw_report(document, SNW_ACCESSOR_ANIMATION_INPUT_NON_INCREASING, SNW_HARMLESS(place),
+        snw_report(document, SNW_ACCESSOR_ANIMATION_INPUT_NON_INCREASING, SNW_HARMLESS(where),
                    "keys %" PRIu32 " and %" PRIu32 " are both at %s s", repeated - 1, repeated,
                    snw_number_float(times[repeated]).text);
     }
@@ -59,7 +59,7 @@ static bool are_surely_unit(const float *rotations, size_t count) {
     return !doubts;
 }
 
-static void check_rotations(snw_document *document, const snw_place *place, snw_accessor *output,
+static void check_rotations(snw_document *document, const snw_json_path *where, snw_accessor *output,
                             bool cubic) {
     const size_t stride = cubic ? 12 : 4;
     const size_t count = (size_t)output->count / (stride / 4);
@@ -74,7 +74,7 @@ static void check_rotations(snw_document *document, const snw_place *place, snw_
         *search = snw_found_at(key, count);
     }
     if (search->first != SINEW_NONE) {
-        snw_report(document, SNW_ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION, place,
+        snw_report(document, SNW_ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION, where,
                    "the rotation of key %" PRIu32 " has length %s, not 1", search->first,
                    snw_number_rounded(sqrt(snw_squared_length(values + search->first * stride)), 6).text);
     }
@@ -82,25 +82,25 @@ static void check_rotations(snw_document *document, const snw_place *place, snw_
 
 void snw_check_keys(snw_document *document, uint32_t index) {
     const snw_animation *animation = &document->animations[index];
-    const snw_place *place = SNW_ITEM(NULL, "animations", index);
+    const snw_json_path *where = SNW_ITEM(NULL, "animations", index);
     for (uint32_t i = 0; i < animation->sampler_count; i++) {
         snw_sampler *sampler = &animation->samplers[i];
         if (sampler->input != SINEW_NONE) {
-            check_times(document, SNW_AT(SNW_OBJECT(place, "samplers", i, sampler), "input"), sampler->input);
+            check_times(document, SNW_AT(SNW_OBJECT(where, "samplers", i, sampler), "input"), sampler->input);
         }
     }
     for (uint32_t i = 0; i < animation->channel_count; i++) {
         const snw_channel *channel = &animation->channels[i];
         const snw_sampler *sampler =
             channel->sampler == SINEW_NONE ? NULL : &animation->samplers[channel->sampler];
-        const bool turns = channel->path == SINEW_PATH_ROTATION;
-        if (!(channel->has_target || turns) || !sampler || sampler->output == SINEW_NONE) {
+        const bool is_rotation = channel->path == SINEW_PATH_ROTATION;
+        if (!(channel->has_target || is_rotation) || !sampler || sampler->output == SINEW_NONE) {
             continue;
         }
         snw_accessor *output = &document->accessors[sampler->output];
-        if (snw_accessor_floats(document, sampler->output) && turns && snw_is_stored(output) &&
+        if (snw_accessor_floats(document, sampler->output) && is_rotation && snw_is_stored(output) &&
             output->shape == SNW_VEC4) {
-            check_rotations(document, SNW_AT(SNW_ITEM(place, "channels", i), "sampler"), output,
+            check_rotations(document, SNW_AT(SNW_ITEM(where, "channels", i), "sampler"), output,
                             sampler->interpolation == SINEW_INTERPOLATION_CUBICSPLINE);
         }
     }

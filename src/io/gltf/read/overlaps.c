@@ -19,13 +19,13 @@ typedef struct drivers {
 static void report_overlap(snw_document *document, uint32_t index, uint32_t earlier, uint32_t later) {
     const snw_channel *channels = document->animations[index].channels;
     const char *pointer = channels[later].pointer ? channels[later].pointer : channels[earlier].pointer;
-    const snw_place *place =
+    const snw_json_path *where =
         SNW_AT(SNW_ITEM(SNW_ITEM(NULL, "animations", index), "channels", earlier), "target");
     if (pointer) {
-        snw_report(document, SNW_POINTER_OVERLAP, place,
+        snw_report(document, SNW_POINTER_OVERLAP, where,
                    "channels %" PRIu32 " and %" PRIu32 " both drive \"%s\"", earlier, later, pointer);
     } else {
-        snw_report(document, SNW_ANIMATION_DUPLICATE_TARGETS, place,
+        snw_report(document, SNW_ANIMATION_DUPLICATE_TARGETS, where,
                    "channels %" PRIu32 " and %" PRIu32 " both drive the %s of node %" PRIu32, earlier, later,
                    channels[later].declared_path, channels[later].node);
     }

@@ -181,14 +181,14 @@ static uint32_t find_or_add_property(snw_document *document, const char *pointer
     return index;
 }
 
-void snw_resolve_pointer(snw_document *document, const snw_place *place, snw_channel *channel) {
+void snw_resolve_pointer(snw_document *document, const snw_json_path *where, snw_channel *channel) {
     const char *rest = "";
     channel->node = find_node(document, channel->pointer, &rest);
     if (channel->node != SINEW_NONE && target_node(&document->nodes[channel->node], rest, channel)) {
         channel->has_target = true;
         if (document->nodes[channel->node].matrix.values &&
             (channel->path == SINEW_PATH_ROTATION || channel->path == SINEW_PATH_SCALE)) {
-            snw_report(document, SNW_POINTER_UNRESOLVED, place,
+            snw_report(document, SNW_POINTER_UNRESOLVED, where,
                        "node %" PRIu32 " has a matrix, so it has no %s to animate", channel->node, rest);
         }
         return;
@@ -197,7 +197,7 @@ void snw_resolve_pointer(snw_document *document, const snw_place *place, snw_cha
     channel->index = find_or_add_property(document, channel->pointer, channel->node);
     channel->has_target = channel->index != SINEW_NONE;
     if (channel->has_target && !document->properties[channel->index].resolved) {
-        snw_report(document, SNW_POINTER_UNRESOLVED, place, "\"%s\" names nothing that can be animated",
+        snw_report(document, SNW_POINTER_UNRESOLVED, where, "\"%s\" names nothing that can be animated",
                    channel->pointer);
     }
 }

@@ -19,8 +19,8 @@ const snw_family *snw_find_family(const char *pointer);
 /* "translation", "rotation", "scale" or "weights" as a sinew_path; otherwise SINEW_NONE. */
 uint32_t snw_node_path(const char *name);
 
-/* Gives a channel the target that its pointer names. `place` is that of the pointer. */
-void snw_resolve_pointer(snw_document *document, const snw_place *place, snw_channel *channel);
+/* Gives a channel the target that its pointer names. `where` is that of the pointer. */
+void snw_resolve_pointer(snw_document *document, const snw_json_path *where, snw_channel *channel);
 
 sinew_value_type snw_property_type(const snw_property *property);
 

@@ -19,7 +19,7 @@ uint32_t snw_find_attribute(const snw_attributes *attributes, const char *name) 
     return found ? found->accessor : SINEW_NONE;
 }
 
-static void read_attributes(snw_document *document, const snw_place *place, snw_json json,
+static void read_attributes(snw_document *document, const snw_json_path *where, snw_json json,
                             snw_attributes *out) {
     snw_json *values = SNW_NEW(&document->arena, snw_json, snw_json_count(json));
     out->items = SNW_NEW(&document->arena, snw_attribute, snw_json_count(json));
@@ -39,7 +39,7 @@ static void read_attributes(snw_document *document, const snw_place *place, snw_
     }
     for (uint32_t i = 0; i < out->count; i++) {
         out->items[i].accessor =
-            snw_read_reference(document, SNW_AT(place, out->items[i].name), values[i], SNW_ACCESSORS);
+            snw_read_reference(document, SNW_AT(where, out->items[i].name), values[i], SNW_ACCESSORS);
     }
 }
 
@@ -48,7 +48,7 @@ static uint64_t element_count(const snw_document *document, uint32_t accessor) {
     return accessor == SINEW_NONE ? 0 : document->accessors[accessor].count;
 }
 
-static void count_vertices(snw_document *document, const snw_place *place, snw_primitive *primitive) {
+static void count_vertices(snw_document *document, const snw_json_path *where, snw_primitive *primitive) {
     const char *first = "";
     for (uint32_t i = 0; i < primitive->attributes.count; i++) {
         const snw_attribute *attribute = &primitive->attributes.items[i];
@@ -57,7 +57,7 @@ static void count_vertices(snw_document *document, const snw_place *place, snw_p
             primitive->vertex_count = count;
             first = attribute->name;
         } else if (count && count != primitive->vertex_count) {
-            snw_report(document, SNW_MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT, SNW_AT(place, attribute->name),
+            snw_report(document, SNW_MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT, SNW_AT(where, attribute->name),
                        "%s has %" PRIu64 " elements, but %s has %" PRIu64, attribute->name, count, first,
                        primitive->vertex_count);
         }
@@ -65,8 +65,8 @@ static void count_vertices(snw_document *document, const snw_place *place, snw_p
 }
 
 /* The accessor of one half of a set, or SINEW_NONE if it is missing or of the wrong format. */
-static uint32_t read_influence(snw_document *document, const snw_place *place, const snw_attribute *attribute,
-                               bool is_weights) {
+static uint32_t read_influence(snw_document *document, const snw_json_path *where,
+                               const snw_attribute *attribute, bool is_weights) {
     if (attribute->accessor == SINEW_NONE || !snw_has_format(&document->accessors[attribute->accessor])) {
         return SINEW_NONE;
     }
@@ -77,14 +77,14 @@ static uint32_t read_influence(snw_document *document, const snw_place *place, c
         return attribute->accessor;
     }
     snw_report(document, SNW_MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_INVALID_FORMAT,
-               SNW_AT(place, attribute->name),
+               SNW_AT(where, attribute->name),
                "%s is %s%s %s, but must be VEC4 of %sunsigned bytes or shorts", attribute->name,
                accessor->normalized ? "normalized " : "", snw_component_name(accessor->component),
                snw_shape_names[accessor->shape], is_weights ? "floats, or of normalized " : "");
     return SINEW_NONE;
 }
 
-static void read_sets(snw_document *document, const snw_place *place, snw_primitive *primitive) {
+static void read_sets(snw_document *document, const snw_json_path *where, snw_primitive *primitive) {
     primitive->sets = SNW_NEW(&document->arena, snw_influence_set, primitive->attributes.count);
     uint32_t counts[2] = {0};
     for (int is_weights = 0; primitive->sets && is_weights < 2; is_weights++) {
@@ -98,40 +98,40 @@ static void read_sets(snw_document *document, const snw_place *place, snw_primit
             }
             snw_influence_set *set = &primitive->sets[counts[is_weights]];
             *(is_weights ? &set->weights : &set->joints) =
-                read_influence(document, place, attribute, is_weights);
+                read_influence(document, where, attribute, is_weights);
         }
     }
     if (counts[0] == counts[1]) {
         primitive->set_count = counts[0];
     } else {
-        snw_report(document, SNW_MESH_PRIMITIVE_JOINTS_WEIGHTS_MISMATCH, place,
+        snw_report(document, SNW_MESH_PRIMITIVE_JOINTS_WEIGHTS_MISMATCH, where,
                    "the sets of JOINTS number %" PRIu32 ", and those of WEIGHTS %" PRIu32, counts[0],
                    counts[1]);
     }
 }
 
-static void check_delta(snw_document *document, const snw_place *place, const snw_primitive *primitive,
+static void check_delta(snw_document *document, const snw_json_path *where, const snw_primitive *primitive,
                         const snw_attribute *delta) {
     const snw_attribute *base = find(&primitive->attributes, delta->name);
     if (!base) {
-        snw_report(document, SNW_MESH_PRIMITIVE_MORPH_TARGET_NO_BASE_ACCESSOR, place,
+        snw_report(document, SNW_MESH_PRIMITIVE_MORPH_TARGET_NO_BASE_ACCESSOR, where,
                    "the morph target changes %s, which the primitive lacks", delta->name);
         return;
     }
     const uint64_t count = element_count(document, delta->accessor);
     const uint64_t wanted = element_count(document, base->accessor);
     if (count && wanted && count != wanted) {
-        snw_report(document, SNW_MESH_PRIMITIVE_MORPH_TARGET_INVALID_ATTRIBUTE_COUNT, place,
+        snw_report(document, SNW_MESH_PRIMITIVE_MORPH_TARGET_INVALID_ATTRIBUTE_COUNT, where,
                    "the morph target has %" PRIu64 " elements of %s, but the primitive has %" PRIu64, count,
                    delta->name, wanted);
     }
 }
 
-static void read_targets(snw_document *document, const snw_place *place, snw_json json,
+static void read_targets(snw_document *document, const snw_json_path *where, snw_json json,
                          snw_primitive *primitive) {
     primitive->targets = SNW_NEW(&document->arena, snw_attributes, snw_json_count(json));
     for (snw_json_cursor item = snw_json_items(json); primitive->targets && snw_json_next_item(&item);) {
-        const snw_place *at = SNW_ITEM(place, "targets", primitive->target_count);
+        const snw_json_path *at = SNW_ITEM(where, "targets", primitive->target_count);
         snw_attributes *target = &primitive->targets[primitive->target_count++];
         snw_expect(document, at, item.value, SNW_JSON_OBJECT);
         read_attributes(document, at, item.value, target);
@@ -141,7 +141,7 @@ static void read_targets(snw_document *document, const snw_place *place, snw_jso
     }
 }
 
-static void read_primitive(snw_document *document, const snw_place *mesh, uint32_t index, snw_json json,
+static void read_primitive(snw_document *document, const snw_json_path *mesh, uint32_t index, snw_json json,
                            snw_primitive *out) {
     typedef struct declared {
         snw_primitive primitive;
@@ -160,15 +160,15 @@ static void read_primitive(snw_document *document, const snw_place *mesh, uint32
     const char *draco = "KHR_draco_mesh_compression";
     declared read = {.primitive.mode = TRIANGLES};
     snw_primitive *primitive = &read.primitive;
-    const snw_place *place = SNW_OBJECT(mesh, "primitives", index, primitive);
-    const snw_place *attributes = SNW_AT(place, "attributes");
-    SNW_READ(document, place, json, fields, &read);
-    SNW_READ(document, SNW_AT(SNW_AT(place, "extensions"), draco), snw_json_get(read.extensions, draco),
+    const snw_json_path *where = SNW_OBJECT(mesh, "primitives", index, primitive);
+    const snw_json_path *attributes = SNW_AT(where, "attributes");
+    SNW_READ(document, where, json, fields, &read);
+    SNW_READ(document, SNW_AT(SNW_AT(where, "extensions"), draco), snw_json_get(read.extensions, draco),
              draco_fields, primitive);
     read_attributes(document, attributes, read.attributes, &primitive->attributes);
     count_vertices(document, attributes, primitive);
     read_sets(document, attributes, primitive);
-    read_targets(document, place, snw_json_get(json, "targets"), primitive);
+    read_targets(document, where, snw_json_get(json, "targets"), primitive);
     *out = *primitive;
 }
 

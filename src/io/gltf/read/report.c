@@ -7,18 +7,18 @@ enum {
     MESSAGE_CAPACITY = 1024
 };
 
-void snw_point_at(sinew_error *error, const snw_place *place) {
+void snw_point_at(sinew_error *error, const snw_json_path *where) {
     char text[2 * sizeof error->pointer]; /* So that it is snw_error_point that cuts, between characters. */
     const size_t capacity = sizeof text;
-    const snw_place *chain[SNW_MAX_PLACES];
+    const snw_json_path *chain[SNW_MAX_PATH_STEPS];
     size_t depth = 0;
-    for (; place && depth < SNW_MAX_PLACES; place = place->parent) {
-        chain[depth++] = place;
+    for (; where && depth < SNW_MAX_PATH_STEPS; where = where->parent) {
+        chain[depth++] = where;
     }
     const size_t reserve = sizeof "/~0/4294967295";
     size_t size = 0;
     while (depth > 0 && size + reserve < capacity) {
-        const snw_place *step = chain[--depth];
+        const snw_json_path *step = chain[--depth];
         if (step->key) {
             text[size++] = '/';
         }
@@ -38,7 +38,7 @@ void snw_point_at(sinew_error *error, const snw_place *place) {
 }
 
 static const snw_finding *keep(snw_arena *arena, const snw_finding *finding) {
-    /* The object must count as spoiled even when there is no room to say why. */
+    /* The object must count as unusable even when there is no room to say why. */
     static const snw_finding unrecorded = {SNW_IO_ERROR, SNW_EFFECT_SPOIL, "", "out of memory"};
     snw_finding copy = *finding;
     copy.pointer = snw_arena_string(arena, finding->pointer);
@@ -47,7 +47,8 @@ static const snw_finding *keep(snw_arena *arena, const snw_finding *finding) {
     return kept ? kept : &unrecorded;
 }
 
-void snw_report(snw_document *document, snw_rule_id rule, const snw_place *place, const char *format, ...) {
+void snw_report(snw_document *document, snw_rule_id rule, const snw_json_path *where, const char *format,
+                ...) {
     char message[MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
@@ -55,16 +56,16 @@ void snw_report(snw_document *document, snw_rule_id rule, const snw_place *place
     va_end(arguments);
     sinew_error text; /* It cuts a long message between characters. */
     snw_error_set(&text, SINEW_ERROR_INVALID, "%s", message);
-    snw_point_at(&text, place);
+    snw_point_at(&text, where);
 
     snw_finding finding = {rule, snw_rules[rule].effect, text.pointer, text.message};
-    while (place && !place->harmless && !place->fault) {
-        place = place->parent;
+    while (where && !where->harmless && !where->fault) {
+        where = where->parent;
     }
-    if (place && place->harmless) {
+    if (where && where->harmless) {
         finding.effect = finding.effect < SNW_EFFECT_WARN ? finding.effect : SNW_EFFECT_WARN;
     } else if (finding.effect >= SNW_EFFECT_SPOIL) {
-        const snw_finding **fault = place ? place->fault : &document->fault;
+        const snw_finding **fault = where ? where->fault : &document->fault;
         if (!*fault) {
             *fault = keep(&document->arena, &finding);
         }

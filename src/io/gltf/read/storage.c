@@ -52,11 +52,11 @@ void snw_read_buffer(snw_document *document, uint32_t index, snw_json json) {
         SNW_FIELD(type, range.length, "byteLength", SIZE, 1, SNW_REQUIRED),        \
         SNW_FIELD(type, range.offset, "byteOffset", SIZE, 0, SNW_OPTIONAL)
 
-static void check_in_buffer(snw_document *document, const snw_place *place, snw_range range) {
+static void check_in_buffer(snw_document *document, const snw_json_path *where, snw_range range) {
     const snw_buffer *buffer = range.source == SINEW_NONE ? NULL : &document->buffers[range.source];
     if (buffer && !buffer->fault && range.offset + range.length > buffer->length) {
         snw_report(document, SNW_BUFFER_VIEW_TOO_LONG,
-                   SNW_AT(place, range.offset >= buffer->length ? "byteOffset" : "byteLength"),
+                   SNW_AT(where, range.offset >= buffer->length ? "byteOffset" : "byteLength"),
                    "the view ends at byte %" PRIu64 ", but buffer %" PRIu32 " has %" PRIu64,
                    range.offset + range.length, range.source, buffer->length);
     }
@@ -76,7 +76,7 @@ static bool meshopt_layout_is_valid(const snw_meshopt *meshopt) {
                                                     : stride % 4 == 0 && stride <= MAX_MESHOPT_STRIDE;
 }
 
-static void read_meshopt(snw_document *document, const snw_place *extensions, snw_view *view,
+static void read_meshopt(snw_document *document, const snw_json_path *extensions, snw_view *view,
                          const char *name) {
     static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
     static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR", NULL};
@@ -89,22 +89,22 @@ static void read_meshopt(snw_document *document, const snw_place *extensions, sn
     if (!snw_json_exists(json)) {
         return;
     }
-    const snw_place *place = SNW_AT(extensions, name);
+    const snw_json_path *where = SNW_AT(extensions, name);
     snw_meshopt meshopt = {.extension = name};
-    SNW_READ(document, place, json, fields, &meshopt);
+    SNW_READ(document, where, json, fields, &meshopt);
     meshopt.filter = meshopt.filter == SINEW_NONE ? SNW_FILTER_NONE : meshopt.filter;
     view->meshopt = SNW_COPY(&document->arena, snw_meshopt, &meshopt, 1);
     if (view->fault) {
         return;
     }
-    check_in_buffer(document, place, meshopt.range);
+    check_in_buffer(document, where, meshopt.range);
     if (!meshopt_layout_is_valid(&meshopt)) {
-        snw_report(document, SNW_MESHOPT_INVALID, place,
+        snw_report(document, SNW_MESHOPT_INVALID, where,
                    "a byteStride of %" PRIu64 " and a count of %" PRIu64
                    " do not suit mode %s with filter %s",
                    meshopt.stride, meshopt.count, modes[meshopt.mode], filters[meshopt.filter]);
     } else if (meshopt.stride * meshopt.count != view->range.length) {
-        snw_report(document, SNW_MESHOPT_INVALID, place,
+        snw_report(document, SNW_MESHOPT_INVALID, where,
                    "the data decodes to %" PRIu64 " bytes, but the view has %" PRIu64,
                    meshopt.stride * meshopt.count, view->range.length);
     }
@@ -115,17 +115,17 @@ void snw_read_view(snw_document *document, uint32_t index, snw_json json) {
         RANGE_FIELDS(snw_view), SNW_FIELD(snw_view, stride, "byteStride", SIZE, 0, SNW_OPTIONAL),
         SNW_FIELD(snw_view, extensions, "extensions", JSON, SNW_JSON_OBJECT, SNW_LENIENT)};
     snw_view *view = &document->views[index];
-    const snw_place *place = SNW_OBJECT(NULL, "bufferViews", index, view);
-    SNW_READ(document, place, json, fields, view);
+    const snw_json_path *where = SNW_OBJECT(NULL, "bufferViews", index, view);
+    SNW_READ(document, where, json, fields, view);
     if (view->stride > MAX_VIEW_STRIDE) {
-        snw_report(document, SNW_VALUE_NOT_IN_RANGE, SNW_AT(place, "byteStride"),
+        snw_report(document, SNW_VALUE_NOT_IN_RANGE, SNW_AT(where, "byteStride"),
                    "byteStride is %" PRIu64 ", and may be at most %d", view->stride, MAX_VIEW_STRIDE);
     }
-    check_in_buffer(document, place, view->range);
+    check_in_buffer(document, where, view->range);
     if (snw_json_exists(view->extensions)) {
-        read_meshopt(document, SNW_AT(place, "extensions"), view, "KHR_meshopt_compression");
+        read_meshopt(document, SNW_AT(where, "extensions"), view, "KHR_meshopt_compression");
         if (!view->meshopt) {
-            read_meshopt(document, SNW_AT(place, "extensions"), view, "EXT_meshopt_compression");
+            read_meshopt(document, SNW_AT(where, "extensions"), view, "EXT_meshopt_compression");
         }
     }
 }
@@ -140,30 +140,30 @@ static const snw_view *usable_view(snw_document *document, snw_accessor *accesso
     return view->fault ? NULL : view;
 }
 
-static void check_in_view(snw_document *document, const snw_place *place, snw_range range) {
+static void check_in_view(snw_document *document, const snw_json_path *where, snw_range range) {
     const uint64_t length = document->views[range.source].range.length;
     if (range.offset + range.length > length) {
         snw_report(document, SNW_ACCESSOR_TOO_LONG,
-                   range.offset > length ? SNW_AT(place, "byteOffset") : place,
+                   range.offset > length ? SNW_AT(where, "byteOffset") : where,
                    "the data ends at byte %" PRIu64 ", but buffer view %" PRIu32 " has %" PRIu64,
                    range.offset + range.length, range.source, length);
     }
 }
 
-static void check_sparse_range(snw_document *document, const snw_place *place, snw_accessor *accessor,
+static void check_sparse_range(snw_document *document, const snw_json_path *where, snw_accessor *accessor,
                                snw_range range) {
     const snw_view *view = usable_view(document, accessor, range.source);
     if (!view) {
         return;
     }
     if (view->stride) {
-        snw_report(document, SNW_BUFFER_VIEW_INVALID_BYTE_STRIDE, SNW_AT(place, "bufferView"),
+        snw_report(document, SNW_BUFFER_VIEW_INVALID_BYTE_STRIDE, SNW_AT(where, "bufferView"),
                    "a view of sparse data has a byteStride");
     }
-    check_in_view(document, place, range);
+    check_in_view(document, where, range);
 }
 
-static void read_sparse(snw_document *document, const snw_place *place, snw_json json,
+static void read_sparse(snw_document *document, const snw_json_path *where, snw_json json,
                         snw_accessor *accessor) {
     typedef struct declared {
         snw_sparse sparse;
@@ -183,9 +183,9 @@ static void read_sparse(snw_document *document, const snw_place *place, snw_json
         SNW_FIELD(snw_sparse, values.offset, "byteOffset", SIZE, 0, SNW_OPTIONAL)};
     declared read = {0};
     snw_sparse *sparse = &read.sparse;
-    const snw_place *indices = SNW_AT(place, "indices");
-    const snw_place *values = SNW_AT(place, "values");
-    SNW_READ(document, place, json, fields, &read);
+    const snw_json_path *indices = SNW_AT(where, "indices");
+    const snw_json_path *values = SNW_AT(where, "values");
+    SNW_READ(document, where, json, fields, &read);
     SNW_READ(document, indices, read.indices, index_fields, sparse);
     SNW_READ(document, values, read.values, value_fields, sparse);
     const uint64_t component = sparse->index_component;
@@ -194,7 +194,7 @@ static void read_sparse(snw_document *document, const snw_place *place, snw_json
                    "%" PRIu64 " is not an unsigned integer type", component);
     }
     if (accessor->count && sparse->count > accessor->count) {
-        snw_report(document, SNW_ACCESSOR_SPARSE_COUNT_OUT_OF_RANGE, SNW_AT(place, "count"),
+        snw_report(document, SNW_ACCESSOR_SPARSE_COUNT_OUT_OF_RANGE, SNW_AT(where, "count"),
                    "there are %" PRIu64 " sparse entries for %" PRIu64 " elements", sparse->count,
                    accessor->count);
     }
@@ -205,7 +205,7 @@ static void read_sparse(snw_document *document, const snw_place *place, snw_json
     accessor->sparse = SNW_COPY(&document->arena, snw_sparse, sparse, 1);
 }
 
-static void check_elements_fit(snw_document *document, const snw_place *place, snw_accessor *accessor) {
+static void check_elements_fit(snw_document *document, const snw_json_path *where, snw_accessor *accessor) {
     const snw_view *view = usable_view(document, accessor, accessor->view);
     if (!view || !snw_has_format(accessor) || !accessor->count) {
         return;
@@ -213,7 +213,7 @@ static void check_elements_fit(snw_document *document, const snw_place *place, s
     const uint32_t size = snw_element_size(accessor);
     const uint64_t stride = view->stride ? view->stride : size;
     if (stride < size) {
-        snw_report(document, SNW_ACCESSOR_SMALL_BYTESTRIDE, place,
+        snw_report(document, SNW_ACCESSOR_SMALL_BYTESTRIDE, where,
                    "the elements have %" PRIu32 " bytes, but the view's byteStride is %" PRIu64, size,
                    stride);
     }
@@ -221,7 +221,7 @@ static void check_elements_fit(snw_document *document, const snw_place *place, s
     const uint32_t column = snw_shape_rows(accessor->shape) * snw_component_size(accessor->component);
     const uint64_t padding = accessor->shape < SNW_MAT2 ? 0 : snw_round_up(column, 4) - column;
     const uint64_t length = stride * (accessor->count - 1) + size - padding;
-    check_in_view(document, place, (snw_range){accessor->view, accessor->offset, length});
+    check_in_view(document, where, (snw_range){accessor->view, accessor->offset, length});
 }
 
 void snw_read_accessor(snw_document *document, uint32_t index, snw_json json) {
@@ -241,15 +241,15 @@ void snw_read_accessor(snw_document *document, uint32_t index, snw_json json) {
         SNW_FIELD(declared, sparse, "sparse", JSON, SNW_JSON_OBJECT, SNW_OPTIONAL)};
     declared read = {0};
     snw_accessor *accessor = &read.accessor;
-    const snw_place *place = SNW_OBJECT(NULL, "accessors", index, accessor);
-    SNW_READ(document, place, json, fields, &read);
+    const snw_json_path *where = SNW_OBJECT(NULL, "accessors", index, accessor);
+    SNW_READ(document, where, json, fields, &read);
     if (accessor->component && !snw_component_size(accessor->component)) {
-        snw_report(document, SNW_VALUE_NOT_IN_LIST, SNW_AT(place, "componentType"),
+        snw_report(document, SNW_VALUE_NOT_IN_LIST, SNW_AT(where, "componentType"),
                    "%" PRIu64 " is not a known componentType", accessor->component);
     }
-    check_elements_fit(document, place, accessor);
+    check_elements_fit(document, where, accessor);
     if (snw_json_exists(read.sparse)) {
-        read_sparse(document, SNW_AT(place, "sparse"), read.sparse, accessor);
+        read_sparse(document, SNW_AT(where, "sparse"), read.sparse, accessor);
     }
     document->accessors[index] = *accessor;
 }

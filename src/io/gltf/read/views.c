@@ -55,7 +55,7 @@ static const unsigned char *fetch_range(snw_document *document, snw_view *view, 
 static const unsigned char *fetch_compressed(snw_document *document, uint32_t index) {
     snw_view *view = &document->views[index];
     const snw_meshopt *meshopt = view->meshopt;
-    const snw_place *place =
+    const snw_json_path *where =
         SNW_AT(SNW_AT(SNW_OBJECT(NULL, "bufferViews", index, view), "extensions"), meshopt->extension);
     const unsigned char *packed = fetch_range(document, view, meshopt->range);
     if (!packed) {
@@ -66,7 +66,7 @@ static const unsigned char *fetch_compressed(snw_document *document, uint32_t in
         return fetch_range(document, view, view->range);
     }
     if (missing) {
-        snw_report(document, SNW_MESHOPT_UNSUPPORTED, place,
+        snw_report(document, SNW_MESHOPT_UNSUPPORTED, where,
                    "the meshopt data uses %s; this build has an older one, and the file has no fallback",
                    missing);
         return NULL;
@@ -74,7 +74,7 @@ static const unsigned char *fetch_compressed(snw_document *document, uint32_t in
     const size_t count = meshopt->count < SIZE_MAX ? (size_t)meshopt->count : SIZE_MAX;
     unsigned char *data = snw_arena_uninitialised(&document->arena, count, (size_t)meshopt->stride);
     if (data && !decompress(meshopt, packed, data)) {
-        snw_report(document, SNW_MESHOPT_INVALID, place, "the meshopt data is damaged");
+        snw_report(document, SNW_MESHOPT_INVALID, where, "the meshopt data is damaged");
         return NULL;
     }
     return data;
