@@ -1,5 +1,6 @@
 /* Reviews a glTF or GLB: what it declares, whether that is consistent, and whether a receiver will play it.
- * A review never certifies a file, and says nothing of a physical result. Link with sinew-gltf. */
+ * A review never certifies a file, and says nothing of a physical result. Link with sinew-gltf, which
+ * brings in the library sinew-review. */
 #ifndef SINEW_REVIEW_H
 #define SINEW_REVIEW_H
 

@@ -102,19 +102,16 @@ static void the_readme_runs(void **state) {
 
 static void the_profiles_load_and_their_commands_run(void **state) {
     (void)state;
-    static const char *const paths[] = {DOCS "profiles.md", DOCS "reviewing.md"};
-    for (size_t i = 0; i < 2; i++) {
-        char *page = read_file(paths[i]);
-        size_t profiles = 0;
-        for (char *rest = page, *block; (block = next_block(&rest, "```json\n")); profiles++) {
-            write_file("viewer.json", block);
-            assert_in_range(SINEW("review", "arm.glb", "--profile=viewer.json"), 0, 1);
-        }
-        free(page);
-        page = read_file(paths[i]);
-        assert_true(profiles > 0 && run_lines(page, "    sinew ") > 0);
-        free(page);
+    char *page = read_file(DOCS "reviewing.md");
+    size_t profiles = 0;
+    for (char *rest = page, *block; (block = next_block(&rest, "```json\n")); profiles++) {
+        write_file("viewer.json", block);
+        assert_in_range(SINEW("review", "arm.glb", "--profile=viewer.json"), 0, 1);
     }
+    free(page);
+    page = read_file(DOCS "reviewing.md");
+    assert_true(profiles > 0 && run_lines(page, "    sinew ") > 0);
+    free(page);
 }
 
 static void the_examples_of_json_have_real_fields(void **state) {

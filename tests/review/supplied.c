@@ -95,7 +95,7 @@ double measured(const sinew_review *review, const char *code, const char *name) 
     return 0;
 }
 
-bool mentions(snw_sentences sentences, const char *text) {
+bool mentions(snw_strings sentences, const char *text) {
     for (size_t i = 0; i < sentences.count; i++) {
         if (strstr(sentences.items[i], text)) {
             return true;

@@ -42,6 +42,6 @@ const sinew_finding *finding_of(const sinew_review *review, const char *code);
 
 /* Fails the test if there is no such finding or number. */
 double measured(const sinew_review *review, const char *code, const char *name);
-bool mentions(snw_sentences sentences, const char *text);
+bool mentions(snw_strings sentences, const char *text);
 
 #endif

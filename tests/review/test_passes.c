@@ -1,4 +1,4 @@
-/* The facts of the four passes, the target and motion passes, and the review's own failures. */
+/* What is declared in the four passes, the target and motion passes, and the review's own failures. */
 #include "supplied.h"
 
 #include <stdlib.h>
@@ -7,20 +7,20 @@
     ",{'samplers':[{'input':0,'output':1}],'channels':[{'sampler':0,'target':{'node':" #node \
     ",'path':'" path "'}}]}"
 
-static const snw_channel_facts *channel_of(const sinew_review *review) {
+static const snw_channel_info *channel_of(const sinew_review *review) {
     return &review->animations[0].channels[0];
 }
 
 static void states_what_is_declared(void **state) {
     (void)state;
     const sinew_review *review = REVIEW(SLIDE);
-    const snw_channel_facts *facts = channel_of(review);
+    const snw_channel_info *info = channel_of(review);
     assert_int_equal(sinew_review_finding_count(review, SINEW_SEVERITY_WARNING), 0);
-    assert_true(facts->times.rising && facts->times.last == 1 && facts->values.expected_count == 2);
-    assert_null(facts->interpolation.declared);
-    assert_string_equal(facts->interpolation.effective, "LINEAR");
-    assert_true(facts->target.in_scene == SNW_YES && facts->target.has_effect == SNW_YES);
-    assert_near(facts->motion.travel, 5, 1e-6);
+    assert_true(info->times.rising && info->times.last == 1 && info->values.expected_count == 2);
+    assert_null(info->interpolation.declared);
+    assert_string_equal(info->interpolation.effective, "LINEAR");
+    assert_true(info->target.in_scene == SNW_YES && info->target.has_effect == SNW_YES);
+    assert_near(info->motion.travel, 5, 1e-6);
     assert_true(review->animations[0].playable);
     assert_true(mentions(review->not_checked, "no profile") && mentions(review->not_checked, "physical"));
 }
@@ -28,12 +28,12 @@ static void states_what_is_declared(void **state) {
 static void keeps_the_passes_apart(void **state) {
     (void)state;
     const sinew_review *review = REVIEW(SLIDE, .mode = "CUBICSPLINE", .node = 3);
-    const snw_channel_facts *facts = channel_of(review);
-    assert_int_equal(facts->values.expected_count, 6);
-    assert_true(facts->worst_finding[0] == SINEW_NONE && facts->worst_finding[2] == SINEW_NONE);
-    assert_string_equal(sinew_review_finding(review, facts->worst_finding[1])->code,
+    const snw_channel_info *info = channel_of(review);
+    assert_int_equal(info->values.expected_count, 6);
+    assert_true(info->worst_finding[0] == SINEW_NONE && info->worst_finding[2] == SINEW_NONE);
+    assert_string_equal(sinew_review_finding(review, info->worst_finding[1])->code,
                         "ANIMATION_SAMPLER_OUTPUT_ACCESSOR_INVALID_COUNT");
-    const sinew_finding *target = sinew_review_finding(review, facts->worst_finding[3]);
+    const sinew_finding *target = sinew_review_finding(review, info->worst_finding[3]);
     assert_string_equal(target->code, "TARGET_NOT_IN_SCENE");
     assert_true(target->animation == 0 && target->channel == 0 && target->node == 3);
     assert_false(review->animations[0].playable);
@@ -70,7 +70,7 @@ static void measures_curves(void **state) {
     assert_near(measured(REVIEW(SPIN(0, -1)), "CUBIC_ROTATION_NEAR_ZERO", "time"), 0.5, 1e-6);
     review = REVIEW(SPIN(-0.70710678F, -0.70710678F));
     assert_near(measured(review, "CUBIC_ROTATION_LONG_WAY", "angle"), 270, 1e-4);
-    assert_near(channel_of(review)->motion.turn_degrees, 270, 1e-4);
+    assert_near(channel_of(review)->motion.rotation_degrees, 270, 1e-4);
 }
 
 static void sees_what_an_export_lost(void **state) {

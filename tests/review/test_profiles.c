@@ -121,7 +121,7 @@ static void compares_the_file_with_the_needs(void **state) {
         ",'extensionsUsed':['KHR_mesh_quantization'],'extensionsRequired':['KHR_mesh_quantization']";
     assert_non_null(finding_of(REVIEW(SLIDE, .top = quantized, .profile = "{'extends':'bevy'}"),
                                "RECEIVER_LACKS_EXTENSION"));
-    assert_null(finding_of(REVIEW(SLIDE, .top = quantized, .profile = "{'extends':'godot'}"),
+    assert_null(finding_of(REVIEW(SLIDE, .top = quantized, .profile = "{'extends':'three'}"),
                            "RECEIVER_LACKS_EXTENSION"));
     assert_null(GIVES("{'extends':'bevy'}", "RECEIVER_LACKS_EXTENSION"));
     assert_null(GIVES("{'nodes':['arm']}", "RECEIVER_IGNORES_NODE"));
@@ -157,14 +157,18 @@ static void a_list_of_nodes_replaces_the_one_that_it_extends(void **state) {
 
 static void influences_count_in_every_primitive(void **state) {
     (void)state;
-    const char *mesh = ",'animations':[],'skins':[{'joints':[0]}],'accessors':["
-                       "{'bufferView':0,'byteOffset':4,'componentType':5121,'type':'VEC4','count':1},"
-                       "{'bufferView':0,'byteOffset':64,'componentType':5126,'type':'VEC4','count':1},"
-                       "{'bufferView':0,'byteOffset':80,'componentType':5126,'type':'VEC4','count':1}],"
-                       "'meshes':[{'primitives':[{'attributes':{'JOINTS_0':0,'WEIGHTS_0':1}},{'attributes':{'"
-                       "JOINTS_0':0,'WEIGHTS_0':2}}]}]";
-    const sinew_review *review = REVIEW(FLOATS(times, 0), FLOATS(values, 1, 0, 0, 0, 0.5F, 0.25F, 0.25F, 0),
-                                        .top = mesh, .profile = "{'max_influences':2}");
+    const char *mesh =
+        ",'animations':[],'skins':[{'joints':[1,2,3]}],'nodes':[{'mesh':0,'skin':0},{},{},{}],'accessors':["
+        "{'bufferView':0,'byteOffset':96,'componentType':5121,'type':'VEC4','count':1},"
+        "{'bufferView':0,'byteOffset':64,'componentType':5126,'type':'VEC4','count':1},"
+        "{'bufferView':0,'byteOffset':80,'componentType':5126,'type':'VEC4','count':1},"
+        "{'componentType':5126,'type':'VEC3','count':1}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':3,'JOINTS_0':0,'WEIGHTS_0':1}},"
+        "{'attributes':{'POSITION':3,'JOINTS_0':0,'WEIGHTS_0':2}}]}]";
+    const float joints_0_1_2 = 0x20100p-149F; /* Its bytes are 0, 1, 2 and 0. */
+    const sinew_review *review =
+        REVIEW(FLOATS(times, 0), FLOATS(values, 1, 0, 0, 0, 0.5F, 0.25F, 0.25F, 0, joints_0_1_2), .top = mesh,
+               .profile = "{'max_influences':2}");
     assert_near(measured(review, "RECEIVER_LIMIT_EXCEEDED", "count"), 3, 0);
 }
 

@@ -10,10 +10,10 @@
  * @typedef {number | null} Index
  * @typedef {[code: number, severity: number, pass: number, explanation: number, fix: number, pointer: number,
  *   message: number, clip: Index, channel: Index, node: Index, measured: [string, number][]]} FindingRow
- * @typedef {{ rate: number, united: number[], error: number, time: number }} Lines How the receiver plays a
- *   cubic: at `rate`, or if that is 0, between its keys and those of the `united` channels.
+ * @typedef {{ rate: number, otherChannels: number[], error: number, time: number }} Resampling How the receiver
+ *   plays a cubic: at `rate`, or if that is 0, between its keys and those of the `otherChannels`.
  * @typedef {[sentences: number[], worst: Index[], node: Index, moves: boolean, curve?: number[],
- *   lines?: Lines]} ChannelRow
+ *   resampling?: Resampling]} ChannelRow
  * @typedef {{ name: string, summary: string, last: Index, playable: boolean, channels: ChannelRow[] }} ClipRow
  * @typedef {Settings & Verdict & { sha256: string, generator: string, scene: string, noPlayer: string,
  *   nodeNames: string[], findings: FindingRow[], clips: ClipRow[], sentences: string[] }} PageData
@@ -24,7 +24,8 @@
  *   message: string, clip: Index, channel: Index, node: Index, measured: Record<string, number> }} Finding
  * @typedef {{ says: string, storage: string, worst: Finding | null }} Pass
  * @typedef {{ clip: number, index: number, title: string, path: string, node: Index, moves: boolean,
- *   motion: string, passes: Pass[], findings: Finding[], curve: Curve | null, lines: Lines | null }} Channel
+ *   motion: string, passes: Pass[], findings: Finding[], curve: Curve | null,
+ *   resampling: Resampling | null }} Channel
  * @typedef {{ index: number, name: string, summary: string, last: number, playable: boolean,
  *   channels: Channel[] }} Clip
  */
@@ -75,7 +76,7 @@ export function readClips(data, findings) {
     ...row,
     index: clip,
     last: row.last ?? 0,
-    channels: row.channels.map(([numbers, worst, node, moves, shape, lines], index) => {
+    channels: row.channels.map(([numbers, worst, node, moves, shape, resampling], index) => {
       const said = numbers.map((number) => data.sentences[number]);
       const [timesStorage, valuesStorage, title, motion, mode, path] = said.slice(worst.length);
       const passes = worst.map((finding, pass) => ({
@@ -97,7 +98,7 @@ export function readClips(data, findings) {
         passes,
         findings: own,
         curve,
-        lines: lines ?? null,
+        resampling: resampling ?? null,
       };
     }),
   }));

@@ -6,7 +6,7 @@ import { counted, figure, html, svg, toggle } from 'report/dom.js';
 
 /** @import { Scale } from 'report/chart.js' */
 /** @import { Curve } from 'report/curve.js' */
-/** @import { Channel, Clip, Lines } from 'report/data.js' */
+/** @import { Channel, Clip, Resampling } from 'report/data.js' */
 
 const MOST_DOTS = 400;
 const MOST_SERIES = 8;
@@ -19,14 +19,14 @@ function seriesName({ path }, curve, component) {
 }
 
 /** @param {Channel} channel @param {Curve} curve */
-function caption({ lines, findings }, curve) {
-  const rate = lines?.rate ? `samples at ${figure(lines.rate)} Hz` : "its node's keys";
-  const unplayed = findings.filter(({ code }) => code.startsWith('RECEIVER_') && !lines);
+function caption({ resampling, findings }, curve) {
+  const rate = resampling?.rate ? `samples at ${figure(resampling.rate)} Hz` : "its node's keys";
+  const unplayed = findings.filter(({ code }) => code.startsWith('RECEIVER_') && !resampling);
   return [
     `Evaluated from the file: ${counted(curve.times.length, 'key')}, ${curve.mode}.`,
     curve.times.length > MOST_DOTS ? 'The keys are too many to mark.' : 'Dots are keys.',
     curve.isRotation && 'The lines are a unit quaternion, with the sign that keeps them whole.',
-    lines && `Dashed: what the receiver plays by its profile, lines between ${rate}.`,
+    resampling && `Dashed: what the receiver plays by its profile, lines between ${rate}.`,
     ...unplayed.map(({ message }) => `${message}.`),
   ]
     .filter(Boolean)
@@ -40,11 +40,12 @@ function caption({ lines, findings }, curve) {
  * @param {Curve} curve
  */
 function sample(clip, channel, curve) {
-  const { lines } = channel;
+  const { resampling } = channel;
   const end = clip.last || 1;
-  const united = keyTimes([channel, ...(lines?.united ?? []).map((index) => clip.channels[index])]);
-  const { times, values } = trace(curve, end, lines ? 2000 : 600, lines ? [...united, lines.time] : united);
-  const play = lines && playedAsLines(curve, lines.rate, clip.last, united);
+  const nodeKeys = keyTimes([channel, ...(resampling?.otherChannels ?? []).map((index) => clip.channels[index])]);
+  const marked = resampling ? [...nodeKeys, resampling.time] : nodeKeys;
+  const { times, values } = trace(curve, end, resampling ? 2000 : 600, marked);
+  const play = resampling && playedAsLines(curve, resampling.rate, clip.last, nodeKeys);
   const played = play
     ? times.map((time, i) => (curve.isRotation ? nearerSign(play(time), values[i]) : play(time)))
     : [];
@@ -56,17 +57,18 @@ function sample(clip, channel, curve) {
 /**
  * The gap over time, and the worst of it.
  * @param {Curve} curve
- * @param {Lines} lines
+ * @param {Resampling} resampling
  * @param {Samples} samples
  * @param {Scale} x
  */
-function drawGap(curve, lines, { times, values, played }, x) {
+function drawGap(curve, resampling, { times, values, played }, x) {
   const gaps = values.map((value, i) => gapBetween(curve, value, played[i]));
-  const y = scale(0, gaps.reduce((most, gap) => Math.max(most, gap), lines.error) || 1, GAP_BOTTOM, GAP_TOP);
-  const at = x.to(lines.time);
-  const onLeft = lines.time > x.high / 2;
-  const label = `worst gap ${figure(lines.error)}${curve.isRotation ? ' degrees' : ''} at ${figure(lines.time)} s`;
-  const drawn = gaps[times.indexOf(lines.time)];
+  const y = scale(0, gaps.reduce((most, gap) => Math.max(most, gap), resampling.error) || 1, GAP_BOTTOM, GAP_TOP);
+  const at = x.to(resampling.time);
+  const onLeft = resampling.time > x.high / 2;
+  const unit = curve.isRotation ? ' degrees' : '';
+  const label = `worst gap ${figure(resampling.error)}${unit} at ${figure(resampling.time)} s`;
+  const drawn = gaps[times.indexOf(resampling.time)];
   return [
     ...levels(x, y, 1.5),
     line('gap', times, (i) => gaps[i], x, y),
@@ -104,7 +106,7 @@ function drawSeries(curve, { times, values, played }, shown, x) {
 function drawPlot(clip, channel, curve, seek) {
   const samples = sample(clip, channel, curve);
   const shown = new Set(liveliest(samples.values, MOST_SERIES));
-  const bottom = channel.lines ? GAP_BOTTOM : BOTTOM;
+  const bottom = channel.resampling ? GAP_BOTTOM : BOTTOM;
   const cursor = svg('line', { class: 'cursor', y1: TOP, y2: bottom });
   const picture = svg('svg', {
     class: 'chart',
@@ -146,7 +148,7 @@ function drawPlot(clip, channel, curve, seek) {
         svg('text', { x: x.to(time), y: bottom + 15, 'text-anchor': 'middle' }, `${time} s`),
       ),
       ...drawSeries(curve, samples, [...shown], x),
-      ...(channel.lines ? drawGap(curve, channel.lines, samples, x) : []),
+      ...(channel.resampling ? drawGap(curve, channel.resampling, samples, x) : []),
       cursor,
     );
     setTime(now);

@@ -113,7 +113,7 @@ void snw_state_coverage(snw_reviewer *reviewer) {
     }
 }
 
-void snw_state_limits(snw_reviewer *reviewer) {
+void snw_state_exclusions(snw_reviewer *reviewer) {
     const char *ignored = NULL;
     for (size_t rule = 0; rule < SNW_RULE_COUNT; rule++) {
         if (reviewer->overrides[rule] == SNW_OFF) {
@@ -129,6 +129,9 @@ void snw_state_limits(snw_reviewer *reviewer) {
     } else if (!reviewer->described) {
         snw_not_checked(reviewer, "Whether the receiver plays the file.");
     } else {
+        for (size_t i = 0; i < reviewer->profile->notes.count; i++) {
+            snw_not_checked(reviewer, reviewer->profile->notes.items[i]);
+        }
         snw_not_checked(reviewer, "The receiver itself: it was not run, and only its profile was compared.");
     }
     snw_not_checked(reviewer, "Appearance: materials, textures, images and the shape of meshes.");

@@ -1,6 +1,8 @@
 #include "review/passes/curve.h"
 
-#define DEGREES (180 / 3.14159265358979323846)
+#include "runtime/math/quaternion.h"
+
+#define DEGREES (180 / SNW_PI)
 
 bool snw_curve_of(snw_document *document, uint32_t animation, uint32_t channel, snw_curve *out) {
     const snw_animation *clip = &document->animations[animation];
@@ -44,11 +46,8 @@ void snw_curve_at(const snw_curve *curve, size_t key, double u, double *value) {
 }
 
 double snw_degrees_between(const double a[4], const double b[4]) {
-    const double x = a[3] * b[0] - a[0] * b[3] - a[1] * b[2] + a[2] * b[1];
-    const double y = a[3] * b[1] - a[1] * b[3] - a[2] * b[0] + a[0] * b[2];
-    const double z = a[3] * b[2] - a[2] * b[3] - a[0] * b[1] + a[1] * b[0];
-    const double w = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
-    return 2 * DEGREES * atan2(sqrt(x * x + y * y + z * z), fabs(w));
+    const snw_quat change = snw_quat_product(snw_quat_conjugate(SNW_QUAT(a)), SNW_QUAT(b));
+    return 2 * DEGREES * atan2(snw_vec3_length(snw_quat_vector(change)), fabs(change.w));
 }
 
 double snw_curve_gap(const snw_curve *curve, const float *a, const float *b) {
@@ -101,27 +100,27 @@ static double measure_component(const snw_curve *curve, size_t component, snw_cu
     return most - least;
 }
 
-static double find_reach(const snw_curve *curve) {
+static double widest_angle(const snw_curve *curve) {
     enum {
         STEPS = 16
     };
     const float *first = snw_curve_key(curve, 0);
     const double start[4] = {first[0], first[1], first[2], first[3]};
-    double reach = 0;
+    double widest = 0;
     for (size_t key = 1; key < curve->keys; key++) {
-        reach = fmax(reach, snw_curve_gap(curve, first, snw_curve_key(curve, key)));
+        widest = fmax(widest, snw_curve_gap(curve, first, snw_curve_key(curve, key)));
         for (int step = 1; curve->mode == SINEW_INTERPOLATION_CUBICSPLINE && step < STEPS; step++) {
             double between[4] = {0};
             snw_curve_at(curve, key - 1, (double)step / STEPS, between);
-            reach = fmax(reach, snw_degrees_between(start, between));
+            widest = fmax(widest, snw_degrees_between(start, between));
         }
     }
-    return reach;
+    return widest;
 }
 
 snw_curve_size snw_curve_size_of(const snw_curve *curve) {
     if (curve->is_rotation) {
-        return (snw_curve_size){.span = find_reach(curve), .magnitude = DEGREES};
+        return (snw_curve_size){.span = widest_angle(curve), .magnitude = DEGREES};
     }
     snw_curve_size extent = {0};
     for (size_t c = 0; c < curve->width; c++) {
@@ -148,8 +147,8 @@ snw_peak snw_find_peak(snw_height *function, void *context, double low, double h
         const snw_peak before = samples[i ? i - 1 : i];
         const snw_peak after = samples[i < STEPS ? i + 1 : i];
         /* A peak rises above its sample by less than that sample does above its lower neighbour. */
-        const double hope = 2 * samples[i].value - fmin(before.value, after.value);
-        if (samples[i].value >= fmax(before.value, after.value) && hope > floor.value) {
+        const double bound = 2 * samples[i].value - fmin(before.value, after.value);
+        if (samples[i].value >= fmax(before.value, after.value) && bound > floor.value) {
             floor = higher(
                 floor, higher(samples[i], snw_climb(function, context, before.at, after.at, CLIMBING_STEPS)));
         }

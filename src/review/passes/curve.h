@@ -46,7 +46,8 @@ double snw_degrees_between(const double a[4], const double b[4]);
 double snw_curve_gap(const snw_curve *curve, const float *a, const float *b);
 
 typedef struct snw_curve_size {
-    double span; /* The diagonal of the box around the curve. A rotation's is its reach from its first key. */
+    double span; /* The diagonal of the box around the curve. A rotation's is its widest angle from its first
+                    key. */
     double key_range; /* The widest range of one component's keys. */
     double magnitude; /* Of the largest component. */
     double overshoot, overshoot_time;
@@ -58,12 +59,12 @@ snw_curve_size snw_curve_size_of(const snw_curve *curve);
  * earliest of equals wins. */
 snw_peak snw_find_peak(snw_height *function, void *context, double low, double high, snw_peak floor);
 
-/* lines.c: the worst error and its time where a CUBICSPLINE is played as lines between samples. Those are at
- * `rate` until `end`, or if that is 0, at the keys of all `curves`, the first of which is the one played.
- * `room` holds three of its values. */
+/* resampling.c: the worst error and its time where a CUBICSPLINE is played as lines between samples. Those
+ * are at `rate` until `end`, or if that is 0, at the keys of all `curves`, the first of which is the one
+ * played. `buffer` holds three of its values. */
 enum {
-    SNW_MAX_UNITED = 4
+    SNW_MAX_NODE_CURVES = 4
 };
-snw_peak snw_error_as_lines(const snw_curve *curves, size_t count, double rate, double end, double *room);
+snw_peak snw_resampling_error(const snw_curve *curves, size_t count, double rate, double end, double *buffer);
 
 #endif

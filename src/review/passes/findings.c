@@ -111,7 +111,7 @@ snw_label snw_target_label(const snw_reviewer *reviewer, const snw_channel *chan
     return label;
 }
 
-void snw_sentences_add(snw_sentences *list, snw_arena *arena, const char *text) {
+void snw_strings_add(snw_strings *list, snw_arena *arena, const char *text) {
     const char **items =
         snw_arena_grow(arena, (void *)list->items, list->count, &list->capacity, sizeof *items);
     if (items) {
@@ -121,9 +121,9 @@ void snw_sentences_add(snw_sentences *list, snw_arena *arena, const char *text) 
 }
 
 void snw_checked(snw_reviewer *reviewer, const char *sentence) {
-    snw_sentences_add(&reviewer->review->checked, &reviewer->review->arena, sentence);
+    snw_strings_add(&reviewer->review->checked, &reviewer->review->arena, sentence);
 }
 
 void snw_not_checked(snw_reviewer *reviewer, const char *sentence) {
-    snw_sentences_add(&reviewer->review->not_checked, &reviewer->review->arena, sentence);
+    snw_strings_add(&reviewer->review->not_checked, &reviewer->review->arena, sentence);
 }

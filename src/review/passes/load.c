@@ -43,3 +43,15 @@ void snw_review_loading(snw_reviewer *reviewer) {
                         snw_format(reviewer, "%s", cause.pointer), snw_format(reviewer, "%s", cause.message));
     }
 }
+
+bool snw_world_matrices(snw_reviewer *reviewer, uint32_t animation, double seconds, float *rows) {
+    sinew_scratch *scratch = &reviewer->pose_scratch;
+    if (!scratch->memory) {
+        scratch->size = sinew_rig_scratch_size(sinew_asset_rig(reviewer->asset));
+        scratch->memory = snw_arena_uninitialised(&reviewer->scratch, scratch->size, 1);
+    }
+    const sinew_clip_time at = {sinew_asset_animation(reviewer->asset, animation)->clip, seconds};
+    sinew_output output = {.world.layout = SINEW_MATRIX_3X4_ROWS};
+    output.world.data = rows;
+    return scratch->memory && sinew_evaluate_clips(&at, 0, 1, &output, *scratch, NULL) == SINEW_OK;
+}

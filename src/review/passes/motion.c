@@ -32,10 +32,8 @@ static double cubic_length(const snw_curve *curve, size_t key) {
         double *to = ends[i % 2];
         const double *from = ends[1 - i % 2];
         snw_curve_at(curve, key, (double)i / CHORDS, to);
-        const double x = to[0] - from[0];
-        const double y = to[1] - from[1];
-        const double z = to[2] - from[2];
-        length += curve->is_rotation ? snw_degrees_between(from, to) : sqrt(x * x + y * y + z * z);
+        length += curve->is_rotation ? snw_degrees_between(from, to)
+                                     : snw_vec3_length(snw_vec3_sub(SNW_VEC3(to), SNW_VEC3(from)));
     }
     return length;
 }
@@ -101,7 +99,7 @@ static void check_linear_rotation(const subject *at, snw_peak widest) {
     snw_reviewer *reviewer = at->reviewer;
     const size_t key = (size_t)widest.at;
     /* Exporters flip the sign of a joint's held pose at will, and a joint seldom spins. */
-    const bool is_joint = reviewer->is_joint && reviewer->is_joint[at->channel->node];
+    const bool is_joint = reviewer->is_joint[at->channel->node];
     if (widest.value >= 179) {
         const char *text = snw_format(reviewer, "turns %s degrees from key %zu at %s s to the next",
                                       SNW_FIGURE(widest.value), key, SNW_FIGURE(curve->times[key]));
@@ -152,10 +150,10 @@ static void check_lost_step(const subject *at, double least) {
     }
 }
 
-static void review_rotation(subject *at, snw_motion_facts *facts) {
+static void review_rotation(subject *at, snw_motion_info *info) {
     snw_peak widest = {0};
-    facts->turn_degrees = path_length(&at->curve, &widest);
-    facts->moves = facts->turn_degrees > STILL_DEGREES ? SNW_YES : SNW_NO;
+    info->rotation_degrees = path_length(&at->curve, &widest);
+    info->moves = info->rotation_degrees > STILL_DEGREES ? SNW_YES : SNW_NO;
     if (at->curve.mode == SINEW_INTERPOLATION_CUBICSPLINE) {
         check_cubic_rotation(at);
     } else if (at->curve.mode == SINEW_INTERPOLATION_LINEAR) {
@@ -166,13 +164,13 @@ static void review_rotation(subject *at, snw_motion_facts *facts) {
     }
 }
 
-static void review_values(const subject *at, snw_motion_facts *facts) {
+static void review_values(const subject *at, snw_motion_info *info) {
     const snw_curve *curve = &at->curve;
     const snw_curve_size extent = snw_curve_size_of(curve);
     snw_peak widest = {0};
-    facts->moves = extent.span > 4e-6 * extent.magnitude && extent.span > 1e-9 ? SNW_YES : SNW_NO;
-    facts->travel = at->channel->path == SINEW_PATH_TRANSLATION ? path_length(curve, &widest) : NAN;
-    facts->overshoot = curve->mode == SINEW_INTERPOLATION_CUBICSPLINE ? extent.overshoot : NAN;
+    info->moves = extent.span > 4e-6 * extent.magnitude && extent.span > 1e-9 ? SNW_YES : SNW_NO;
+    info->travel = at->channel->path == SINEW_PATH_TRANSLATION ? path_length(curve, &widest) : NAN;
+    info->overshoot = curve->mode == SINEW_INTERPOLATION_CUBICSPLINE ? extent.overshoot : NAN;
     if (extent.overshoot > fmax(0.05 * extent.key_range, 1e-4 * fmax(1, extent.magnitude))) {
         const char *text = snw_format(at->reviewer, "passes %s beyond its keys at %s s; they range over %s",
                                       SNW_FIGURE(extent.overshoot), SNW_FIGURE(extent.overshoot_time),
@@ -180,7 +178,7 @@ static void review_values(const subject *at, snw_motion_facts *facts) {
         SNW_MEASURED(at->reviewer, report(at, SNW_CUBIC_OVERSHOOT, text), {"overshoot", extent.overshoot},
                      {"key_range", extent.key_range}, {"time", extent.overshoot_time});
     }
-    if (curve->mode == SINEW_INTERPOLATION_LINEAR && facts->moves == SNW_YES) {
+    if (curve->mode == SINEW_INTERPOLATION_LINEAR && info->moves == SNW_YES) {
         check_lost_step(at, fmax(0.25 * extent.magnitude, 0.01));
     }
 }
@@ -190,18 +188,19 @@ void snw_review_motion(snw_reviewer *reviewer) {
     for (uint32_t a = 0; a < reviewer->review->animation_count; a++) {
         for (uint32_t c = 0; c < document->animations[a].channel_count; c++) {
             subject at = {reviewer, a, c, &document->animations[a].channels[c], {0}, 0};
-            /* Channels may share their keys, so charge each as the importer does; that bounds the work. */
+            /* Channels may share their keys, so each counts against the memory limit; that bounds the work.
+             */
             if (!snw_curve_of(document, a, c, &at.curve) ||
                 !snw_document_reserve(document, at.curve.keys, (at.curve.width + 1) * sizeof(float))) {
                 continue;
             }
-            snw_motion_facts *facts = &reviewer->review->animations[a].channels[c].motion;
-            facts->seam = snw_curve_gap(&at.curve, snw_curve_key(&at.curve, 0),
-                                        snw_curve_key(&at.curve, at.curve.keys - 1));
+            snw_motion_info *info = &reviewer->review->animations[a].channels[c].motion;
+            info->seam = snw_curve_gap(&at.curve, snw_curve_key(&at.curve, 0),
+                                       snw_curve_key(&at.curve, at.curve.keys - 1));
             if (at.curve.is_rotation) {
-                review_rotation(&at, facts);
+                review_rotation(&at, info);
             } else {
-                review_values(&at, facts);
+                review_values(&at, info);
             }
             reviewer->evaluated_count++;
         }

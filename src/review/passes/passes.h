@@ -16,13 +16,17 @@ typedef struct snw_reviewer {
     sinew_load_options loading;
     sinew_asset *asset;                /* NULL until the file is loaded, and if it cannot be. */
     snw_map reported;                  /* The pointers and messages of the document's findings. */
+    const char *scene;                 /* The name or index that was asked for, or NULL. */
     const sinew_profile *profile;      /* Or NULL. */
     uint8_t overrides[SNW_RULE_COUNT]; /* snw_override: the profile's, and off for what is ignored. */
-    bool described;                    /* The document was read, and the review has its facts. */
+    bool described;                    /* The document was read, and the review describes it. */
     uint32_t channel_count;            /* Of all animations, as are those whose motion is evaluated. */
     uint32_t evaluated_count;
-    const bool *in_scene; /* For each node. NULL if the file has no scene. */
-    const bool *is_joint; /* For each node. */
+    const bool *in_scene;      /* For each node. NULL if the file has no scene. */
+    bool *is_joint;            /* For each node. */
+    bool *is_weighted;         /* For each node: some vertex is weighted to it, or may be. */
+    struct snw_travel *travel; /* See loops.c. */
+    sinew_scratch pose_scratch;
     uint32_t *influences; /* For each mesh: the most on one vertex, or SINEW_NONE if that cannot be read. */
 } snw_reviewer;
 
@@ -65,7 +69,7 @@ snw_label snw_target_label(const snw_reviewer *reviewer, const snw_channel *chan
 void snw_checked(snw_reviewer *reviewer, const char *sentence);
 void snw_not_checked(snw_reviewer *reviewer, const char *sentence);
 
-/* facts.c */
+/* describe.c */
 
 void snw_describe_file(snw_reviewer *reviewer);
 
@@ -77,36 +81,39 @@ size_t snw_slot_count(const snw_document *document);
 /* `text` as an index below `count`, or SINEW_NONE. */
 uint32_t snw_parse_index(const char *text, uint32_t count);
 
-/* influences.c: flags the joints that some vertex is weighted to, and fills in `influences` and `is_joint`.
- */
-void snw_find_weighted_joints(snw_reviewer *reviewer, bool *weighted);
-
-/* target.c. `scene` is a name, an index or NULL. */
-void snw_review_targets(snw_reviewer *reviewer, const char *scene);
-
 /* Flags the ancestors of each flagged node. */
 void snw_flag_ancestors(const snw_document *document, bool *flags);
 
 /* Flags the joints of the skins that the nodes flagged in `users` have. */
 void snw_flag_joints_of(snw_reviewer *reviewer, const bool *users, bool *flags);
 
-void snw_review_motion(snw_reviewer *reviewer);
-void snw_compare_clips(snw_reviewer *reviewer);
-void snw_review_receiver(snw_reviewer *reviewer);
-void snw_review_needs(snw_reviewer *reviewer); /* The receiver pass ends with it. */
+/* load.c: the document's sink, whose `user` is the reviewer. */
+void snw_take_finding(void *user, const snw_finding *finding);
 
-/* coverage.c: the file's sentences go before the receiver's, and the closing ones after. */
-void snw_state_coverage(snw_reviewer *reviewer);
-void snw_state_limits(snw_reviewer *reviewer);
+/* Writes 12 floats for each node, as rows, at a time of a playable animation. False if memory ran out. */
+bool snw_world_matrices(snw_reviewer *reviewer, uint32_t animation, double seconds, float *rows);
 
-/* ties.c: sorts the findings, and ties them and the channels to each other. */
-void snw_tie_findings(snw_reviewer *reviewer);
+/* loops.c: reports each channel that ends away from its start. `travels` is as the profile says. */
+void snw_check_loop(snw_reviewer *reviewer, uint32_t animation, snw_answer travels);
 
-/* load.c: the document's sink, and the pass that sets `asset`. */
-void snw_take_finding(void *reviewer, const snw_finding *finding);
+/* The passes, in the order of review.c's tables. Each has a file, and needs a described review. */
 void snw_review_loading(snw_reviewer *reviewer);
+void snw_find_weighted_joints(snw_reviewer *reviewer);
+void snw_review_targets(snw_reviewer *reviewer);
+void snw_review_motion(snw_reviewer *reviewer);
+void snw_review_clip_names(snw_reviewer *reviewer);
+void snw_find_missing_channels(snw_reviewer *reviewer);
+void snw_review_receiver_channels(snw_reviewer *reviewer);
+void snw_review_receiver_limits(snw_reviewer *reviewer);
+void snw_review_receiver_clips(snw_reviewer *reviewer);
 
-/* page_data.c: it runs last, and changes no finding. */
+/* coverage.c: the file's sentences go before the receiver's, and the exclusions after. */
+void snw_state_coverage(snw_reviewer *reviewer);
+void snw_state_exclusions(snw_reviewer *reviewer);
+
+/* These run last, and add no finding. */
+void snw_link_findings(snw_reviewer *reviewer);
+void snw_locate_findings(snw_reviewer *reviewer);
 sinew_status snw_store_page_data(snw_reviewer *reviewer, sinew_error *error);
 
 #endif

@@ -3,7 +3,9 @@
 #ifndef SNW_PASSES_PROFILE_H
 #define SNW_PASSES_PROFILE_H
 
+#include "io/json/json.h"
 #include "review/passes/review.h"
+#include "runtime/base/map.h"
 
 /* A channel's path as declared: a node's four, in the order of sinew_path, and then any pointer. */
 enum {
@@ -34,10 +36,10 @@ typedef enum snw_limit {
     SNW_LIMIT_COUNT
 } snw_limit;
 
-typedef struct snw_bound {
+typedef struct snw_maximum {
     bool known;
     uint32_t most; /* UINT32_MAX: there is no limit. */
-} snw_bound;
+} snw_maximum;
 
 typedef enum snw_skip {
     SNW_SKIPS_SPARSE_TIMES,
@@ -50,37 +52,59 @@ typedef enum snw_skip {
 
 /* A severity that replaces a rule's: after these two come those of sinew_severity. */
 typedef enum snw_override {
-    SNW_AS_RULED,
+    SNW_DEFAULT_SEVERITY,
     SNW_OFF,
     SNW_AS_ERROR
 } snw_override;
 
-typedef struct snw_clip_need {
-    const char *name;
-    bool required, loop;
-} snw_clip_need;
+typedef enum snw_clip_flag {
+    SNW_CLIP_REQUIRED,
+    SNW_CLIP_LOOP,
+    SNW_CLIP_TRAVELS,
+    SNW_CLIP_FLAG_COUNT
+} snw_clip_flag;
+
+typedef struct snw_clip_rule {
+    const char *name; /* Or an index, or a pattern. */
+    snw_answer flags[SNW_CLIP_FLAG_COUNT];
+} snw_clip_rule;
+
+typedef struct snw_pointer_rule {
+    const char *pattern;
+    snw_answer plays;
+} snw_pointer_rule;
 
 struct sinew_profile {
     snw_arena arena;
     const char *name, *source;
     const char *scene; /* This and the nodes are names, or indices in decimal. */
-    snw_sentences nodes;
-    bool lists_nodes;
+    snw_strings nodes;
+    bool lists_nodes, lists_skips;
     snw_answer plays[SNW_DECLARED_PATHS];
     snw_cubic_play cubic[SNW_DECLARED_PATHS];
-    snw_bound limits[SNW_LIMIT_COUNT];
+    snw_maximum limits[SNW_LIMIT_COUNT];
     bool skips[SNW_SKIP_COUNT];
-    snw_clip_need *clips;
+    snw_clip_rule *clips;
     size_t clip_count, clip_capacity;
-    snw_sentences lacked_extensions;
-    snw_sentences notes;               /* Known of the receiver, but not checked. */
+    snw_map clips_by_name;
+    snw_pointer_rule *pointers;
+    size_t pointer_count, pointer_capacity;
+    snw_strings unsupported_extensions;
+    snw_strings notes;                 /* Known of the receiver, but not checked. */
     uint8_t overrides[SNW_RULE_COUNT]; /* snw_override */
 };
 
 /* The JSON of the built-in profile with that name or alias, in any case; or NULL. */
 const char *snw_builtin_profile(const char *name);
 
+/* Applies the keys of one JSON object to a profile. `file` names it in errors. */
+sinew_status snw_read_profile_keys(sinew_profile *profile, snw_json root, const char *file,
+                                   sinew_error *error);
+
+/* In a pattern, * stands for any characters but `separator` (0: none), and ? for one character. */
+bool snw_pattern_matches(const char *pattern, const char *text, char separator);
+
 /* Adds a copy of `text`. */
-void snw_sentences_add(snw_sentences *list, snw_arena *arena, const char *text);
+void snw_strings_add(snw_strings *list, snw_arena *arena, const char *text);
 
 #endif

@@ -35,17 +35,22 @@ static sinew_status read_options(snw_reviewer *reviewer, const sinew_review_opti
     return SINEW_OK;
 }
 
-static void run_passes(snw_reviewer *reviewer, const char *scene) {
-    snw_check_all(&reviewer->document);
-    if (!reviewer->document.animations) {
-        return; /* It has no top level to read. */
-    }
-    snw_describe_file(reviewer);
-    if (reviewer->described) {
-        snw_review_targets(reviewer, scene);
-        snw_review_motion(reviewer);
-        snw_compare_clips(reviewer);
-        snw_review_loading(reviewer);
+typedef void (*pass)(snw_reviewer *);
+
+/* The first loads the file, so the others can use the asset if there is one. */
+static const pass file_passes[] = {snw_review_loading,
+                                   snw_find_weighted_joints,
+                                   snw_review_targets,
+                                   snw_review_motion,
+                                   snw_review_clip_names,
+                                   snw_find_missing_channels,
+                                   NULL};
+static const pass receiver_passes[] = {snw_review_receiver_channels, snw_review_receiver_limits,
+                                       snw_review_receiver_clips, NULL};
+
+static void run_passes(snw_reviewer *reviewer, const pass *passes) {
+    for (; *passes && reviewer->described && reviewer->scratch.status == SINEW_OK; passes++) {
+        (*passes)(reviewer);
     }
 }
 
@@ -69,14 +74,19 @@ static sinew_status run(snw_reviewer *reviewer, const char *path, snw_bytes inpu
     }
     identify(review, path ? document->input : input);
     if (status == SINEW_OK) {
-        run_passes(reviewer, options->scene ? options->scene : profile ? profile->scene : NULL);
+        snw_check_all(document);
+    }
+    if (status == SINEW_OK && document->animations) {
+        snw_describe_file(reviewer);
     }
     review->was_read = reviewer->described;
+    reviewer->scene = options->scene ? options->scene : profile ? profile->scene : NULL;
+    run_passes(reviewer, file_passes);
     snw_state_coverage(reviewer);
-    if (profile && reviewer->described && reviewer->scratch.status == SINEW_OK) {
-        snw_review_receiver(reviewer);
+    if (profile) {
+        run_passes(reviewer, receiver_passes);
     }
-    snw_state_limits(reviewer);
+    snw_state_exclusions(reviewer);
     const sinew_status held = snw_document_status(document, &cause);
     if (held == SINEW_ERROR_OUT_OF_MEMORY) {
         return SNW_OUT_OF_MEMORY(error);
@@ -86,7 +96,8 @@ static sinew_status run(snw_reviewer *reviewer, const char *path, snw_bytes inpu
                         snw_format(reviewer, "%s", cause.message));
     }
     SNW_TRY(snw_arena_status(&review->arena, error));
-    snw_tie_findings(reviewer);
+    snw_link_findings(reviewer);
+    snw_locate_findings(reviewer);
     return snw_arena_status(&reviewer->scratch, error);
 }
 

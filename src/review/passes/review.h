@@ -8,7 +8,7 @@
 #include "runtime/base/arena.h"
 
 /* An accessor as it is declared. */
-typedef struct snw_accessor_facts {
+typedef struct snw_accessor_info {
     uint32_t accessor;
     const char *type;
     uint32_t component_type;
@@ -17,25 +17,25 @@ typedef struct snw_accessor_facts {
     uint64_t count;
     uint32_t buffer_view;
     uint64_t byte_offset;
-} snw_accessor_facts;
+} snw_accessor_info;
 
-typedef struct snw_times_facts {
-    snw_accessor_facts declared;
+typedef struct snw_times_info {
+    snw_accessor_info declared;
     float declared_min, declared_max;
     float first, last; /* Of the decoded data. */
     bool rising;
-} snw_times_facts;
+} snw_times_info;
 
-typedef struct snw_values_facts {
-    snw_accessor_facts declared;
+typedef struct snw_values_info {
+    snw_accessor_info declared;
     uint64_t expected_count; /* From the keys, the mode and the target. 0: unknown. */
     uint32_t morph_targets;  /* For a weights channel. */
-} snw_values_facts;
+} snw_values_info;
 
-typedef struct snw_interpolation_facts {
+typedef struct snw_interpolation_info {
     const char *declared; /* NULL if there is none; otherwise as written, even if it is no string. */
     const char *effective;
-} snw_interpolation_facts;
+} snw_interpolation_info;
 
 typedef enum snw_answer {
     SNW_UNKNOWN, /* Or it does not apply, as a material is in no scene. */
@@ -43,91 +43,98 @@ typedef enum snw_answer {
     SNW_YES
 } snw_answer;
 
-typedef struct snw_target_facts {
+typedef struct snw_target_info {
     uint32_t node;
     const char *name;
     const char *path; /* As declared. */
     const char *pointer;
     snw_answer exists, in_scene, driven_once, has_effect;
-} snw_target_facts;
+} snw_target_info;
 
 /* Evaluated from the file, along the curve and in the node's parent's space. */
-typedef struct snw_motion_facts {
+typedef struct snw_motion_info {
     snw_answer moves;
-    double travel;       /* A translation's path length. */
-    double turn_degrees; /* A rotation's, summed. */
-    double overshoot;    /* How far a cubic passes beyond the range of its keys, in the channel's units. */
-    double seam;         /* From the last value to the first; degrees for a rotation. */
-} snw_motion_facts;
+    double travel;           /* A translation's path length. */
+    double rotation_degrees; /* A rotation's, summed. */
+    double overshoot; /* How far a cubic passes beyond the range of its keys, in the channel's units. */
+    double seam;      /* From the last value to the first; degrees for a rotation. */
+} snw_motion_info;
 
-/* Where a sound channel's keys are among the floats that the review keeps. */
-typedef struct snw_kept_curve {
+/* Where a valid channel's keys are among the review's `floats`. */
+typedef struct snw_plot_keys {
     uint32_t times, values;
-    uint32_t keys, width; /* 0 if nothing is kept. */
+    uint32_t keys, width; /* 0 if nothing is stored. */
     bool is_rotation;
-} snw_kept_curve;
+} snw_plot_keys;
 
 /* How the receiver plays a CUBICSPLINE, if that is as lines that were measured. */
-typedef struct snw_lines_facts {
+typedef struct snw_resampling_info {
     bool measured;
-    double rate;        /* 0: between the keys of this channel and of those in `united`. */
-    uint32_t united[3]; /* The other channels of its node's transform. */
-    uint32_t united_count;
+    double rate;                /* 0: between the keys of this channel and of those in `other_channels`. */
+    uint32_t other_channels[3]; /* The other channels of its node's transform. */
+    uint32_t other_channel_count;
     double error, time; /* The worst gap. */
-} snw_lines_facts;
+} snw_resampling_info;
 
 /* The first four passes, in the order of snw_pass from SNW_PASS_TIMES. */
 enum {
     SNW_CHANNEL_PASSES = 4
 };
 
-typedef struct snw_channel_facts {
+typedef struct snw_channel_info {
     uint32_t sampler;
-    snw_times_facts times;
-    snw_values_facts values;
-    snw_interpolation_facts interpolation;
-    snw_target_facts target;
-    snw_motion_facts motion;
-    snw_kept_curve kept;
-    snw_lines_facts lines;
+    snw_times_info times;
+    snw_values_info values;
+    snw_interpolation_info interpolation;
+    snw_target_info target;
+    snw_motion_info motion;
+    snw_plot_keys plot;
+    snw_resampling_info resampling;
     /* A finding that bears on the channel in each pass, the worst first; its sampler's and accessors' too. */
     uint32_t worst_finding[SNW_CHANNEL_PASSES];
-} snw_channel_facts;
+} snw_channel_info;
 
-typedef struct snw_animation_facts {
+typedef struct snw_animation_info {
     const char *name;  /* "" if it has none. */
     float first, last; /* The span of its keys. */
     bool playable;     /* sinew's importer makes a clip of it. */
-    snw_channel_facts *channels;
+    snw_channel_info *channels;
     uint32_t channel_count;
-} snw_animation_facts;
+} snw_animation_info;
+
+/* Lines and columns count from 1, in Unicode code points; `end_column` is past the last. Zero if unknown. */
+typedef struct snw_text_span {
+    uint32_t line, column, end_line, end_column;
+} snw_text_span;
 
 typedef struct snw_review_finding {
     sinew_finding shown;
     snw_rule_id rule;
+    snw_text_span span; /* Of the value that its pointer names in a .gltf, or of the nearest around it. */
 } snw_review_finding;
 
-typedef struct snw_sentences {
+typedef struct snw_strings {
     const char **items;
     size_t count, capacity;
-} snw_sentences;
+} snw_strings;
 
 struct sinew_review {
     snw_arena arena;
     const char *path;
     char sha256[65];
     uint64_t size;
-    bool was_read; /* If not, its counts of zero say nothing of the file. */
+    uint32_t json_chunk_size; /* Of a GLB that was read. */
+    bool was_read;            /* If not, its counts of zero say nothing of the file. */
     const char *generator;
     uint32_t scene;
     const char *scene_name;
     const char *profile_name, *profile_source; /* NULL without a profile. */
     uint32_t node_count, mesh_count, skin_count, animation_count;
     const char **node_names; /* "" for a node that has none. */
-    snw_animation_facts *animations;
+    snw_animation_info *animations;
     snw_review_finding *findings; /* By severity, and then in a stable order. */
     size_t finding_count, finding_capacity;
-    snw_sentences checked, not_checked;
+    snw_strings checked, not_checked;
     snw_text floats, pack; /* With `keep_motion`. The review frees them. */
     const char *no_pack;   /* Why the pack is empty. */
 };

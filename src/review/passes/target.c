@@ -3,11 +3,11 @@
 #include "io/json/settings.h"
 #include "review/passes/passes.h"
 
-typedef struct reach {
+typedef struct target_flags {
     bool *used;        /* A skin in the scene has the node, or one beneath it, as a joint. */
-    bool *shows;       /* Moving the node moves a mesh, a weighted joint, a camera or a light. */
+    bool *visible;     /* Moving the node moves a mesh, a weighted joint, a camera or a light. */
     uint32_t *drivers; /* How many channels of one animation drive each slot. */
-} reach;
+} target_flags;
 
 void snw_flag_ancestors(const snw_document *document, bool *flags) {
     for (uint32_t i = 0; i < document->counts[SNW_NODES]; i++) {
@@ -61,7 +61,7 @@ static void choose_scene(snw_reviewer *reviewer, const char *wanted) {
 }
 
 /* A light does; so may an extension that we do not know, such as a sound or a collider. */
-static bool extension_shows(const snw_node *node) {
+static bool has_visible_extension(const snw_node *node) {
     for (snw_json_cursor name = snw_json_members(node->extensions); snw_json_next_member(&name);) {
         if (strncmp(name.key.bytes, "KHR_node_", strlen("KHR_node_")) != 0) {
             return true;
@@ -70,28 +70,27 @@ static bool extension_shows(const snw_node *node) {
     return false;
 }
 
-static bool find_reach(snw_reviewer *reviewer, reach *found) {
+static bool find_target_flags(snw_reviewer *reviewer, target_flags *found) {
     const snw_document *document = &reviewer->document;
     found->used = SNW_NEW(&reviewer->scratch, bool, document->counts[SNW_NODES]);
-    found->shows = SNW_NEW(&reviewer->scratch, bool, document->counts[SNW_NODES]);
+    found->visible = SNW_NEW(&reviewer->scratch, bool, document->counts[SNW_NODES]);
     found->drivers = SNW_NEW(&reviewer->scratch, uint32_t, snw_slot_count(document));
-    if (!found->used || !found->shows || !found->drivers) {
+    if (!found->used || !found->visible || !found->drivers) {
         return false;
     }
-    snw_find_weighted_joints(reviewer, found->shows);
     for (uint32_t i = 0; i < document->counts[SNW_NODES]; i++) {
         const snw_node *node = &document->nodes[i];
         /* A skinned mesh follows its joints alone, and not its node. */
         const bool has_rigid_mesh =
-            node->mesh != SINEW_NONE &&
-            (node->skin == SINEW_NONE || (reviewer->influences && !reviewer->influences[node->mesh]));
-        found->shows[i] |= has_rigid_mesh || node->camera != SINEW_NONE || extension_shows(node);
+            node->mesh != SINEW_NONE && (node->skin == SINEW_NONE || !reviewer->influences[node->mesh]);
+        found->visible[i] = reviewer->is_weighted[i] || has_rigid_mesh || node->camera != SINEW_NONE ||
+                            has_visible_extension(node);
     }
     if (reviewer->in_scene) {
         snw_flag_joints_of(reviewer, reviewer->in_scene, found->used);
     }
     snw_flag_ancestors(document, found->used);
-    snw_flag_ancestors(document, found->shows);
+    snw_flag_ancestors(document, found->visible);
     return true;
 }
 
@@ -102,7 +101,7 @@ static snw_answer answer(bool yes) {
 static void count_drivers(snw_reviewer *reviewer, uint32_t index, uint32_t *drivers) {
     const snw_document *document = &reviewer->document;
     const snw_animation *animation = &document->animations[index];
-    snw_channel_facts *facts = reviewer->review->animations[index].channels;
+    snw_channel_info *info = reviewer->review->animations[index].channels;
     for (uint32_t i = 0; i < animation->channel_count; i++) {
         if (animation->channels[i].has_target) {
             drivers[snw_slot(document, &animation->channels[i])]++;
@@ -117,15 +116,15 @@ static void count_drivers(snw_reviewer *reviewer, uint32_t index, uint32_t *driv
         /* The slot of a node's single weights follows that of all its weights. */
         const uint32_t *count = &drivers[snw_slot(document, channel)];
         if (channel->path != SINEW_PATH_ONE_WEIGHT) {
-            facts[i].target.driven_once =
+            info[i].target.driven_once =
                 answer(*count == 1 && (channel->path != SINEW_PATH_WEIGHTS || !count[1]));
             continue;
         }
         const uint32_t first =
             snw_map_add(&single_weights, &reviewer->scratch, channel->pointer, strlen(channel->pointer), i);
-        facts[i].target.driven_once = answer(first == i && !count[-1]);
+        info[i].target.driven_once = answer(first == i && !count[-1]);
         if (first < i) {
-            facts[first].target.driven_once = SNW_NO;
+            info[first].target.driven_once = SNW_NO;
         }
     }
     for (uint32_t i = 0; i < animation->channel_count; i++) {
@@ -135,37 +134,38 @@ static void count_drivers(snw_reviewer *reviewer, uint32_t index, uint32_t *driv
     }
 }
 
-static void review_target(snw_reviewer *reviewer, const reach *found, uint32_t animation, uint32_t index) {
+static void review_target(snw_reviewer *reviewer, const target_flags *found, uint32_t animation,
+                          uint32_t index) {
     const sinew_review *review = reviewer->review;
     const snw_channel *channel = &reviewer->document.animations[animation].channels[index];
-    snw_target_facts *facts = &review->animations[animation].channels[index].target;
+    snw_target_info *info = &review->animations[animation].channels[index].target;
     const uint32_t node = channel->node;
     if (node == SINEW_NONE) {
         return;
     }
-    facts->in_scene = reviewer->in_scene ? answer(reviewer->in_scene[node]) : SNW_UNKNOWN;
+    info->in_scene = reviewer->in_scene ? answer(reviewer->in_scene[node]) : SNW_UNKNOWN;
     if (!channel->has_target) {
         return;
     }
-    if (channel->path != SINEW_PATH_PROPERTY && (review->mesh_count || found->shows[node])) {
-        facts->has_effect = answer(channel->path > SINEW_PATH_SCALE || found->shows[node]);
+    if (channel->path != SINEW_PATH_PROPERTY && (review->mesh_count || found->visible[node])) {
+        info->has_effect = answer(channel->path > SINEW_PATH_SCALE || found->visible[node]);
     }
     const char *part = channel->pointer ? "/target/extensions/KHR_animation_pointer/pointer" : "/target/node";
-    if (facts->in_scene == SNW_NO && !found->used[node]) {
+    if (info->in_scene == SNW_NO && !found->used[node]) {
         snw_add_channel_finding(reviewer, SNW_TARGET_NOT_IN_SCENE, animation, index, part,
                                 snw_format(reviewer, "%s is not in %s", snw_node_label(reviewer, node).text,
                                            snw_label_of("scene", review->scene, review->scene_name).text));
-    } else if (facts->has_effect == SNW_NO) {
+    } else if (info->has_effect == SNW_NO) {
         snw_add_channel_finding(reviewer, SNW_TARGET_WITHOUT_EFFECT, animation, index, part,
                                 snw_format(reviewer, "%s moves no mesh, weighted joint, camera or light",
                                            snw_node_label(reviewer, node).text));
     }
 }
 
-void snw_review_targets(snw_reviewer *reviewer, const char *scene) {
-    choose_scene(reviewer, scene);
-    reach found;
-    if (!find_reach(reviewer, &found)) {
+void snw_review_targets(snw_reviewer *reviewer) {
+    choose_scene(reviewer, reviewer->scene);
+    target_flags found;
+    if (!find_target_flags(reviewer, &found)) {
         return;
     }
     for (uint32_t a = 0; a < reviewer->review->animation_count; a++) {

@@ -20,12 +20,12 @@ enum {
 
 static const char *const modes[] = {"LINEAR", "STEP", "CUBICSPLINE"};
 
-static const sinew_finding *worst_in(const sinew_review *review, const snw_channel_facts *channel, int pass) {
+static const sinew_finding *worst_in(const sinew_review *review, const snw_channel_info *channel, int pass) {
     return sinew_review_finding(review, channel->worst_finding[pass]);
 }
 
 /* "5 float SCALAR keys" */
-static void say_elements(snw_text *text, const snw_accessor_facts *data, const char *noun) {
+static void say_elements(snw_text *text, const snw_accessor_info *data, const char *noun) {
     static const char *const components[] = {"byte", "unsigned byte", "short", "unsigned short",
                                              NULL,   "unsigned int",  "float"};
     const uint32_t code = data->component_type - 5120;
@@ -35,7 +35,7 @@ static void say_elements(snw_text *text, const snw_accessor_facts *data, const c
                     data->count == 1 ? "" : "s");
 }
 
-void snw_say_storage(snw_text *text, const snw_accessor_facts *data) {
+void snw_say_storage(snw_text *text, const snw_accessor_info *data) {
     if (data->accessor == SINEW_NONE) {
         return;
     }
@@ -58,8 +58,8 @@ static void say_bound(snw_text *text, const char *name, float value) {
     }
 }
 
-static void say_times(snw_text *text, const snw_channel_facts *channel) {
-    const snw_times_facts *times = &channel->times;
+static void say_times(snw_text *text, const snw_channel_info *channel) {
+    const snw_times_info *times = &channel->times;
     if (times->declared.accessor == SINEW_NONE) {
         snw_text_add(text, "no accessor can be read");
         return;
@@ -84,8 +84,8 @@ static bool is_mode(const char *word, const char *mode) {
     return word && mode && strcmp(word, mode) == 0;
 }
 
-static void say_values(snw_text *text, const snw_channel_facts *channel) {
-    const snw_values_facts *values = &channel->values;
+static void say_values(snw_text *text, const snw_channel_info *channel) {
+    const snw_values_info *values = &channel->values;
     if (values->declared.accessor == SINEW_NONE) {
         snw_text_add(text, "no accessor can be read");
         return;
@@ -106,8 +106,8 @@ static void say_values(snw_text *text, const snw_channel_facts *channel) {
     }
 }
 
-static void say_interpolation(snw_text *text, const snw_channel_facts *channel) {
-    const snw_interpolation_facts *mode = &channel->interpolation;
+static void say_interpolation(snw_text *text, const snw_channel_info *channel) {
+    const snw_interpolation_info *mode = &channel->interpolation;
     if (!mode->effective) {
         snw_text_add(text, "no sampler can be read");
     } else if (!mode->declared) {
@@ -123,8 +123,8 @@ static void say_answer(snw_text *text, snw_answer answer, const char *yes, const
     snw_text_add(text, answer == SNW_YES ? yes : answer == SNW_NO ? no : "");
 }
 
-static void say_target(snw_text *text, const snw_channel_facts *channel) {
-    const snw_target_facts *target = &channel->target;
+static void say_target(snw_text *text, const snw_channel_info *channel) {
+    const snw_target_info *target = &channel->target;
     snw_say_target(text, target);
     say_answer(text, target->exists, "", ", which does not exist");
     say_answer(text, target->in_scene, ", in the scene", ", not in the scene");
@@ -132,11 +132,11 @@ static void say_target(snw_text *text, const snw_channel_facts *channel) {
     say_answer(text, target->has_effect, ", moves something", ", moves nothing");
 }
 
-static void say_extent(snw_text *text, const snw_motion_facts *motion) {
+static void say_extent(snw_text *text, const snw_motion_info *motion) {
     if (motion->moves != SNW_YES) {
         snw_text_add(text, motion->moves == SNW_NO ? "holds one value" : "not evaluated");
-    } else if (motion->turn_degrees > 0) {
-        snw_text_printf(text, "turns %s degrees", FIGURE(motion->turn_degrees));
+    } else if (motion->rotation_degrees > 0) {
+        snw_text_printf(text, "turns %s degrees", FIGURE(motion->rotation_degrees));
     } else if (motion->travel > 0) {
         snw_text_printf(text, "travels %s units", FIGURE(motion->travel));
     } else {
@@ -144,7 +144,7 @@ static void say_extent(snw_text *text, const snw_motion_facts *motion) {
     }
 }
 
-void snw_say_motion(snw_text *text, const snw_motion_facts *motion) {
+void snw_say_motion(snw_text *text, const snw_motion_info *motion) {
     static const double negligible = 1e-5; /* The precision of sampling. */
     snw_text_add(text, motion->moves == SNW_UNKNOWN ? "" : "evaluated from the file: ");
     say_extent(text, motion);
@@ -156,19 +156,19 @@ void snw_say_motion(snw_text *text, const snw_motion_facts *motion) {
     }
     if (motion->seam > negligible) {
         snw_text_printf(text, ", ends %s%s from its start", FIGURE(motion->seam),
-                        motion->turn_degrees > 0 ? " degrees" : "");
+                        motion->rotation_degrees > 0 ? " degrees" : "");
     } else if (!isnan(motion->seam)) {
         snw_text_add(text, ", ends where it starts");
     }
 }
 
-void snw_say_pass(snw_text *text, const snw_channel_facts *channel, int pass) {
-    static void (*const says[SNW_CHANNEL_PASSES])(snw_text *, const snw_channel_facts *) = {
+void snw_say_pass(snw_text *text, const snw_channel_info *channel, int pass) {
+    static void (*const says[SNW_CHANNEL_PASSES])(snw_text *, const snw_channel_info *) = {
         say_times, say_values, say_interpolation, say_target};
     says[pass](text, channel);
 }
 
-static void page_channel(snw_page *page, const sinew_review *review, const snw_channel_facts *channel,
+static void page_channel(snw_page *page, const sinew_review *review, const snw_channel_info *channel,
                          uint32_t index) {
     static const char *const labels[SNW_CHANNEL_PASSES] = {"Times", "Values", "Interpolation", "Target"};
     snw_say_object(&page->words, "Channel", index, NULL);
@@ -199,13 +199,13 @@ static void end_cell(snw_table *table, const sinew_finding *worst) {
 }
 
 static void page_channel_rows(snw_page *page, const sinew_review *review,
-                              const snw_animation_facts *animation) {
+                              const snw_animation_info *animation) {
     snw_table table = {"lllll", snw_text_make(&page->out->allocator)};
     snw_text *cell = &table.cells;
     snw_table_heading(&table, "Target|Times|Values|Declares|Evaluated");
     for (uint32_t i = 0; i < animation->channel_count; i++) {
-        const snw_channel_facts *channel = &animation->channels[i];
-        const snw_target_facts *target = &channel->target;
+        const snw_channel_info *channel = &animation->channels[i];
+        const snw_target_info *target = &channel->target;
         if (target->pointer) {
             snw_text_add(cell, target->pointer);
         } else if (target->name && *target->name && target->path) {
@@ -220,7 +220,7 @@ static void page_channel_rows(snw_page *page, const sinew_review *review,
             say_span(cell, channel->times.first, channel->times.last);
         }
         end_cell(&table, worst_in(review, channel, 0));
-        const snw_accessor_facts *values = &channel->values.declared;
+        const snw_accessor_info *values = &channel->values.declared;
         snw_text_printf(cell, "%" PRIu64 " %s", values->count, values->type ? values->type : "untyped");
         end_cell(&table, worst_in(review, channel, 1));
         if (is_mode(channel->interpolation.declared, channel->interpolation.effective)) {
@@ -236,7 +236,7 @@ static void page_channel_rows(snw_page *page, const sinew_review *review,
     snw_page_table(page, &table);
 }
 
-void snw_say_animation(snw_text *text, const snw_animation_facts *animation, uint32_t index) {
+void snw_say_animation(snw_text *text, const snw_animation_info *animation, uint32_t index) {
     snw_say_object(text, "Animation", index, animation->name);
     snw_text_add(text, ": ");
     snw_text_count(text, animation->channel_count, "channel");
@@ -248,7 +248,7 @@ void snw_say_animation(snw_text *text, const snw_animation_facts *animation, uin
 }
 
 static void page_animation(snw_page *page, const sinew_review *review, uint32_t index, bool in_full) {
-    const snw_animation_facts *animation = &review->animations[index];
+    const snw_animation_info *animation = &review->animations[index];
     snw_say_animation(&page->words, animation, index);
     snw_page_heading(page, 3, SNW_TONE_STRONG);
     if (!in_full) {
@@ -259,19 +259,19 @@ static void page_animation(snw_page *page, const sinew_review *review, uint32_t 
     }
 }
 
-static void say_modes(snw_text *text, const snw_animation_facts *animation) {
+static void say_modes(snw_text *text, const snw_animation_info *animation) {
     enum {
         NONE = SNW_COUNT_OF(modes),
         UNKNOWN
     };
     bool declared[UNKNOWN + 1] = {false};
     for (uint32_t i = 0; i < animation->channel_count; i++) {
-        const snw_interpolation_facts *facts = &animation->channels[i].interpolation;
+        const snw_interpolation_info *info = &animation->channels[i].interpolation;
         size_t mode = 0;
-        while (mode < NONE && !is_mode(facts->declared, modes[mode])) {
+        while (mode < NONE && !is_mode(info->declared, modes[mode])) {
             mode++;
         }
-        declared[mode == NONE && (facts->declared || !facts->effective) ? UNKNOWN : mode] = true;
+        declared[mode == NONE && (info->declared || !info->effective) ? UNKNOWN : mode] = true;
     }
     const char *separator = "";
     for (size_t mode = 0; mode <= UNKNOWN; mode++) {
@@ -286,11 +286,11 @@ static void say_modes(snw_text *text, const snw_animation_facts *animation) {
 }
 
 static void add_animation_row(snw_table *table, const sinew_review *review, uint32_t index) {
-    const snw_animation_facts *animation = &review->animations[index];
+    const snw_animation_info *animation = &review->animations[index];
     const sinew_finding *worst[SNW_CHANNEL_PASSES] = {NULL};
     uint64_t values = 0, moving = 0, evaluated = 0;
     for (uint32_t i = 0; i < animation->channel_count; i++) {
-        const snw_channel_facts *channel = &animation->channels[i];
+        const snw_channel_info *channel = &animation->channels[i];
         values += channel->values.declared.count;
         moving += channel->motion.moves == SNW_YES;
         evaluated += channel->motion.moves != SNW_UNKNOWN;
@@ -355,7 +355,7 @@ void snw_say_content(snw_text *words, const sinew_review *review) {
     snw_text_count(words, review->skin_count, "skin");
 }
 
-static void page_file_facts(snw_page *page, const sinew_review *review) {
+static void page_file_info(snw_page *page, const sinew_review *review) {
     enum {
         WIDTH = 11
     };
@@ -383,7 +383,7 @@ void snw_page_declared(snw_page *page, const sinew_review *review, bool every_ch
     const uint64_t channels = count_channels(review);
     snw_text_add(&page->words, "What the file declares");
     snw_page_heading(page, 2, SNW_TONE_STRONG);
-    page_file_facts(page, review);
+    page_file_info(page, review);
     const uint64_t rows = channels > review->animation_count ? channels : review->animation_count;
     const bool in_full = every_channel || rows <= MOST_CHANNELS_IN_FULL;
     if (in_full || rows <= MOST_CHANNEL_ROWS) {

@@ -8,10 +8,10 @@
 void snw_page_declared(snw_page *page, const sinew_review *review, bool every_channel);
 
 /* Its sentences, which the HTML page says too. `pass` is below SNW_CHANNEL_PASSES. */
-void snw_say_pass(snw_text *text, const snw_channel_facts *channel, int pass);
-void snw_say_storage(snw_text *text, const snw_accessor_facts *data);
-void snw_say_motion(snw_text *text, const snw_motion_facts *motion);
-void snw_say_animation(snw_text *text, const snw_animation_facts *animation, uint32_t index);
+void snw_say_pass(snw_text *text, const snw_channel_info *channel, int pass);
+void snw_say_storage(snw_text *text, const snw_accessor_info *data);
+void snw_say_motion(snw_text *text, const snw_motion_info *motion);
+void snw_say_animation(snw_text *text, const snw_animation_info *animation, uint32_t index);
 void snw_say_content(snw_text *words, const sinew_review *review);
 
 #endif

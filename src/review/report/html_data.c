@@ -87,23 +87,23 @@ static void emit_finding(writer *data, const sinew_review *review, const snw_rev
     snw_emit_end(json);
 }
 
-static void emit_curve(writer *data, const snw_channel_facts *channel) {
+static void emit_curve(writer *data, const snw_channel_info *channel) {
     snw_emitter *json = &data->json;
-    const snw_kept_curve *kept = &channel->kept;
-    const snw_lines_facts *lines = &channel->lines;
-    const uint32_t shape[] = {kept->times, kept->values, kept->keys, kept->width, kept->is_rotation};
+    const snw_plot_keys *plot = &channel->plot;
+    const snw_resampling_info *resampling = &channel->resampling;
+    const uint32_t shape[] = {plot->times, plot->values, plot->keys, plot->width, plot->is_rotation};
     snw_emit_indices(json, NULL, shape, SNW_COUNT_OF(shape));
-    if (lines->measured) {
+    if (resampling->measured) {
         snw_emit_object(json, NULL);
-        snw_emit_double(json, "rate", lines->rate);
-        snw_emit_indices(json, "united", lines->united, lines->united_count);
-        snw_emit_double(json, "error", lines->error);
-        snw_emit_double(json, "time", lines->time);
+        snw_emit_double(json, "rate", resampling->rate);
+        snw_emit_indices(json, "otherChannels", resampling->other_channels, resampling->other_channel_count);
+        snw_emit_double(json, "error", resampling->error);
+        snw_emit_double(json, "time", resampling->time);
         snw_emit_end(json);
     }
 }
 
-static void emit_channel(writer *data, const snw_channel_facts *channel) {
+static void emit_channel(writer *data, const snw_channel_info *channel) {
     snw_emitter *json = &data->json;
     snw_emit_array(json, NULL);
     snw_emit_array(json, NULL);
@@ -127,13 +127,13 @@ static void emit_channel(writer *data, const snw_channel_facts *channel) {
     snw_emit_indices(json, NULL, channel->worst_finding, SNW_CHANNEL_PASSES);
     snw_emit_index(json, NULL, channel->target.node);
     snw_emit_bool(json, NULL, channel->motion.moves == SNW_YES);
-    if (channel->kept.keys) {
+    if (channel->plot.keys) {
         emit_curve(data, channel);
     }
     snw_emit_end(json);
 }
 
-static void emit_animation(writer *data, const snw_animation_facts *animation, uint32_t index) {
+static void emit_animation(writer *data, const snw_animation_info *animation, uint32_t index) {
     snw_emitter *json = &data->json;
     snw_emit_object(json, NULL);
     emit_text(data, "name", animation->name);

@@ -19,30 +19,30 @@ static void emit_count(snw_emitter *json, const char *key, uint64_t count, bool 
     }
 }
 
-static void emit_accessor(snw_emitter *json, const snw_accessor_facts *facts, const char *count_key) {
-    const bool known = facts->accessor != SINEW_NONE;
-    snw_emit_index(json, "accessor", facts->accessor);
-    snw_emit_string(json, "type", facts->type);
-    snw_emit_index(json, "component_type", facts->component_type ? facts->component_type : SINEW_NONE);
-    emit_count(json, count_key, facts->count, known);
-    snw_emit_bool(json, "normalized", facts->normalized);
-    snw_emit_bool(json, "sparse", facts->sparse);
-    snw_emit_bool(json, "has_data", facts->has_data);
-    snw_emit_index(json, "buffer_view", facts->buffer_view);
-    emit_count(json, "byte_offset", facts->byte_offset, known);
+static void emit_accessor(snw_emitter *json, const snw_accessor_info *info, const char *count_key) {
+    const bool known = info->accessor != SINEW_NONE;
+    snw_emit_index(json, "accessor", info->accessor);
+    snw_emit_string(json, "type", info->type);
+    snw_emit_index(json, "component_type", info->component_type ? info->component_type : SINEW_NONE);
+    emit_count(json, count_key, info->count, known);
+    snw_emit_bool(json, "normalized", info->normalized);
+    snw_emit_bool(json, "sparse", info->sparse);
+    snw_emit_bool(json, "has_data", info->has_data);
+    snw_emit_index(json, "buffer_view", info->buffer_view);
+    emit_count(json, "byte_offset", info->byte_offset, known);
 }
 
-static void end_pass(snw_emitter *json, const snw_channel_facts *channel, snw_pass pass) {
+static void end_pass(snw_emitter *json, const snw_channel_info *channel, snw_pass pass) {
     snw_emit_index(json, "finding", channel->worst_finding[pass - SNW_PASS_TIMES]);
     snw_emit_end(json);
 }
 
-static void emit_channel(snw_emitter *json, const snw_channel_facts *channel, uint32_t index) {
+static void emit_channel(snw_emitter *json, const snw_channel_info *channel, uint32_t index) {
     snw_emit_object(json, NULL);
     snw_emit_index(json, "channel", index);
     snw_emit_index(json, "sampler", channel->sampler);
 
-    const snw_times_facts *times = &channel->times;
+    const snw_times_info *times = &channel->times;
     snw_emit_object(json, "times");
     emit_accessor(json, &times->declared, "keys");
     snw_emit_float(json, "declared_min", times->declared_min);
@@ -52,7 +52,7 @@ static void emit_channel(snw_emitter *json, const snw_channel_facts *channel, ui
     emit_answer(json, "rising", isnan(times->first) ? SNW_UNKNOWN : times->rising ? SNW_YES : SNW_NO);
     end_pass(json, channel, SNW_PASS_TIMES);
 
-    const snw_values_facts *values = &channel->values;
+    const snw_values_info *values = &channel->values;
     snw_emit_object(json, "values");
     emit_accessor(json, &values->declared, "count");
     emit_count(json, "expected_count", values->expected_count, values->expected_count > 0);
@@ -64,7 +64,7 @@ static void emit_channel(snw_emitter *json, const snw_channel_facts *channel, ui
     snw_emit_string(json, "effective", channel->interpolation.effective);
     end_pass(json, channel, SNW_PASS_INTERPOLATION);
 
-    const snw_target_facts *target = &channel->target;
+    const snw_target_info *target = &channel->target;
     snw_emit_object(json, "target");
     snw_emit_index(json, "node", target->node);
     snw_emit_string(json, "name", target->name);
@@ -79,14 +79,14 @@ static void emit_channel(snw_emitter *json, const snw_channel_facts *channel, ui
     snw_emit_object(json, "evaluated");
     emit_answer(json, "moves", channel->motion.moves);
     snw_emit_double(json, "travel", channel->motion.travel);
-    snw_emit_double(json, "turn", channel->motion.turn_degrees);
+    snw_emit_double(json, "turn", channel->motion.rotation_degrees);
     snw_emit_double(json, "overshoot", channel->motion.overshoot);
     snw_emit_double(json, "seam", channel->motion.seam);
     snw_emit_end(json);
     snw_emit_end(json);
 }
 
-static void emit_animation(snw_emitter *json, const snw_animation_facts *animation, uint32_t index) {
+static void emit_animation(snw_emitter *json, const snw_animation_info *animation, uint32_t index) {
     snw_emit_object(json, NULL);
     snw_emit_index(json, "animation", index);
     snw_emit_string(json, "name", animation->name);
@@ -127,7 +127,7 @@ static void emit_finding(snw_emitter *json, const sinew_review *review, const sn
     snw_emit_end(json);
 }
 
-static void emit_sentences(snw_emitter *json, const char *key, const snw_sentences *sentences) {
+static void emit_sentences(snw_emitter *json, const char *key, const snw_strings *sentences) {
     snw_emit_array(json, key);
     for (size_t i = 0; i < sentences->count; i++) {
         snw_emit_string(json, NULL, sentences->items[i]);
@@ -135,7 +135,7 @@ static void emit_sentences(snw_emitter *json, const char *key, const snw_sentenc
     snw_emit_end(json);
 }
 
-void snw_emit_scope(snw_emitter *json, const sinew_review *review) {
+void snw_emit_coverage(snw_emitter *json, const sinew_review *review) {
     emit_sentences(json, "checked", &review->checked);
     emit_sentences(json, "not_checked", &review->not_checked);
 }
@@ -164,7 +164,7 @@ static void emit_file(snw_emitter *json, const snw_report_job *job, const sinew_
         emit_animation(json, &review->animations[i], i);
     }
     snw_emit_end(json);
-    snw_emit_scope(json, review);
+    snw_emit_coverage(json, review);
     snw_emit_end(json);
 }
 

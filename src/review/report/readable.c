@@ -106,10 +106,10 @@ static void page_group_title(snw_page *page, const group *kind, bool with_files)
     snw_page_item(page, sinew_severity_name(first->severity), LABEL_WIDTH, (snw_tone)first->severity);
 }
 
-/* A remedy may be a command, which must stay on one line. */
-static void page_fix(snw_page *page, const char *fix, bool is_remedy) {
+/* A command must stay on one line. */
+static void page_fix(snw_page *page, const char *fix, bool is_command) {
     snw_text_printf(&page->words, "Fix: %s", fix);
-    snw_page_detail(page, LABEL_WIDTH, !is_remedy, SNW_TONE_STRONG);
+    snw_page_detail(page, LABEL_WIDTH, !is_command, SNW_TONE_STRONG);
 }
 
 static void page_example(snw_page *page, const sinew_review *review, const sinew_finding *finding) {
@@ -207,9 +207,9 @@ static void page_group(snw_page *page, const snw_report_job *job, const sinew_re
         say_concerned(&page->words, animations.seen.count ? " and " : "; in all, ", &nodes, "node");
         snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
     }
-    const bool is_remedy = first->shown.fix != snw_review_rules[first->rule].fix;
-    if (is_remedy || !in_brief) {
-        page_fix(page, first->shown.fix, is_remedy);
+    const bool is_command = first->shown.fix != snw_review_rules[first->rule].fix;
+    if (is_command || !in_brief) {
+        page_fix(page, first->shown.fix, is_command);
     }
 }
 
@@ -301,13 +301,13 @@ typedef struct sentence {
 } sentence;
 
 /* Each sentence stands once, with the files that it is true of unless that is all of them. */
-static void page_scope(snw_page *page, const snw_report_job *job, bool checked) {
+static void page_coverage(snw_page *page, const snw_report_job *job, bool checked) {
     snw_map known = {0};
     sentence *sentences = NULL;
     size_t count = 0, capacity = 0;
     for (size_t file = 0; file < job->count; file++) {
         const sinew_review *review = job->reviews[file];
-        const snw_sentences *own = checked ? &review->checked : &review->not_checked;
+        const snw_strings *own = checked ? &review->checked : &review->not_checked;
         for (size_t i = 0; i < own->count; i++) {
             const char *text = own->items[i];
             sentences = snw_arena_grow(job->scratch, sentences, count, &capacity, sizeof *sentences);
@@ -365,8 +365,8 @@ void snw_write_readable_report(const snw_report_job *job) {
     for (size_t i = 0; !in_brief && i < job->count; i++) {
         page_file(&page, job, job->reviews[i], all, false);
     }
-    page_scope(&page, job, true);
-    page_scope(&page, job, false);
+    page_coverage(&page, job, true);
+    page_coverage(&page, job, false);
     snw_text_finish(&page.words, job->out);
     snw_text_finish(&page.spelled, job->out);
 }

@@ -39,7 +39,7 @@ void snw_say_object(snw_text *text, const char *kind, uint32_t index, const char
     }
 }
 
-void snw_say_target(snw_text *text, const snw_target_facts *target) {
+void snw_say_target(snw_text *text, const snw_target_info *target) {
     if (target->pointer) {
         snw_text_printf(text, "pointer %s", target->pointer);
         if (target->name && *target->name) {
@@ -66,9 +66,9 @@ static const char *after_mention(const char *message, uint32_t node) {
 /* What the message names itself is not said twice. */
 void snw_say_finding(snw_text *text, const sinew_review *review, const sinew_finding *finding) {
     const char *message = finding->message, *separator = "";
-    snw_target_facts target = {.node = finding->node, .name = snw_reviewed_node_name(review, finding->node)};
+    snw_target_info target = {.node = finding->node, .name = snw_reviewed_node_name(review, finding->node)};
     if (finding->animation < review->animation_count) {
-        const snw_animation_facts *animation = &review->animations[finding->animation];
+        const snw_animation_info *animation = &review->animations[finding->animation];
         if (*animation->name) {
             snw_text_printf(text, "\"%s\"", animation->name);
         } else {

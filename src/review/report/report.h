@@ -34,13 +34,13 @@ void snw_say_finding(snw_text *text, const sinew_review *review, const sinew_fin
 void snw_say_object(snw_text *text, const char *kind, uint32_t index, const char *name);
 
 /* `rotation of node 3 "Elbow"`, or the pointer. */
-void snw_say_target(snw_text *text, const snw_target_facts *target);
+void snw_say_target(snw_text *text, const snw_target_info *target);
 
 /* "2 errors, 1 warning, 3 notes" */
 void snw_say_totals(snw_text *text, const sinew_review *const *reviews, size_t count);
 
 void snw_emit_measured(snw_emitter *json, const sinew_finding *finding);
-void snw_emit_scope(snw_emitter *json, const sinew_review *review);
+void snw_emit_coverage(snw_emitter *json, const sinew_review *review);
 
 void snw_write_json_report(const snw_report_job *job);
 void snw_write_sarif_report(const snw_report_job *job);

@@ -1,12 +1,18 @@
-/* The report as SARIF 2.1.0: one run, an artifact for each file, and a JSON pointer as each result's logical
- * location. */
+/* The report as SARIF 2.1.0, with what GitHub's code scanning reads: one run, and an artifact for each file.
+ */
 #include "review/report/report.h"
+#include "runtime/base/map.h"
 
+#include <ctype.h>
+#include <nettle/sha2.h>
 #include <string.h>
 
 typedef struct sarif {
     snw_emitter json;
     snw_text words, escaped;
+    snw_arena *scratch;
+    snw_map hashes; /* Of one file's results, into `repeats`. */
+    size_t *repeats;
     uint32_t rule_indices[SNW_RULE_COUNT];
 } sarif;
 
@@ -41,10 +47,13 @@ static void emit_artifact_location(sarif *out, const char *key, const char *path
     snw_emit_end(&out->json);
 }
 
-static void emit_rule(sarif *out, const sinew_rule *rule) {
+static void emit_rule(sarif *out, const snw_review_rule *rule) {
     snw_emit_object(&out->json, NULL);
     snw_emit_string(&out->json, "id", rule->code);
     emit_message(out, "shortDescription", rule->explanation);
+    snw_text_clear(&out->words);
+    snw_text_printf(&out->words, "%s %s", rule->explanation, rule->fix);
+    emit_message(out, "fullDescription", snw_text_string(&out->words));
     emit_message(out, "help", rule->fix);
     snw_emit_object(&out->json, "defaultConfiguration");
     snw_emit_string(&out->json, "level", levels[rule->severity]);
@@ -64,11 +73,9 @@ static void emit_tool(sarif *out, const snw_report_job *job) {
     for (size_t file = 0; file < job->count; file++) {
         for (size_t i = 0; i < job->reviews[file]->finding_count; i++) {
             const snw_review_finding *finding = &job->reviews[file]->findings[i];
-            sinew_rule rule;
-            if (out->rule_indices[finding->rule] == SINEW_NONE &&
-                sinew_rule_find(finding->shown.code, &rule, NULL) == SINEW_OK) {
+            if (out->rule_indices[finding->rule] == SINEW_NONE) {
                 out->rule_indices[finding->rule] = listed++;
-                emit_rule(out, &rule);
+                emit_rule(out, &snw_review_rules[finding->rule]);
             }
         }
     }
@@ -87,15 +94,75 @@ static void emit_artifact(sarif *out, const sinew_review *review, size_t index) 
         snw_emit_end(&out->json);
     }
     snw_emit_object(&out->json, "properties");
-    snw_emit_scope(&out->json, review);
+    snw_emit_coverage(&out->json, review);
     snw_emit_end(&out->json);
     snw_emit_end(&out->json);
 }
 
-static void emit_location(sarif *out, const char *path, size_t file, const char *pointer) {
+/* A GLB has no lines, so it gets the bytes of its JSON chunk. A file that cannot be parsed gets all of its.
+ */
+static void emit_region(sarif *out, const sinew_review *review, snw_text_span span) {
+    enum {
+        GLB_JSON_OFFSET = 20
+    };
+    snw_emit_object(&out->json, "region");
+    if (span.line) {
+        snw_emit_integer(&out->json, "startLine", span.line);
+        snw_emit_integer(&out->json, "startColumn", span.column);
+        snw_emit_integer(&out->json, "endLine", span.end_line);
+        snw_emit_integer(&out->json, "endColumn", span.end_column);
+    } else {
+        snw_emit_integer(&out->json, "byteOffset", review->json_chunk_size ? GLB_JSON_OFFSET : 0);
+        snw_emit_integer(&out->json, "byteLength",
+                         review->json_chunk_size ? review->json_chunk_size : (int64_t)review->size);
+    }
+    snw_emit_end(&out->json);
+}
+
+/* It hashes names and leaves indices out, so that a result keeps it when a new export reorders the file. A
+ * count tells equal ones apart. */
+static void emit_fingerprint(sarif *out, const sinew_review *review, const sinew_finding *finding,
+                             size_t index) {
+    enum {
+        SIZE = 8
+    };
+    const char *clip = snw_reviewed_animation_name(review, finding->animation);
+    const char *node = snw_reviewed_node_name(review, finding->node);
+    const char *path = clip && finding->channel != SINEW_NONE
+                           ? review->animations[finding->animation].channels[finding->channel].target.path
+                           : NULL;
+    snw_text_clear(&out->words);
+    snw_text_printf(&out->words, "%s\n%s\n%s\n%s\n", finding->code, clip ? clip : "", node ? node : "",
+                    path ? path : "");
+    for (const char *c = finding->pointer; *c; c++) {
+        snw_text_repeat(&out->words, *c, !isdigit((unsigned char)*c));
+    }
+    uint8_t *digest = SNW_NEW(out->scratch, uint8_t, SIZE);
+    if (!digest || !out->repeats) {
+        return;
+    }
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    sha256_update(&hash, out->words.size, (const uint8_t *)snw_text_string(&out->words));
+    sha256_digest(&hash, SIZE, digest);
+    const uint32_t first = snw_map_add(&out->hashes, out->scratch, digest, SIZE, (uint32_t)index);
+    snw_text_clear(&out->words);
+    for (size_t i = 0; i < SIZE; i++) {
+        snw_text_printf(&out->words, "%02x", digest[i]);
+    }
+    snw_text_printf(&out->words, ":%zu", first == SINEW_NONE ? 1 : ++out->repeats[first]);
+    snw_emit_object(&out->json, "partialFingerprints");
+    snw_emit_string(&out->json, "primaryLocationLineHash", snw_text_string(&out->words));
+    snw_emit_end(&out->json);
+}
+
+static void emit_location(sarif *out, const sinew_review *review, size_t file,
+                          const snw_review_finding *finding) {
+    const char *pointer = finding->shown.pointer;
     snw_emit_object(&out->json, NULL);
     snw_emit_object(&out->json, "physicalLocation");
-    emit_artifact_location(out, "artifactLocation", path, file);
+    emit_artifact_location(out, "artifactLocation", review->path, file);
+    emit_region(out, review, finding->span);
     snw_emit_end(&out->json);
     if (pointer && *pointer) {
         snw_emit_array(&out->json, "logicalLocations");
@@ -117,8 +184,9 @@ static void emit_result(sarif *out, const sinew_review *review, size_t file,
     snw_say_finding(&out->words, review, &finding->shown);
     emit_message(out, "message", snw_text_string(&out->words));
     snw_emit_array(&out->json, "locations");
-    emit_location(out, review->path, file, finding->shown.pointer);
+    emit_location(out, review, file, finding);
     snw_emit_end(&out->json);
+    emit_fingerprint(out, review, &finding->shown, (size_t)(finding - review->findings));
     snw_emit_object(&out->json, "properties");
     snw_emit_string(&out->json, "pass", finding->shown.pass);
     snw_emit_string(&out->json, "fix", finding->shown.fix);
@@ -129,6 +197,7 @@ static void emit_result(sarif *out, const sinew_review *review, size_t file,
 
 void snw_write_sarif_report(const snw_report_job *job) {
     sarif out = {.json = snw_emitter_make(job->out, 5),
+                 .scratch = job->scratch,
                  .words = snw_text_make(&job->out->allocator),
                  .escaped = snw_text_make(&job->out->allocator)};
     snw_emit_object(&out.json, NULL);
@@ -142,8 +211,11 @@ void snw_write_sarif_report(const snw_report_job *job) {
         emit_artifact(&out, job->reviews[file], file);
     }
     snw_emit_end(&out.json);
+    snw_emit_string(&out.json, "columnKind", "unicodeCodePoints");
     snw_emit_array(&out.json, "results");
     for (size_t file = 0; file < job->count; file++) {
+        out.hashes = (snw_map){0};
+        out.repeats = SNW_NEW(job->scratch, size_t, job->reviews[file]->finding_count);
         for (size_t i = 0; i < job->reviews[file]->finding_count; i++) {
             emit_result(&out, job->reviews[file], file, &job->reviews[file]->findings[i]);
         }

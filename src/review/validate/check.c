@@ -18,7 +18,7 @@ static void check_lists(snw_document *document) {
 }
 
 /* `roles` has the first role of each accessor. */
-static void claim(snw_document *document, const char **roles, const snw_json_path *place, uint32_t accessor,
+static void claim(snw_document *document, const char **roles, const snw_json_path *path, uint32_t accessor,
                   const char *role) {
     if (accessor == SINEW_NONE) {
         return;
@@ -26,16 +26,16 @@ static void claim(snw_document *document, const char **roles, const snw_json_pat
     if (!roles[accessor]) {
         roles[accessor] = role;
     } else if (strcmp(roles[accessor], role) != 0) {
-        snw_report(document, SNW_ACCESSOR_USAGE_OVERRIDE, place, "accessor %" PRIu32 " holds both %s and %s",
+        snw_report(document, SNW_ACCESSOR_USAGE_OVERRIDE, path, "accessor %" PRIu32 " holds both %s and %s",
                    accessor, roles[accessor], role);
     }
 }
 
-static void claim_attributes(snw_document *document, const char **roles, const snw_json_path *place,
+static void claim_attributes(snw_document *document, const char **roles, const snw_json_path *path,
                              const snw_attributes *attributes) {
     for (uint32_t i = 0; i < attributes->count; i++) {
         const snw_attribute *attribute = &attributes->items[i];
-        claim(document, roles, SNW_AT(place, attribute->name), attribute->accessor, "vertex data");
+        claim(document, roles, SNW_AT(path, attribute->name), attribute->accessor, "vertex data");
     }
 }
 
@@ -49,11 +49,11 @@ static void check_roles(snw_document *document) {
         const snw_primitives primitives = snw_mesh_primitives(document, mesh);
         for (uint32_t i = 0; i < primitives.count; i++) {
             const snw_primitive *primitive = &primitives.items[i];
-            const snw_json_path *place = SNW_ITEM(SNW_ITEM(NULL, "meshes", mesh), "primitives", i);
-            claim_attributes(document, roles, SNW_AT(place, "attributes"), &primitive->attributes);
-            claim(document, roles, SNW_AT(place, "indices"), primitive->indices, "vertex indices");
+            const snw_json_path *path = SNW_ITEM(SNW_ITEM(NULL, "meshes", mesh), "primitives", i);
+            claim_attributes(document, roles, SNW_AT(path, "attributes"), &primitive->attributes);
+            claim(document, roles, SNW_AT(path, "indices"), primitive->indices, "vertex indices");
             for (uint32_t t = 0; t < primitive->target_count; t++) {
-                claim_attributes(document, roles, SNW_ITEM(place, "targets", t), &primitive->targets[t]);
+                claim_attributes(document, roles, SNW_ITEM(path, "targets", t), &primitive->targets[t]);
             }
         }
     }
@@ -64,16 +64,16 @@ static void check_roles(snw_document *document) {
     for (uint32_t index = 0; index < document->counts[SNW_ANIMATIONS]; index++) {
         const snw_animation *animation = &document->animations[index];
         for (uint32_t i = 0; i < animation->sampler_count; i++) {
-            const snw_json_path *place = SNW_ITEM(SNW_ITEM(NULL, "animations", index), "samplers", i);
-            claim(document, roles, SNW_AT(place, "input"), animation->samplers[i].input, "key times");
-            claim(document, roles, SNW_AT(place, "output"), animation->samplers[i].output, "key values");
+            const snw_json_path *path = SNW_ITEM(SNW_ITEM(NULL, "animations", index), "samplers", i);
+            claim(document, roles, SNW_AT(path, "input"), animation->samplers[i].input, "key times");
+            claim(document, roles, SNW_AT(path, "output"), animation->samplers[i].output, "key values");
         }
     }
 }
 
-static void check_matrix(snw_document *document, const snw_json_path *place, const float *matrix) {
+static void check_matrix(snw_document *document, const snw_json_path *path, const float *matrix) {
     if (!snw_is_affine(matrix)) {
-        snw_report(document, SNW_NODE_MATRIX_NON_TRS, place, "the last row of the matrix is not 0 0 0 1");
+        snw_report(document, SNW_NODE_MATRIX_NON_TRS, path, "the last row of the matrix is not 0 0 0 1");
         return;
     }
     for (size_t axis = 0; axis < 3; axis++) {
@@ -81,14 +81,14 @@ static void check_matrix(snw_document *document, const snw_json_path *place, con
         const float *a = matrix + 4 * axis;
         const float *b = matrix + 4 * next;
         if (snw_axis_dot(a, a) == 0) {
-            snw_report(document, SNW_NODE_MATRIX_NON_TRS, place, "the matrix scales its %c axis to nothing",
+            snw_report(document, SNW_NODE_MATRIX_NON_TRS, path, "the matrix scales its %c axis to nothing",
                        "xyz"[axis]);
             return;
         }
         if (!snw_are_perpendicular(a, b)) {
             const double lengths = sqrt(snw_axis_dot(a, a) * snw_axis_dot(b, b));
             const double degrees = acos(fmax(-1, fmin(1, snw_axis_dot(a, b) / lengths))) * 90 / acos(0);
-            snw_report(document, SNW_NODE_MATRIX_NON_TRS, place,
+            snw_report(document, SNW_NODE_MATRIX_NON_TRS, path,
                        "the matrix shears: its %c and %c axes meet at %s degrees", "xyz"[axis], "xyz"[next],
                        snw_number_rounded(degrees, 5).text);
             return;
@@ -96,11 +96,11 @@ static void check_matrix(snw_document *document, const snw_json_path *place, con
     }
 }
 
-static void check_meshless(snw_document *document, const snw_json_path *place, snw_json json) {
+static void check_meshless(snw_document *document, const snw_json_path *path, snw_json json) {
     static const char *const keys[] = {"skin", "weights"};
     for (size_t i = 0; i < SNW_COUNT_OF(keys); i++) {
         if (snw_json_exists(snw_json_get(json, keys[i])) && !snw_json_exists(snw_json_get(json, "mesh"))) {
-            snw_report(document, SNW_UNSATISFIED_DEPENDENCY, SNW_AT(place, keys[i]),
+            snw_report(document, SNW_UNSATISFIED_DEPENDENCY, SNW_AT(path, keys[i]),
                        "the node has \"%s\", but no mesh", keys[i]);
         }
     }
@@ -130,12 +130,12 @@ static void check_nodes(snw_document *document) {
     }
 }
 
-static void check_channel(snw_document *document, const snw_json_path *place, const snw_channel *channel,
+static void check_channel(snw_document *document, const snw_json_path *path, const snw_channel *channel,
                           snw_json json) {
     const char *extension = "KHR_animation_pointer";
-    const snw_json_path *target = SNW_AT(place, "target");
+    const snw_json_path *target = SNW_AT(path, "target");
     if (snw_json_exists(snw_json_get(snw_json_get(json, "extensions"), extension))) {
-        snw_report(document, SNW_UNEXPECTED_EXTENSION_OBJECT, SNW_AT(SNW_AT(place, "extensions"), extension),
+        snw_report(document, SNW_UNEXPECTED_EXTENSION_OBJECT, SNW_AT(SNW_AT(path, "extensions"), extension),
                    "%s is on the channel, but belongs on its target", extension);
     }
     if (channel->pointer) {
@@ -152,7 +152,7 @@ static void check_channel(snw_document *document, const snw_json_path *place, co
 
 static void check_animation(snw_document *document, uint32_t index, snw_json json) {
     const snw_animation *animation = &document->animations[index];
-    const snw_json_path *place = SNW_ITEM(NULL, "animations", index);
+    const snw_json_path *path = SNW_ITEM(NULL, "animations", index);
     snw_check_keys(document, index);
     bool *used = SNW_NEW(&document->arena, bool, animation->sampler_count);
     if (!used) {
@@ -161,14 +161,14 @@ static void check_animation(snw_document *document, uint32_t index, snw_json jso
     snw_json_cursor item = snw_json_items(snw_json_get(json, "channels"));
     for (uint32_t i = 0; i < animation->channel_count && snw_json_next_item(&item); i++) {
         const snw_channel *channel = &animation->channels[i];
-        check_channel(document, SNW_ITEM(place, "channels", i), channel, item.value);
+        check_channel(document, SNW_ITEM(path, "channels", i), channel, item.value);
         if (channel->sampler != SINEW_NONE) {
             used[channel->sampler] = true;
         }
     }
     for (uint32_t i = 0; i < animation->sampler_count; i++) {
         if (!used[i]) {
-            snw_report(document, SNW_UNUSED_OBJECT, SNW_ITEM(place, "samplers", i),
+            snw_report(document, SNW_UNUSED_OBJECT, SNW_ITEM(path, "samplers", i),
                        "no channel uses sampler %" PRIu32, i);
         }
     }

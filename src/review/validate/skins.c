@@ -1,16 +1,16 @@
-/* Checks skins, and the nodes that wear them, against the trees of nodes and the scenes. */
+/* Checks skins, and the nodes that use them, against the trees of nodes and the scenes. */
 #include "io/gltf/read/unit.h"
 #include "io/text/number.h"
 #include "review/validate/check.h"
 
-/* Where a node stands in its tree. Numbered depth first, a subtree is the `size` nodes from `first`. */
-typedef struct standing {
+/* A node's position in its tree. Numbered depth first, a subtree is the `size` nodes from `first`. */
+typedef struct tree_position {
     uint32_t root;
     uint32_t first;
     uint32_t size;     /* 0 on or beneath a loop, where the rest means nothing. */
     uint32_t moved_by; /* The nearest ancestor with a transform. */
     uint32_t listing;  /* Of a root: its latest, counting from 1. */
-} standing;
+} tree_position;
 
 /* A scene that lists a tree. */
 typedef struct listing {
@@ -19,7 +19,7 @@ typedef struct listing {
 } listing;
 
 typedef struct forest {
-    standing *nodes;
+    tree_position *nodes;
     listing *listings;
     snw_map listed;  /* By root and scene. */
     snw_map missing; /* By two roots: what scene_without found. */
@@ -43,11 +43,11 @@ static bool has_transform(const snw_node *node) {
 }
 
 /* `order` has room for every node. */
-static void number_nodes(const snw_document *document, standing *nodes, uint32_t *order) {
+static void number_nodes(const snw_document *document, tree_position *nodes, uint32_t *order) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < document->counts[SNW_NODES]; i++) {
         if (document->nodes[i].parent == SINEW_NONE) {
-            nodes[i] = (standing){.root = i, .size = 1, .moved_by = SINEW_NONE};
+            nodes[i] = (tree_position){.root = i, .size = 1, .moved_by = SINEW_NONE};
             order[count++] = i;
         }
     }
@@ -59,14 +59,14 @@ static void number_nodes(const snw_document *document, standing *nodes, uint32_t
         for (uint32_t i = 0; i < node->children.count; i++) {
             const uint32_t child = node->children.values[i];
             if (child != SINEW_NONE && document->nodes[child].parent == parent && !nodes[child].size) {
-                nodes[child] = (standing){.root = nodes[parent].root, .size = 1, .moved_by = moved_by};
+                nodes[child] = (tree_position){.root = nodes[parent].root, .size = 1, .moved_by = moved_by};
                 order[count++] = child;
             }
         }
     }
     /* Upwards, each gets its number relative to its parent's; downwards, that is made absolute. */
     for (uint32_t i = count; i-- > roots;) {
-        standing *parent = &nodes[document->nodes[order[i]].parent];
+        tree_position *parent = &nodes[document->nodes[order[i]].parent];
         nodes[order[i]].first = parent->size;
         parent->size += nodes[order[i]].size;
     }
@@ -120,10 +120,10 @@ static uint32_t scene_without(snw_document *document, forest *trees, uint32_t ro
 }
 
 /* Returns the root of the joints' tree, or SINEW_NONE if they have not exactly one. */
-static uint32_t check_joints(snw_document *document, const standing *nodes, uint32_t index) {
+static uint32_t check_joints(snw_document *document, const tree_position *nodes, uint32_t index) {
     const snw_skin *skin = &document->skins[index];
-    const snw_json_path *place = SNW_ITEM(NULL, "skins", index);
-    const standing *top = skin->skeleton == SINEW_NONE ? NULL : &nodes[skin->skeleton];
+    const snw_json_path *path = SNW_ITEM(NULL, "skins", index);
+    const tree_position *top = skin->skeleton == SINEW_NONE ? NULL : &nodes[skin->skeleton];
     uint32_t first = SINEW_NONE;
     uint32_t apart = SINEW_NONE;
     uint32_t outside = SINEW_NONE;
@@ -139,11 +139,11 @@ static uint32_t check_joints(snw_document *document, const standing *nodes, uint
         }
     }
     if (apart != SINEW_NONE) {
-        snw_report(document, SNW_SKIN_NO_COMMON_ROOT, SNW_AT(place, "joints"),
+        snw_report(document, SNW_SKIN_NO_COMMON_ROOT, SNW_AT(path, "joints"),
                    "the joints at nodes %" PRIu32 " and %" PRIu32 " have no common ancestor", first, apart);
     }
     if (outside != SINEW_NONE) {
-        snw_report(document, SNW_SKIN_SKELETON_INVALID, SNW_AT(place, "skeleton"),
+        snw_report(document, SNW_SKIN_SKELETON_INVALID, SNW_AT(path, "skeleton"),
                    "the joint at node %" PRIu32 " is not beneath the skeleton, node %" PRIu32, outside,
                    skin->skeleton);
     }
@@ -191,32 +191,32 @@ static void check_last_rows(snw_document *document, uint32_t index) {
     }
 }
 
-static void check_wearer(snw_document *document, forest *trees, uint32_t index, uint32_t joints_root) {
+static void check_skinned_node(snw_document *document, forest *trees, uint32_t index, uint32_t joints_root) {
     const snw_node *node = &document->nodes[index];
-    const standing *stands = &trees->nodes[index];
-    const snw_json_path *place = SNW_ITEM(NULL, "nodes", index);
+    const tree_position *position = &trees->nodes[index];
+    const snw_json_path *path = SNW_ITEM(NULL, "nodes", index);
     if (has_transform(node)) {
-        snw_report(document, SNW_NODE_SKINNED_MESH_LOCAL_TRANSFORMS, place,
+        snw_report(document, SNW_NODE_SKINNED_MESH_LOCAL_TRANSFORMS, path,
                    "the transform of node %" PRIu32 " does not move its skinned mesh", index);
     }
     if (node->parent != SINEW_NONE) {
-        snw_report(document, SNW_NODE_SKINNED_MESH_NON_ROOT, place,
+        snw_report(document, SNW_NODE_SKINNED_MESH_NON_ROOT, path,
                    "node %" PRIu32 " has a skinned mesh, and is a child of node %" PRIu32, index,
                    node->parent);
     }
-    if (!stands->size) {
+    if (!position->size) {
         return;
     }
-    if (stands->moved_by != SINEW_NONE) {
-        snw_report(document, SNW_NODE_SKINNED_MESH_PARENT_TRANSFORMS, place,
+    if (position->moved_by != SINEW_NONE) {
+        snw_report(document, SNW_NODE_SKINNED_MESH_PARENT_TRANSFORMS, path,
                    "node %" PRIu32 " has a transform, which reaches the skinned mesh of node %" PRIu32
                    " beneath it only through joints",
-                   stands->moved_by, index);
+                   position->moved_by, index);
     }
     const uint32_t at =
-        joints_root == SINEW_NONE ? 0 : scene_without(document, trees, stands->root, joints_root);
+        joints_root == SINEW_NONE ? 0 : scene_without(document, trees, position->root, joints_root);
     if (at) {
-        snw_report(document, SNW_NODE_SKIN_NO_SCENE, place,
+        snw_report(document, SNW_NODE_SKIN_NO_SCENE, path,
                    "scene %" PRIu32 " has node %" PRIu32 ", but not the joints of its skin, %" PRIu32,
                    trees->listings[at].root_and_scene[1], index, node->skin);
     }
@@ -225,7 +225,7 @@ static void check_wearer(snw_document *document, forest *trees, uint32_t index, 
 void snw_check_skins(snw_document *document) {
     snw_arena *arena = &document->arena;
     const uint32_t count = document->counts[SNW_NODES];
-    forest trees = {.nodes = SNW_NEW(arena, standing, count)};
+    forest trees = {.nodes = SNW_NEW(arena, tree_position, count)};
     uint32_t *order = SNW_NEW(arena, uint32_t, count);
     uint32_t *seen = SNW_NEW(arena, uint32_t, count);
     uint32_t *roots = SNW_NEW(arena, uint32_t, document->counts[SNW_SKINS]);
@@ -241,7 +241,7 @@ void snw_check_skins(snw_document *document) {
     }
     for (uint32_t i = 0; trees.listings && i < count; i++) {
         if (document->nodes[i].skin != SINEW_NONE) {
-            check_wearer(document, &trees, i, roots[document->nodes[i].skin]);
+            check_skinned_node(document, &trees, i, roots[document->nodes[i].skin]);
         }
     }
 }

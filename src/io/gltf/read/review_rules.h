@@ -7,6 +7,13 @@ SNW_RULE(
 SNW_RULE(FILE_NOT_LOADABLE, FILE, ERROR, NONE,
          "sinew refuses to load the file, for a reason that has no code of its own.",
          "Correct what the message names, or export the file again.")
+SNW_RULE(
+    FILE_WITHOUT_ANIMATIONS, FILE, WARNING, NONE,
+    "The file has no animations. An export can leave them all out.",
+    "Export it again with animations turned on. For a model that is meant to be still, ignore this code.")
+SNW_RULE(ANIMATION_NAME_DUPLICATED, FILE, WARNING, NONE,
+         "Two clips have one name. A receiver that finds clips by name gets only one of them.",
+         "Give each clip a name of its own.")
 SNW_RULE(SCENE_MISSING, TARGET, ERROR, NONE,
          "The file lacks the scene that was asked for. Its default scene is reviewed instead.",
          "Name one of the file's scenes, or export the missing one.")
@@ -51,7 +58,7 @@ SNW_RULE(
     "A receiver that does not return to rest between clips keeps that value.",
     "Key the same channels in every clip, or have the receiver reset the pose between clips.")
 SNW_RULE(RECEIVER_IGNORES_PATH, RECEIVER, ERROR, NONE,
-         "The profile does not implement the path that a channel animates.",
+         "The receiver does not play the path or the pointer that a channel animates.",
          "Express the motion through a path that the receiver plays, or add the path to the receiver.")
 SNW_RULE(RECEIVER_IGNORES_NODE, RECEIVER, ERROR, NONE, "A channel moves nothing that the receiver reads.",
          "Animate a node that the receiver reads or one of its ancestors, or add the node to the profile.")
@@ -69,7 +76,13 @@ SNW_RULE(RECEIVER_LACKS_EXTENSION, RECEIVER, ERROR, NONE,
          "The file requires an extension that the profile's receiver does not read.",
          "Export it without that extension.")
 SNW_RULE(LOOP_SEAM, RECEIVER, ERROR, NONE,
-         "The profile declares a clip a loop, but a channel ends elsewhere than it starts.",
-         "Make the channel's last key equal to its first.")
+         "The profile declares a clip a loop, but a channel ends elsewhere than it starts. A skeleton's "
+         "travel over the ground does not count.",
+         "Make the channel's last key equal to its first. If the clip is meant to travel, set `travels` for "
+         "it in the profile.")
 SNW_RULE(ANIMATION_MISSING, RECEIVER, ERROR, NONE, "The file lacks a clip that the profile requires.",
          "Export the clip under the name that the receiver expects.")
+SNW_RULE(
+    ANIMATION_ENTRY_UNMATCHED, RECEIVER, WARNING, NONE,
+    "A name or pattern under the profile's `animations` matches no clip, so what it asks was not checked.",
+    "Correct the name in the profile, or export the clip under that name.")

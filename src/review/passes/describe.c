@@ -1,4 +1,4 @@
-/* Copies what the file declares into the review. Each pass's facts are filled in whatever the others show. */
+/* Copies what the file declares into the review. Each pass is filled in whatever the others show. */
 #include "review/passes/passes.h"
 #include "runtime/base/values.h"
 
@@ -21,23 +21,23 @@ uint32_t snw_parse_index(const char *text, uint32_t count) {
     return snw_parse_unsigned(text, strlen(text), &index) && index < count ? (uint32_t)index : SINEW_NONE;
 }
 
-static snw_accessor_facts describe_accessor(const snw_document *document, uint32_t index) {
+static snw_accessor_info describe_accessor(const snw_document *document, uint32_t index) {
     if (index == SINEW_NONE) {
-        return (snw_accessor_facts){
+        return (snw_accessor_info){
             .accessor = SINEW_NONE, .component_type = SINEW_NONE, .buffer_view = SINEW_NONE};
     }
     const snw_accessor *accessor = &document->accessors[index];
     const bool has_component = accessor->component && accessor->component < SINEW_NONE;
-    return (snw_accessor_facts){.accessor = index,
-                                .type =
-                                    accessor->shape == SINEW_NONE ? NULL : snw_shape_names[accessor->shape],
-                                .component_type = has_component ? (uint32_t)accessor->component : SINEW_NONE,
-                                .normalized = accessor->normalized,
-                                .sparse = accessor->sparse != NULL,
-                                .has_data = snw_is_stored(accessor),
-                                .count = accessor->count,
-                                .buffer_view = accessor->view,
-                                .byte_offset = accessor->offset};
+    return (snw_accessor_info){.accessor = index,
+                               .type =
+                                   accessor->shape == SINEW_NONE ? NULL : snw_shape_names[accessor->shape],
+                               .component_type = has_component ? (uint32_t)accessor->component : SINEW_NONE,
+                               .normalized = accessor->normalized,
+                               .sparse = accessor->sparse != NULL,
+                               .has_data = snw_is_stored(accessor),
+                               .count = accessor->count,
+                               .buffer_view = accessor->view,
+                               .byte_offset = accessor->offset};
 }
 
 static float first_number(snw_json list) {
@@ -47,15 +47,15 @@ static float first_number(snw_json list) {
                : NAN;
 }
 
-static snw_times_facts describe_times(snw_document *document, uint32_t index) {
-    snw_times_facts facts = {describe_accessor(document, index), NAN, NAN, NAN, NAN, false};
+static snw_times_info describe_times(snw_document *document, uint32_t index) {
+    snw_times_info info = {describe_accessor(document, index), NAN, NAN, NAN, NAN, false};
     if (index == SINEW_NONE) {
-        return facts;
+        return info;
     }
     snw_accessor *input = &document->accessors[index];
-    facts.declared_min = first_number(input->min);
-    facts.declared_max = first_number(input->max);
-    const bool is_readable = facts.declared.has_data && input->shape == SNW_SCALAR && input->count;
+    info.declared_min = first_number(input->min);
+    info.declared_max = first_number(input->max);
+    const bool is_readable = info.declared.has_data && input->shape == SNW_SCALAR && input->count;
     const float *times = is_readable ? snw_accessor_floats(document, index) : NULL;
     if (times) {
         const size_t count = (size_t)input->count;
@@ -63,23 +63,23 @@ static snw_times_facts describe_times(snw_document *document, uint32_t index) {
             const size_t first = snw_first_out_of_order(times, count, true);
             input->not_rising = (snw_search){true, first < count ? (uint32_t)first : SINEW_NONE};
         }
-        facts.first = times[0];
-        facts.last = times[count - 1];
-        facts.rising = input->not_rising.first == SINEW_NONE && !input->fault;
+        info.first = times[0];
+        info.last = times[count - 1];
+        info.rising = input->not_rising.first == SINEW_NONE && !input->fault;
     }
-    return facts;
+    return info;
 }
 
-static snw_values_facts describe_values(const snw_document *document, const snw_channel *channel,
-                                        const snw_sampler *sampler, uint64_t keys) {
-    snw_values_facts facts = {.declared = describe_accessor(document, sampler->output)};
+static snw_values_info describe_values(const snw_document *document, const snw_channel *channel,
+                                       const snw_sampler *sampler, uint64_t keys) {
+    snw_values_info info = {.declared = describe_accessor(document, sampler->output)};
     const char *path = channel->declared_path ? channel->declared_path : "";
     uint64_t per_value = 1;
     if (channel->has_target && channel->path == SINEW_PATH_WEIGHTS) {
-        per_value = facts.morph_targets = channel->width;
+        per_value = info.morph_targets = channel->width;
     } else if (channel->has_target && channel->path == SINEW_PATH_PROPERTY &&
                !document->properties[channel->index].family) {
-        per_value = facts.declared.type
+        per_value = info.declared.type
                         ? channel->width / snw_shape_width(document->accessors[sampler->output].shape)
                         : 0;
     } else if (!channel->has_target) {
@@ -87,8 +87,8 @@ static snw_values_facts describe_values(const snw_document *document, const snw_
             strcmp(path, "translation") == 0 || strcmp(path, "rotation") == 0 || strcmp(path, "scale") == 0;
     }
     per_value *= sampler->interpolation == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1;
-    facts.expected_count = per_value && keys <= UINT64_MAX / per_value ? keys * per_value : 0;
-    return facts;
+    info.expected_count = per_value && keys <= UINT64_MAX / per_value ? keys * per_value : 0;
+    return info;
 }
 
 static const char *const modes[] = {"LINEAR", "STEP", "CUBICSPLINE"};
@@ -123,57 +123,57 @@ static const char **declared_modes(snw_reviewer *reviewer, const snw_animation *
     return declared;
 }
 
-static snw_target_facts describe_target(snw_reviewer *reviewer, const snw_channel *channel) {
-    snw_target_facts facts = {.node = channel->node, .exists = channel->has_target ? SNW_YES : SNW_NO};
+static snw_target_info describe_target(snw_reviewer *reviewer, const snw_channel *channel) {
+    snw_target_info info = {.node = channel->node, .exists = channel->has_target ? SNW_YES : SNW_NO};
     if (channel->has_target && channel->path == SINEW_PATH_PROPERTY &&
         !reviewer->document.properties[channel->index].resolved) {
-        facts.exists = SNW_NO;
+        info.exists = SNW_NO;
     }
     if (channel->node != SINEW_NONE) {
-        facts.name = reviewer->review->node_names[channel->node];
+        info.name = reviewer->review->node_names[channel->node];
     }
     if (channel->has_target && !channel->pointer) {
-        facts.path = snw_declared_paths[channel->path];
+        info.path = snw_declared_paths[channel->path];
     } else if (channel->declared_path) {
-        facts.path = snw_arena_string(&reviewer->review->arena, channel->declared_path);
+        info.path = snw_arena_string(&reviewer->review->arena, channel->declared_path);
     }
     if (channel->pointer) {
-        facts.pointer = snw_arena_string(&reviewer->review->arena, channel->pointer);
+        info.pointer = snw_arena_string(&reviewer->review->arena, channel->pointer);
     }
-    return facts;
+    return info;
 }
 
 static void describe_animation(snw_reviewer *reviewer, uint32_t index, snw_json json) {
     static const snw_sampler no_sampler = {.input = SINEW_NONE, .output = SINEW_NONE};
     snw_document *document = &reviewer->document;
     const snw_animation *animation = &document->animations[index];
-    snw_animation_facts *facts = &reviewer->review->animations[index];
+    snw_animation_info *info = &reviewer->review->animations[index];
     const char **declared = declared_modes(reviewer, animation, json);
-    *facts = (snw_animation_facts){
+    *info = (snw_animation_info){
         .name = snw_arena_string(&reviewer->review->arena, animation->name), .first = NAN, .last = NAN};
-    facts->channels = SNW_NEW(&reviewer->review->arena, snw_channel_facts, animation->channel_count);
-    if (!declared || !facts->channels) {
+    info->channels = SNW_NEW(&reviewer->review->arena, snw_channel_info, animation->channel_count);
+    if (!declared || !info->channels) {
         return;
     }
-    facts->channel_count = animation->channel_count;
+    info->channel_count = animation->channel_count;
     reviewer->channel_count += animation->channel_count;
     for (uint32_t i = 0; i < animation->channel_count; i++) {
         const snw_channel *channel = &animation->channels[i];
         const snw_sampler *sampler =
             channel->sampler == SINEW_NONE ? &no_sampler : &animation->samplers[channel->sampler];
-        snw_channel_facts *out = &facts->channels[i];
+        snw_channel_info *out = &info->channels[i];
         out->sampler = channel->sampler;
         out->times = describe_times(document, sampler->input);
         out->values = describe_values(document, channel, sampler, out->times.declared.count);
         if (sampler != &no_sampler) {
             out->interpolation =
-                (snw_interpolation_facts){declared[channel->sampler], modes[sampler->interpolation]};
+                (snw_interpolation_info){declared[channel->sampler], modes[sampler->interpolation]};
         }
         out->target = describe_target(reviewer, channel);
-        out->motion = (snw_motion_facts){SNW_UNKNOWN, NAN, NAN, NAN, NAN};
+        out->motion = (snw_motion_info){SNW_UNKNOWN, NAN, NAN, NAN, NAN};
         memset(out->worst_finding, 0xFF, sizeof out->worst_finding);
-        facts->first = fminf(facts->first, out->times.first);
-        facts->last = fmaxf(facts->last, out->times.last);
+        info->first = fminf(info->first, out->times.first);
+        info->last = fmaxf(info->last, out->times.last);
     }
 }
 
@@ -189,7 +189,7 @@ void snw_describe_file(snw_reviewer *reviewer) {
     review->skin_count = document->counts[SNW_SKINS];
     review->animation_count = document->counts[SNW_ANIMATIONS];
     review->node_names = SNW_NEW(&review->arena, const char *, review->node_count);
-    review->animations = SNW_NEW(&review->arena, snw_animation_facts, review->animation_count);
+    review->animations = SNW_NEW(&review->arena, snw_animation_info, review->animation_count);
     if (!review->node_names || !review->animations) {
         return;
     }

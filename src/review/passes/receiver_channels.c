@@ -1,4 +1,4 @@
-/* The receiver pass for channels: which of them a profile plays, and how far it strays from their curves. */
+/* The receiver pass for channels: which of them a profile plays, and its error on their curves. */
 #include "io/json/settings.h"
 #include "review/passes/curve.h"
 
@@ -10,11 +10,12 @@ typedef struct receiver {
     snw_reviewer *reviewer;
     bool *read, *moves_read; /* For each node; NULL if the profile lists none. */
     uint32_t (*channels)[3]; /* For each node, the last channel seen on each part of its transform. */
-    const char *remedy;
+    const char *command;
     double samples;
-    uint32_t too_long;
+    bool too_long;
     uint32_t unknown_paths[SNW_DECLARED_PATHS], unknown_cubics[SNW_DECLARED_PATHS];
     uint32_t known_paths, known_cubics;
+    bool unknown_skips;
 } receiver;
 
 /* One word for a POSIX shell, which no program takes for a flag. */
@@ -46,7 +47,7 @@ static const char *bake_command(snw_reviewer *reviewer) {
 
 /* A name stands for every node that has it; an index counts only where no node has that name. */
 static void flag_listed_nodes(snw_reviewer *reviewer, bool *read) {
-    const snw_sentences *listed = &reviewer->profile->nodes;
+    const snw_strings *listed = &reviewer->profile->nodes;
     const sinew_review *review = reviewer->review;
     snw_map wanted = {0};
     snw_map present = {0};
@@ -93,7 +94,7 @@ static void find_read_nodes(receiver *pass) {
 
 /* The channel's own curve, and then those of its node's transform. */
 static size_t gather_curves(const receiver *pass, uint32_t animation, uint32_t index, snw_curve *curves,
-                            uint32_t *united) {
+                            uint32_t *other_channels) {
     snw_document *document = &pass->reviewer->document;
     const snw_animation *clip = &document->animations[animation];
     const uint32_t node = clip->channels[index].node;
@@ -102,7 +103,7 @@ static size_t gather_curves(const receiver *pass, uint32_t animation, uint32_t i
         const uint32_t other = pass->channels[node][path];
         if (other != index && other < clip->channel_count && clip->channels[other].node == node &&
             clip->channels[other].path == path && snw_curve_of(document, animation, other, &curves[count])) {
-            united[count++ - 1] = other;
+            other_channels[count++ - 1] = other;
         }
     }
     return count;
@@ -117,19 +118,19 @@ static snw_review_finding *report(receiver *pass, snw_rule_id rule, uint32_t ani
         snw_add_channel_finding(reviewer, rule, animation, index, part,
                                 snw_format(reviewer, "the receiver %s %s%s", verb, target.text, how));
     if (finding && rule == SNW_RECEIVER_LOSES_CURVE) {
-        finding->shown.fix = pass->remedy;
+        finding->shown.fix = pass->command;
     }
     return finding;
 }
 
-static void measure_lines(receiver *pass, uint32_t animation, uint32_t index, snw_cubic_play play) {
+static void measure_resampling(receiver *pass, uint32_t animation, uint32_t index, snw_cubic_play play) {
     snw_reviewer *reviewer = pass->reviewer;
-    snw_curve curves[SNW_MAX_UNITED];
+    snw_curve curves[SNW_MAX_NODE_CURVES];
     if (!snw_curve_of(&reviewer->document, animation, index, curves)) {
         return;
     }
-    snw_lines_facts *lines = &reviewer->review->animations[animation].channels[index].lines;
-    const size_t count = gather_curves(pass, animation, index, curves, lines->united);
+    snw_resampling_info *resampling = &reviewer->review->animations[animation].channels[index].resampling;
+    const size_t count = gather_curves(pass, animation, index, curves, resampling->other_channels);
     const double rate = play.kind == SNW_CUBIC_AT_RATE ? play.rate : 0;
     double samples = rate * ((double)curves->times[curves->keys - 1] - curves->times[0]);
     for (size_t i = 1; i < count && rate == 0; i++) {
@@ -137,21 +138,21 @@ static void measure_lines(receiver *pass, uint32_t animation, uint32_t index, sn
     }
     samples *= (double)curves->width;
     if (pass->samples + samples > SAMPLE_BUDGET) {
-        pass->too_long++;
+        pass->too_long = true;
         return;
     }
     pass->samples += samples;
-    double *room = snw_arena_zeroed(&reviewer->scratch, curves->width, 3 * sizeof(double));
-    if (!room) {
+    double *buffer = snw_arena_zeroed(&reviewer->scratch, curves->width, 3 * sizeof(double));
+    if (!buffer) {
         return;
     }
     const snw_peak worst =
-        snw_error_as_lines(curves, count, rate, reviewer->review->animations[animation].last, room);
-    lines->measured = true;
-    lines->rate = rate;
-    lines->united_count = (uint32_t)count - 1;
-    lines->error = worst.value;
-    lines->time = worst.at;
+        snw_resampling_error(curves, count, rate, reviewer->review->animations[animation].last, buffer);
+    resampling->measured = true;
+    resampling->rate = rate;
+    resampling->other_channel_count = (uint32_t)count - 1;
+    resampling->error = worst.value;
+    resampling->time = worst.at;
     const snw_curve_size extent = snw_curve_size_of(curves);
     if (worst.value <= fmax(1e-5 * extent.span, 1e-6 * extent.magnitude)) {
         return; /* No more than the rounding of its floats. */
@@ -171,7 +172,7 @@ static void check_cubic(receiver *pass, uint32_t animation, uint32_t index, uint
     const snw_cubic_play play = pass->reviewer->profile->cubic[path];
     *(play.kind == SNW_CUBIC_UNKNOWN ? &pass->unknown_cubics[path] : &pass->known_cubics) += 1;
     if (play.kind == SNW_CUBIC_UNION_OF_KEYS || play.kind == SNW_CUBIC_AT_RATE) {
-        measure_lines(pass, animation, index, play);
+        measure_resampling(pass, animation, index, play);
     } else if (play.kind == SNW_CUBIC_OFF_SPEC || play.kind == SNW_CUBIC_RESAMPLED) {
         report(pass, SNW_RECEIVER_LOSES_CURVE, animation, index, "/sampler", "plays",
                play.kind == SNW_CUBIC_OFF_SPEC ? " by another rule than the one specified for CUBICSPLINE"
@@ -179,41 +180,55 @@ static void check_cubic(receiver *pass, uint32_t animation, uint32_t index, uint
     }
 }
 
-static const char *reason_to_skip(const snw_reviewer *reviewer, const snw_channel *channel,
-                                  const snw_channel_facts *facts) {
-    const bool *skips = reviewer->profile->skips;
-    if (skips[SNW_SKIPS_SPARSE_TIMES] && facts->times.declared.sparse) {
-        return ", because its key times are sparse";
-    }
-    if (skips[SNW_SKIPS_SPARSE_VALUES] && facts->values.declared.sparse) {
-        return ", because its values are sparse";
-    }
-    if (skips[SNW_SKIPS_ONE_KEY] && facts->times.declared.count == 1) {
-        return ", because it has only one key";
-    }
-    if (skips[SNW_SKIPS_QUANTIZED_ROTATIONS] && channel->path == SINEW_PATH_ROTATION &&
-        facts->values.declared.normalized) {
-        return ", because its values are integers";
+static const char *reason_to_skip(receiver *pass, const snw_channel *channel, const snw_channel_info *info) {
+    static const char *const reasons[] = {", because its key times are sparse",
+                                          ", because its values are sparse", ", because it has only one key",
+                                          ", because its values are integers"};
+    const bool applies[] = {[SNW_SKIPS_SPARSE_TIMES] = info->times.declared.sparse,
+                            [SNW_SKIPS_SPARSE_VALUES] = info->values.declared.sparse,
+                            [SNW_SKIPS_ONE_KEY] = info->times.declared.count == 1,
+                            [SNW_SKIPS_QUANTIZED_ROTATIONS] =
+                                channel->path == SINEW_PATH_ROTATION && info->values.declared.normalized};
+    const sinew_profile *profile = pass->reviewer->profile;
+    for (size_t i = 0; i < SNW_COUNT_OF(reasons); i++) {
+        pass->unknown_skips |= applies[i] && !profile->lists_skips;
+        if (applies[i] && profile->skips[i]) {
+            return reasons[i];
+        }
     }
     return NULL;
+}
+
+/* The last pattern that matches decides. */
+static snw_answer plays_pointer(const sinew_profile *profile, const char *pointer) {
+    for (size_t i = profile->pointer_count; i-- > 0;) {
+        if (snw_pattern_matches(profile->pointers[i].pattern, pointer, '/')) {
+            return profile->pointers[i].plays;
+        }
+    }
+    return profile->plays[SNW_POINTER_PATH];
 }
 
 static void check_channel(receiver *pass, uint32_t animation, uint32_t index) {
     const snw_reviewer *reviewer = pass->reviewer;
     const sinew_profile *profile = reviewer->profile;
     const snw_channel *channel = &reviewer->document.animations[animation].channels[index];
-    const snw_channel_facts *facts = &reviewer->review->animations[animation].channels[index];
+    const snw_channel_info *info = &reviewer->review->animations[animation].channels[index];
     const uint32_t path = channel->pointer ? SNW_POINTER_PATH : channel->path;
     const bool is_weight = channel->path == SINEW_PATH_WEIGHTS || channel->path == SINEW_PATH_ONE_WEIGHT;
-    const bool *heard = is_weight ? pass->read : pass->moves_read;
-    const char *skipped = reason_to_skip(reviewer, channel, facts);
-    *(profile->plays[path] == SNW_UNKNOWN ? &pass->unknown_paths[path] : &pass->known_paths) += 1;
-    bool plays = profile->plays[path] != SNW_NO;
+    const bool *read = is_weight ? pass->read : pass->moves_read;
+    const char *skipped = reason_to_skip(pass, channel, info);
+    const snw_answer answer =
+        channel->pointer ? plays_pointer(profile, channel->pointer) : profile->plays[path];
+    *(answer == SNW_UNKNOWN ? &pass->unknown_paths[path] : &pass->known_paths) += 1;
+    const bool plays = answer != SNW_NO;
     if (!plays) {
         report(pass, SNW_RECEIVER_IGNORES_PATH, animation, index, "/target/path", "does not play",
-               channel->pointer ? ", or any other pointer" : ", or that path of any node");
+               !channel->pointer        ? ", or that path of any node"
+               : profile->pointer_count ? ""
+                                        : ", or any other pointer");
     }
-    if (heard && channel->node != SINEW_NONE && !heard[channel->node]) {
+    if (read && channel->node != SINEW_NONE && !read[channel->node]) {
         report(pass, SNW_RECEIVER_IGNORES_NODE, animation, index, "/target", "reads nothing that is moved by",
                "");
     } else if (plays && profile->skips[SNW_SKIPS_NON_JOINTS] && channel->node != SINEW_NONE &&
@@ -222,8 +237,8 @@ static void check_channel(receiver *pass, uint32_t animation, uint32_t index) {
                ", which is no skin's joint");
     } else if (plays && skipped) {
         report(pass, SNW_RECEIVER_IGNORES_CHANNEL, animation, index, "/sampler", "skips", skipped);
-    } else if (plays && facts->motion.moves == SNW_YES &&
-               strcmp(facts->interpolation.effective, "CUBICSPLINE") == 0) {
+    } else if (plays && info->motion.moves == SNW_YES &&
+               strcmp(info->interpolation.effective, "CUBICSPLINE") == 0) {
         check_cubic(pass, animation, index, path);
     }
 }
@@ -237,37 +252,39 @@ static void state_channels(const receiver *pass) {
         snw_checked(reviewer, "The CUBICSPLINE curves, against how the profile plays them.");
     }
     for (size_t path = 0; path < SNW_DECLARED_PATHS; path++) {
-        if (pass->unknown_paths[path]) {
-            snw_not_checked(reviewer,
-                            snw_format(reviewer,
-                                       "Whether the receiver plays %s channels: the profile does not say.",
-                                       snw_declared_paths[path]));
+        const char *name = snw_declared_paths[path];
+        const uint32_t count = pass->unknown_paths[path];
+        if (count) {
+            snw_not_checked(reviewer, snw_format(reviewer,
+                                                 "Whether the receiver plays %s channels (%" PRIu32
+                                                 "): the profile does not say.",
+                                                 name, count));
         }
         if (pass->unknown_cubics[path]) {
             snw_not_checked(
                 reviewer,
                 snw_format(reviewer,
                            "How the receiver plays CUBICSPLINE on %s channels: the profile does not say.",
-                           snw_declared_paths[path]));
+                           name));
         }
     }
     if (pass->too_long) {
+        snw_not_checked(reviewer,
+                        "The receiver's error on CUBICSPLINE channels with too many samples to evaluate.");
+    }
+    if (pass->unknown_skips) {
         snw_not_checked(
             reviewer,
-            snw_format(
-                reviewer,
-                "The receiver's error on CUBICSPLINE channels with too many samples to evaluate (%" PRIu32
-                ").",
-                pass->too_long));
+            "Whether the receiver plays sparse, quantised or single keys: the profile does not say.");
     }
     if (!reviewer->profile->lists_nodes) {
         snw_not_checked(reviewer, "Which nodes the receiver reads: the profile lists none.");
     }
 }
 
-void snw_review_receiver(snw_reviewer *reviewer) {
+void snw_review_receiver_channels(snw_reviewer *reviewer) {
     const snw_document *document = &reviewer->document;
-    receiver pass = {.reviewer = reviewer, .remedy = bake_command(reviewer)};
+    receiver pass = {.reviewer = reviewer, .command = bake_command(reviewer)};
     pass.channels = snw_arena_zeroed(&reviewer->scratch, document->counts[SNW_NODES], sizeof *pass.channels);
     if (!pass.channels) {
         return;
@@ -290,5 +307,4 @@ void snw_review_receiver(snw_reviewer *reviewer) {
         }
     }
     state_channels(&pass);
-    snw_review_needs(reviewer);
 }

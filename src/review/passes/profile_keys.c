@@ -1,17 +1,11 @@
-/* Reads a profile. What it extends is read first into the same struct, and each key then replaces or adds. */
-#include "review/passes/profile.h"
-
-#include "io/gltf/import/load.h"
-#include "io/gltf/read/disk.h"
+/* Reads the keys of a profile. Each replaces or adds to what an extended profile gave. */
 #include "io/json/settings.h"
 #include "io/text/number.h"
-#include "runtime/base/error.h"
-#include "runtime/base/nearest.h"
+#include "review/passes/profile.h"
 
 #include <stdio.h>
 
 enum {
-    MAX_CHAIN = 16,
     MAX_RATE = 10000
 };
 
@@ -80,13 +74,13 @@ static sinew_status read_name_or_index(const reader *in, snw_json value, const c
                                                       : refuse(in, "takes a name or an index");
 }
 
-static sinew_status read_texts(const reader *in, snw_json list, snw_sentences *out,
+static sinew_status read_texts(const reader *in, snw_json list, snw_strings *out,
                                sinew_status (*read_item)(const reader *, snw_json, const char **)) {
     SNW_TRY(need_type(in, list, SNW_JSON_ARRAY));
     for (snw_json_cursor item = snw_json_items(list); snw_json_next_item(&item);) {
         const char *text = NULL;
         SNW_TRY(read_item(in, item.value, &text));
-        snw_sentences_add(out, &in->profile->arena, text);
+        snw_strings_add(out, &in->profile->arena, text);
     }
     return SINEW_OK;
 }
@@ -108,6 +102,10 @@ static sinew_status read_set(const reader *in, snw_json list, const char *const 
 static sinew_status read_paths(const reader *in, snw_json list, snw_answer answer) {
     bool listed[SNW_DECLARED_PATHS] = {0};
     SNW_TRY(read_set(in, list, snw_declared_paths, listed));
+    /* Ruling pointers out, or calling them unknown, drops the patterns of an extended profile. */
+    if (listed[SNW_POINTER_PATH] == (answer == SNW_UNKNOWN)) {
+        in->profile->pointer_count = 0;
+    }
     for (size_t i = 0; i < SNW_DECLARED_PATHS; i++) {
         if (listed[i] || answer == SNW_YES) {
             in->profile->plays[i] = listed[i] ? answer : SNW_NO;
@@ -146,18 +144,23 @@ static sinew_status read_cubic(reader *in, snw_json value) {
     return SINEW_OK;
 }
 
-static sinew_status read_bound(const reader *in, snw_json value, snw_bound *out) {
+static sinew_status read_bound(const reader *in, snw_json value, snw_maximum *out) {
     const bool none = snw_json_equals(snw_json_text(value), "none");
     if (!snw_settings_is_count(value) && !none && !snw_json_equals(snw_json_text(value), "unknown")) {
         return refuse(in, "takes a whole number from 0 up, \"none\" or \"unknown\"");
     }
-    *out = (snw_bound){none || snw_settings_is_count(value),
-                       none ? UINT32_MAX : (uint32_t)snw_json_number(value)};
+    *out = (snw_maximum){none || snw_settings_is_count(value),
+                         none ? UINT32_MAX : (uint32_t)snw_json_number(value)};
     return SINEW_OK;
 }
 
-static sinew_status read_clip(const reader *in, snw_json object, snw_clip_need *clip) {
-    static const char *const keys[] = {"required", "loop", NULL};
+static sinew_status read_answer(const reader *in, snw_json value, snw_answer *out) {
+    *out = snw_json_is_true(value) ? SNW_YES : SNW_NO;
+    return need_type(in, value, SNW_JSON_BOOL);
+}
+
+static sinew_status read_clip(const reader *in, snw_json object, snw_clip_rule *clip) {
+    static const char *const keys[SNW_CLIP_FLAG_COUNT + 1] = {"required", "loop", "travels"};
     SNW_TRY(need_type(in, object, SNW_JSON_OBJECT));
     for (snw_json_cursor member = snw_json_members(object); snw_json_next_member(&member);) {
         sinew_error part;
@@ -166,13 +169,12 @@ static sinew_status read_clip(const reader *in, snw_json object, snw_clip_need *
         inner.part = part.message;
         uint32_t key = 0;
         SNW_TRY(choose(&inner, member.key.bytes, keys, "is not a key", &key));
-        SNW_TRY(need_type(&inner, member.value, SNW_JSON_BOOL));
-        *(key ? &clip->loop : &clip->required) = snw_json_is_true(member.value);
+        SNW_TRY(read_answer(&inner, member.value, &clip->flags[key]));
     }
     return SINEW_OK;
 }
 
-static sinew_status read_clips(reader *in, snw_json object, snw_map *by_name) {
+static sinew_status read_clips(reader *in, snw_json object) {
     sinew_profile *profile = in->profile;
     snw_arena *arena = &profile->arena;
     SNW_TRY(need_type(in, object, SNW_JSON_OBJECT));
@@ -180,16 +182,37 @@ static sinew_status read_clips(reader *in, snw_json object, snw_map *by_name) {
         in->part = member.key.bytes;
         const char *name = snw_arena_string(arena, in->part);
         profile->clips = snw_arena_grow(arena, profile->clips, profile->clip_count, &profile->clip_capacity,
-                                        sizeof(snw_clip_need));
-        const uint32_t index = name && profile->clips ? snw_map_add(by_name, arena, name, strlen(name),
-                                                                    (uint32_t)profile->clip_count)
-                                                      : SINEW_NONE;
+                                        sizeof(snw_clip_rule));
+        const uint32_t index = name && profile->clips
+                                   ? snw_map_add(&profile->clips_by_name, arena, name, strlen(name),
+                                                 (uint32_t)profile->clip_count)
+                                   : SINEW_NONE;
         if (index == SINEW_NONE) {
             return snw_arena_failure(arena, in->error);
         }
         profile->clip_count += index == profile->clip_count;
         profile->clips[index].name = name;
         SNW_TRY(read_clip(in, member.value, &profile->clips[index]));
+    }
+    return SINEW_OK;
+}
+
+static sinew_status read_pointers(reader *in, snw_json object) {
+    sinew_profile *profile = in->profile;
+    SNW_TRY(need_type(in, object, SNW_JSON_OBJECT));
+    for (snw_json_cursor member = snw_json_members(object); snw_json_next_member(&member);) {
+        in->part = member.key.bytes;
+        if (*in->part != '/') {
+            return refuse(in, "is not a JSON pointer, which starts with a slash");
+        }
+        profile->pointers = snw_arena_grow(&profile->arena, profile->pointers, profile->pointer_count,
+                                           &profile->pointer_capacity, sizeof(snw_pointer_rule));
+        if (!profile->pointers) {
+            return snw_arena_failure(&profile->arena, in->error);
+        }
+        snw_pointer_rule *rule = &profile->pointers[profile->pointer_count++];
+        rule->pattern = snw_arena_string(&profile->arena, in->part);
+        SNW_TRY(read_answer(in, member.value, &rule->plays));
     }
     return SINEW_OK;
 }
@@ -214,71 +237,65 @@ static sinew_status read_severities(reader *in, snw_json object) {
 }
 
 /* In the order that they take effect. The limits come first, in that of snw_limit. */
+// clang-format off
+#define KEYS(X) \
+    X(max_joints) X(max_influences) X(max_morph_targets) X(max_skins) X(version) X(extends) X(name) X(source) \
+    X(scene) X(paths) X(unknown_paths) X(pointers) X(nodes) X(cubic) X(skips) X(animations) X(severity) \
+    X(notes) X(lacks_extensions)
+// clang-format on
+#define KEY_ID(key) KEY_##key,
+#define KEY_TEXT(key) #key,
 enum {
-    KEY_VERSION = SNW_LIMIT_COUNT,
-    KEY_EXTENDS,
-    KEY_NAME,
-    KEY_SOURCE,
-    KEY_SCENE,
-    KEY_PATHS,
-    KEY_UNKNOWN_PATHS,
-    KEY_NODES,
-    KEY_CUBIC,
-    KEY_SKIPS,
-    KEY_ANIMATIONS,
-    KEY_SEVERITY,
-    KEY_NOTES,
-    KEY_LACKS_EXTENSIONS,
-    KEY_COUNT
+    KEYS(KEY_ID) KEY_COUNT
 };
-static const char *const top_keys[KEY_COUNT + 1] = {"max_joints", "max_influences", "max_morph_targets",
-                                                    "max_skins",  "version",        "extends",
-                                                    "name",       "source",         "scene",
-                                                    "paths",      "unknown_paths",  "nodes",
-                                                    "cubic",      "skips",          "animations",
-                                                    "severity",   "notes",          "lacks_extensions"};
+static const char *const top_keys[KEY_COUNT + 1] = {KEYS(KEY_TEXT)};
 
-static sinew_status read_key(reader *in, uint32_t key, snw_json value, snw_map *clips) {
+static sinew_status read_key(reader *in, uint32_t key, snw_json value) {
     static const char *const skips[] = {"sparse_times",        "sparse_values", "one_key",
                                         "quantized_rotations", "non_joints",    NULL};
     sinew_profile *profile = in->profile;
     switch (key) {
-    case KEY_VERSION:
+    case KEY_version:
         return snw_json_number(value) == 1 ? SINEW_OK : refuse(in, "must be 1");
-    case KEY_EXTENDS:
+    case KEY_extends:
         return need_type(in, value, SNW_JSON_STRING);
-    case KEY_NAME:
+    case KEY_name:
         return read_text(in, value, &profile->name);
-    case KEY_SOURCE:
+    case KEY_source:
         return read_text(in, value, &profile->source);
-    case KEY_SCENE:
+    case KEY_scene:
         return read_name_or_index(in, value, &profile->scene);
-    case KEY_PATHS:
+    case KEY_paths:
         return read_paths(in, value, SNW_YES);
-    case KEY_UNKNOWN_PATHS:
+    case KEY_unknown_paths:
         return read_paths(in, value, SNW_UNKNOWN);
-    case KEY_NODES:
+    case KEY_pointers:
+        return read_pointers(in, value);
+    case KEY_nodes:
         profile->lists_nodes = true;
         profile->nodes.count = 0;
         return read_texts(in, value, &profile->nodes, read_name_or_index);
-    case KEY_CUBIC:
+    case KEY_cubic:
         return read_cubic(in, value);
-    case KEY_SKIPS:
+    case KEY_skips:
+        profile->lists_skips = true;
         return read_set(in, value, skips, profile->skips);
-    case KEY_ANIMATIONS:
-        return read_clips(in, value, clips);
-    case KEY_SEVERITY:
+    case KEY_animations:
+        return read_clips(in, value);
+    case KEY_severity:
         return read_severities(in, value);
-    case KEY_LACKS_EXTENSIONS:
-        return read_texts(in, value, &profile->lacked_extensions, read_text);
-    case KEY_NOTES:
+    case KEY_lacks_extensions:
+        return read_texts(in, value, &profile->unsupported_extensions, read_text);
+    case KEY_notes:
         return read_texts(in, value, &profile->notes, read_text);
     default:
         return read_bound(in, value, &profile->limits[key]);
     }
 }
 
-static sinew_status read_keys(reader *in, snw_json root, snw_map *clips) {
+sinew_status snw_read_profile_keys(sinew_profile *profile, snw_json root, const char *file,
+                                   sinew_error *error) {
+    reader *in = &(reader){.profile = profile, .error = error, .file = file};
     snw_json values[KEY_COUNT] = {0};
     for (snw_json_cursor member = snw_json_members(root); snw_json_next_member(&member);) {
         uint32_t key = 0;
@@ -290,158 +307,8 @@ static sinew_status read_keys(reader *in, snw_json root, snw_map *clips) {
         in->key = top_keys[key];
         in->part = NULL;
         if (snw_json_exists(values[key])) {
-            SNW_TRY(read_key(in, key, values[key], clips));
+            SNW_TRY(read_key(in, key, values[key]));
         }
     }
     return snw_arena_status(&in->profile->arena, in->error);
-}
-
-/* A profile and those that it extends, nearest first. */
-typedef struct chain {
-    snw_arena arena;
-    const sinew_load_options *options;
-    struct layer {
-        snw_json root;
-        const char *name;
-        const char *real_path; /* NULL unless it is a file. */
-    } layers[MAX_CHAIN];
-    size_t count;
-} chain;
-
-static sinew_status parse_layer(chain *all, snw_bytes text, const sinew_limits *limits, const char *name,
-                                sinew_error *error) {
-    struct layer *layer = &all->layers[all->count++];
-    layer->name = name;
-    sinew_error cause;
-    const sinew_status status =
-        snw_settings_parse(&all->arena, text.data, text.size, limits, &layer->root, &cause);
-    if (status != SINEW_OK) {
-        return SNW_FAIL(error, status, "in %s, %s", name, cause.message);
-    }
-    if (snw_json_type_of(layer->root) != SNW_JSON_OBJECT) {
-        return SNW_FAIL(error, SINEW_ERROR_INVALID, "%s must be a JSON object", name);
-    }
-    return SINEW_OK;
-}
-
-static sinew_status fail_to_find(const char *name, const char *cause, sinew_error *error) {
-    if (strchr(name, '/') || strstr(name, ".json")) {
-        return SNW_FAIL(error, SINEW_ERROR_IO, "%s", cause);
-    }
-    snw_nearest nearest = {.wanted = name};
-    char all[160] = "";
-    for (uint32_t i = 0; sinew_profile_builtin_name(i); i++) {
-        snw_nearest_offer(&nearest, sinew_profile_builtin_name(i));
-        snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s", i ? ", " : "",
-                 sinew_profile_builtin_name(i));
-    }
-    if (nearest.best) {
-        return SNW_FAIL(error, SINEW_ERROR_IO, "no profile \"%s\" is built in (did you mean \"%s\"?); %s",
-                        name, nearest.best, cause);
-    }
-    return SNW_FAIL(error, SINEW_ERROR_IO, "no profile \"%s\" is built in (only %s); %s", name, all, cause);
-}
-
-/* A file is sought in `folder`; NULL means that only built-in profiles can be named. */
-static sinew_status open_layer(chain *all, const char *name, const char *folder, sinew_error *error) {
-    const char *builtin = snw_builtin_profile(name);
-    if (builtin) {
-        return parse_layer(all, (snw_bytes){(const unsigned char *)builtin, strlen(builtin)}, NULL, name,
-                           error);
-    }
-    const char *path = NULL;
-    sinew_error cause = {.message = "a profile in memory cannot extend a file"};
-    const sinew_status found =
-        folder ? snw_disk_resolve(&all->arena, folder, "/", name, &path, &cause) : SINEW_ERROR_IO;
-    if (found != SINEW_OK) {
-        return found == SINEW_ERROR_IO ? fail_to_find(name, cause.message, error)
-                                       : snw_arena_failure(&all->arena, error);
-    }
-    for (size_t i = 0; i < all->count; i++) {
-        if (all->layers[i].real_path && strcmp(all->layers[i].real_path, path) == 0) {
-            return SNW_FAIL(error, SINEW_ERROR_INVALID, "%s extends itself", name);
-        }
-    }
-    snw_bytes text = {0};
-    SNW_TRY(snw_disk_read(&all->arena, path, name, UINT64_MAX, all->options, &text, error));
-    all->layers[all->count].real_path = path;
-    return parse_layer(all, text, &all->options->limits, name, error);
-}
-
-static sinew_status open_bases(chain *all, sinew_error *error) {
-    for (;;) {
-        const struct layer *last = &all->layers[all->count - 1];
-        const snw_json base = snw_json_get(last->root, "extends");
-        if (snw_json_type_of(base) != SNW_JSON_STRING) {
-            return SINEW_OK;
-        }
-        const reader in = {.error = error, .file = last->name, .key = "extends"};
-        if (all->count == MAX_CHAIN) {
-            return refuse(&in, "makes a chain of more than 16 profiles");
-        }
-        const char *folder = last->real_path ? snw_disk_folder(&all->arena, last->real_path) : NULL;
-        SNW_TRY(snw_arena_status(&all->arena, error));
-        sinew_error cause;
-        const sinew_status status = open_layer(all, snw_json_text(base).bytes, folder, &cause);
-        if (status == SINEW_ERROR_OUT_OF_MEMORY || status == SINEW_ERROR_LIMIT) {
-            return SNW_FAIL(error, status, "%s", cause.message);
-        }
-        if (status != SINEW_OK) {
-            char problem[600];
-            snprintf(problem, sizeof problem, "is wrong: %s", cause.message);
-            return refuse(&in, problem);
-        }
-    }
-}
-
-static sinew_status read_chain(chain *all, sinew_profile *profile, sinew_error *error) {
-    SNW_TRY(open_bases(all, error));
-    snw_map clips = {0};
-    for (size_t i = all->count; i-- > 0;) {
-        const struct layer *layer = &all->layers[i];
-        reader in = {.profile = profile, .error = error, .file = layer->name};
-        profile->name = snw_arena_string(&profile->arena, layer->name);
-        SNW_TRY(read_keys(&in, layer->root, &clips));
-    }
-    return SINEW_OK;
-}
-
-/* By `name` if there is one, and otherwise from `text`. */
-static sinew_status load(const char *name, snw_bytes text, const sinew_load_options *options,
-                         sinew_profile **out, sinew_error *error) {
-    SNW_CLEAR_OUT(out, error);
-    if (!name && !text.data) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the profile's name or text is NULL");
-    }
-    const sinew_load_options loading = options ? *options : (sinew_load_options){0};
-    SNW_TRY(snw_check_load_options(&loading, error));
-    sinew_profile *profile = snw_arena_object(loading.allocator, sizeof *profile);
-    if (!profile) {
-        return SNW_OUT_OF_MEMORY(error);
-    }
-    chain all = {.arena = snw_arena_make(loading.allocator), .options = &loading};
-    sinew_status status = name ? open_layer(&all, name, "./", error)
-                               : parse_layer(&all, text, &loading.limits, "the profile", error);
-    if (status == SINEW_OK) {
-        status = read_chain(&all, profile, error);
-    }
-    snw_arena_free(&all.arena);
-    *out = snw_arena_finish(profile, status);
-    return status;
-}
-
-sinew_status sinew_profile_load(const void *json, size_t size, const sinew_load_options *options,
-                                sinew_profile **out, sinew_error *error) {
-    return load(NULL, (snw_bytes){size ? json : "", size}, options, out, error);
-}
-
-sinew_status sinew_profile_load_file(const char *name_or_path, const sinew_load_options *options,
-                                     sinew_profile **out, sinew_error *error) {
-    return load(name_or_path, (snw_bytes){0}, options, out, error);
-}
-
-void sinew_profile_destroy(sinew_profile *profile) {
-    if (profile) {
-        snw_arena_free(&profile->arena);
-    }
 }

@@ -1,4 +1,4 @@
-/* How far a receiver strays that plays a CUBICSPLINE as lines between samples. */
+/* The error of a receiver that plays a CUBICSPLINE as lines between samples. */
 #include "review/passes/curve.h"
 #include "runtime/math/quaternion.h"
 
@@ -51,17 +51,23 @@ static double next_key_time(const snw_curve *curves, size_t count, size_t *curso
     return next;
 }
 
-snw_peak snw_error_as_lines(const snw_curve *curves, size_t count, double rate, double end, double *room) {
+snw_peak snw_resampling_error(const snw_curve *curves, size_t count, double rate, double end,
+                              double *buffer) {
     const snw_curve *curve = &curves[0];
     const float *times = curve->times;
     snw_peak worst = {0, times[0]};
     if (curve->keys < 2) {
         return worst;
     }
-    size_t cursors[SNW_MAX_UNITED] = {0};
+    size_t cursors[SNW_MAX_NODE_CURVES] = {0};
     double frame = floor(times[0] * rate);
-    line played = {
-        curve, 0, rate > 0 ? frame / rate : times[0], 0, room, room + curve->width, room + 2 * curve->width};
+    line played = {curve,
+                   0,
+                   rate > 0 ? frame / rate : times[0],
+                   0,
+                   buffer,
+                   buffer + curve->width,
+                   buffer + 2 * curve->width};
     evaluate(curve, 0, played.start, played.from);
     for (size_t key = 0; played.start < times[curve->keys - 1];) {
         frame++;

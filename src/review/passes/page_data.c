@@ -1,4 +1,4 @@
-/* Keeps what a page needs to show the motion: the keys of each sound channel, and a pack of the model. */
+/* Stores what a page needs to show the motion: the keys of each sound channel, and a pack of the model. */
 #include "review/passes/curve.h"
 #include "sinew/pack.h"
 
@@ -8,46 +8,46 @@ enum {
     MOST_BYTES = MOST_MEGABYTES * 1000 * 1000
 };
 
-typedef struct keeper {
+typedef struct float_store {
     snw_reviewer *reviewer;
     snw_map contents;
-    uint32_t *places; /* For each accessor: where its floats start, plus one. 0 if they are not kept. */
-} keeper;
+    uint32_t *offsets; /* For each accessor: where its floats start, plus one. 0 if they are not stored. */
+} float_store;
 
-/* Exporters repeat times and held values, so equal runs are kept once. SINEW_NONE if there is no room. */
-static uint32_t keep_floats(keeper *keep, uint32_t accessor, const float *floats, size_t count) {
-    snw_text *kept = &keep->reviewer->review->floats;
-    if (!keep->places[accessor] && count <= (MOST_BYTES - kept->size) / sizeof(float)) {
-        const uint32_t end = (uint32_t)(kept->size / sizeof(float));
-        const uint32_t place =
-            snw_map_add(&keep->contents, &keep->reviewer->scratch, floats, count * sizeof(float), end);
-        if (place == end) {
-            snw_text_bytes(kept, floats, count * sizeof(float));
+/* Exporters repeat times and held values, so equal runs are stored once. SINEW_NONE if there is no room. */
+static uint32_t store_floats(float_store *store, uint32_t accessor, const float *floats, size_t count) {
+    snw_text *stored = &store->reviewer->review->floats;
+    if (!store->offsets[accessor] && count <= (MOST_BYTES - stored->size) / sizeof(float)) {
+        const uint32_t end = (uint32_t)(stored->size / sizeof(float));
+        const uint32_t offset =
+            snw_map_add(&store->contents, &store->reviewer->scratch, floats, count * sizeof(float), end);
+        if (offset == end) {
+            snw_text_bytes(stored, floats, count * sizeof(float));
         }
-        keep->places[accessor] = place + 1;
+        store->offsets[accessor] = offset + 1;
     }
-    return keep->places[accessor] - 1;
+    return store->offsets[accessor] - 1;
 }
 
-static void keep_curves(snw_reviewer *reviewer) {
+static void store_curves(snw_reviewer *reviewer) {
     const sinew_review *review = reviewer->review;
-    keeper keep = {
+    float_store store = {
         reviewer, {0}, SNW_NEW(&reviewer->scratch, uint32_t, reviewer->document.counts[SNW_ACCESSORS])};
-    for (uint32_t a = 0; keep.places && a < review->animation_count; a++) {
+    for (uint32_t a = 0; store.offsets && a < review->animation_count; a++) {
         for (uint32_t c = 0; c < review->animations[a].channel_count; c++) {
-            snw_channel_facts *facts = &review->animations[a].channels[c];
+            snw_channel_info *info = &review->animations[a].channels[c];
             snw_curve curve;
             if (!snw_curve_of(&reviewer->document, a, c, &curve)) {
                 continue;
             }
             const size_t per_key = curve.width * (curve.mode == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1);
             const uint32_t times =
-                keep_floats(&keep, facts->times.declared.accessor, curve.times, curve.keys);
+                store_floats(&store, info->times.declared.accessor, curve.times, curve.keys);
             const uint32_t values =
-                keep_floats(&keep, facts->values.declared.accessor, curve.values, curve.keys * per_key);
+                store_floats(&store, info->values.declared.accessor, curve.values, curve.keys * per_key);
             if (times != SINEW_NONE && values != SINEW_NONE) {
-                facts->kept = (snw_kept_curve){times, values, (uint32_t)curve.keys, (uint32_t)curve.width,
-                                               curve.is_rotation};
+                info->plot = (snw_plot_keys){times, values, (uint32_t)curve.keys, (uint32_t)curve.width,
+                                             curve.is_rotation};
             }
         }
     }
@@ -87,7 +87,7 @@ sinew_status snw_store_page_data(snw_reviewer *reviewer, sinew_error *error) {
         reviewer->review->no_pack = "The file cannot be read; the findings say why.";
         return SINEW_OK;
     }
-    keep_curves(reviewer);
+    store_curves(reviewer);
     SNW_TRY(snw_text_flush(&reviewer->review->floats, error));
     SNW_TRY(snw_arena_status(&reviewer->scratch, error));
     return reviewer->asset ? store_pack(reviewer, error) : snw_arena_status(&reviewer->review->arena, error);

@@ -9,7 +9,7 @@ typedef struct slot_use {
     bool reported;
 } slot_use;
 
-static uint32_t family_of(uint32_t *links, uint32_t clip) {
+static uint32_t group_of(uint32_t *links, uint32_t clip) {
     while (links[clip] != clip) {
         clip = links[clip] = links[links[clip]];
     }
@@ -57,7 +57,7 @@ static bool ends_away_from_rest(snw_document *document, uint32_t animation, uint
     return false;
 }
 
-static void compare_clip(snw_reviewer *reviewer, uint32_t index, slot_use *uses, uint32_t family_size) {
+static void compare_clip(snw_reviewer *reviewer, uint32_t index, slot_use *uses, uint32_t group_size) {
     snw_document *document = &reviewer->document;
     const snw_animation *animation = &document->animations[index];
     uint32_t first = 0;
@@ -65,7 +65,7 @@ static void compare_clip(snw_reviewer *reviewer, uint32_t index, slot_use *uses,
     for (uint32_t c = 0; c < animation->channel_count; c++) {
         const snw_channel *channel = &animation->channels[c];
         slot_use *use = channel->has_target ? &uses[snw_slot(document, channel)] : NULL;
-        if (use && use->clips < family_size && !use->reported &&
+        if (use && use->clips < group_size && !use->reported &&
             reviewer->review->animations[index].channels[c].target.has_effect != SNW_NO &&
             ends_away_from_rest(document, index, c)) {
             use->reported = true;
@@ -75,7 +75,7 @@ static void compare_clip(snw_reviewer *reviewer, uint32_t index, slot_use *uses,
     if (!count) {
         return;
     }
-    const uint32_t lacking = family_size - uses[snw_slot(document, &animation->channels[first])].clips;
+    const uint32_t lacking = group_size - uses[snw_slot(document, &animation->channels[first])].clips;
     const char *more =
         count > 1
             ? snw_format(reviewer, "; the like holds for %" PRIu32 " more of this clip's channels", count - 1)
@@ -91,7 +91,7 @@ static void compare_clip(snw_reviewer *reviewer, uint32_t index, slot_use *uses,
         {"channels", count}, {"clips", lacking});
 }
 
-void snw_compare_clips(snw_reviewer *reviewer) {
+void snw_find_missing_channels(snw_reviewer *reviewer) {
     const snw_document *document = &reviewer->document;
     const uint32_t clips = document->counts[SNW_ANIMATIONS];
     slot_use *uses = SNW_NEW(&reviewer->scratch, slot_use, snw_slot_count(document));
@@ -112,7 +112,7 @@ void snw_compare_clips(snw_reviewer *reviewer) {
             const uint32_t earlier =
                 channel->node == SINEW_NONE ? use->last_clip : last_on_node[channel->node];
             if (earlier) {
-                links[family_of(links, earlier - 1)] = a;
+                links[group_of(links, earlier - 1)] = a;
             }
             use->clips += use->last_clip != a + 1;
             use->last_clip = a + 1;
@@ -122,9 +122,9 @@ void snw_compare_clips(snw_reviewer *reviewer) {
         }
     }
     for (uint32_t a = 0; a < clips; a++) {
-        sizes[family_of(links, a)]++;
+        sizes[group_of(links, a)]++;
     }
     for (uint32_t a = 0; a < clips; a++) {
-        compare_clip(reviewer, a, uses, sizes[family_of(links, a)]);
+        compare_clip(reviewer, a, uses, sizes[group_of(links, a)]);
     }
 }

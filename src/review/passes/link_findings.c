@@ -10,10 +10,10 @@ enum {
     TARGET
 };
 
-typedef struct sampler_ties {
+typedef struct sampler_links {
     uint32_t channel; /* The first that uses it. */
     uint32_t worst[SNW_CHANNEL_PASSES];
-} sampler_ties;
+} sampler_links;
 
 /* The first channel that uses an accessor, and as what. */
 typedef struct accessor_use {
@@ -21,13 +21,13 @@ typedef struct accessor_use {
     bool used;
 } accessor_use;
 
-typedef struct ties {
+typedef struct links {
     sinew_review *review;
     const snw_document *document;
-    sampler_ties **samplers;            /* By animation. */
+    sampler_links **samplers;           /* By animation. */
     uint32_t *worst[SNW_ACCESSORS + 1]; /* For each buffer, view and accessor. */
     accessor_use *uses;
-} ties;
+} links;
 
 static void sort_findings(snw_reviewer *reviewer) {
     sinew_review *review = reviewer->review;
@@ -59,11 +59,11 @@ static uint32_t take_index(const char **pointer, const char *prefix, uint32_t co
     return index;
 }
 
-static void keep_worst(uint32_t *worst, uint32_t finding) {
+static void note_worst(uint32_t *worst, uint32_t finding) {
     *worst = finding < *worst ? finding : *worst;
 }
 
-static void concern_channel(const ties *all, sinew_finding *shown, uint32_t animation, uint32_t channel) {
+static void set_channel(const links *all, sinew_finding *shown, uint32_t animation, uint32_t channel) {
     shown->animation = animation;
     shown->channel = channel;
     if (channel != SINEW_NONE) {
@@ -71,15 +71,17 @@ static void concern_channel(const ties *all, sinew_finding *shown, uint32_t anim
     }
 }
 
-/* A rule of one of the four passes keeps it, and a general one takes that of its place. */
-static void tie_to_animation(const ties *all, uint32_t index, uint32_t animation, const char *rest) {
+/* A rule of one of the four passes keeps it, and a general one takes the pass of the JSON member that it
+ * points to. */
+static void link_to_animation(const links *all, uint32_t index, uint32_t animation, const char *rest) {
     snw_review_finding *finding = &all->review->findings[index];
     const snw_animation *declared = &all->document->animations[animation];
-    const snw_pass ruled = snw_review_rules[finding->rule].pass;
+    const snw_pass rule_pass = snw_review_rules[finding->rule].pass;
     uint32_t channel = take_index(&rest, "/channels/", declared->channel_count);
     const uint32_t sampler =
         channel == SINEW_NONE ? take_index(&rest, "/samplers/", declared->sampler_count) : SINEW_NONE;
-    uint32_t pass = ruled >= SNW_PASS_TIMES && ruled <= SNW_PASS_TARGET ? ruled - SNW_PASS_TIMES : SINEW_NONE;
+    uint32_t pass =
+        rule_pass >= SNW_PASS_TIMES && rule_pass <= SNW_PASS_TARGET ? rule_pass - SNW_PASS_TIMES : SINEW_NONE;
     uint32_t *worst = NULL;
     if (sampler != SINEW_NONE) {
         channel = all->samplers[animation][sampler].channel;
@@ -90,46 +92,46 @@ static void tie_to_animation(const ties *all, uint32_t index, uint32_t animation
                                                      : pass;
     } else if (channel != SINEW_NONE) {
         worst = all->review->animations[animation].channels[channel].worst_finding;
-        if (ruled == SNW_PASS_FILE && strncmp(rest, "/target", strlen("/target")) == 0) {
+        if (rule_pass == SNW_PASS_FILE && strncmp(rest, "/target", strlen("/target")) == 0) {
             pass = TARGET;
         }
     }
-    concern_channel(all, &finding->shown, animation, channel);
+    set_channel(all, &finding->shown, animation, channel);
     if (worst && pass != SINEW_NONE) {
         finding->shown.pass = snw_pass_names[SNW_PASS_TIMES + pass];
-        keep_worst(&worst[pass], index);
-    } else if (worst && ruled == SNW_PASS_FILE && snw_rules[finding->rule].effect >= SNW_EFFECT_SPOIL) {
+        note_worst(&worst[pass], index);
+    } else if (worst && rule_pass == SNW_PASS_FILE && snw_rules[finding->rule].effect >= SNW_EFFECT_SPOIL) {
         /* A sampler or a channel that lacks a part: it bears on each pass that is left with nothing. */
-        const snw_channel_facts *facts =
+        const snw_channel_info *info =
             channel == SINEW_NONE ? NULL : &all->review->animations[animation].channels[channel];
-        const bool lacks[] = {facts && facts->times.declared.accessor == SINEW_NONE,
-                              facts && facts->values.declared.accessor == SINEW_NONE,
-                              facts && !facts->interpolation.effective,
-                              facts && sampler == SINEW_NONE && facts->target.exists == SNW_NO};
+        const bool lacks[] = {info && info->times.declared.accessor == SINEW_NONE,
+                              info && info->values.declared.accessor == SINEW_NONE,
+                              info && !info->interpolation.effective,
+                              info && sampler == SINEW_NONE && info->target.exists == SNW_NO};
         for (size_t i = 0; i < SNW_CHANNEL_PASSES; i++) {
-            keep_worst(&worst[i], lacks[i] ? index : SINEW_NONE);
+            note_worst(&worst[i], lacks[i] ? index : SINEW_NONE);
         }
     }
 }
 
-static void tie_to_accessor(const ties *all, snw_review_finding *finding, uint32_t accessor) {
+static void link_to_accessor(const links *all, snw_review_finding *finding, uint32_t accessor) {
     const accessor_use *use = &all->uses[accessor];
     if (use->used) {
         finding->shown.pass = snw_pass_names[SNW_PASS_TIMES + use->pass];
-        concern_channel(all, &finding->shown, use->animation, use->channel);
+        set_channel(all, &finding->shown, use->animation, use->channel);
     } else if (snw_review_rules[finding->rule].pass == SNW_PASS_VALUES) {
         finding->shown.pass = snw_pass_names[SNW_PASS_FILE];
     }
 }
 
-static void tie_finding(const ties *all, uint32_t index) {
+static void link_finding(const links *all, uint32_t index) {
     static const char *const storage[] = {"/buffers/", "/bufferViews/", "/accessors/"};
     snw_review_finding *finding = &all->review->findings[index];
     const uint32_t *counts = all->document->counts;
     const char *rest = finding->shown.pointer;
     uint32_t item = take_index(&rest, "/animations/", counts[SNW_ANIMATIONS]);
     if (item != SINEW_NONE) {
-        tie_to_animation(all, index, item, rest);
+        link_to_animation(all, index, item, rest);
         return;
     }
     for (size_t kind = 0; kind < SNW_COUNT_OF(storage); kind++) {
@@ -137,9 +139,9 @@ static void tie_finding(const ties *all, uint32_t index) {
         if (item == SINEW_NONE) {
             continue;
         }
-        keep_worst(&all->worst[kind][item], index);
+        note_worst(&all->worst[kind][item], index);
         if (kind == SNW_ACCESSORS) {
-            tie_to_accessor(all, finding, item);
+            link_to_accessor(all, finding, item);
         }
         return;
     }
@@ -147,7 +149,7 @@ static void tie_finding(const ties *all, uint32_t index) {
 }
 
 /* A finding in a view or a buffer counts only where it kept the accessor from being read. */
-static uint32_t worst_in_accessor(const ties *all, uint32_t index) {
+static uint32_t worst_in_accessor(const links *all, uint32_t index) {
     if (index == SINEW_NONE) {
         return SINEW_NONE;
     }
@@ -156,8 +158,8 @@ static uint32_t worst_in_accessor(const ties *all, uint32_t index) {
     const char *cause = accessor->fault ? accessor->fault->pointer : "";
     const uint32_t view = take_index(&cause, "/bufferViews/", all->document->counts[SNW_VIEWS]);
     const uint32_t buffer = take_index(&cause, "/buffers/", all->document->counts[SNW_BUFFERS]);
-    keep_worst(&worst, view == SINEW_NONE ? view : all->worst[SNW_VIEWS][view]);
-    keep_worst(&worst, buffer == SINEW_NONE ? buffer : all->worst[SNW_BUFFERS][buffer]);
+    note_worst(&worst, view == SINEW_NONE ? view : all->worst[SNW_VIEWS][view]);
+    note_worst(&worst, buffer == SINEW_NONE ? buffer : all->worst[SNW_BUFFERS][buffer]);
     return worst;
 }
 
@@ -166,63 +168,62 @@ static void *new_unset(snw_arena *arena, size_t count, size_t size) {
     return items ? memset(items, 0xFF, count * size) : NULL;
 }
 
-static void note_use(const ties *all, uint32_t accessor, accessor_use use) {
+static void note_use(const links *all, uint32_t accessor, accessor_use use) {
     if (accessor != SINEW_NONE && !all->uses[accessor].used) {
         all->uses[accessor] = use;
     }
 }
 
-static bool prepare(ties *all, snw_arena *scratch) {
+static bool prepare(links *all, snw_arena *scratch) {
     const uint32_t *counts = all->document->counts;
     for (size_t kind = 0; kind <= SNW_ACCESSORS; kind++) {
         all->worst[kind] = new_unset(scratch, counts[kind], sizeof(uint32_t));
     }
     all->uses = SNW_NEW(scratch, accessor_use, counts[SNW_ACCESSORS]);
-    all->samplers = SNW_NEW(scratch, sampler_ties *, counts[SNW_ANIMATIONS]);
+    all->samplers = SNW_NEW(scratch, sampler_links *, counts[SNW_ANIMATIONS]);
     if (!all->uses || !all->samplers) {
         return false;
     }
     for (uint32_t a = 0; a < counts[SNW_ANIMATIONS]; a++) {
-        sampler_ties *samplers =
+        sampler_links *samplers =
             new_unset(scratch, all->document->animations[a].sampler_count, sizeof *samplers);
         if (!samplers) {
             return false;
         }
         all->samplers[a] = samplers;
         for (uint32_t c = 0; c < all->review->animations[a].channel_count; c++) {
-            const snw_channel_facts *facts = &all->review->animations[a].channels[c];
-            if (facts->sampler != SINEW_NONE) {
-                keep_worst(&samplers[facts->sampler].channel, c);
+            const snw_channel_info *info = &all->review->animations[a].channels[c];
+            if (info->sampler != SINEW_NONE) {
+                note_worst(&samplers[info->sampler].channel, c);
             }
-            note_use(all, facts->times.declared.accessor, (accessor_use){a, c, TIMES, true});
-            note_use(all, facts->values.declared.accessor, (accessor_use){a, c, VALUES, true});
+            note_use(all, info->times.declared.accessor, (accessor_use){a, c, TIMES, true});
+            note_use(all, info->values.declared.accessor, (accessor_use){a, c, VALUES, true});
         }
     }
     return true;
 }
 
-void snw_tie_findings(snw_reviewer *reviewer) {
+void snw_link_findings(snw_reviewer *reviewer) {
     sinew_review *review = reviewer->review;
     if (!review->finding_count) {
         return;
     }
     sort_findings(reviewer);
-    ties all = {.review = review, .document = &reviewer->document};
+    links all = {.review = review, .document = &reviewer->document};
     if (!reviewer->described || !prepare(&all, &reviewer->scratch)) {
         return;
     }
     for (uint32_t i = 0; i < review->finding_count; i++) {
-        tie_finding(&all, i);
+        link_finding(&all, i);
     }
     for (uint32_t a = 0; a < review->animation_count; a++) {
         for (uint32_t c = 0; c < review->animations[a].channel_count; c++) {
-            snw_channel_facts *facts = &review->animations[a].channels[c];
-            for (size_t pass = 0; facts->sampler != SINEW_NONE && pass < SNW_CHANNEL_PASSES; pass++) {
-                keep_worst(&facts->worst_finding[pass], all.samplers[a][facts->sampler].worst[pass]);
+            snw_channel_info *info = &review->animations[a].channels[c];
+            for (size_t pass = 0; info->sampler != SINEW_NONE && pass < SNW_CHANNEL_PASSES; pass++) {
+                note_worst(&info->worst_finding[pass], all.samplers[a][info->sampler].worst[pass]);
             }
-            keep_worst(&facts->worst_finding[TIMES], worst_in_accessor(&all, facts->times.declared.accessor));
-            keep_worst(&facts->worst_finding[VALUES],
-                       worst_in_accessor(&all, facts->values.declared.accessor));
+            note_worst(&info->worst_finding[TIMES], worst_in_accessor(&all, info->times.declared.accessor));
+            note_worst(&info->worst_finding[VALUES], worst_in_accessor(&all, info->values.declared.accessor));
         }
     }
 }
