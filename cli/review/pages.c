@@ -18,10 +18,10 @@ static bool is_folder(const char *path) {
 
 /* The first `size` bytes of `start`, and then `end`. NULL if memory ran out. */
 static const char *join(cli_call *call, const char *start, size_t size, const char *end) {
-    const size_t room = size + strlen(end) + 1;
-    char *path = SNW_NEW(&call->arena, char, room);
+    const size_t capacity = size + strlen(end) + 1;
+    char *path = SNW_NEW(&call->arena, char, capacity);
     if (path) {
-        snprintf(path, room, "%.*s%s", (int)size, start, end);
+        snprintf(path, capacity, "%.*s%s", (int)size, start, end);
     }
     return path;
 }

@@ -1,4 +1,4 @@
-/* Reviews many files at once. Each thread takes the next file, and a result has its file's place. */
+/* Reviews many files at once. Each thread takes the next file, and a result has its file's index. */
 #include "review/review.h"
 
 #include <pthread.h>

@@ -66,8 +66,8 @@ export class Overlay {
     const reach = (AXIS_PIXELS * camera.distance * camera.box.radius) / camera.scale();
     ['x', 'y', 'z'].forEach((layer, column) => {
       if (node === null) return set('', layer);
-      const [place, axis] = [stage.column(node), stage.column(node, column)];
-      return set(line([chosen, project(vector((i) => place[i] + (axis[i] * reach) / Math.hypot(...axis)))]), layer);
+      const [origin, axis] = [stage.column(node), stage.column(node, column)];
+      return set(line([chosen, project(vector((i) => origin[i] + (axis[i] * reach) / Math.hypot(...axis)))]), layer);
     });
     this.label.textContent = chosen ? name : '';
     this.label.setAttribute('x', `${chosen ? chosen[0] + 14 : 0}`);

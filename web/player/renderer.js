@@ -47,10 +47,10 @@ export class Renderer {
       throw new Error(`This browser's WebGL 2 refuses the shader: ${gl.getProgramInfoLog(program)}`);
     }
     /** @type {Map<string, WebGLUniformLocation | null>} */
-    const places = new Map();
+    const locations = new Map();
     const uniform = (/** @type {string} */ name) => {
-      if (!places.has(name)) places.set(name, gl.getUniformLocation(program, name));
-      return places.get(name) ?? null;
+      if (!locations.has(name)) locations.set(name, gl.getUniformLocation(program, name));
+      return locations.get(name) ?? null;
     };
     return { program, uniform };
   }

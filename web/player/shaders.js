@@ -1,4 +1,4 @@
-// The player's own GLSL. Places are in the camera's fitted space. The canvas is transparent, and the greys
+// The player's own GLSL. Points are in the camera's fitted space. The canvas is transparent, and the greys
 // here suit a light page and a dark one.
 
 const VERSION = '#version 300 es\nprecision highp float;\n';
@@ -11,26 +11,26 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 color;
 uniform vec4 fit; // The centre, and 1 over the radius.
 uniform mat4 view, projection;
-out vec3 eye_place, eye_normal, tint;
+out vec3 eye_point, eye_normal, tint;
 
 void main() {
-    vec3 place = position, direction = normal;
-    sinew_deform(gl_VertexID, 0, place, direction);
-    eye_place = (view * vec4((place - fit.xyz) * fit.w, 1.0)).xyz;
+    vec3 point = position, direction = normal;
+    sinew_deform(gl_VertexID, 0, point, direction);
+    eye_point = (view * vec4((point - fit.xyz) * fit.w, 1.0)).xyz;
     eye_normal = mat3(view) * direction;
     tint = color.rgb;
-    gl_Position = projection * vec4(eye_place, 1.0);
+    gl_Position = projection * vec4(eye_point, 1.0);
     gl_PointSize = 3.0;
 }`,
   fragment: `${VERSION}
-in vec3 eye_place, eye_normal, tint;
+in vec3 eye_point, eye_normal, tint;
 uniform vec3 base_color, glow;
 uniform bool is_surface;
 out vec4 pixel;
 
 void main() {
-    // The face's own normal points at the eye. It stands in for a missing one, and turns a back face's.
-    vec3 face = cross(dFdx(eye_place) * 1e3, dFdy(eye_place) * 1e3);
+    // The face's own normal points at the eye. It stands in for a missing one, and flips a back face's.
+    vec3 face = cross(dFdx(eye_point) * 1e3, dFdy(eye_point) * 1e3);
     vec3 n = dot(eye_normal, eye_normal) > 1e-8 ? faceforward(eye_normal, -face, eye_normal) : face;
     n = is_surface ? normalize(n) : vec3(0.0, 0.0, 1.0);
 
@@ -49,22 +49,22 @@ export const groundShaders = {
 layout(location = 0) in vec2 corner;
 uniform mat4 view, projection;
 uniform float level;
-out vec2 place;
+out vec2 point;
 
 void main() {
-    place = 2.0 * corner;
-    gl_Position = projection * view * vec4(place.x, level, place.y, 1.0);
+    point = 2.0 * corner;
+    gl_Position = projection * view * vec4(point.x, level, point.y, 1.0);
 }`,
   fragment: `${VERSION}
-in vec2 place;
+in vec2 point;
 uniform vec3 cells; // Where the centre is in its cell, and the cells in one unit.
 out vec4 pixel;
 
 void main() {
-    vec2 at = cells.xy + place * cells.z;
+    vec2 at = cells.xy + point * cells.z;
     vec2 pixels = abs(fract(at + 0.5) - 0.5) / fwidth(at);
     float line = 1.0 - min(min(pixels.x, pixels.y), 1.0);
-    float alpha = (0.07 + 0.45 * line) * (1.0 - smoothstep(0.5, 2.0, length(place)));
+    float alpha = (0.07 + 0.45 * line) * (1.0 - smoothstep(0.5, 2.0, length(point)));
     pixel = vec4(vec3(0.5, 0.52, 0.56) * alpha, alpha);
 }`,
 };

@@ -116,7 +116,7 @@ export class Stage {
   }
 
   /**
-   * A column of a node's world matrix: 0 to 2 are its axes, and 3 is its place.
+   * A column of a node's world matrix: 0 to 2 are its axes, and 3 is its position.
    * @param {number} node
    * @returns {Vector}
    */

@@ -3,7 +3,7 @@ import { clamp } from 'player/camera.js';
 import { button, html, svg } from 'report/dom.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2];
-const MARK_PLACES = 1000;
+const MARK_COLUMNS = 1000;
 
 /** Keys are 32-bit floats, so a time is at a key when it rounds to it. */
 const rounded = Math.fround;
@@ -30,7 +30,7 @@ export class Timeline {
     this.loop = html('input', { type: 'checkbox', checked: !matchMedia('(prefers-reduced-motion: reduce)').matches });
 
     this.marks = svg('path');
-    const stretched = { viewBox: `0 0 ${MARK_PLACES} 1`, preserveAspectRatio: 'none' };
+    const stretched = { viewBox: `0 0 ${MARK_COLUMNS} 1`, preserveAspectRatio: 'none' };
     const strip = svg('svg', { class: 'player-keys', 'aria-hidden': 'true', ...stretched }, this.marks);
     const track = html('div', { class: 'player-track' }, this.slider, strip);
     this.element = html(
@@ -52,8 +52,8 @@ export class Timeline {
     this.slider.max = `${duration}`;
     this.slider.disabled = this.play.disabled = !duration;
     this.previous.disabled = this.next.disabled = !duration || !this.keys.length;
-    const places = new Set(this.keys.map((key) => (duration ? Math.round((MARK_PLACES * key) / duration) : 0)));
-    this.marks.setAttribute('d', [...places].map((place) => `M${place} 0v1`).join(''));
+    const columns = new Set(this.keys.map((key) => (duration ? Math.round((MARK_COLUMNS * key) / duration) : 0)));
+    this.marks.setAttribute('d', [...columns].map((column) => `M${column} 0v1`).join(''));
     if (!duration) this.pause();
     this.setTime(this.time);
   }

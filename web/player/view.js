@@ -100,8 +100,8 @@ export class View {
     if (node === null || !duration) return;
     const marked = keys.length <= MOST_TRAIL_KEYS ? keys : [];
     const times = [...spread(duration, TRAIL_STEPS), ...marked].sort((a, b) => a - b);
-    const place = () => this.stage.column(node);
-    this.shown.trail = { path: this.sample(clip, times, place), keys: this.sample(clip, marked, place) };
+    const position = () => this.stage.column(node);
+    this.shown.trail = { path: this.sample(clip, times, position), keys: this.sample(clip, marked, position) };
   }
 
   redraw() {

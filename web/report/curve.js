@@ -1,5 +1,5 @@
 // A channel's value at any time, by the specification and as a receiver plays it. The plots use this and not
-// the runtime, so that they need no WebAssembly and can show the sound channels of a clip that cannot play.
+// the runtime, so that they need no WebAssembly and can show the valid channels of a clip that cannot play.
 
 /** @typedef {{ times: Float32Array, values: Float32Array, width: number, mode: string, isRotation: boolean }} Curve */
 

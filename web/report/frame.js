@@ -9,13 +9,13 @@ const FAILS_ON = { error: 'an error', warning: 'an error or a warning', info: 'a
 /**
  * @param {Settings} settings
  * @param {{ title: string, failed: boolean, totals: string }} verdict
- * @param {[label: string, value: string][]} facts Those without a value are left out.
+ * @param {[label: string, value: string][]} details Those without a value are left out.
  */
-export function drawHeader({ sinew, failOn, profile, profileSource }, { title, failed, totals }, facts) {
+export function drawHeader({ sinew, failOn, profile, profileSource }, { title, failed, totals }, details) {
   const receiver = profileSource ? `${profile} (${profileSource})` : profile;
   const all = [
     ['Receiver', receiver || 'no profile was given'],
-    ...facts,
+    ...details,
     ['Review', `sinew ${sinew}; fails on ${FAILS_ON[failOn]}`],
   ];
   return html(

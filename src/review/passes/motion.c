@@ -1,4 +1,4 @@
-/* The motion pass: figures evaluated from each sound channel, and the shapes that exporters get wrong. */
+/* The motion pass: figures evaluated from each valid channel, and the shapes that exporters get wrong. */
 #include "review/passes/curve.h"
 #include "runtime/math/quaternion.h"
 

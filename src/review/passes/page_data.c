@@ -1,4 +1,4 @@
-/* Stores what a page needs to show the motion: the keys of each sound channel, and a pack of the model. */
+/* Stores what a page needs to show the motion: the keys of each valid channel, and a pack of the model. */
 #include "review/passes/curve.h"
 #include "sinew/pack.h"
 

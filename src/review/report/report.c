@@ -55,7 +55,7 @@ void snw_say_target(snw_text *text, const snw_target_info *target) {
     }
 }
 
-/* The place just past "node N" in the message, or NULL. */
+/* The text just past "node N" in the message, or NULL. */
 static const char *after_mention(const char *message, uint32_t node) {
     char mention[24];
     const int size = snprintf(mention, sizeof mention, "node %u", (unsigned)node);
