@@ -1,4 +1,4 @@
-/* sinew diff: how far two revisions' motions stray, and what came or went. */
+/* sinew diff: how far apart two revisions' motions are, and what came, went or was renamed. */
 #include "compare/gap.h"
 #include "io/text/emit.h"
 #include "io/text/escape.h"
@@ -18,6 +18,18 @@ enum {
     CHANNELS_SHOWN = 12 /* For each animation, in the text. */
 };
 
+/* By sinew_node_change_kind. */
+static const struct {
+    const char *code, *words;
+} node_changes[] = {{"removed", "removed"},
+                    {"added", "added"},
+                    {"renamed", "renamed to"},
+                    {"reparented", "has another parent"},
+                    {"mesh_removed", "lost its mesh"},
+                    {"mesh_added", "gained a mesh"},
+                    {"skin_removed", "lost its skin"},
+                    {"skin_added", "gained a skin"}};
+
 static const char *status_of(const sinew_animation_diff *pair, double tolerance) {
     if (pair->animations[0] == SINEW_NONE || pair->animations[1] == SINEW_NONE) {
         return pair->animations[0] == SINEW_NONE ? "added" : "removed";
@@ -25,20 +37,16 @@ static const char *status_of(const sinew_animation_diff *pair, double tolerance)
     if (pair->unavailable[0] || pair->unavailable[1]) {
         return "unavailable";
     }
-    return pair->lone_channel_count || pair->gap.distance > tolerance ? "changed" : "same";
+    return pair->different ? "changed" : pair->gap.bound > tolerance ? "undecided" : "same";
 }
 
 static bool is_measured(const sinew_animation_diff *pair) {
     return pair->names[0] && pair->names[1] && !pair->unavailable[0] && !pair->unavailable[1];
 }
 
-/* An animation that plays in neither file is no difference. */
-static bool differs(const sinew_animation_diff *pair, double tolerance) {
-    return strcmp(status_of(pair, tolerance), "same") != 0 && !(pair->unavailable[0] && pair->unavailable[1]);
-}
-
 static void emit_gap(snw_emitter *json, const sinew_gap *gap) {
     snw_emit_double(json, "max_distance", gap->distance);
+    snw_emit_double(json, "distance_bound", gap->bound);
     snw_emit_double(json, "max_angle", gap->angle * CLI_DEGREES_PER_RADIAN);
     snw_emit_index(json, "node", gap->node);
     snw_emit_string(json, "pointer", gap->property);
@@ -63,11 +71,11 @@ static void emit_channels(snw_emitter *json, const sinew_animation_diff *pair, b
     snw_emit_end(json);
 }
 
-static void write_json(const cli_call *call, snw_text *out, const sinew_diff *diff, double tolerance) {
+static void write_json(snw_text *out, const sinew_diff *diff, double tolerance) {
     snw_emitter json = snw_emitter_make(out, 2);
     snw_emit_object(&json, NULL);
     snw_emit_integer(&json, "version", 1);
-    snw_emit_bool(&json, "different", call->found_fault);
+    snw_emit_bool(&json, "different", diff->different);
     snw_emit_double(&json, "tolerance", tolerance);
     emit_gap(&json, &diff->gap);
     snw_emit_string(&json, "name", diff->gap.node_name);
@@ -75,6 +83,18 @@ static void write_json(const cli_call *call, snw_text *out, const sinew_diff *di
     snw_emit_string(&json, "animation_name", diff->gap.animation_name);
     snw_emit_integer(&json, "nodes_removed", diff->lone_node_counts[0]);
     snw_emit_integer(&json, "nodes_added", diff->lone_node_counts[1]);
+    snw_emit_array(&json, "node_changes");
+    for (uint32_t i = 0; i < diff->node_change_count; i++) {
+        const sinew_node_change *change = &diff->node_changes[i];
+        snw_emit_object(&json, NULL);
+        snw_emit_string(&json, "change", node_changes[change->kind].code);
+        snw_emit_index(&json, "node", change->nodes[0]);
+        snw_emit_string(&json, "name", change->names[0]);
+        snw_emit_index(&json, "other_node", change->nodes[1]);
+        snw_emit_string(&json, "other_name", change->names[1]);
+        snw_emit_end(&json);
+    }
+    snw_emit_end(&json);
     snw_emit_array(&json, "animations");
     for (uint32_t i = 0; i < diff->animation_count; i++) {
         const sinew_animation_diff *pair = &diff->animations[i];
@@ -98,9 +118,22 @@ static void write_json(const cli_call *call, snw_text *out, const sinew_diff *di
     snw_emit_end(&json);
 }
 
+/* A channel that came or went with its node is told of once, as that node. */
+static uint32_t count_own_channels(const sinew_animation_diff *pair) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pair->lone_channel_count; i++) {
+        count += !pair->lone_channels[i].with_node;
+    }
+    return count;
+}
+
 static void add_channels(snw_text *out, const sinew_animation_diff *pair) {
-    for (uint32_t i = 0; i < pair->lone_channel_count && i < CHANNELS_SHOWN; i++) {
+    for (uint32_t i = 0, shown = 0; i < pair->lone_channel_count && shown < CHANNELS_SHOWN; i++) {
         const sinew_lone_channel *channel = &pair->lone_channels[i];
+        if (channel->with_node) {
+            continue;
+        }
+        shown++;
         snw_text_printf(out, "  channel %s: ", channel->added ? "added" : "removed");
         if (channel->property) {
             snw_text_terminal(out, channel->property);
@@ -114,38 +147,37 @@ static void add_channels(snw_text *out, const sinew_animation_diff *pair) {
         }
         snw_text_char(out, '\n');
     }
-    if (pair->lone_channel_count > CHANNELS_SHOWN) {
+    if (count_own_channels(pair) > CHANNELS_SHOWN) {
         snw_text_printf(out, "  and %" PRIu32 " more, which --format json lists\n",
-                        pair->lone_channel_count - CHANNELS_SHOWN);
+                        count_own_channels(pair) - CHANNELS_SHOWN);
     }
 }
 
 /* False, and nothing is added, if there is nothing to tell. */
 static bool add_pair(snw_text *out, const sinew_animation_diff *pair, double tolerance) {
-    const char *status = status_of(pair, tolerance);
-    const bool renamed = pair->names[0] && pair->names[1] && strcmp(pair->names[0], pair->names[1]) != 0;
-    const bool retimed = is_measured(pair) && pair->durations[0] != pair->durations[1];
-    if (strcmp(status, "same") == 0 && !renamed && !retimed) {
+    if (is_measured(pair) && pair->gap.bound <= tolerance && !pair->renamed && !pair->retimed &&
+        !count_own_channels(pair)) {
         return false;
     }
     const int side = pair->names[0] ? 0 : 1;
     cli_add_named(out, "Animation", pair->animations[side], pair->names[side]);
-    if (renamed) {
-        cli_add_named(out, ", paired by index with", pair->animations[1], pair->names[1]);
+    if (pair->renamed) {
+        snw_text_add(out, ", renamed to");
+        cli_add_name(out, pair->names[1]);
     }
     if (is_measured(pair)) {
-        snw_text_add(out, ": strays by ");
+        snw_text_add(out, ": distance ");
         cli_add_gap(out, &pair->gap, false);
     } else if (pair->names[0] && pair->names[1]) {
         const char *where = pair->unavailable[0] ? "the first" : "the second";
         snw_text_printf(out, ": not compared, as it cannot be played in %s file",
                         pair->unavailable[0] && pair->unavailable[1] ? "either" : where);
     } else {
-        snw_text_printf(out, ": %s", status);
+        snw_text_printf(out, ": %s", status_of(pair, tolerance));
     }
     snw_text_char(out, '\n');
-    if (retimed) {
-        snw_text_printf(out, "  the last key moved from %s s to %s s\n",
+    if (pair->retimed) {
+        snw_text_printf(out, "  its length changed from %s s to %s s\n",
                         snw_number_float((float)pair->durations[0]).text,
                         snw_number_float((float)pair->durations[1]).text);
     }
@@ -153,20 +185,36 @@ static bool add_pair(snw_text *out, const sinew_animation_diff *pair, double tol
     return true;
 }
 
-static void write_text(const cli_call *call, snw_text *out, const sinew_diff *diff, double tolerance) {
-    const char *verdict =
-        call->found_fault
-            ? "Different: animations or channels came or went; the nodes that both files have are within"
-        : diff->gap.partial ? "At the times that were read, the motions are within"
-                            : "The motions are within";
-    snw_text_printf(out, "%s the tolerance of %s.\nLargest distance: ",
-                    diff->gap.distance > tolerance ? "Different: the motions stray past" : verdict,
+static void add_node_change(snw_text *out, const sinew_node_change *change) {
+    const int side = change->names[0] ? 0 : 1;
+    cli_add_named(out, "Node", change->nodes[side], change->names[side]);
+    snw_text_printf(out, ": %s", node_changes[change->kind].words);
+    if (change->kind == SINEW_NODE_RENAMED) {
+        cli_add_name(out, change->names[1]);
+    }
+    snw_text_char(out, '\n');
+}
+
+static const char *verdict_of(const sinew_diff *diff, double tolerance) {
+    if (diff->gap.distance > tolerance) {
+        return "Different: the distance between the motions is past";
+    }
+    if (diff->gap.bound > tolerance) {
+        return diff->different ? "Different in what is listed below; the motions could not be held to"
+                               : "Undecided: the motions could not be held to";
+    }
+    return diff->different ? "Different in what is listed below; the motions that both files have are within"
+                           : "The motions are within";
+}
+
+static void write_text(snw_text *out, const sinew_diff *diff, double tolerance) {
+    snw_text_printf(out, "%s the tolerance of %s.\nLargest distance: ", verdict_of(diff, tolerance),
                     snw_number_double(tolerance).text);
     cli_add_gap(out, &diff->gap, true);
-    snw_text_printf(out, ".\nLargest turn: %s degrees.\n",
+    snw_text_printf(out, ".\nLargest angle: %s degrees.\n",
                     snw_number_rounded(diff->gap.angle * CLI_DEGREES_PER_RADIAN, 4).text);
-    if (diff->gap.partial) {
-        snw_text_add(out, "Only the likeliest times were read, as so many nodes lie beneath so many keys.\n");
+    for (uint32_t i = 0; i < diff->node_change_count; i++) {
+        add_node_change(out, &diff->node_changes[i]);
     }
     uint32_t quiet = 0;
     for (uint32_t i = 0; i < diff->animation_count; i++) {
@@ -174,13 +222,7 @@ static void write_text(const cli_call *call, snw_text *out, const sinew_diff *di
     }
     if (quiet) {
         snw_text_count(out, quiet, quiet < diff->animation_count ? "other animation" : "animation");
-        snw_text_add(out, ": the same channels, within the tolerance\n");
-    }
-    for (int side = 0; side < 2; side++) {
-        if (diff->lone_node_counts[side]) {
-            snw_text_count(out, diff->lone_node_counts[side], "node");
-            snw_text_printf(out, " only in the %s file: not compared\n", side ? "second" : "first");
-        }
+        snw_text_add(out, ": within the tolerance\n");
     }
 }
 
@@ -195,32 +237,29 @@ static sinew_status run(cli_call *call) {
     sinew_diff *diff = NULL;
     SNW_TRY(cli_positive_number(call, &cli_tolerance_option, &tolerance));
     SNW_TRY(cli_open_output(call, &out));
-    SNW_TRY(sinew_diff_create(&sources[0], &sources[1], &diff, &call->error));
-    call->found_fault = diff->gap.distance > tolerance;
-    for (uint32_t i = 0; i < diff->animation_count; i++) {
-        call->found_fault = call->found_fault || differs(&diff->animations[i], tolerance);
-    }
-    if (diff->gap.partial && !call->found_fault) { /* A script must not take it for a match. */
+    SNW_TRY(sinew_diff_create_with_tolerance(&sources[0], &sources[1], tolerance, &diff, &call->error));
+    call->found_fault = diff->different;
+    if (diff->gap.bound > tolerance && !diff->different) { /* A script must not take it for a match. */
         call->missed_input = true;
         cli_say(paths[0], "error",
-                "no difference was found, but the files are too large to compare at every time", "");
+                "no difference was found, but the search could not rule one out at every time", "");
     }
-    (call->format == FORMAT_JSON ? write_json : write_text)(call, out, diff, tolerance);
+    (call->format == FORMAT_JSON ? write_json : write_text)(out, diff, tolerance);
     sinew_diff_destroy(diff);
     return SINEW_OK;
 }
 
 const cli_verb cli_diff_verb = {
     .name = "diff",
-    .summary = "Tell how far two files' motions stray, where and when",
+    .summary = "Tell how far apart two files' motions are, where and when",
     .operands = "A B",
     .least_operands = 2,
     .most_operands = 2,
     .description =
-        "Finds the farthest that any point of a node strays in the world between the two files, between "
-        "keys too, and lists the animations and channels that came or went. It exits with 1 if any did, or "
-        "if the distance is past the tolerance; and with 2 if it found no difference, but could not read "
-        "every time.",
+        "Finds the farthest apart that the two files put any point in the world, between keys too, and lists "
+        "the "
+        "animations, channels and nodes that changed. It exits with 1 if any did, or if the distance is past "
+        "the tolerance; and with 0 only if the distance is within the tolerance at every time.",
     .example = "sinew diff arm.glb arm-linear.glb --tolerance 0.0005",
     .options = (const cli_option *const[]){&cli_tolerance_option, NULL},
     .formats = (const cli_format[]){{"text", ".txt"}, {"json", ".json"}, {0}},

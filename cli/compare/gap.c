@@ -7,19 +7,25 @@
 
 const cli_option cli_tolerance_option = {.name = "--tolerance",
                                          .value = "METRES",
-                                         .help = "How far a point may stray in the world (default: 0.0001)."};
+                                         .help = "How far a point may move in the world (default: 0.0001)."};
+
+void cli_add_name(snw_text *out, const char *name) {
+    snw_text_add(out, " \"");
+    snw_text_terminal(out, name);
+    snw_text_char(out, '"');
+}
 
 void cli_add_named(snw_text *out, const char *kind, uint32_t index, const char *name) {
     snw_text_printf(out, "%s %" PRIu32, kind, index);
     if (name && *name) {
-        snw_text_add(out, " \"");
-        snw_text_terminal(out, name);
-        snw_text_char(out, '"');
+        cli_add_name(out, name);
     }
 }
 
 void cli_add_gap(snw_text *out, const sinew_gap *gap, bool with_animation) {
-    snw_text_add(out, gap->partial ? "at least " : "");
+    if (gap->partial) {
+        snw_text_printf(out, "at most %s, and at least ", snw_number_rounded(gap->bound, 4).text);
+    }
     snw_text_add(out, snw_number_rounded(gap->distance, 4).text);
     if (gap->distance == 0) {
         return;

@@ -9,6 +9,9 @@
 
 extern const cli_option cli_tolerance_option;
 
+/* A space, and the name in quotes. */
+void cli_add_name(snw_text *out, const char *name);
+
 /* `node 5 "gripper"`, or `node 5` where it has no name. */
 void cli_add_named(snw_text *out, const char *kind, uint32_t index, const char *name);
 

@@ -45,7 +45,7 @@ static void summarise(cli_call *call, snw_text *out, const sinew_bake *bake,
         snw_text_count(out, bake->unbaked_count, "cubic channel");
         snw_text_add(out, " that cannot be played as a curve. `sinew review` tells why.\n");
     }
-    call->found_fault = options->tolerance > 0 && bake->gap.distance > options->tolerance;
+    call->found_fault = options->tolerance > 0 && bake->gap.bound > options->tolerance;
     if (call->found_fault) {
         snw_text_printf(
             out, "The tolerance of %s was not reached: 32-bit keys cannot follow the curve that closely.\n",
@@ -80,8 +80,8 @@ const cli_verb cli_bake_verb = {
     .least_operands = 1,
     .most_operands = 1,
     .description =
-        "Replaces each CUBICSPLINE channel with as few LINEAR keys as it can find that keep every point "
-        "within the tolerance in the world, and prints the error that it measured on the result. All else "
+        "Replaces each CUBICSPLINE channel with LINEAR keys that keep every point "
+        "within the tolerance in the world, and prints the error of the result. All else "
         "stays as it is. -o names the result, a .glb or a .gltf with its buffers and images inside it.",
     .example = "sinew bake arm.glb -o arm-linear.glb --tolerance 0.0005",
     .options = (const cli_option *const[]){&cli_tolerance_option, &fps_option, NULL},

@@ -1,9 +1,8 @@
 /* Compares the motions of two models, and bakes cubic channels to LINEAR keys. Link with sinew-gltf.
  *
- * The distance between two motions is the farthest that a point of a node strays in world space, between keys
- * too. A node's points are its origin and the corners of the box of the vertices that it moves. A gap in
- * morph weights counts as the farthest that it can move a vertex. A property, and the turn of a camera or a
- * light, count by their own values. */
+ * The distance between two motions is the farthest apart that they put any point of a node in world space, at
+ * any time. It is never less than that of a skinned and morphed vertex. A property, and the rotation of a
+ * camera or a light, count by their own values. docs/baking.md has the details. */
 #ifndef SINEW_MOTION_H
 #define SINEW_MOTION_H
 
@@ -21,20 +20,21 @@ typedef struct sinew_source {
     const sinew_load_options *load; /* NULL: the defaults. */
 } sinew_source;
 
-/* How far two motions stray, and where the distance is largest. Indices are those of the first model, and
- * SINEW_NONE where nothing strays. */
+/* How far apart two motions are, and where the distance is largest. Indices are those of the first model, and
+ * SINEW_NONE where the distance is 0. */
 typedef struct sinew_gap {
-    double distance;
-    double angle; /* The largest turn between a node's two orientations in the world, wherever that is. */
+    double distance; /* The largest that was found. */
+    double angle;    /* The largest between a node's two rotations in the world, wherever that is. */
     double seconds;
     uint32_t animation;
     uint32_t node;
     const char *animation_name; /* NULL with no animation. */
     const char *node_name;      /* NULL with no node. */
-    const char *property;       /* The path of the property that strays, or NULL. */
-    /* So many nodes lie beneath so many keys that only the likeliest times were read. The motions stray at
-     * least this far. */
-    bool partial;
+    const char *property;       /* The path of the property that differs, or NULL. */
+    bool partial;               /* The search was cut short, so `bound` may be well above `distance`. */
+    /* The distance is at most this at every time. Unless `partial`, it is within 0.1% of `distance`, or 1e-7.
+     */
+    double bound;
 } sinew_gap;
 
 /* A channel that only one of two paired animations has. */
@@ -45,7 +45,25 @@ typedef struct sinew_lone_channel {
     uint32_t index; /* Of the one weight. */
     const char *node_name;
     const char *property; /* Its path, or NULL. */
+    bool with_node;       /* Its node came or went too. */
 } sinew_lone_channel;
+
+typedef enum sinew_node_change_kind {
+    SINEW_NODE_REMOVED = 0,
+    SINEW_NODE_ADDED = 1,
+    SINEW_NODE_RENAMED = 2,
+    SINEW_NODE_REPARENTED = 3,
+    SINEW_NODE_MESH_REMOVED = 4,
+    SINEW_NODE_MESH_ADDED = 5,
+    SINEW_NODE_SKIN_REMOVED = 6,
+    SINEW_NODE_SKIN_ADDED = 7
+} sinew_node_change_kind;
+
+typedef struct sinew_node_change {
+    sinew_node_change_kind kind;
+    uint32_t nodes[2];    /* In each model, or SINEW_NONE. */
+    const char *names[2]; /* NULL where there is no node. */
+} sinew_node_change;
 
 /* Two paired animations, or one that came or went. */
 typedef struct sinew_animation_diff {
@@ -56,6 +74,10 @@ typedef struct sinew_animation_diff {
     sinew_gap gap;
     const sinew_lone_channel *lone_channels;
     uint32_t lone_channel_count;
+    bool renamed, retimed; /* The names differ; the durations do, by more than 0.1 ms. */
+    /* It came, went, was renamed or retimed, plays in only one model, has lone channels, or is past the
+     * tolerance. */
+    bool different;
 } sinew_animation_diff;
 
 typedef struct sinew_diff {
@@ -63,14 +85,26 @@ typedef struct sinew_diff {
     const sinew_animation_diff *animations; /* The first model's in order, and then those that came. */
     uint32_t animation_count;
     uint32_t lone_node_counts[2]; /* The nodes of each model that have no partner, and so are not measured. */
+    const sinew_node_change *node_changes;
+    uint32_t node_change_count;
+    /* An animation is different, a node changed, or the distance is past the tolerance. If not, and
+     * `gap.bound` is within the tolerance, the two are alike at every time. */
+    bool different;
 } sinew_diff;
 
-/* Animations pair by unique name, and then by index. Nodes pair as sinew_rig_match pairs them. The result
- * takes the first source's allocator.
- * Ownership: keeps neither source; free `*out` with sinew_diff_destroy. Threads: any. Errors: those of
- * loading, with the source named; a difference is none. */
+/* Compares two models at SINEW_DEFAULT_TOLERANCE. Animations pair by unique name, and then by index. Nodes
+ * pair as sinew_rig_match pairs them, and then by their place in the hierarchy. The result takes the first
+ * source's allocator. Ownership: keeps neither source; free `*out` with sinew_diff_destroy. Threads: any.
+ * Errors: those of loading, with the source named; a difference is none. */
 SINEW_API sinew_status sinew_diff_create(const sinew_source *first, const sinew_source *second,
                                          sinew_diff **out, sinew_error *error);
+
+/* The same at another tolerance. The search goes on until the distance is above it, or the bound is not.
+ * Ownership: as sinew_diff_create. Threads: any. Errors: those too; ARGUMENT for a tolerance that is not
+ * above 0. */
+SINEW_API sinew_status sinew_diff_create_with_tolerance(const sinew_source *first, const sinew_source *second,
+                                                        double tolerance, sinew_diff **out,
+                                                        sinew_error *error);
 
 /* Frees a diff and its strings.
  * Ownership: takes `diff`, which may be NULL. Threads: no other may be using it. Errors: none. */
@@ -83,7 +117,8 @@ typedef struct sinew_bake_options {
 } sinew_bake_options;
 
 typedef struct sinew_bake {
-    sinew_gap gap; /* Between the input and the result. It exceeds a tolerance that was out of reach. */
+    sinew_gap
+        gap; /* Between the input and the result. Its bound exceeds a tolerance that was out of reach. */
     uint32_t baked_count;   /* The cubic channels that became LINEAR. */
     uint32_t unbaked_count; /* Those that cannot be played as curves, and stay as they are. */
     uint64_t keys_before;   /* In the baked channels. */

@@ -15,12 +15,12 @@ static const char baked[] = SCRATCH "baked.glb", revised[] = SCRATCH "revised.gl
 static void revise(const char *path, const char *from, const char *to) {
     char *text = read_file(path);
     const char *found = strstr(text, from);
-    assert_non_null(found);
+    CHECK(found);
     char changed[8192];
     const int size =
         snprintf(changed, sizeof changed, "%.*s%s%s", (int)(found - text), text, to, found + strlen(from));
     free(text);
-    assert_in_range(size, 1, sizeof changed - 1);
+    CHECK_RANGE(size, 1, sizeof changed - 1);
     write_file(revised, changed);
 }
 
@@ -30,8 +30,7 @@ static double number_after(const char *lead) {
     return found ? strtod(found + strlen(lead), NULL) : NAN;
 }
 
-static void compressed_keys_bake_to_lines_on_the_curve(void **state) {
-    (void)state;
+static void compressed_keys_bake_to_lines_on_the_curve(void) {
     static const char *const outputs[] = {baked, SCRATCH "baked.gltf"};
     for (size_t i = 0; i < 2; i++) {
         expect_success(SINEW("bake", ease, "-o", outputs[i]));
@@ -41,83 +40,78 @@ static void compressed_keys_bake_to_lines_on_the_curve(void **state) {
         expect_json("/files/0/animations/0/channels/0/interpolation/effective", "\"LINEAR\"");
         expect_success(SINEW("sample", outputs[i], "--times", "0.25", "--format", "json"));
         const char *found = strstr(ran.out, "\"translation\"");
-        assert_true(found && fabs(strtod(found + strcspn(found, "0123456789"), NULL) - 1.5625) <= 1e-4);
+        CHECK(found && fabs(strtod(found + strcspn(found, "0123456789"), NULL) - 1.5625) <= 1e-4);
     }
 }
 
-static void one_line_misses_the_ease_by_its_known_gap(void **state) {
-    (void)state;
+static void one_line_misses_the_ease_by_its_known_gap(void) {
     const double gap = 10 * sqrt(3) / 18;
     expect_success(SINEW("bake", ease, "-o", baked, "--fps", "1"));
     expect_contains(ran.out, "Largest error: 0.9623");
     expect_success(SINEW("diff", ease, baked, "--tolerance", "0.97"));
-    assert_int_equal(SINEW("diff", ease, baked, "--format", "json"), 1);
+    CHECK_EQUAL(SINEW("diff", ease, baked, "--format", "json"), 1);
     expect_json("/version", "1");
     expect_json("/different", "true");
     expect_json("/animation", "0");
     expect_json("/node", "0");
     expect_json("/name", "\"carriage\"");
-    assert_true(fabs(number_after("\"max_distance\":") - gap) < 1e-6);
-    assert_true(fabs(fabs(number_after("\"time\":") - 0.5) - sqrt(3) / 6) < 1e-3);
+    CHECK(fabs(number_after("\"max_distance\":") - gap) < 1e-6);
+    CHECK(fabs(fabs(number_after("\"time\":") - 0.5) - sqrt(3) / 6) < 1e-3);
 }
 
-static void a_tolerance_out_of_reach_is_exit_1(void **state) {
-    (void)state;
-    assert_int_equal(SINEW("bake", ease, "-o", baked, "--tolerance", "1e-9"), 1);
+static void a_tolerance_out_of_reach_is_exit_1(void) {
+    CHECK_EQUAL(SINEW("bake", ease, "-o", baked, "--tolerance", "1e-9"), 1);
     expect_contains(ran.out, "was not reached");
 }
 
-static void a_failed_bake_leaves_the_earlier_output(void **state) {
-    (void)state;
+static void a_failed_bake_leaves_the_earlier_output(void) {
     write_file(baked, "earlier");
     write_file(revised, "{");
     expect_refusal(SINEW("bake", revised, "-o", baked), "revised.gltf");
     expect_refusal(SINEW("bake", ease, "-o", baked, "--fps", "30", "--tolerance", "1"), "--fps");
     expect_refusal(SINEW("bake", ease), ".glb or .gltf");
     char *earlier = read_file(baked);
-    assert_string_equal(earlier, "earlier");
+    CHECK_STRING(earlier, "earlier");
     free(earlier);
 }
 
-static void a_joint_has_the_size_of_its_own_vertices(void **state) {
-    (void)state;
+static void a_joint_has_the_size_of_its_own_vertices(void) {
     revise(skin, "\"output\": 1", "\"output\": 7");
     revise(revised, "\"output\": 1", "\"output\": 7");
-    assert_int_equal(SINEW("diff", skin, revised, "--format", "json"), 1);
+    CHECK_EQUAL(SINEW("diff", skin, revised, "--format", "json"), 1);
     expect_number("/animations/0/max_distance", 1);
     expect_number("/animations/1/max_distance", 5);
     expect_json("/name", "\"far\"");
 }
 
-static void clips_and_channels_that_came_or_went_are_a_difference(void **state) {
-    (void)state;
+static void clips_and_channels_that_came_or_went_are_a_difference(void) {
     revise(skin, "{\"name\": \"Far\"",
            "{\"name\": \"New\", \"samplers\": [{\"input\": 0, \"output\": 7}], \"channels\": "
            "[{\"sampler\": 0, \"target\": {\"node\": 2, \"path\": \"scale\"}}]}, {\"name\": \"Far\"");
-    assert_int_equal(SINEW("diff", skin, revised), 1);
+    CHECK_EQUAL(SINEW("diff", skin, revised), 1);
     expect_contains(ran.out, "Animation 1 \"New\": added");
-    assert_int_equal(SINEW("diff", revised, skin, "--format", "json"), 1);
+    CHECK_EQUAL(SINEW("diff", revised, skin, "--format", "json"), 1);
     expect_number("/max_distance", 0);
     expect_json("/animations/1/status", "\"removed\"");
     expect_json("/animations/2/other_animation", "1");
 
     revise(skin, "\"scale\"", "\"translation\"");
-    assert_int_equal(SINEW("diff", skin, revised, "--tolerance", "100", "--format", "json"), 1);
+    CHECK_EQUAL(SINEW("diff", skin, revised, "--tolerance", "100", "--format", "json"), 1);
     expect_json("/animations/0/channels_removed/0/path", "\"scale\"");
     expect_json("/animations/0/channels_added/0/path", "\"translation\"");
     expect_json("/animations/1/status", "\"same\"");
 }
 
-static void a_name_that_one_file_repeats_pairs_by_index(void **state) {
-    (void)state;
+static void a_name_that_one_file_repeats_pairs_by_index(void) {
     revise(skin, "\"Near\"", "\"Far\"");
-    expect_success(SINEW("diff", skin, revised, "--format", "json"));
+    CHECK_EQUAL(SINEW("diff", skin, revised, "--format", "json"), 1);
+    expect_json("/animations/0/status", "\"changed\"");
+    expect_json("/animations/1/status", "\"same\"");
     expect_json("/animations/0/other_animation", "0");
     expect_json("/animations/1/other_animation", "1");
 }
 
-static void declared_bounds_stand_in_for_vertices_that_are_elsewhere(void **state) {
-    (void)state;
+static void declared_bounds_stand_in_for_vertices_that_are_elsewhere(void) {
 #define BLADE(scale)                                                                                       \
     "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0,\"scale\":[" scale ",1,1]}],"                 \
     "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],\"accessors\":[{\"componentType\":" \
@@ -126,25 +120,24 @@ static void declared_bounds_stand_in_for_vertices_that_are_elsewhere(void **stat
     static const char blade[] = SCRATCH "blade.gltf";
     write_file(blade, BLADE("1"));
     write_file(revised, BLADE("3"));
-    assert_int_equal(SINEW("diff", blade, revised, "--format=json"), 1);
+    CHECK_EQUAL(SINEW("diff", blade, revised, "--format=json"), 1);
     expect_number("/max_distance", 14);
 }
 
-/* A thousand nodes, each of which lies beneath thousands of keys, are past the search's budget. */
-static void a_partial_search_is_never_a_match(void **state) {
-    (void)state;
+/* A thousand nodes in a chain, each of which lies beneath thousands of keys. */
+static void a_deep_rig_gets_a_verdict(void) {
     enum {
         NODES = 1000,
         KEYS = 3501
     };
     FILE *file = fopen(SCRATCH "long.bin", "wb");
-    assert_non_null(file);
+    CHECK(file);
     for (int i = 0; i < 4 * KEYS; i++) {
         fwrite(&(float){(float)(i % KEYS)}, sizeof(float), 1, file);
     }
-    assert_int_equal(fclose(file), 0);
+    CHECK_EQUAL(fclose(file), 0);
     file = fopen(revised, "w");
-    assert_non_null(file);
+    CHECK(file);
     fprintf(file,
             "{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"uri\":\"long.bin\",\"byteLength\":%d}],"
             "\"bufferViews\":[{\"buffer\":0,\"byteLength\":%d}],\"accessors\":["
@@ -157,28 +150,49 @@ static void a_partial_search_is_never_a_match(void **state) {
         fprintf(file, "{\"children\":[%d]},", i);
     }
     fputs("{}]}", file);
-    assert_int_equal(fclose(file), 0);
-    assert_int_equal(SINEW("diff", revised, revised), 0); /* The same keys need no search. */
+    CHECK_EQUAL(fclose(file), 0);
+    CHECK_EQUAL(SINEW("diff", revised, revised), 0); /* The same keys need no search. */
     const char stepped[] = SCRATCH "stepped.gltf";
-    assert_int_equal(
-        run_script("cd '" SCRATCH
-                   "' && sed 's/\"input\"/\"interpolation\":\"STEP\",&/' revised.gltf >stepped.gltf"),
-        0);
-    assert_int_equal(SINEW("diff", revised, stepped, "--tolerance=1e6", "--format=json"), 2);
-    expect_json("/partial", "true");
-    expect_contains(ran.err, "too large to compare");
+    CHECK_EQUAL(run_script("cd '" SCRATCH
+                           "' && sed 's/\"input\"/\"interpolation\":\"STEP\",&/' revised.gltf >stepped.gltf"),
+                0);
+    expect_success(SINEW("diff", revised, stepped, "--tolerance=1e6", "--format=json"));
+    expect_json("/partial", "false");
+    /* The values count up by threes, and drop by 3,498 in each component where they start again. */
+    CHECK_NEAR(number_after("\"max_distance\":"), 3498 * sqrt(3), 1e-6);
+}
+
+static void a_rename_is_one_line(void) {
+    revise(skin, "\"Near\"", "\"Close\"");
+    CHECK_EQUAL(SINEW("diff", skin, revised), 1);
+    expect_contains(ran.out, "Animation 0 \"Near\", renamed to \"Close\"");
+    revise(skin, "\"near\"", "\"close\"");
+    CHECK_EQUAL(SINEW("diff", skin, revised), 1);
+    expect_contains(ran.out, "\"near\": renamed to \"close\"\n2 animations: within the tolerance\n");
+    CHECK_EQUAL(count_of(ran.out, "near"), 1);
+    CHECK_EQUAL(SINEW("diff", skin, revised, "--format=json"), 1);
+    expect_json("/node_changes/0/change", "\"renamed\"");
+    expect_json("/node_changes/0/other_name", "\"close\"");
+}
+
+static void a_pack_without_meshes_has_lost_none(void) {
+    static const char pack[] = SCRATCH "bare.sinew";
+    expect_success(SINEW("pack", skin, "--no-meshes", "-o", pack));
+    expect_success(SINEW("diff", skin, pack));
+    expect_success(SINEW("diff", pack, skin));
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(compressed_keys_bake_to_lines_on_the_curve),
-        cmocka_unit_test(one_line_misses_the_ease_by_its_known_gap),
-        cmocka_unit_test(a_tolerance_out_of_reach_is_exit_1),
-        cmocka_unit_test(a_failed_bake_leaves_the_earlier_output),
-        cmocka_unit_test(a_partial_search_is_never_a_match),
-        cmocka_unit_test(a_joint_has_the_size_of_its_own_vertices),
-        cmocka_unit_test(a_name_that_one_file_repeats_pairs_by_index),
-        cmocka_unit_test(declared_bounds_stand_in_for_vertices_that_are_elsewhere),
-        cmocka_unit_test(clips_and_channels_that_came_or_went_are_a_difference)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(a_rename_is_one_line),
+                               TEST(a_pack_without_meshes_has_lost_none),
+                               TEST(compressed_keys_bake_to_lines_on_the_curve),
+                               TEST(one_line_misses_the_ease_by_its_known_gap),
+                               TEST(a_tolerance_out_of_reach_is_exit_1),
+                               TEST(a_failed_bake_leaves_the_earlier_output),
+                               TEST(a_deep_rig_gets_a_verdict),
+                               TEST(a_joint_has_the_size_of_its_own_vertices),
+                               TEST(a_name_that_one_file_repeats_pairs_by_index),
+                               TEST(declared_bounds_stand_in_for_vertices_that_are_elsewhere),
+                               TEST(clips_and_channels_that_came_or_went_are_a_difference)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -1,6 +1,6 @@
 #include "measure/fixture.h"
 
-#include "io/gltf/write/container.h"
+#include "io/gltf/write/draft.h"
 
 static const char *type_of(const char *path) {
     if (strcmp(path, "weights") == 0) {
@@ -9,7 +9,7 @@ static const char *type_of(const char *path) {
     return strcmp(path, "rotation") == 0 ? "VEC4" : "VEC3";
 }
 
-snw_text make_model(model parts) {
+snw_text make_model(tiny_model parts) {
     static const float mesh[] = {0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0, 0};
     const char *path = parts.path ? parts.path : "translation";
     const char *type = type_of(path);
@@ -33,9 +33,11 @@ snw_text make_model(model parts) {
                     parts.channels ? parts.channels : "", parts.time_count, 4 * parts.time_count, type,
                     parts.value_count / width, data.size - sizeof mesh, data.size - sizeof mesh / 2,
                     data.size, parts.top ? parts.top : "", data.size);
-    snw_write_data_uri(&file, "application/octet-stream",
-                       (snw_bytes){(unsigned char *)data.bytes, data.size});
-    snw_text_add(&file, "}]}");
+    snw_arena arena = snw_arena_make(NULL);
+    snw_branch *buffer = snw_tree_make(&arena);
+    snw_draft_embed(buffer, SNW_BUFFER_TYPE, (snw_bytes){(unsigned char *)data.bytes, data.size});
+    snw_text_printf(&file, "'%s'}]}", snw_tree_find(buffer, "uri")->text);
+    snw_arena_free(&arena);
     for (char *quote = file.bytes; (quote = strchr(quote, '\''));) {
         *quote = '"';
     }
@@ -45,4 +47,13 @@ snw_text make_model(model parts) {
 
 sinew_source source_of(const snw_text *file) {
     return (sinew_source){.data = file->bytes, .size = file->size};
+}
+
+static bool keep(void *file, const char *bytes, size_t size) {
+    snw_text_bytes(file, bytes, size);
+    return true;
+}
+
+sinew_writer writer_into(snw_text *file) {
+    return (sinew_writer){keep, file};
 }

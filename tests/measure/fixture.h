@@ -2,16 +2,15 @@
 #ifndef TESTS_MEASURE_FIXTURE_H
 #define TESTS_MEASURE_FIXTURE_H
 
+#include "harness/check.h"
 #include "io/text/text.h"
 #include "sinew/motion.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "harness/old_names.h"
-
 /* The keys drive node 0. Mesh 0 spans (0, 0, 0) to (2, 0, 0), and its morph target moves a vertex by 3. */
-typedef struct model {
+typedef struct tiny_model {
     const char *nodes;    /* NULL: one node with the mesh. */
     const char *path;     /* NULL: translation. */
     const char *mode;     /* NULL: LINEAR. */
@@ -19,14 +18,14 @@ typedef struct model {
     const char *top;      /* More members, each after a comma. */
     const float *times, *values;
     size_t time_count, value_count;
-} model;
+} tiny_model;
 
 #define COUNTED(...) (sizeof((float[]){__VA_ARGS__}) / sizeof(float))
 #define TIMES(...) .times = (const float[]){__VA_ARGS__}, .time_count = COUNTED(__VA_ARGS__)
 #define VALUES(...) .values = (const float[]){__VA_ARGS__}, .value_count = COUNTED(__VA_ARGS__)
-#define assert_near(found, wanted, margin) assert_true(fabs((found) - (wanted)) <= (margin))
 
-snw_text make_model(model parts);
+snw_text make_model(tiny_model parts);
 sinew_source source_of(const snw_text *file);
+sinew_writer writer_into(snw_text *file);
 
 #endif

@@ -1,4 +1,4 @@
-/* Fails each allocation in turn, from a review to a diff. cmocka reports what is not released. */
+/* Fails each allocation in turn, from a review to a diff. The harness reports what is not released. */
 #include "measure/fixture.h"
 #include "sinew/review.h"
 
@@ -33,12 +33,12 @@ static void fail_each(sinew_status (*work)(const trial *), const char *path) {
     run.allocator = (sinew_allocator){allocate, release, &run};
     run.load.allocator = &run.allocator;
     run.source.load = &run.load;
-    assert_int_equal(work(&run), SINEW_OK);
+    CHECK_EQUAL(work(&run), SINEW_OK);
     const size_t needed = run.calls;
-    assert_true(needed > 0);
+    CHECK(needed > 0);
     for (run.fail_at = 1; run.fail_at <= needed; run.fail_at++) {
         run.calls = 0;
-        assert_int_equal(work(&run), SINEW_ERROR_OUT_OF_MEMORY);
+        CHECK_EQUAL(work(&run), SINEW_ERROR_OUT_OF_MEMORY);
     }
 }
 
@@ -98,16 +98,14 @@ static sinew_status compare(const trial *run) {
     return status;
 }
 
-static void in_a_review_and_its_reports(void **state) {
-    (void)state;
+static void in_a_review_and_its_reports(void) {
     fail_each(review_and_report, MODELS "arm-faulty.glb");
     fail_each(review_and_report, DATA "two-joints.gltf");
     fail_each(review_and_report, DATA "slide-graph.json"); /* It is no model. */
     fail_each(extend_a_profile, NULL);
 }
 
-static void in_a_bake_and_a_diff(void **state) {
-    (void)state;
+static void in_a_bake_and_a_diff(void) {
     static const char *const paths[] = {DATA "ease-meshopt.gltf", DATA "two-joints.gltf",
                                         DATA "pointers.gltf"};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
@@ -117,27 +115,24 @@ static void in_a_bake_and_a_diff(void **state) {
     }
 }
 
-static void a_failing_writer_is_an_error(void **state) {
-    (void)state;
+static void a_failing_writer_is_an_error(void) {
     const sinew_writer full = {refuse, NULL};
     sinew_source source = {.path = DATA "ease-meshopt.gltf"};
     sinew_review *review = NULL;
     sinew_bake *bake = NULL;
-    assert_int_equal(sinew_review_load_file(source.path, NULL, &review, NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_review_load_file(source.path, NULL, &review, NULL), SINEW_OK);
     const sinew_review *reviews[] = {review};
     for (sinew_report_format format = 0; format <= SINEW_REPORT_HTML; format++) {
-        assert_int_equal(
-            sinew_report_write(reviews, 1, &(sinew_report_options){.format = format}, full, NULL),
-            SINEW_ERROR_IO);
+        CHECK_EQUAL(sinew_report_write(reviews, 1, &(sinew_report_options){.format = format}, full, NULL),
+                    SINEW_ERROR_IO);
     }
     sinew_review_destroy(review);
-    assert_int_equal(sinew_bake_create(&source, NULL, full, &bake, NULL), SINEW_ERROR_IO);
-    assert_null(bake);
+    CHECK_EQUAL(sinew_bake_create(&source, NULL, full, &bake, NULL), SINEW_ERROR_IO);
+    CHECK(!bake);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_review_and_its_reports),
-                                       cmocka_unit_test(a_failing_writer_is_an_error),
-                                       cmocka_unit_test(in_a_bake_and_a_diff)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(in_a_review_and_its_reports), TEST(a_failing_writer_is_an_error),
+                               TEST(in_a_bake_and_a_diff)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -17,7 +17,7 @@ static void break_line(snw_emitter *json, unsigned depth) {
     snw_text_repeat(json->text, ' ', 2 * (size_t)depth);
 }
 
-static void emit(snw_emitter *json, const char *key, const char *token) {
+void snw_emit_token(snw_emitter *json, const char *key, const char *token) {
     const bool spaced = json->indented_levels != SNW_EMIT_COMPACT;
     const bool own_line = json->depth > 0 && json->depth <= json->indented_levels;
     if (json->follows_value) {
@@ -36,7 +36,7 @@ static void emit(snw_emitter *json, const char *key, const char *token) {
 
 static void open_container(snw_emitter *json, const char *key, const char *opener, char closer) {
     assert(json->depth < SNW_EMIT_MAX_DEPTH);
-    emit(json, key, opener);
+    snw_emit_token(json, key, opener);
     json->closers[json->depth++] = closer;
     json->follows_value = false;
 }
@@ -62,15 +62,15 @@ void snw_emit_end(snw_emitter *json) {
 }
 
 void snw_emit_null(snw_emitter *json, const char *key) {
-    emit(json, key, "null");
+    snw_emit_token(json, key, "null");
 }
 
 void snw_emit_bool(snw_emitter *json, const char *key, bool value) {
-    emit(json, key, value ? "true" : "false");
+    snw_emit_token(json, key, value ? "true" : "false");
 }
 
 void snw_emit_integer(snw_emitter *json, const char *key, int64_t value) {
-    emit(json, key, "");
+    snw_emit_token(json, key, "");
     snw_text_printf(json->text, "%" PRId64, value);
 }
 
@@ -85,7 +85,7 @@ void snw_emit_bits(snw_emitter *json, const char *key, uint64_t value) {
 }
 
 void snw_emit_string(snw_emitter *json, const char *key, const char *value) {
-    emit(json, key, value ? "" : "null");
+    snw_emit_token(json, key, value ? "" : "null");
     if (value) {
         snw_text_json(json->text, value);
     }
@@ -101,12 +101,12 @@ void snw_emit_index(snw_emitter *json, const char *key, uint32_t value) {
 
 void snw_emit_float(snw_emitter *json, const char *key, float value) {
     const snw_number number = snw_number_float(value);
-    emit(json, key, isfinite(value) ? number.text : "null");
+    snw_emit_token(json, key, isfinite(value) ? number.text : "null");
 }
 
 void snw_emit_double(snw_emitter *json, const char *key, double value) {
     const snw_number number = snw_number_double(value);
-    emit(json, key, isfinite(value) ? number.text : "null");
+    snw_emit_token(json, key, isfinite(value) ? number.text : "null");
 }
 
 /* Opens an array, and returns an emitter's setting to put back once its items and its end are written. */

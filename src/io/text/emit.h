@@ -33,6 +33,9 @@ void snw_emit_null(snw_emitter *json, const char *key);
 void snw_emit_bool(snw_emitter *json, const char *key, bool value);
 void snw_emit_integer(snw_emitter *json, const char *key, int64_t value);
 
+/* A number, true, false or null that is spelt already. */
+void snw_emit_token(snw_emitter *json, const char *key, const char *token);
+
 /* A host's 64 bits: a number, or its digits as a string where a reader's double would round it. */
 void snw_emit_bits(snw_emitter *json, const char *key, uint64_t value);
 

@@ -1,194 +1,112 @@
 /* Each line is made as long as the tolerance allows, across the curve's own keys too. */
 #include "offline/fit/fit.h"
 
-#include "runtime/math/affine.h"
+#include "runtime/base/values.h"
 #include "runtime/math/quaternion.h"
+#include "runtime/math/track.h"
 
-#include <float.h>
-#include <string.h>
-
-enum {
-    SAMPLES = 10 /* In each piece of the curve under a line. */
-};
-
-/* A third of a turn. Near a half turn, players disagree on the way round. */
-#define LONGEST_TURN 2.0943951
+/* 120 degrees. Near 180, players disagree on the way round. */
+#define LARGEST_ANGLE 2.0943951
 
 typedef struct fitter {
-    const sinew_clip *clip;
-    uint32_t index;
     const sinew_track *curve;
     const snw_fit_goal *goal;
-    snw_arena *arena;
-    double *from, *to, *exact, *line; /* A value each. */
+    double *sample;
+    /* The keys so far, and after them the one that is being tried. */
     float *times, *values;
     size_t count, time_capacity, value_capacity;
-    uint32_t piece; /* The curve's last key that is not after the newest of ours. */
-    uint32_t last;  /* The curve's last key before a jump or its end. */
+    uint32_t last; /* The curve's last key before a jump or its end. */
+    double step;   /* The length to try first. */
 } fitter;
 
-static double difference(const fitter *fit, const double *a, const double *b) {
-    const snw_norm norm = fit->goal->norm;
-    if (norm == SNW_NORM_ANGLE) {
-        return snw_quat_angle_between(a, b);
-    }
-    double total = 0;
-    for (size_t c = 0; c < fit->curve->width; c++) {
-        const double gap = fabs(a[c] - b[c]);
-        if (norm == SNW_NORM_LARGEST) {
-            total = fmax(total, gap);
-        } else {
-            total += gap * (norm == SNW_NORM_LENGTH ? gap : fit->goal->weights[c]);
-        }
-    }
-    return norm == SNW_NORM_LENGTH ? sqrt(total) : total;
-}
-
-static void read_key(const fitter *fit, uint32_t key, double *value) {
-    const size_t width = fit->curve->width;
-    for (size_t c = 0; c < width; c++) {
-        value[c] = fit->curve->values[(3 * (size_t)key + 1) * width + c];
-    }
-}
-
-static void normalise(const fitter *fit, double *value) {
-    if (fit->goal->norm == SNW_NORM_ANGLE) {
-        snw_quat_normalise(value);
-    }
-}
-
-/* Sets `to` to the key that would be stored at a time, on the same side as `from` if it is a rotation. */
+/* Stores the curve's value at a time after the keys so far. A rotation gets the sign of the key before it. */
 static void propose(const fitter *fit, float time) {
-    if (time == fit->curve->times[fit->last]) {
-        read_key(fit, fit->last, fit->to);
-    } else {
-        sinew_clip_sample_track(fit->clip, fit->index, time, fit->to, NULL);
-    }
-    normalise(fit, fit->to);
-    double dot = 0;
-    for (size_t c = 0; fit->goal->norm == SNW_NORM_ANGLE && c < 4; c++) {
-        dot += fit->from[c] * fit->to[c];
-    }
-    for (size_t c = 0; c < fit->curve->width; c++) {
-        fit->to[c] = (float)fmax(-FLT_MAX, fmin(FLT_MAX, dot < 0 ? -fit->to[c] : fit->to[c]));
-    }
-}
-
-static bool add_key(fitter *fit, float time) {
     const size_t width = fit->curve->width;
-    fit->times = snw_arena_grow(fit->arena, fit->times, fit->count, &fit->time_capacity, sizeof(float));
-    fit->values =
-        snw_arena_grow(fit->arena, fit->values, fit->count, &fit->value_capacity, width * sizeof(float));
-    if (!fit->times || !fit->values) {
-        return false;
+    const bool is_rotation = fit->goal->kind == SNW_KIND_ROTATION;
+    sinew_track before_jump = *fit->curve;
+    before_jump.key_count = fit->last + 1;
+    snw_track_sample(&before_jump, is_rotation ? SINEW_VALUE_ROTATION : SINEW_VALUE_FLOAT, time, 0, width,
+                     fit->sample);
+    float *key = fit->values + fit->count * width;
+    double dot = 0;
+    for (size_t c = 0; is_rotation && fit->count && c < 4; c++) {
+        dot += (key - 4)[c] * fit->sample[c];
     }
-    propose(fit, time);
     for (size_t c = 0; c < width; c++) {
-        fit->from[c] = fit->to[c];
-        fit->values[fit->count * width + c] = (float)fit->to[c];
+        key[c] = (float)snw_within_floats(dot < 0 ? -fit->sample[c] : fit->sample[c]);
     }
-    normalise(fit, fit->from);
-    fit->times[fit->count++] = time;
-    while (fit->piece < fit->last && fit->curve->times[fit->piece + 1] <= time) {
-        fit->piece++;
-    }
-    return true;
+    fit->times[fit->count] = time;
 }
 
-static double error_at(const fitter *fit, float end, double time) {
-    const double start = fit->times[fit->count - 1];
-    const double u = (time - start) / (end - start);
-    /* A time that rounds to the end would read past a jump there. */
-    if ((float)time >= end) {
-        return 0;
-    }
-    sinew_clip_sample_track(fit->clip, fit->index, time, fit->exact, NULL);
-    if (fit->goal->norm == SNW_NORM_ANGLE) {
-        snw_quat_slerp(fit->from, fit->to, 1, u, fit->line);
-    } else {
-        for (size_t c = 0; c < fit->curve->width; c++) {
-            fit->line[c] = fit->from[c] + u * (fit->to[c] - fit->from[c]);
-        }
-    }
-    return difference(fit, fit->exact, fit->line);
-}
-
-/* The least tolerance that rounding the line's ends to floats leaves room for. */
-static double finest(const fitter *fit) {
-    if (fit->goal->norm == SNW_NORM_ANGLE) {
-        return 2 * FLT_EPSILON;
-    }
-    for (size_t c = 0; c < fit->curve->width; c++) {
-        fit->line[c] = fmax(fabs(fit->from[c]), fabs(fit->to[c]));
-        fit->exact[c] = 0;
-    }
-    return FLT_EPSILON * difference(fit, fit->line, fit->exact);
-}
-
-static bool piece_fits(const fitter *fit, float end, double low, double high, double tolerance) {
-    const double step = (high - low) / SAMPLES;
-    double errors[SAMPLES + 1];
-    for (int i = 0; i <= SAMPLES; i++) {
-        errors[i] = error_at(fit, end, low + i * step);
-        if (errors[i] > tolerance) {
-            return false;
-        }
-    }
-    for (int i = 1; i < SAMPLES; i++) {
-        const double bend = 2 * errors[i] - errors[i - 1] - errors[i + 1];
-        if (errors[i] >= errors[i - 1] && errors[i] >= errors[i + 1] && bend > 0) {
-            const double peak = i + (errors[i + 1] - errors[i - 1]) / (2 * bend);
-            if (error_at(fit, end, low + peak * step) > tolerance) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-/* Whether a line from the newest key to `end` stays near enough. */
-static bool line_fits(const fitter *fit, float end) {
-    const float *times = fit->curve->times;
+/* Bounds the error of a line from the newest key to `end`, and gives the tolerance that floats leave room
+ * for. */
+static double line_error(const fitter *fit, float end, double *tolerance) {
+    const snw_fit_goal *goal = fit->goal;
+    sinew_track line = *fit->curve;
+    line.interpolation = SINEW_INTERPOLATION_LINEAR;
+    line.key_count = 2;
+    line.times = fit->times + fit->count - 1;
+    line.values = fit->values + (fit->count - 1) * line.width;
     propose(fit, end);
-    normalise(fit, fit->to);
-    if (fit->goal->norm == SNW_NORM_ANGLE && snw_quat_angle_between(fit->from, fit->to) > LONGEST_TURN) {
-        return false;
+    double error = 0;
+    double size = 0;
+    for (uint32_t c = 0; c < (goal->kind == SNW_KIND_NUMBER ? line.width : 1); c++) {
+        snw_span span = {.start = line.times[0], .end = end};
+        snw_sweep sweep;
+        snw_sweep_values(&(snw_animated){&line, c, goal->kind, {0}},
+                         &(snw_animated){fit->curve, c, goal->kind, {0}}, &span, &sweep);
+        const double apart = sweep.bounds[SNW_DIFFERENCE].size;
+        error = goal->weights ? error + goal->weights[c] * apart : snw_greater(error, apart);
+        size = goal->weights ? size + goal->weights[c] * sweep.bounds[0].size
+                             : snw_greater(size, sweep.bounds[0].size);
     }
-    const double tolerance = fmax(fit->goal->tolerance, finest(fit));
-    for (uint32_t key = fit->piece; key < fit->last && times[key] < end; key++) {
-        if (!piece_fits(fit, end, fmaxf(times[key], fit->times[fit->count - 1]), fminf(times[key + 1], end),
-                        tolerance)) {
-            return false;
-        }
+    *tolerance = snw_greater(goal->tolerance, 2 * FLT_EPSILON * size);
+    if (goal->kind != SNW_KIND_ROTATION) {
+        return error;
     }
-    return true;
+    return snw_quat_dot(line.values, line.values + 4) < cos(LARGEST_ANGLE / 2) ? INFINITY
+                                                                               : 4 * asin(error / 2);
 }
 
-/* Doubles the line until it fails, and then halves the doubt. */
-static float farthest_end(const fitter *fit) {
+/* A line's error grows with the square of its length, so the first guess seldom misses. Sets `error`. */
+static float farthest_end(fitter *fit, double *error) {
     const float *times = fit->curve->times;
-    const float start = fit->times[fit->count - 1];
+    const double start = fit->times[fit->count - 1];
     const float limit = times[fit->last];
-    float good = nextafterf(start, limit);
-    float bad = times[fit->piece + 1];
-    if (fit->count > 1 && fit->times[fit->count - 2] < start) {
-        bad = (float)fmin(bad, fmax(good, start + 1.25 * ((double)start - fit->times[fit->count - 2])));
+    const float nearest = nextafterf((float)start, limit);
+    float good = (float)start;
+    float bad = INFINITY;
+    double tolerance = 0;
+    double guess = start + fit->step;
+    for (int trial = 0;; trial++) {
+        float end = (float)snw_lesser(limit, snw_greater(guess, nearest));
+        if (bad < INFINITY && (end <= good || end >= bad || trial > 4)) {
+            end = fmaxf(nearest, (float)(((double)good + bad) / 2));
+        }
+        const double found = line_error(fit, end, &tolerance);
+        const double ratio = found > 0 ? found / tolerance : 0;
+        fit->step = (end - start) * snw_greater(0.125, snw_lesser(4, sqrt(0.97 / ratio)));
+        guess = snw_greater(start + fit->step, ratio <= 1 && trial > 4 ? 2.0 * end - start : start);
+        if (ratio <= 1 || end == nearest) {
+            good = end;
+            *error = found;
+        } else {
+            bad = end;
+        }
+        if (good == limit || (good == end && ratio > 0.93) || (double)bad - good < (good - start) / 64 ||
+            (good > start && nextafterf(good, bad) == bad)) {
+            break;
+        }
     }
-    while (good < limit && line_fits(fit, bad)) {
-        good = bad;
-        bad = (float)fmin(limit, fmax(nextafterf(bad, limit), 2.0 * bad - start));
+    /* A line that barely passes one of the curve's keys may have run round a corner, which is the better end.
+     */
+    const float corner = times[snw_key_at(times, 0, fit->last, good)];
+    if (corner < good && corner > start && (double)good - corner < (good - start) / 32) {
+        const double found = line_error(fit, corner, &tolerance);
+        *error = found <= tolerance ? found : *error;
+        good = found <= tolerance ? corner : good;
     }
-    while ((double)bad - good > ((double)good - start) / 512 && nextafterf(good, bad) < bad) {
-        const float middle = (float)(((double)good + bad) / 2);
-        *(line_fits(fit, middle) ? &good : &bad) = middle;
-    }
-    /* A line that barely passes one of the curve's keys has run round a corner, which is the better end. */
-    uint32_t key = fit->piece;
-    while (key < fit->last && times[key + 1] <= good) {
-        key++;
-    }
-    const bool barely = times[key] > start && (double)good - times[key] < ((double)good - start) / 64;
-    return barely && line_fits(fit, times[key]) ? times[key] : good;
+    return good;
 }
 
 /* The next multiple of the frame time, unless the end is as good as there. */
@@ -201,35 +119,33 @@ static float next_frame(const fitter *fit) {
     return (limit - time) * fps < 0.001 ? limit : fmaxf((float)time, nextafterf(start, limit));
 }
 
-bool snw_fit(const sinew_clip *clip, uint32_t track, const snw_fit_goal *goal, snw_arena *arena,
-             sinew_track *out) {
-    const sinew_track *curve = sinew_clip_track(clip, track);
-    const size_t width = curve->width;
-    double *room = SNW_NEW(arena, double, 4 * width);
-    if (!room) {
-        return false;
-    }
-    fitter fit = {.clip = clip,
-                  .index = track,
-                  .curve = curve,
-                  .goal = goal,
-                  .arena = arena,
-                  .from = room,
-                  .to = room + width,
-                  .exact = room + 2 * width,
-                  .line = room + 3 * width};
+static bool make_room(fitter *fit, snw_arena *arena) {
+    fit->times = snw_arena_grow(arena, fit->times, fit->count, &fit->time_capacity, sizeof(float));
+    fit->values = snw_arena_grow(arena, fit->values, fit->count, &fit->value_capacity,
+                                 fit->curve->width * sizeof(float));
+    return arena->status == SINEW_OK && fit->times && fit->values;
+}
+
+double snw_fit(const sinew_track *curve, const snw_fit_goal *goal, snw_arena *arena, sinew_track *out) {
+    fitter fit = {.curve = curve, .goal = goal, .sample = SNW_NEW(arena, double, curve->width)};
+    double worst = goal->fps > 0 ? INFINITY : 0;
     /* Keys at one time make a jump, so each run of rising times is a curve of its own. */
-    for (uint32_t first = 0; first < curve->key_count; first = fit.last + 1) {
-        fit.piece = fit.last = first;
-        bool added = add_key(&fit, curve->times[first]);
+    for (uint32_t first = 0; first < curve->key_count && make_room(&fit, arena); first = fit.last + 1) {
+        fit.last = first;
+        propose(&fit, curve->times[first]);
+        fit.count++;
         while (fit.last + 1 < curve->key_count && curve->times[fit.last + 1] > curve->times[fit.last]) {
             fit.last++;
         }
-        while (added && fit.piece < fit.last) {
-            added = add_key(&fit, goal->fps > 0 ? next_frame(&fit) : farthest_end(&fit));
-        }
-        if (!added) {
-            return false;
+        fit.step = (double)curve->times[first + (fit.last > first)] - curve->times[first];
+        while (fit.times[fit.count - 1] < curve->times[fit.last]) {
+            if (!make_room(&fit, arena)) {
+                return INFINITY;
+            }
+            double error = 0;
+            propose(&fit, goal->fps > 0 ? next_frame(&fit) : farthest_end(&fit, &error));
+            fit.count++;
+            worst = snw_greater(worst, error);
         }
     }
     *out = *curve;
@@ -237,5 +153,5 @@ bool snw_fit(const sinew_clip *clip, uint32_t track, const snw_fit_goal *goal, s
     out->key_count = (uint32_t)fit.count;
     out->times = fit.times;
     out->values = fit.values;
-    return true;
+    return worst;
 }

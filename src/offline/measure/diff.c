@@ -1,124 +1,127 @@
-/* Pairs the animations, nodes and channels of two assets, and measures each pair of animations. */
-#include "offline/measure/compare.h"
-#include "offline/measure/source.h"
-#include "sinew/target.h"
+/* Lists what came, went or was renamed between two models, and measures each pair of animations. */
+#include "offline/measure/diff.h"
 
-typedef struct owned_diff {
-    snw_arena arena;
-    sinew_diff diff;
-} owned_diff;
+#include "offline/measure/pairing.h"
+#include "runtime/base/error.h"
+#include "runtime/base/map.h"
+
+/* Two lengths that differ by less than this, in seconds, are the rounding of one. */
+#define SAME_DURATION 1e-4
 
 typedef struct differ {
-    const sinew_asset *assets[2];
-    snw_body bodies[2];
+    const snw_model *const *models;
+    uint32_t *partners[2];
+    snw_comparison *comparison;
+    snw_measure_options options;
     snw_arena *result;
     snw_arena scratch;
-    uint32_t *partners; /* For each part of the first body. */
-    snw_comparer comparer;
+    sinew_diff *diff;
+    sinew_node_change *changes;
+    size_t change_capacity;
     sinew_error *error;
 } differ;
 
-static sinew_status pair_parts(differ *d, sinew_diff *diff) {
-    const snw_body *bodies = d->bodies;
-    d->partners = SNW_NEW(&d->scratch, uint32_t, bodies[0].part_count);
-    if (!d->partners) {
-        return snw_arena_failure(&d->scratch, d->error);
-    }
-    SNW_TRY(sinew_rig_match(bodies[0].rig, bodies[1].rig, NULL, d->partners,
-                            d->partners + bodies[0].node_count, d->error));
-    uint32_t paired = 0;
-    for (uint32_t i = 0; i < bodies[0].part_count; i++) {
-        if (d->partners[i] != SINEW_NONE && i < bodies[0].node_count) {
-            paired++;
-        } else if (d->partners[i] != SINEW_NONE) {
-            d->partners[i] += bodies[1].node_count;
-        }
-    }
-    for (int side = 0; side < 2; side++) {
-        diff->lone_node_counts[side] =
-            bodies[side].node_count > paired ? bodies[side].node_count - paired : 0;
-    }
-    return snw_comparer_init(&d->comparer, d->bodies, d->partners, &d->scratch, d->error);
+static const char *node_name(const differ *d, int side, uint32_t node) {
+    return node == SINEW_NONE ? NULL
+                              : snw_arena_string(d->result, sinew_rig_node(d->models[side]->rig, node)->name);
 }
 
-/* Fills in `animations`. `pairs` has room for those of both assets. */
-static uint32_t pair_animations(differ *d, sinew_animation_diff *pairs) {
-    const uint32_t counts[2] = {sinew_asset_animation_count(d->assets[0]),
-                                sinew_asset_animation_count(d->assets[1])};
-    snw_map names[2] = {{0}, {0}};
-    bool *repeated[2] = {SNW_NEW(&d->scratch, bool, counts[0]), SNW_NEW(&d->scratch, bool, counts[1])};
-    bool *taken = SNW_NEW(&d->scratch, bool, counts[1]);
+static void add_change(differ *d, sinew_node_change_kind kind, uint32_t first, uint32_t second) {
+    sinew_node_change *changes = snw_arena_grow(d->result, d->changes, d->diff->node_change_count,
+                                                &d->change_capacity, sizeof *changes);
+    if (changes) {
+        d->diff->node_changes = d->changes = changes;
+        changes[d->diff->node_change_count++] =
+            (sinew_node_change){kind, {first, second}, {node_name(d, 0, first), node_name(d, 1, second)}};
+    }
+}
+
+/* A parent that came or went is a change already. */
+static bool has_other_parent(const differ *d, const uint32_t nodes[2]) {
+    const uint32_t parents[2] = {d->models[0]->parents[nodes[0]], d->models[1]->parents[nodes[1]]};
     for (int side = 0; side < 2; side++) {
-        for (uint32_t i = 0; taken && i < counts[side]; i++) {
-            const char *name = sinew_asset_animation(d->assets[side], i)->name;
-            const uint32_t first = snw_map_add(&names[side], &d->scratch, name, strlen(name), i);
-            if (first != SINEW_NONE && (first != i || !*name)) {
-                repeated[side][first] = repeated[side][i] = true;
+        if (parents[side] != SINEW_NONE && d->partners[side][parents[side]] == SINEW_NONE) {
+            return false;
+        }
+    }
+    return (parents[0] == SINEW_NONE ? SINEW_NONE : d->partners[0][parents[0]]) != parents[1];
+}
+
+/* Attachments number their meshes even in a pack that left those out, so such a pack has lost none. */
+static void compare_nodes(differ *d, const uint32_t nodes[2]) {
+    const sinew_attachment *shown[2];
+    const char *names[2];
+    for (int side = 0; side < 2; side++) {
+        shown[side] = sinew_asset_attachment(d->models[side]->asset, nodes[side]);
+        names[side] = sinew_rig_node(d->models[side]->rig, nodes[side])->name;
+    }
+    if (strcmp(names[0], names[1]) != 0) {
+        add_change(d, SINEW_NODE_RENAMED, nodes[0], nodes[1]);
+    }
+    if (has_other_parent(d, nodes)) {
+        add_change(d, SINEW_NODE_REPARENTED, nodes[0], nodes[1]);
+    }
+    if ((shown[0]->mesh == SINEW_NONE) != (shown[1]->mesh == SINEW_NONE)) {
+        add_change(d, shown[0]->mesh == SINEW_NONE ? SINEW_NODE_MESH_ADDED : SINEW_NODE_MESH_REMOVED,
+                   nodes[0], nodes[1]);
+    } else if ((shown[0]->skin == SINEW_NONE) != (shown[1]->skin == SINEW_NONE)) {
+        add_change(d, shown[0]->skin == SINEW_NONE ? SINEW_NODE_SKIN_ADDED : SINEW_NODE_SKIN_REMOVED,
+                   nodes[0], nodes[1]);
+    }
+}
+
+static void find_node_changes(differ *d) {
+    for (int side = 0; side < 2; side++) {
+        for (uint32_t node = 0; node < d->models[side]->node_count; node++) {
+            if (d->partners[side][node] == SINEW_NONE) {
+                d->diff->lone_node_counts[side]++;
+                add_change(d, side ? SINEW_NODE_ADDED : SINEW_NODE_REMOVED, side ? SINEW_NONE : node,
+                           side ? node : SINEW_NONE);
+            } else if (side == 0) {
+                compare_nodes(d, (const uint32_t[]){node, d->partners[0][node]});
             }
         }
     }
-    if (!taken || d->scratch.status != SINEW_OK) {
-        return 0;
-    }
-    for (uint32_t i = 0; i < counts[0]; i++) {
-        const char *name = sinew_asset_animation(d->assets[0], i)->name;
-        const uint32_t other = repeated[0][i] ? SINEW_NONE : snw_map_find(&names[1], name, strlen(name));
-        pairs[i] = (sinew_animation_diff){.animations = {i, SINEW_NONE}};
-        if (other != SINEW_NONE && !repeated[1][other]) {
-            pairs[i].animations[1] = other;
-            taken[other] = true;
-        }
-    }
-    uint32_t count = counts[0];
-    for (uint32_t i = 0; i < counts[1]; i++) {
-        if (!taken[i] && i < counts[0] && pairs[i].animations[1] == SINEW_NONE) {
-            pairs[i].animations[1] = i;
-        } else if (!taken[i]) {
-            pairs[count++] = (sinew_animation_diff){.animations = {SINEW_NONE, i}};
-        }
-    }
-    return count;
 }
 
 static sinew_lone_channel describe_channel(const differ *d, int side, const sinew_track *track) {
-    const sinew_rig *rig = d->bodies[side].rig;
     sinew_lone_channel channel = {.added = side == 1, .path = track->path, .node = track->node};
     if (track->path == SINEW_PATH_PROPERTY) {
-        channel.node = sinew_rig_property(rig, track->index)->node;
-        channel.property = snw_arena_string(d->result, sinew_rig_property(rig, track->index)->path);
+        const sinew_property *property = sinew_rig_property(d->models[side]->rig, track->index);
+        channel.node = property->node;
+        channel.property = snw_arena_string(d->result, property->path);
     } else if (track->path == SINEW_PATH_ONE_WEIGHT) {
         channel.index = track->index;
     }
-    if (channel.node != SINEW_NONE) {
-        channel.node_name = snw_arena_string(d->result, sinew_rig_node(rig, channel.node)->name);
-    }
+    channel.node_name = node_name(d, side, channel.node);
+    channel.with_node = channel.node != SINEW_NONE && d->partners[side][channel.node] == SINEW_NONE;
     return channel;
 }
 
-static void find_lone_channels(differ *d, const sinew_clip *const clips[2], sinew_animation_diff *pair) {
-    typedef struct target { /* In the second body. */
-        uint32_t part, path, weight;
-    } target;
+static void find_lone_channels(differ *d, const sinew_clip_desc clips[2], sinew_animation_diff *pair) {
+    typedef struct channel_key {
+        uint32_t second_target, path, weight;
+    } channel_key;
     snw_map driven[2] = {{0}, {0}};
-    target *targets[2];
+    channel_key *keys[2];
     for (int side = 0; side < 2; side++) {
-        targets[side] = SNW_NEW(&d->scratch, target, sinew_clip_track_count(clips[side]));
-        if (!targets[side]) {
+        keys[side] = SNW_NEW(&d->scratch, channel_key, clips[side].track_count);
+        if (!keys[side]) {
             return;
         }
-        for (uint32_t i = 0; i < sinew_clip_track_count(clips[side]); i++) {
-            const sinew_track *track = sinew_clip_track(clips[side], i);
-            const uint32_t part = snw_body_part_of(&d->bodies[side], track);
-            targets[side][i] = (target){side ? part : d->partners[part], track->path,
-                                        track->path == SINEW_PATH_ONE_WEIGHT ? track->index : 0};
-            snw_map_add(&driven[side], &d->scratch, &targets[side][i], sizeof(target), i);
+        for (uint32_t i = 0; i < clips[side].track_count; i++) {
+            const sinew_track *track = &clips[side].tracks[i];
+            const uint32_t target = snw_track_target(d->models[side], track);
+            keys[side][i] = (channel_key){side ? target : d->partners[0][target], track->path,
+                                          track->path == SINEW_PATH_ONE_WEIGHT ? track->index : 0};
+            snw_map_add(&driven[side], &d->scratch, &keys[side][i], sizeof(channel_key), i);
         }
     }
     sinew_lone_channel *lone = NULL;
     size_t capacity = 0;
     for (int side = 0; side < 2; side++) {
-        for (uint32_t i = 0; i < sinew_clip_track_count(clips[side]); i++) {
-            if (snw_map_find(&driven[!side], &targets[side][i], sizeof(target)) != SINEW_NONE) {
+        for (uint32_t i = 0; i < clips[side].track_count; i++) {
+            if (snw_map_find(&driven[!side], &keys[side][i], sizeof(channel_key)) != SINEW_NONE) {
                 continue;
             }
             pair->lone_channels = lone =
@@ -126,96 +129,93 @@ static void find_lone_channels(differ *d, const sinew_clip *const clips[2], sine
             if (!lone) {
                 return;
             }
-            lone[pair->lone_channel_count++] = describe_channel(d, side, sinew_clip_track(clips[side], i));
+            lone[pair->lone_channel_count++] = describe_channel(d, side, &clips[side].tracks[i]);
         }
     }
 }
 
-static sinew_status measure(differ *d, const sinew_clip *const clips[2], uint32_t animation, sinew_gap *gap) {
-    SNW_TRY(snw_compare(&d->comparer, clips, gap, d->error));
+static sinew_status measure(differ *d, const sinew_clip_desc clips[2], uint32_t animation, sinew_gap *gap) {
+    SNW_TRY(snw_measure(d->comparison, &clips[0], &clips[1], &d->options, gap, d->error));
     gap->animation = gap->distance > 0 ? animation : SINEW_NONE;
-    snw_gap_name(gap, d->result, d->assets[0]);
+    snw_gap_name(gap, d->result, d->models[0]->asset);
+    snw_gap_merge(&d->diff->gap, gap);
     return SINEW_OK;
 }
 
-static sinew_status diff_assets(differ *d, sinew_diff *diff) {
-    SNW_TRY(pair_parts(d, diff));
-    const size_t most =
-        (size_t)sinew_asset_animation_count(d->assets[0]) + sinew_asset_animation_count(d->assets[1]);
-    sinew_animation_diff *pairs = SNW_NEW(d->result, sinew_animation_diff, most);
+/* Fills in all of `pair` but its `animations`, and says whether it was measured. */
+static sinew_status compare_animations(differ *d, sinew_animation_diff *pair, bool *measured) {
+    sinew_clip_desc clips[2];
+    int playable = 0;
+    for (int side = 0; side < 2; side++) {
+        const sinew_animation *animation =
+            sinew_asset_animation(d->models[side]->asset, pair->animations[side]);
+        if (animation) {
+            pair->names[side] = snw_arena_string(d->result, animation->name);
+            pair->unavailable[side] = !animation->clip;
+        }
+        if (animation && animation->clip) {
+            SNW_TRY(snw_source_tracks(animation->clip, &d->scratch, &clips[side], d->error));
+            pair->durations[side] = sinew_clip_duration(animation->clip);
+            playable++;
+        }
+    }
+    pair->gap = SNW_NO_GAP;
+    pair->renamed = pair->names[0] && pair->names[1] && strcmp(pair->names[0], pair->names[1]) != 0;
+    pair->different = pair->renamed || (playable < 2 && !(pair->unavailable[0] && pair->unavailable[1]));
+    if (playable == 2) {
+        find_lone_channels(d, clips, pair);
+        SNW_TRY(measure(d, clips, pair->animations[0], &pair->gap));
+        pair->retimed = fabs(pair->durations[0] - pair->durations[1]) > SAME_DURATION;
+        pair->different = pair->renamed || pair->retimed || pair->lone_channel_count ||
+                          pair->gap.distance > d->options.tolerance;
+        *measured = true;
+    }
+    d->diff->different = d->diff->different || pair->different;
+    return SINEW_OK;
+}
+
+static sinew_status run(differ *d) {
+    sinew_diff *diff = d->diff;
+    uint32_t *partners[2];
+    SNW_TRY(snw_pair_animations(d->models, &d->scratch, partners, d->error));
+    SNW_TRY(snw_pair_targets(d->models, &d->scratch, d->partners, d->error));
+    SNW_TRY(snw_comparison_create(d->models[0], d->models[1], d->partners[0], &d->scratch, &d->comparison,
+                                  d->error));
+    find_node_changes(d);
+    const uint32_t counts[2] = {sinew_asset_animation_count(d->models[0]->asset),
+                                sinew_asset_animation_count(d->models[1]->asset)};
+    sinew_animation_diff *pairs = SNW_NEW(d->result, sinew_animation_diff, (size_t)counts[0] + counts[1]);
     diff->gap = SNW_NO_GAP;
     diff->animations = pairs;
-    diff->animation_count = pairs ? pair_animations(d, pairs) : 0;
     bool measured = false;
-    for (uint32_t i = 0; i < diff->animation_count; i++) {
-        sinew_animation_diff *pair = &pairs[i];
-        const sinew_clip *clips[2] = {NULL, NULL};
-        for (int side = 0; side < 2; side++) {
-            const sinew_animation *animation = sinew_asset_animation(d->assets[side], pair->animations[side]);
-            if (animation) {
-                clips[side] = animation->clip;
-                pair->names[side] = snw_arena_string(d->result, animation->name);
-                pair->unavailable[side] = !animation->clip;
-                pair->durations[side] = animation->clip ? sinew_clip_duration(animation->clip) : 0;
+    for (int side = 0; pairs && side < 2; side++) {
+        for (uint32_t i = 0; i < counts[side]; i++) {
+            if (side == 0 || partners[1][i] == SINEW_NONE) {
+                sinew_animation_diff *pair = &pairs[diff->animation_count++];
+                pair->animations[side] = i;
+                pair->animations[!side] = partners[side][i];
+                SNW_TRY(compare_animations(d, pair, &measured));
             }
-        }
-        pair->gap = SNW_NO_GAP;
-        if (clips[0] && clips[1]) {
-            find_lone_channels(d, clips, pair);
-            SNW_TRY(measure(d, clips, i, &pair->gap));
-            snw_gap_merge(&diff->gap, &pair->gap);
-            measured = true;
         }
     }
     if (!measured) {
-        SNW_TRY(measure(d, (const sinew_clip *const[]){NULL, NULL}, SINEW_NONE, &diff->gap));
+        SNW_TRY(measure(d, (const sinew_clip_desc[2]){{0}, {0}}, SINEW_NONE, &(sinew_gap){0}));
     }
+    diff->different = diff->different || diff->node_change_count || diff->gap.distance > d->options.tolerance;
     SNW_TRY(snw_arena_status(&d->scratch, d->error));
     return snw_arena_status(d->result, d->error);
 }
 
-/* With two inputs, a refusal must say whose it is. */
-static sinew_status open_side(differ *d, int side, const sinew_source *source, snw_loaded *loaded) {
-    sinew_error cause = {0};
-    const sinew_status status = snw_source_open(source, true, loaded, &d->bodies[side], &cause);
-    if (status != SINEW_OK) {
-        const char *place = side ? "the second model" : "the first model";
-        snw_error_set(d->error, status, "%s: %s", source && source->path ? source->path : place,
-                      cause.message);
-        snw_error_point(d->error, "%s", cause.pointer);
-    }
-    d->assets[side] = loaded->asset;
+sinew_status snw_diff_models(const snw_model *const models[2], double tolerance, snw_arena *result,
+                             sinew_diff *diff, sinew_error *error) {
+    differ d = {.models = models,
+                .options = {.tolerance = tolerance, .angle = true},
+                .result = result,
+                .scratch = snw_arena_make(&result->allocator),
+                .diff = diff,
+                .error = error};
+    d.scratch.limit = result->limit;
+    const sinew_status status = run(&d);
+    snw_arena_free(&d.scratch);
     return status;
-}
-
-static sinew_status diff_opened(differ *d, const sinew_allocator *allocator, sinew_diff **out) {
-    owned_diff *owned = snw_arena_object(allocator, sizeof *owned);
-    if (!owned) {
-        return SNW_OUT_OF_MEMORY(d->error);
-    }
-    d->result = &owned->arena;
-    d->scratch = snw_arena_make(allocator);
-    const sinew_status status = diff_assets(d, &owned->diff);
-    snw_arena_free(&d->scratch);
-    *out = snw_arena_finish(owned, status) ? &owned->diff : NULL;
-    return status;
-}
-
-sinew_status sinew_diff_create(const sinew_source *first, const sinew_source *second, sinew_diff **out,
-                               sinew_error *error) {
-    SNW_CLEAR_OUT(out, error);
-    snw_loaded loaded[2] = {0};
-    differ d = {.error = error};
-    sinew_status status = open_side(&d, 0, first, &loaded[0]);
-    status = status == SINEW_OK ? open_side(&d, 1, second, &loaded[1]) : status;
-    status = status == SINEW_OK ? diff_opened(&d, loaded[0].options.allocator, out) : status;
-    snw_loaded_free(&loaded[0]);
-    snw_loaded_free(&loaded[1]);
-    return status;
-}
-
-void sinew_diff_destroy(sinew_diff *diff) {
-    if (diff) {
-        snw_arena_free((snw_arena *)((char *)diff - offsetof(owned_diff, diff)));
-    }
 }

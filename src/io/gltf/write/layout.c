@@ -1,5 +1,6 @@
 /* Decides where a document's bytes go when it is written again. Plain buffers are joined into one, and what
- * only retired accessors used is cut out of it, four bytes at a time so that everything stays aligned. */
+ * only retired accessors used is cut out of it, in multiples of ALIGNMENT so that every view stays aligned.
+ */
 #include "io/gltf/read/data.h"
 #include "io/gltf/write/storage.h"
 #include "runtime/base/sort.h"
@@ -23,6 +24,8 @@ typedef struct layout {
 #define APART UINT64_MAX
 
 enum {
+    ALIGNMENT =
+        16, /* An extension may keep wider numbers than glTF does: EXT_structural_metadata has FLOAT64. */
     EDGE_END = 1,
     EDGE_LIVE = 2
 };
@@ -97,34 +100,34 @@ void snw_rewrite_find_pins(snw_rewrite *rewrite) {
 }
 
 static void join_buffers(const layout *l) {
-    snw_rewrite *rewrite = l->rewrite;
+    snw_draft *draft = &l->rewrite->draft;
     uint64_t size = 0;
     uint32_t count = 0;
-    rewrite->home = SINEW_NONE;
     for (uint32_t i = 0; i < l->document->counts[SNW_BUFFERS]; i++) {
-        const snw_json json = rewrite->items[SNW_BUFFERS][i];
+        snw_branch *json = snw_tree_at(draft->root, "buffers/%u", i);
         const snw_buffer *buffer = &l->document->buffers[i];
         const bool has_data = snw_buffer_has_data(l->document, i);
-        const bool is_plain = has_data && !snw_json_exists(snw_json_get(json, "extensions"));
-        const bool joins = !rewrite->frozen && !snw_json_exists(snw_json_get(json, "extras"));
-        l->bases[i] = is_plain && (rewrite->home == SINEW_NONE || joins) ? size : APART;
+        const bool is_plain = has_data && !snw_tree_find(json, "extensions");
+        const bool joins = !l->rewrite->frozen && !snw_tree_find(json, "extras");
+        l->bases[i] = is_plain && (!draft->buffer_json || joins) ? size : APART;
         if (l->bases[i] == APART) {
             l->indices[i] = count++;
             if (has_data) {
-                snw_rewrite_embed(rewrite, json, (snw_bytes){buffer->bytes.data, (size_t)buffer->length});
+                snw_draft_embed(json, SNW_BUFFER_TYPE,
+                                (snw_bytes){buffer->bytes.data, (size_t)buffer->length});
             }
             continue;
         }
-        if (rewrite->home == SINEW_NONE) {
-            rewrite->home = i;
-            rewrite->home_index = count++;
+        if (draft->buffer_json) {
+            snw_tree_remove(json, "");
         } else {
-            snw_edit_drop(&rewrite->editor, json);
+            draft->buffer_json = json;
+            draft->buffer = count++;
         }
-        l->indices[i] = rewrite->home_index;
-        size += snw_round_up((size_t)buffer->length, 4);
+        l->indices[i] = draft->buffer;
+        size += snw_round_up((size_t)buffer->length, ALIGNMENT);
     }
-    rewrite->home_index = rewrite->home == SINEW_NONE ? count : rewrite->home_index;
+    draft->buffer = draft->buffer_json ? draft->buffer : count;
 }
 
 /* A live range grows to whole words, and a dead one shrinks to them. */
@@ -138,7 +141,8 @@ static void add_range(layout *l, snw_range range, bool live) {
     }
 }
 
-static void find_cuts(layout *l, bool *has_retired) {
+/* `has_live` and `has_retired` tell which kinds of accessor each view has. */
+static void list_edges(layout *l, bool *has_live, bool *has_retired) {
     const snw_document *document = l->document;
     for (uint32_t i = 0; i < document->counts[SNW_ACCESSORS]; i++) {
         const snw_accessor *accessor = &document->accessors[i];
@@ -148,9 +152,11 @@ static void find_cuts(layout *l, bool *has_retired) {
             add_range(l, (snw_range){view.source, view.offset + accessor->offset, size},
                       !l->rewrite->retired[i]);
             has_retired[accessor->view] |= l->rewrite->retired[i];
+            has_live[accessor->view] |= !l->rewrite->retired[i];
         }
     }
     for (uint32_t i = 0; i < document->counts[SNW_VIEWS]; i++) {
+        l->rewrite->emptied[i] = has_retired[i] && !has_live[i];
         if (!has_retired[i]) {
             add_range(l, document->views[i].range, true);
         }
@@ -159,15 +165,26 @@ static void find_cuts(layout *l, bool *has_retired) {
         }
     }
     snw_sort(l->edges, l->edge_count);
+}
+
+static void find_cuts(layout *l) {
     int64_t open[2] = {0, 0}; /* Dead ranges, and live ones. */
-    uint64_t removed = 0;
-    for (size_t i = 0; i + 1 < l->edge_count; i++) {
+    cut next = {0};
+    bool was_dead = false;
+    for (size_t i = 0; i < l->edge_count; i++) {
+        const uint64_t at = l->edges[i] >> 2 << 2;
         open[(l->edges[i] & EDGE_LIVE) != 0] += l->edges[i] & EDGE_END ? -1 : 1;
-        const cut next = {l->edges[i] >> 2 << 2, l->edges[i + 1] >> 2 << 2, removed};
-        if (open[0] && !open[1] && next.start < next.end) {
-            l->cuts[l->cut_count++] = next;
-            removed += next.end - next.start;
+        if (i + 1 < l->edge_count && l->edges[i + 1] >> 2 << 2 == at) {
+            continue;
         }
+        const bool is_dead = open[0] && !open[1];
+        if (was_dead && !is_dead && at - next.start >= ALIGNMENT) {
+            next.end = at - (at - next.start) % ALIGNMENT;
+            l->cuts[l->cut_count++] = next;
+            next.removed += next.end - next.start;
+        }
+        next.start = was_dead ? next.start : at;
+        was_dead = is_dead;
     }
 }
 
@@ -190,22 +207,17 @@ static uint64_t moved(const layout *l, uint32_t buffer, uint64_t offset) {
     return at - last->removed - ((at < last->end ? at : last->end) - last->start);
 }
 
-static void change(const layout *l, snw_json object, const char *key, uint64_t before, uint64_t after) {
+static void change(snw_branch *object, const char *key, uint64_t before, uint64_t after) {
     if (before != after) {
-        snw_edit_number(&l->rewrite->editor, object, key, after);
+        snw_tree_integer(object, key, after);
     }
 }
 
-/* False if none of the range is left. */
-static bool move_range(const layout *l, snw_json object, snw_range range) {
+static void move_range(const layout *l, snw_branch *object, snw_range range) {
     const uint64_t start = moved(l, range.source, range.offset);
-    const uint64_t length = moved(l, range.source, range.offset + range.length) - start;
-    if (length) {
-        change(l, object, "buffer", range.source, l->indices[range.source]);
-        change(l, object, "byteOffset", range.offset, start);
-        change(l, object, "byteLength", range.length, length);
-    }
-    return length != 0;
+    change(object, "buffer", range.source, l->indices[range.source]);
+    change(object, "byteOffset", range.offset, start);
+    change(object, "byteLength", range.length, moved(l, range.source, range.offset + range.length) - start);
 }
 
 static void move_references(const layout *l) {
@@ -213,9 +225,10 @@ static void move_references(const layout *l) {
     snw_rewrite *rewrite = l->rewrite;
     for (uint32_t i = 0; i < document->counts[SNW_VIEWS]; i++) {
         const snw_view *view = &document->views[i];
-        rewrite->emptied[i] = !move_range(l, rewrite->items[SNW_VIEWS][i], view->range);
+        snw_branch *json = snw_tree_at(rewrite->draft.root, "bufferViews/%u", i);
+        move_range(l, json, view->range);
         if (view->meshopt) {
-            move_range(l, snw_json_get(view->extensions, view->meshopt->extension), view->meshopt->range);
+            move_range(l, snw_tree_at(json, "extensions/%s", view->meshopt->extension), view->meshopt->range);
         }
     }
     for (uint32_t i = 0; i < document->counts[SNW_ACCESSORS]; i++) {
@@ -223,7 +236,7 @@ static void move_references(const layout *l) {
         if (accessor->view != SINEW_NONE && !rewrite->retired[i] &&
             !rewrite->pinned[SNW_VIEWS][accessor->view]) {
             const snw_range view = document->views[accessor->view].range;
-            change(l, rewrite->items[SNW_ACCESSORS][i], "byteOffset", accessor->offset,
+            change(snw_tree_at(rewrite->draft.root, "accessors/%u", i), "byteOffset", accessor->offset,
                    moved(l, view.source, view.offset + accessor->offset) -
                        moved(l, view.source, view.offset));
         }
@@ -231,10 +244,10 @@ static void move_references(const layout *l) {
 }
 
 static void copy_bytes(const layout *l) {
-    snw_text *binary = &l->rewrite->binary;
+    snw_text *binary = &l->rewrite->draft.binary;
     for (uint32_t i = 0; i < l->document->counts[SNW_BUFFERS]; i++) {
         if (l->bases[i] != APART) {
-            snw_text_repeat(binary, 0, snw_round_up(binary->size, 4) - binary->size);
+            snw_text_repeat(binary, 0, snw_round_up(binary->size, ALIGNMENT) - binary->size);
             snw_text_bytes(binary, l->document->buffers[i].bytes.data,
                            (size_t)l->document->buffers[i].length);
         }
@@ -257,15 +270,20 @@ bool snw_rewrite_layout(snw_rewrite *rewrite) {
     l.indices = SNW_NEW(arena, uint32_t, counts[SNW_BUFFERS]);
     l.edges = SNW_NEW(arena, uint64_t, most_edges);
     l.cuts = SNW_NEW(arena, cut, most_edges);
+    bool *has_live = SNW_NEW(arena, bool, counts[SNW_VIEWS]);
     bool *has_retired = SNW_NEW(arena, bool, counts[SNW_VIEWS]);
     if (!has_retired) {
         return false;
     }
     join_buffers(&l);
     if (!rewrite->frozen) {
-        find_cuts(&l, has_retired);
+        list_edges(&l, has_live, has_retired);
+        find_cuts(&l);
         move_references(&l);
     }
     copy_bytes(&l);
+    if (rewrite->draft.buffer_json && !rewrite->draft.binary.size) { /* A buffer may not be empty. */
+        snw_text_repeat(&rewrite->draft.binary, 0, 4);
+    }
     return true;
 }

@@ -6,14 +6,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define POINTER_EXTENSION "KHR_animation_pointer"
 #define UNIT_TOLERANCE 0.005 /* What rounding to bytes gives, and so what readers accept. */
 
 typedef struct animation {
     snw_saver *saver;
     const sinew_clip *clip;
-    uint32_t index;
-    uint32_t channel_count;
+    snw_branch *json;
     snw_map drivers; /* From a driven value to the last track that drives it. */
 } animation;
 
@@ -42,30 +40,6 @@ static size_t choose_keys(const sinew_track *track, uint32_t *keys, float *times
     return count;
 }
 
-static void put_target(animation *saving, const sinew_track *track) {
-    static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
-    snw_saver *saver = saving->saver;
-    const bool is_plain = track->path < SNW_COUNT_OF(paths);
-    if (!is_plain) {
-        snw_save_use_extension(saver, POINTER_EXTENSION, strlen(POINTER_EXTENSION));
-    }
-    snw_save_start(saver);
-    snw_text *text = &saver->scratch;
-    snw_text_printf(text, "{\"sampler\":%u,\"target\":{", saving->channel_count);
-    if (is_plain) {
-        snw_text_printf(text, "\"node\":%u,\"path\":\"%s\"}}", track->node, paths[track->path]);
-    } else {
-        snw_text_add(text, "\"path\":\"pointer\",\"extensions\":{\"" POINTER_EXTENSION "\":{\"pointer\":\"");
-        if (track->path == SINEW_PATH_PROPERTY) {
-            snw_text_add(text, saver->pointers[track->index]);
-        } else {
-            snw_text_printf(text, "/nodes/%u/weights/%u", track->node, track->index);
-        }
-        snw_text_add(text, "\"}}}}");
-    }
-    SNW_SAVE_PUT(saver, "/animations/%u/channels/%u", saving->index, saving->channel_count++);
-}
-
 /* False for a cubic's key that is not of unit length: scaling that would change the curve. */
 static bool make_unit(float *values, size_t count, size_t slots) {
     for (size_t key = 0; key < count; key++) {
@@ -82,7 +56,6 @@ static bool make_unit(float *values, size_t count, size_t slots) {
 /* For SINEW_PATH_ONE_WEIGHT, `track` may hold wider values, of which number `first` is taken. */
 static sinew_status put_channel(animation *saving, const sinew_track *track, size_t first,
                                 sinew_error *error) {
-    static const char *const modes[] = {"LINEAR", "STEP", "CUBICSPLINE"};
     snw_saver *saver = saving->saver;
     const sinew_value_type type = type_of(saver->rig, track);
     const size_t width = track->path == SINEW_PATH_ONE_WEIGHT ? 1 : track->width;
@@ -106,19 +79,24 @@ static sinew_status put_channel(animation *saving, const sinew_track *track, siz
             "clip \"%s\" has a cubic rotation with a key that is not of unit length, which glTF forbids",
             sinew_clip_name(saving->clip));
     }
-    const uint32_t input =
-        snw_map_add(&saver->timelines, &saver->arena, times, count * sizeof *times, saver->accessor_count);
-    if (input == saver->accessor_count) {
-        snw_save_accessor(saver, times, count, 1, SNW_F32, true);
+    sinew_track kept = *track;
+    kept.interpolation = steps ? SINEW_INTERPOLATION_STEP : track->interpolation;
+    kept.key_count = (uint32_t)count;
+    kept.width = (uint32_t)width;
+    kept.times = times;
+    kept.values = values;
+    uint32_t input = snw_map_find(&saver->timelines, times, count * sizeof *times);
+    if (input == SINEW_NONE) {
+        input = snw_draft_keys(&saver->draft, snw_track_times(&kept), SINEW_NONE, SINEW_NONE);
+        snw_map_add(&saver->timelines, &saver->arena, times, count * sizeof *times, input);
     }
-    const size_t element = track->path == SINEW_PATH_WEIGHTS || width > 4 ? 1 : width;
-    const uint32_t output = snw_save_accessor(saver, values, count * slots * width / element, element,
-                                              type == SINEW_VALUE_BOOL ? SNW_U8 : SNW_F32, false);
-    snw_save_start(saver);
-    snw_text_printf(&saver->scratch, "{\"input\":%u,\"output\":%u,\"interpolation\":\"%s\"}", input, output,
-                    modes[steps ? SINEW_INTERPOLATION_STEP : track->interpolation]);
-    SNW_SAVE_PUT(saver, "/animations/%u/samplers/%u", saving->index, saving->channel_count);
-    put_target(saving, track);
+    const uint32_t output =
+        snw_draft_keys(&saver->draft, snw_track_outputs(saver->rig, &kept), SINEW_NONE, SINEW_NONE);
+    snw_branch *channel = snw_tree_at(saving->json, "channels/-");
+    snw_tree_integer(channel, "sampler", snw_tree_count(snw_tree_find(saving->json, "samplers")));
+    snw_draft_target(&saver->draft, channel, track,
+                     track->path == SINEW_PATH_PROPERTY ? saver->pointers[track->index] : NULL);
+    snw_draft_sampler(snw_tree_at(saving->json, "samplers/-"), input, output, kept.interpolation);
     return SINEW_OK;
 }
 
@@ -174,42 +152,42 @@ static sinew_status put_stand_in(animation *saving, sinew_error *error) {
             "clip \"%s\" has no tracks and its rig no nodes, but a glTF animation needs a channel",
             sinew_clip_name(saving->clip));
     }
-    snw_tree_put(&saving->saver->tree, "true", "/animations/%u/extras/sinew/standIn", saving->index);
+    snw_tree_bool(saving->json, "extras/sinew/standIn", true);
     const sinew_track still = {.key_count = 1, .width = 3, .times = &(float){0}, .values = rest.translation};
     return put_channel(saving, &still, 0, error);
 }
 
-static void emit_word(snw_emitter *json, const char *key, uint64_t word) {
+/* As a string, since a reader's double would round it. */
+static void put_word(snw_branch *json, const char *key, uint64_t word) {
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRIu64, word);
     if (word) {
-        snw_emit_string(json, key, digits);
+        snw_tree_string(json, key, digits);
     }
 }
 
-static void put_extras(snw_saver *saver, const sinew_clip *clip, uint32_t index) {
-    snw_emit_float(snw_save_start(saver), NULL, (float)sinew_clip_duration(clip));
-    SNW_SAVE_PUT(saver, "/animations/%u/extras/sinew/duration", index);
+static void put_extras(snw_branch *extras, const sinew_clip *clip) {
+    snw_tree_float(extras, "duration", (float)sinew_clip_duration(clip));
     for (uint32_t i = 0; i < sinew_clip_event_count(clip); i++) {
         const sinew_event *event = sinew_clip_event(clip, i);
-        snw_emitter *json = snw_save_start(saver);
-        snw_emit_object(json, NULL);
-        snw_emit_float(json, "seconds", event->seconds);
-        snw_emit_string(json, "name", event->name);
-        emit_word(json, "payload", event->payload);
-        emit_word(json, "target", event->target);
-        snw_emit_end(json);
-        SNW_SAVE_PUT(saver, "/animations/%u/extras/sinew/events/%u", index, i);
+        snw_branch *json = snw_tree_at(extras, "events/-");
+        snw_tree_float(json, "seconds", event->seconds);
+        snw_tree_string(json, "name", event->name);
+        put_word(json, "payload", event->payload);
+        put_word(json, "target", event->target);
     }
 }
 
 sinew_status snw_save_clip(snw_saver *saver, const sinew_clip *clip, uint32_t index, sinew_error *error) {
-    animation saving = {.saver = saver, .clip = clip, .index = index};
+    animation saving = {
+        .saver = saver, .clip = clip, .json = snw_tree_at(saver->draft.root, "animations/%u", index)};
     if (*sinew_clip_name(clip)) {
-        snw_emit_string(snw_save_start(saver), NULL, sinew_clip_name(clip));
-        SNW_SAVE_PUT(saver, "/animations/%u/name", index);
+        snw_tree_string(saving.json, "name", sinew_clip_name(clip));
     }
     const uint32_t count = sinew_clip_track_count(clip);
+    if (count && !sinew_clip_track(clip, 0)) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
     for (uint32_t i = count; i-- > 0;) {
         claim_all(&saving, i);
     }
@@ -217,6 +195,6 @@ sinew_status snw_save_clip(snw_saver *saver, const sinew_clip *clip, uint32_t in
         SNW_TRY(put_track(&saving, i, error));
     }
     SNW_TRY(count ? SINEW_OK : put_stand_in(&saving, error));
-    put_extras(saver, clip, index);
+    put_extras(snw_tree_at(saving.json, "extras/sinew"), clip);
     return SINEW_OK;
 }

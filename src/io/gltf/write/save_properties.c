@@ -1,12 +1,12 @@
-/* Gives each property a place in the file. A glTF pointer gets the objects that it names; any other path gets
- * a value in its node's extras. A list in the root's extras leads back from each place to its path. */
+/* Gives each property a pointer in the file. A glTF pointer gets the objects that it names; any other path
+ * gets a value in its node's extras. A list in the root's extras leads back from each pointer to its path. */
 #include "io/gltf/read/pointers.h"
 #include "io/gltf/write/save.h"
 
 #include <float.h>
 #include <stdio.h>
 
-#define LIGHTS "/extensions/KHR_lights_punctual/lights"
+#define LIGHTS "extensions/KHR_lights_punctual/lights"
 #define MAX_OBJECT_INDEX 65535U /* Every object before it must be written too. */
 
 /* What the schema allows, by the end of a pointer. The first match counts. */
@@ -69,8 +69,8 @@ static bool can_exist(const snw_saver *saver, const sinew_property *property) {
     const snw_family *family = snw_find_family(path);
     /* The EXT_ lights need files of their own. */
     if (!family || family->width != property->width || family->type != property->type ||
-        strstr(path, "/EXT_lights_") || path[strspn(path, plain)] || strlen(path) >= SNW_TREE_MAX_POINTER ||
-        snw_tree_find(&saver->tree, "%s", path)) {
+        strstr(path, "/EXT_lights_") || path[strspn(path, plain)] || strlen(path) >= SNW_TREE_MAX_PATH ||
+        snw_tree_find(saver->draft.root, "%s", path + 1)) {
         return false;
     }
     const uint32_t index = object_index(path, family);
@@ -78,7 +78,7 @@ static bool can_exist(const snw_saver *saver, const sinew_property *property) {
         return index < sinew_rig_node_count(saver->rig);
     }
     if (strncmp(path, "/cameras/", strlen("/cameras/")) == 0 &&
-        snw_tree_find(&saver->tree, "/cameras/%u/%s", index,
+        snw_tree_find(saver->draft.root, "cameras/%u/%s", index,
                       strstr(path, "perspective") ? "orthographic" : "perspective")) {
         return false;
     }
@@ -89,110 +89,117 @@ static bool can_exist(const snw_saver *saver, const sinew_property *property) {
 }
 
 /* What the objects along a pointer need in order to be valid. */
-static void furnish(snw_saver *saver, const char *pointer) {
+static void complete_objects(snw_saver *saver, const char *pointer) {
     for (const char *slash = pointer; *slash;) {
         const char *token = slash + 1;
         const bool is_extension = ends_with(pointer, (size_t)(slash - pointer), "/extensions");
         slash = token + strcspn(token, "/");
         const int size = (int)(slash - pointer);
         if (is_extension) {
-            snw_save_use_extension(saver, token, (size_t)(slash - token));
+            snw_draft_use_extension(&saver->draft, token, (size_t)(slash - token));
         } else if (ends_with(pointer, (size_t)size, "Texture")) {
-            snw_tree_put(&saver->tree, "0", "%.*s/index", size, pointer);
-            snw_tree_put(&saver->tree, NULL, "/textures/0");
+            snw_tree_integer(snw_tree_at(saver->draft.root, "%.*s", size - 1, pointer + 1), "index", 0);
+            snw_tree_at(saver->draft.root, "textures/0");
         } else if (ends_with(pointer, (size_t)size, "/alphaCutoff")) {
-            snw_tree_put(&saver->tree, "\"MASK\"", "%.*salphaMode", (int)(token - pointer), pointer);
+            snw_tree_string(snw_tree_at(saver->draft.root, "%.*s", (int)(token - pointer) - 2, pointer + 1),
+                            "alphaMode", "MASK");
         }
     }
 }
 
-static void complete_cameras_and_lights(snw_tree *tree) {
-    const snw_branch *cameras = snw_tree_find(tree, "/cameras");
-    for (uint32_t i = 0; cameras && i < cameras->count; i++) {
-        if (snw_tree_find(tree, "/cameras/%u/orthographic", i)) {
-            snw_tree_put(tree, "\"orthographic\"", "/cameras/%u/type", i);
-            snw_tree_put(tree, "1", "/cameras/%u/orthographic/xmag", i);
-            snw_tree_put(tree, "1", "/cameras/%u/orthographic/ymag", i);
-            snw_tree_put(tree, "0", "/cameras/%u/orthographic/znear", i);
-            snw_tree_put(tree, "1e30", "/cameras/%u/orthographic/zfar", i);
+static void put_default(snw_branch *object, const char *path, float value) {
+    if (!snw_tree_find(object, "%s", path)) {
+        snw_tree_float(object, path, value);
+    }
+}
+
+static void complete_cameras_and_lights(snw_branch *root) {
+    const snw_branch *cameras = snw_tree_find(root, "cameras");
+    for (uint32_t i = 0; i < snw_tree_count(cameras); i++) {
+        snw_branch *camera = cameras->children[i];
+        snw_branch *orthographic = snw_tree_find(camera, "orthographic");
+        snw_tree_string(camera, "type", orthographic ? "orthographic" : "perspective");
+        if (orthographic) {
+            put_default(orthographic, "xmag", 1);
+            put_default(orthographic, "ymag", 1);
+            put_default(orthographic, "znear", 0);
+            put_default(orthographic, "zfar", 1e30F);
         } else {
-            snw_tree_put(tree, "\"perspective\"", "/cameras/%u/type", i);
-            snw_tree_put(tree, "0.8", "/cameras/%u/perspective/yfov", i);
-            snw_tree_put(tree, "0.01", "/cameras/%u/perspective/znear", i);
+            put_default(camera, "perspective/yfov", 0.8F);
+            put_default(camera, "perspective/znear", 0.01F);
         }
     }
-    const snw_branch *lights = snw_tree_find(tree, LIGHTS);
-    for (uint32_t i = 0; lights && i < lights->count; i++) {
-        const bool is_spot = snw_tree_find(tree, LIGHTS "/%u/spot", i) != NULL;
-        snw_tree_put(tree, is_spot ? "\"spot\"" : "\"point\"", LIGHTS "/%u/type", i);
-        if (is_spot && snw_tree_find(tree, LIGHTS "/%u/spot/innerConeAngle", i)) {
-            snw_tree_put(tree, "1.5707963", LIGHTS "/%u/spot/outerConeAngle", i); /* It must be the wider. */
+    const snw_branch *lights = snw_tree_find(root, LIGHTS);
+    for (uint32_t i = 0; i < snw_tree_count(lights); i++) {
+        snw_branch *spot = snw_tree_find(lights->children[i], "spot");
+        snw_tree_string(lights->children[i], "type", spot ? "spot" : "point");
+        if (snw_tree_find(spot, "innerConeAngle")) {
+            put_default(spot, "outerConeAngle", 1.5707963F); /* It must be the wider. */
         }
     }
 }
 
-static void emit_value(snw_emitter *json, const char *key, const sinew_property *property,
-                       const float *value) {
+static void put_value(snw_branch *json, const sinew_property *property, const float *value) {
     if (property->type == SINEW_VALUE_BOOL) {
-        snw_emit_bool(json, key, value[0] != 0);
+        snw_tree_bool(json, "", value[0] != 0);
     } else if (property->width == 1) {
-        snw_emit_float(json, key, value[0]);
+        snw_tree_float(json, "", value[0]);
     } else {
-        snw_emit_floats(json, key, value, property->width);
+        snw_tree_floats(json, "", value, property->width);
     }
 }
 
-static const char *pointer_in_extras(snw_saver *saver, uint32_t node, uint32_t index) {
-    char owner[24] = "";
-    char pointer[SNW_TREE_MAX_POINTER];
-    if (node != SINEW_NONE) {
-        snprintf(owner, sizeof owner, "/nodes/%u", node);
-    }
-    snprintf(pointer, sizeof pointer, "%s/extras/sinew/property%u", owner, index);
-    return snw_arena_string(&saver->arena, pointer);
+/* Makes a member for a property in the extras of its node, or of the root. */
+static snw_branch *add_to_extras(snw_saver *saver, uint32_t node, uint32_t index) {
+    char pointer[64] = "";
+    const size_t owner =
+        node == SINEW_NONE ? 0 : (size_t)snprintf(pointer, sizeof pointer, "/nodes/%u", node);
+    (void)snprintf(pointer + owner, sizeof pointer - owner, "/extras/sinew/property%u", index);
+    saver->pointers[index] = snw_arena_string(&saver->arena, pointer);
+    const char *key = strrchr(pointer, '/') + 1;
+    return snw_tree_add(snw_tree_at(saver->draft.root, "%.*s", (int)(key - pointer) - 2, pointer + 1), key);
 }
 
-static void save_property(snw_saver *saver, uint32_t index) {
+/* `json` is its entry in the list. */
+static void save_property(snw_saver *saver, uint32_t index, snw_branch *json) {
     const sinew_property *property = sinew_rig_property(saver->rig, index);
     const bool is_native = can_exist(saver, property);
-    const char *pointer = is_native ? property->path : pointer_in_extras(saver, property->node, index);
+    saver->pointers[index] = property->path;
+    snw_branch *value = is_native ? snw_tree_at(saver->draft.root, "%s", property->path + 1)
+                                  : add_to_extras(saver, property->node, index);
+    const char *pointer = saver->pointers[index];
     float *rest = SNW_NEW(&saver->arena, float, property->width);
     if (!rest) {
         return;
     }
-    saver->pointers[index] = pointer;
     sinew_pose_get_property(saver->rest, index, rest, NULL);
     float allowed[4] = {0};
     const bool fits = !is_native || make_allowed(pointer, rest, property->width, allowed);
-    emit_value(snw_save_start(saver), NULL, property, fits ? rest : allowed);
-    SNW_SAVE_PUT(saver, "%s", pointer);
-    furnish(saver, pointer);
+    put_value(value, property, fits ? rest : allowed);
+    complete_objects(saver, pointer);
 
-    snw_emitter *json = snw_save_start(saver);
-    snw_emit_object(json, NULL);
-    snw_emit_string(json, "path", property->path);
-    snw_emit_string(json, "pointer", pointer);
+    snw_tree_string(json, "path", property->path);
+    snw_tree_string(json, "pointer", pointer);
     if (property->node != SINEW_NONE) {
-        snw_emit_index(json, "node", property->node);
+        snw_tree_integer(json, "node", property->node);
     }
     if (property->type == SINEW_VALUE_ROTATION) {
-        snw_emit_bool(json, "rotation", true);
+        snw_tree_bool(json, "rotation", true);
     }
     if (property->color_space != SINEW_COLOR_LINEAR_RGB) {
-        snw_emit_string(json, "colorSpace", sinew_color_space_name(property->color_space));
+        snw_tree_string(json, "colorSpace", sinew_color_space_name(property->color_space));
     }
     if (!fits) {
-        emit_value(json, "rest", property, rest);
+        put_value(snw_tree_at(json, "rest"), property, rest);
     }
-    snw_emit_end(json);
-    SNW_SAVE_PUT(saver, "/extras/sinew/properties/%u", index);
 }
 
 void snw_save_properties(snw_saver *saver) {
     const uint32_t count = sinew_rig_property_count(saver->rig);
     saver->pointers = SNW_NEW(&saver->arena, const char *, count);
+    snw_branch *list = count ? snw_tree_at(saver->draft.root, "extras/sinew/properties") : NULL;
     for (uint32_t i = 0; saver->pointers && i < count; i++) {
-        save_property(saver, i);
+        save_property(saver, i, snw_tree_at(list, "-"));
     }
-    complete_cameras_and_lights(&saver->tree);
+    complete_cameras_and_lights(saver->draft.root);
 }

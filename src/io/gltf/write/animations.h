@@ -1,0 +1,27 @@
+/* Writes a document again with other animations, and all else as it was. */
+#ifndef SNW_GLTF_WRITE_ANIMATIONS_H
+#define SNW_GLTF_WRITE_ANIMATIONS_H
+
+#include "io/gltf/import/load.h"
+
+typedef struct snw_new_channel {
+    /* A channel of the source animation, whose target, extras and extensions it keeps. SINEW_NONE: it is a
+     * new one, with the track's target in the asset's rig. */
+    uint32_t source;
+    const sinew_track *track; /* Its keys, with `width` filled in. NULL: those of its source. */
+} snw_new_channel;
+
+typedef struct snw_new_animation {
+    uint32_t source;  /* An animation of the document, whose extras and extensions it keeps; or SINEW_NONE. */
+    const char *name; /* NULL: that of its source, if any. */
+    const snw_new_channel *channels; /* At least one. NULL: those of its source. */
+    uint32_t channel_count;
+} snw_new_animation;
+
+/* The result has these animations, in this order. An animation or a channel that none names as its source is
+ * dropped, and several may name one. Keys are written as they are given. */
+sinew_status snw_write_with_animations(snw_loaded *loaded, const snw_new_animation *animations,
+                                       uint32_t count, bool glb, const sinew_writer *writer,
+                                       sinew_error *error);
+
+#endif
