@@ -8,10 +8,10 @@
 
 SINEW_BEGIN_DECLS
 
-/* Makes a graph of the asset's rig and clips from JSON. A node's `file` is read from the disk, relative to
- * `folder`, and is refused if that is NULL. It must lie inside `folder`, the asset's folder or the options'
- * `root`. `options`, which may be NULL, apply to the text and to those
- * files, and their `warn` is also told of tracks that find no target. A refusal points into the graph.
+/* Makes a graph of the asset's rig and clips from JSON. A node's `file` is relative to `folder`, and is
+ * refused if that is NULL. It is read from the disk, with its buffers, and lies inside `folder`, the asset's
+ * folder or the options' `root`. `options`, which may be NULL, apply to the text and to those files, and
+ * their `warn` is also told of tracks that find no target. A refusal points into the graph.
  * Ownership: `json` is not kept; free `*out` with sinew_graph_destroy, before the asset. Threads: any.
  * Errors: INVALID for a fault in the graph; LIMIT; ARGUMENT; OUT_OF_MEMORY; for a `file`, those of
  * sinew_gltf_load_file. */

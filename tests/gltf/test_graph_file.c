@@ -209,6 +209,26 @@ static void a_clip_from_a_file_survives_each_failed_allocation(void **state) {
     }
 }
 
+static bool read_models_buffer(void *user, const char *path, const void **data, size_t *size) {
+    (void)user;
+    (void)data;
+    (void)size;
+    FAIL("the host was asked for %s, which it would take for the model's own", path);
+}
+
+static void another_files_buffer_comes_from_beside_it(void **state) {
+    const float keys[20] = {0, 1, 0, 1, 0, 0, 0, 2, 4, 6};
+    const file glb = make_glb(
+        (model){.node = ",'name':'hips'", .top = ",'buffers':[{'byteLength':80,'uri':'beside.bin'}]"});
+    const file json = make_text(ONE("'type':'clip','file':'beside.glb','animation':0"));
+    write_file(SCRATCH "beside.bin", keys, sizeof keys);
+    write_file(SCRATCH "beside.glb", glb.bytes, glb.size);
+    const sinew_load_options options = {.files = &(sinew_files){.read = read_models_buffer}};
+    sinew_graph *graph;
+    CHECK_OK(sinew_graph_load(*state, json.bytes, json.size, SCRATCH ".", &options, &graph, &last_error));
+    sinew_graph_destroy(graph);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_key_is_read_and_saved),
@@ -217,6 +237,7 @@ int main(void) {
         cmocka_unit_test(faults_are_named_with_their_place),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(a_clip_from_a_file_survives_each_failed_allocation),
+        cmocka_unit_test(another_files_buffer_comes_from_beside_it),
     };
     return cmocka_run_group_tests(tests, make_asset, destroy_asset);
 }

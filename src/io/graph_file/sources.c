@@ -36,6 +36,7 @@ static sinew_status load_source(snw_graph_reader *in, const char *path, const ch
     options.warn_user = in;
     options.skip_meshes = true;
     options.root = root;
+    options.files = NULL; /* The host's paths start from the model's folder, not this file's. */
     sinew_error cause;
     const sinew_status status = sinew_gltf_load_file(path, &options, &source->asset, &cause);
     if (status != SINEW_OK) {
