@@ -13,13 +13,13 @@ extern char **environ;
 outcome ran;
 
 static char *read_and_close(FILE *stream) {
-    assert_non_null(stream);
-    assert_int_equal(fseek(stream, 0, SEEK_END), 0);
+    CHECK(stream);
+    CHECK_EQUAL(fseek(stream, 0, SEEK_END), 0);
     const size_t size = (size_t)ftell(stream);
-    assert_int_equal(fseek(stream, 0, SEEK_SET), 0);
+    CHECK_EQUAL(fseek(stream, 0, SEEK_SET), 0);
     char *bytes = calloc(size + 1, 1);
-    assert_non_null(bytes);
-    assert_int_equal(fread(bytes, 1, size, stream), size);
+    CHECK(bytes);
+    CHECK_EQUAL(fread(bytes, 1, size, stream), size);
     fclose(stream);
     return bytes;
 }
@@ -30,28 +30,28 @@ char *read_file(const char *path) {
 
 void write_file(const char *path, const char *content) {
     FILE *stream = fopen(path, "wb");
-    assert_non_null(stream);
+    CHECK(stream);
     fputs(content, stream);
-    assert_int_equal(fclose(stream), 0);
+    CHECK_EQUAL(fclose(stream), 0);
 }
 
 static int run_program(const char *path, int output, const char *const *words) {
     char *arguments[32] = {(char *)path};
     for (size_t i = 0; words[i]; i++) {
-        assert_in_range(i, 0, 29);
+        CHECK_RANGE(i, 0, 29);
         arguments[i + 1] = (char *)words[i];
     }
     FILE *out = tmpfile();
     FILE *err = tmpfile();
-    assert_true(out && err);
+    CHECK(out && err);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, output < 0 ? fileno(out) : output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(err), STDERR_FILENO);
     pid_t child = 0;
     int status = 0;
-    assert_int_equal(posix_spawn(&child, path, &actions, NULL, arguments, environ), 0);
-    assert_int_equal(waitpid(child, &status, 0), child);
+    CHECK_EQUAL(posix_spawn(&child, path, &actions, NULL, arguments, environ), 0);
+    CHECK_EQUAL(waitpid(child, &status, 0), child);
     posix_spawn_file_actions_destroy(&actions);
     free(ran.out);
     free(ran.err);
@@ -79,30 +79,30 @@ size_t count_of(const char *text, const char *part) {
     return count;
 }
 
-void expect_contains(const char *text, const char *part) {
+void check_contains(const char *text, const char *part) {
     if (!strstr(text, part)) {
-        fail_msg("no \"%s\" in: %s", part, text);
+        FAIL("no \"%s\" in: %s", part, text);
     }
 }
 
-void expect_success(int code) {
+void check_success(int code) {
     if (code != 0) {
-        fail_msg("exit %d: %s", code, ran.err);
+        FAIL("exit %d: %s", code, ran.err);
     }
 }
 
-void expect_refusal(int code, const char *part) {
-    expect_contains(ran.err, part);
-    assert_int_equal(code, 2);
-    assert_string_equal(ran.out, "");
+void check_refusal(int code, const char *part) {
+    check_contains(ran.err, part);
+    CHECK_EQUAL(code, 2);
+    CHECK_STRING(ran.out, "");
 }
 
-void expect_json(const char *pointer, const char *wanted) {
-    assert_string_equal(json_at(ran.out, pointer), wanted);
+void check_json(const char *pointer, const char *wanted) {
+    CHECK_STRING(json_at(ran.out, pointer), wanted);
 }
 
-void expect_number(const char *pointer, double wanted) {
+void check_number(const char *pointer, double wanted) {
     if (!(fabs(json_number_at(ran.out, pointer) - wanted) <= 1e-5 * fmax(1, fabs(wanted)))) {
-        fail_msg("%s is %s, not %.9g", pointer, json_at(ran.out, pointer), wanted);
+        FAIL("%s is %s, not %.9g", pointer, json_at(ran.out, pointer), wanted);
     }
 }

@@ -3,11 +3,12 @@
 #define TESTS_CLI_RUN_H
 
 #include "cli/json.h"
+#include "harness/check.h"
 
 #include <stddef.h>
 #include <stdint.h>
-
-#include "harness/old_names.h"
+#include <stdio.h>
+#include <string.h>
 
 typedef struct outcome {
     int code; /* The exit code, or 128 plus the signal that ended it. */
@@ -30,14 +31,14 @@ void write_file(const char *path, const char *content);
 
 size_t count_of(const char *text, const char *part);
 
-void expect_contains(const char *text, const char *part);
-void expect_success(int code);
+void check_contains(const char *text, const char *part);
+void check_success(int code);
 
 /* Exit 2, no results, and a message that holds `part`. */
-void expect_refusal(int code, const char *part);
+void check_refusal(int code, const char *part);
 
 /* These read `ran.out` as JSON. `wanted` is JSON with no white space. */
-void expect_json(const char *pointer, const char *wanted);
-void expect_number(const char *pointer, double wanted);
+void check_json(const char *pointer, const char *wanted);
+void check_number(const char *pointer, double wanted);
 
 #endif

@@ -25,7 +25,7 @@ static void revise(const char *path, const char *from, const char *to) {
 }
 
 static double number_after(const char *lead) {
-    expect_contains(ran.out, lead);
+    check_contains(ran.out, lead);
     const char *found = strstr(ran.out, lead);
     return found ? strtod(found + strlen(lead), NULL) : NAN;
 }
@@ -33,12 +33,12 @@ static double number_after(const char *lead) {
 static void compressed_keys_bake_to_lines_on_the_curve(void) {
     static const char *const outputs[] = {baked, SCRATCH "baked.gltf"};
     for (size_t i = 0; i < 2; i++) {
-        expect_success(SINEW("bake", ease, "-o", outputs[i]));
-        expect_contains(ran.out, "1 cubic channel of 2 keys became");
-        expect_success(SINEW("diff", ease, outputs[i]));
-        expect_success(SINEW("review", outputs[i], "--format", "json"));
-        expect_json("/files/0/animations/0/channels/0/interpolation/effective", "\"LINEAR\"");
-        expect_success(SINEW("sample", outputs[i], "--times", "0.25", "--format", "json"));
+        check_success(SINEW("bake", ease, "-o", outputs[i]));
+        check_contains(ran.out, "1 cubic channel of 2 keys became");
+        check_success(SINEW("diff", ease, outputs[i]));
+        check_success(SINEW("review", outputs[i], "--format", "json"));
+        check_json("/files/0/animations/0/channels/0/interpolation/effective", "\"LINEAR\"");
+        check_success(SINEW("sample", outputs[i], "--times", "0.25", "--format", "json"));
         const char *found = strstr(ran.out, "\"translation\"");
         CHECK(found && fabs(strtod(found + strcspn(found, "0123456789"), NULL) - 1.5625) <= 1e-4);
     }
@@ -46,30 +46,30 @@ static void compressed_keys_bake_to_lines_on_the_curve(void) {
 
 static void one_line_misses_the_ease_by_its_known_gap(void) {
     const double gap = 10 * sqrt(3) / 18;
-    expect_success(SINEW("bake", ease, "-o", baked, "--fps", "1"));
-    expect_contains(ran.out, "Largest error: 0.9623");
-    expect_success(SINEW("diff", ease, baked, "--tolerance", "0.97"));
+    check_success(SINEW("bake", ease, "-o", baked, "--fps", "1"));
+    check_contains(ran.out, "Largest error: 0.9623");
+    check_success(SINEW("diff", ease, baked, "--tolerance", "0.97"));
     CHECK_EQUAL(SINEW("diff", ease, baked, "--format", "json"), 1);
-    expect_json("/version", "1");
-    expect_json("/different", "true");
-    expect_json("/animation", "0");
-    expect_json("/node", "0");
-    expect_json("/name", "\"carriage\"");
+    check_json("/version", "1");
+    check_json("/different", "true");
+    check_json("/animation", "0");
+    check_json("/node", "0");
+    check_json("/name", "\"carriage\"");
     CHECK(fabs(number_after("\"max_distance\":") - gap) < 1e-6);
     CHECK(fabs(fabs(number_after("\"time\":") - 0.5) - sqrt(3) / 6) < 1e-3);
 }
 
 static void a_tolerance_out_of_reach_is_exit_1(void) {
     CHECK_EQUAL(SINEW("bake", ease, "-o", baked, "--tolerance", "1e-9"), 1);
-    expect_contains(ran.out, "was not reached");
+    check_contains(ran.out, "was not reached");
 }
 
 static void a_failed_bake_leaves_the_earlier_output(void) {
     write_file(baked, "earlier");
     write_file(revised, "{");
-    expect_refusal(SINEW("bake", revised, "-o", baked), "revised.gltf");
-    expect_refusal(SINEW("bake", ease, "-o", baked, "--fps", "30", "--tolerance", "1"), "--fps");
-    expect_refusal(SINEW("bake", ease), ".glb or .gltf");
+    check_refusal(SINEW("bake", revised, "-o", baked), "revised.gltf");
+    check_refusal(SINEW("bake", ease, "-o", baked, "--fps", "30", "--tolerance", "1"), "--fps");
+    check_refusal(SINEW("bake", ease), ".glb or .gltf");
     char *earlier = read_file(baked);
     CHECK_STRING(earlier, "earlier");
     free(earlier);
@@ -79,9 +79,9 @@ static void a_joint_has_the_size_of_its_own_vertices(void) {
     revise(skin, "\"output\": 1", "\"output\": 7");
     revise(revised, "\"output\": 1", "\"output\": 7");
     CHECK_EQUAL(SINEW("diff", skin, revised, "--format", "json"), 1);
-    expect_number("/animations/0/max_distance", 1);
-    expect_number("/animations/1/max_distance", 5);
-    expect_json("/name", "\"far\"");
+    check_number("/animations/0/max_distance", 1);
+    check_number("/animations/1/max_distance", 5);
+    check_json("/name", "\"far\"");
 }
 
 static void clips_and_channels_that_came_or_went_are_a_difference(void) {
@@ -89,26 +89,26 @@ static void clips_and_channels_that_came_or_went_are_a_difference(void) {
            "{\"name\": \"New\", \"samplers\": [{\"input\": 0, \"output\": 7}], \"channels\": "
            "[{\"sampler\": 0, \"target\": {\"node\": 2, \"path\": \"scale\"}}]}, {\"name\": \"Far\"");
     CHECK_EQUAL(SINEW("diff", skin, revised), 1);
-    expect_contains(ran.out, "Animation 1 \"New\": added");
+    check_contains(ran.out, "Animation 1 \"New\": added");
     CHECK_EQUAL(SINEW("diff", revised, skin, "--format", "json"), 1);
-    expect_number("/max_distance", 0);
-    expect_json("/animations/1/status", "\"removed\"");
-    expect_json("/animations/2/other_animation", "1");
+    check_number("/max_distance", 0);
+    check_json("/animations/1/status", "\"removed\"");
+    check_json("/animations/2/other_animation", "1");
 
     revise(skin, "\"scale\"", "\"translation\"");
     CHECK_EQUAL(SINEW("diff", skin, revised, "--tolerance", "100", "--format", "json"), 1);
-    expect_json("/animations/0/channels_removed/0/path", "\"scale\"");
-    expect_json("/animations/0/channels_added/0/path", "\"translation\"");
-    expect_json("/animations/1/status", "\"same\"");
+    check_json("/animations/0/channels_removed/0/path", "\"scale\"");
+    check_json("/animations/0/channels_added/0/path", "\"translation\"");
+    check_json("/animations/1/status", "\"same\"");
 }
 
 static void a_name_that_one_file_repeats_pairs_by_index(void) {
     revise(skin, "\"Near\"", "\"Far\"");
     CHECK_EQUAL(SINEW("diff", skin, revised, "--format", "json"), 1);
-    expect_json("/animations/0/status", "\"changed\"");
-    expect_json("/animations/1/status", "\"same\"");
-    expect_json("/animations/0/other_animation", "0");
-    expect_json("/animations/1/other_animation", "1");
+    check_json("/animations/0/status", "\"changed\"");
+    check_json("/animations/1/status", "\"same\"");
+    check_json("/animations/0/other_animation", "0");
+    check_json("/animations/1/other_animation", "1");
 }
 
 static void declared_bounds_stand_in_for_vertices_that_are_elsewhere(void) {
@@ -121,7 +121,7 @@ static void declared_bounds_stand_in_for_vertices_that_are_elsewhere(void) {
     write_file(blade, BLADE("1"));
     write_file(revised, BLADE("3"));
     CHECK_EQUAL(SINEW("diff", blade, revised, "--format=json"), 1);
-    expect_number("/max_distance", 14);
+    check_number("/max_distance", 14);
 }
 
 /* A thousand nodes in a chain, each of which lies beneath thousands of keys. */
@@ -156,8 +156,8 @@ static void a_deep_rig_gets_a_verdict(void) {
     CHECK_EQUAL(run_script("cd '" SCRATCH
                            "' && sed 's/\"input\"/\"interpolation\":\"STEP\",&/' revised.gltf >stepped.gltf"),
                 0);
-    expect_success(SINEW("diff", revised, stepped, "--tolerance=1e6", "--format=json"));
-    expect_json("/partial", "false");
+    check_success(SINEW("diff", revised, stepped, "--tolerance=1e6", "--format=json"));
+    check_json("/partial", "false");
     /* The values count up by threes, and drop by 3,498 in each component where they start again. */
     CHECK_NEAR(number_after("\"max_distance\":"), 3498 * sqrt(3), 1e-6);
 }
@@ -165,21 +165,21 @@ static void a_deep_rig_gets_a_verdict(void) {
 static void a_rename_is_one_line(void) {
     revise(skin, "\"Near\"", "\"Close\"");
     CHECK_EQUAL(SINEW("diff", skin, revised), 1);
-    expect_contains(ran.out, "Animation 0 \"Near\", renamed to \"Close\"");
+    check_contains(ran.out, "Animation 0 \"Near\", renamed to \"Close\"");
     revise(skin, "\"near\"", "\"close\"");
     CHECK_EQUAL(SINEW("diff", skin, revised), 1);
-    expect_contains(ran.out, "\"near\": renamed to \"close\"\n2 animations: within the tolerance\n");
+    check_contains(ran.out, "\"near\": renamed to \"close\"\n2 animations: within the tolerance\n");
     CHECK_EQUAL(count_of(ran.out, "near"), 1);
     CHECK_EQUAL(SINEW("diff", skin, revised, "--format=json"), 1);
-    expect_json("/node_changes/0/change", "\"renamed\"");
-    expect_json("/node_changes/0/other_name", "\"close\"");
+    check_json("/node_changes/0/change", "\"renamed\"");
+    check_json("/node_changes/0/other_name", "\"close\"");
 }
 
 static void a_pack_without_meshes_has_lost_none(void) {
     static const char pack[] = SCRATCH "bare.sinew";
-    expect_success(SINEW("pack", skin, "--no-meshes", "-o", pack));
-    expect_success(SINEW("diff", skin, pack));
-    expect_success(SINEW("diff", pack, skin));
+    check_success(SINEW("pack", skin, "--no-meshes", "-o", pack));
+    check_success(SINEW("diff", skin, pack));
+    check_success(SINEW("diff", pack, skin));
 }
 
 int main(void) {

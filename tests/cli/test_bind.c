@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PBR "/materials/*/pbrMetallicRoughness/"
 #define KHR "/materials/*/extensions/KHR_materials_"
 #define UV PBR "baseColorTexture/extensions/KHR_texture_transform/"
@@ -99,9 +98,9 @@ static unsigned long wanted_targets;
 static entity entities[256];
 static sinew_error error;
 
-static void expect_ok(sinew_status status) {
+static void check_ok(sinew_status status) {
     if (status != SINEW_OK) {
-        fail_msg("%s", error.message);
+        FAIL("%s", error.message);
     }
 }
 
@@ -111,7 +110,7 @@ static entity *entity_of(uint64_t id) {
     while (i + 1 < COUNT_OF(entities) && entities[i].id && entities[i].id != id) {
         i++;
     }
-    assert_true(i + 1 < COUNT_OF(entities));
+    CHECK(i + 1 < COUNT_OF(entities));
     return &entities[i];
 }
 
@@ -124,14 +123,14 @@ static void spawn(sinew_binding *binding, const sinew_link *link) {
     made->id = link->target;
     made->visibility.visible = false;
     const bool is_mesh = strstr(link->channel->name, "/meshes/");
-    assert_true(link->channel->width <= COUNT_OF(made->weights));
+    CHECK(link->channel->width <= COUNT_OF(made->weights));
     made->morphs = (MorphWeights){made->weights, is_mesh ? link->channel->width : COUNT_OF(made->weights)};
-    expect_ok(sinew_binding_attach(binding, made->id, &material_type, &made->its_Material, &error));
-    expect_ok(sinew_binding_attach(binding, made->id, &camera_type, &made->its_Camera, &error));
-    expect_ok(sinew_binding_attach(binding, made->id, &lamp_type, &made->its_Lamp, &error));
-    expect_ok(sinew_binding_attach(binding, made->id, &transform_type, &made->its_Transform, &error));
-    expect_ok(sinew_binding_attach(binding, made->id, &visibility_type, &made->visibility, &error));
-    expect_ok(sinew_binding_attach(binding, made->id, &morphs_type, &made->morphs, &error));
+    check_ok(sinew_binding_attach(binding, made->id, &material_type, &made->its_Material, &error));
+    check_ok(sinew_binding_attach(binding, made->id, &camera_type, &made->its_Camera, &error));
+    check_ok(sinew_binding_attach(binding, made->id, &lamp_type, &made->its_Lamp, &error));
+    check_ok(sinew_binding_attach(binding, made->id, &transform_type, &made->its_Transform, &error));
+    check_ok(sinew_binding_attach(binding, made->id, &visibility_type, &made->visibility, &error));
+    check_ok(sinew_binding_attach(binding, made->id, &morphs_type, &made->morphs, &error));
 }
 
 /* Where the command's output has the channel. */
@@ -146,22 +145,22 @@ static void point_at(const sinew_channel *channel, char pointer[512]) {
     }
 }
 
-static void expect_received(const sinew_link *link) {
+static void check_received(const sinew_link *link) {
     if (!link->bound) {
-        fail_msg("%s is not bound", link->channel->name);
+        FAIL("%s is not bound", link->channel->name);
     }
     const entity *host = entity_of(link->target);
     char pointer[512];
     point_at(link->channel, pointer);
     if (strcmp(link->path, "Visibility.visible") == 0) {
-        expect_json(pointer, host->visibility.visible ? "true" : "false");
+        check_json(pointer, host->visibility.visible ? "true" : "false");
         return;
     }
     size_t place = 0;
     while (place + 1 < COUNT_OF(places) && strcmp(places[place].path, link->path) != 0) {
         place++;
     }
-    assert_string_equal(places[place].path, link->path);
+    CHECK_STRING(places[place].path, link->path);
     const bool is_array = json_at(ran.out, pointer)[0] == '[';
     for (size_t c = 0; c < link->channel->width; c++) {
         char item[540];
@@ -170,7 +169,7 @@ static void expect_received(const sinew_link *link) {
         float got = 0;
         memcpy(&got, (const char *)host + places[place].offset + c * sizeof got, sizeof got);
         if (got != wanted) {
-            fail_msg("%s is %.9g in the host and %.9g in the sample", item, got, wanted);
+            FAIL("%s is %.9g in the host and %.9g in the sample", item, got, wanted);
         }
     }
 }
@@ -179,9 +178,9 @@ static uint32_t check_animation(const sinew_asset *asset, uint32_t animation) {
     sinew_binding_desc desc = {.routes = routes, .route_count = COUNT_OF(routes)};
     sinew_binding *binding = NULL;
     sinew_pose *pose = NULL;
-    expect_ok(sinew_asset_clip(asset, animation, &desc.clip, &error));
-    expect_ok(sinew_binding_create(&desc, &binding, &error));
-    expect_ok(sinew_pose_create(sinew_asset_rig(asset), &pose, &error));
+    check_ok(sinew_asset_clip(asset, animation, &desc.clip, &error));
+    check_ok(sinew_binding_create(&desc, &binding, &error));
+    check_ok(sinew_pose_create(sinew_asset_rig(asset), &pose, &error));
     memset(entities, 0, sizeof entities);
     uint32_t count = 0;
     while (sinew_binding_link(binding, count)) {
@@ -193,11 +192,11 @@ static uint32_t check_animation(const sinew_asset *asset, uint32_t animation) {
         char number[16];
         snprintf(time, sizeof time, "%.17g", seconds);
         snprintf(number, sizeof number, "%u", animation);
-        assert_int_equal(SINEW("sample", file, "-q", "-a", number, "-t", time, "--format", "json"), 0);
-        expect_ok(sinew_clip_sample(desc.clip, seconds, pose, &error));
-        expect_ok(sinew_binding_write(binding, pose, &error));
+        CHECK_EQUAL(SINEW("sample", file, "-q", "-a", number, "-t", time, "--format", "json"), 0);
+        check_ok(sinew_clip_sample(desc.clip, seconds, pose, &error));
+        check_ok(sinew_binding_write(binding, pose, &error));
         for (uint32_t i = 0; i < count; i++) {
-            expect_received(sinew_binding_link(binding, i));
+            check_received(sinew_binding_link(binding, i));
         }
     }
     sinew_pose_destroy(pose);
@@ -205,17 +204,16 @@ static uint32_t check_animation(const sinew_asset *asset, uint32_t animation) {
     return count;
 }
 
-static void host_structs_receive_what_sample_prints(void **state) {
-    (void)state;
+static void host_structs_receive_what_sample_prints(void) {
     sinew_asset *asset = NULL;
-    expect_ok(sinew_gltf_load_file(file, NULL, &asset, &error));
+    check_ok(sinew_gltf_load_file(file, NULL, &asset, &error));
     uint32_t targets = 0;
     for (uint32_t a = 0; a < sinew_asset_animation_count(asset); a++) {
         targets += check_animation(asset, a);
     }
     sinew_asset_destroy(asset);
     printf("%u targets received their values\n", targets);
-    assert_true(wanted_targets ? targets == wanted_targets : targets > 0);
+    CHECK(wanted_targets ? targets == wanted_targets : targets > 0);
 }
 
 int main(int count, char **arguments) {
@@ -223,6 +221,6 @@ int main(int count, char **arguments) {
         file = arguments[1];
         wanted_targets = strtoul(arguments[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(host_structs_receive_what_sample_prints)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(host_structs_receive_what_sample_prints)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -82,7 +82,7 @@ static int run_with(const struct call *call, fault kind) {
     words[count] = kind.no_file ? NULL : "-o";
     words[count + 1] = call->out;
     int errors[2];
-    assert_int_equal(pipe(errors), 0);
+    CHECK_EQUAL(pipe(errors), 0);
     const pid_t child = fork();
     if (child == 0) {
         if (dup2(errors[1], STDERR_FILENO) >= 0 && arrange(kind)) {
@@ -92,9 +92,9 @@ static int run_with(const struct call *call, fault kind) {
     }
     close(errors[1]);
     int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
+    CHECK_EQUAL(waitpid(child, &status, 0), child);
     memset(message, 0, sizeof message);
-    assert_true(read(errors[0], message, sizeof message - 1) >= 0);
+    CHECK(read(errors[0], message, sizeof message - 1) >= 0);
     close(errors[0]);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
@@ -103,76 +103,73 @@ static int run_with(const struct call *call, fault kind) {
 static size_t empty_folder(void) {
     size_t count = 0;
     DIR *folder = opendir(".");
-    assert_non_null(folder);
+    CHECK(folder);
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         count += unlink(entry->d_name) == 0;
     }
-    assert_true(folder && closedir(folder) == 0);
+    CHECK(folder && closedir(folder) == 0);
     return count;
 }
 
-static int enter_folder(void **state) {
-    (void)state;
+static void enter_folder(void) {
     mkdir(FOLDER, 0700);
     if (chdir(FOLDER) != 0) {
-        return -1;
+        FAIL("cannot set up the test");
     }
     empty_folder();
-    return 0;
 }
 
-static void expect_earlier(const char *path, size_t files) {
+static void check_earlier(const char *path, size_t files) {
     char *kept = read_file(path);
-    assert_string_equal(kept, earlier);
+    CHECK_STRING(kept, earlier);
     free(kept);
-    assert_int_equal(empty_folder(), files);
+    CHECK_EQUAL(empty_folder(), files);
 }
 
-static void the_list_has_every_verb(void **state) {
-    (void)state;
-    expect_success(SINEW("--help"));
+static void the_list_has_every_verb(void) {
+    check_success(SINEW("--help"));
     size_t verbs = 0;
     for (size_t i = 0; i < CALLS; i++) {
         verbs += !i || strcmp(calls[i].words[0], calls[i - 1].words[0]) != 0;
     }
-    assert_int_equal(count_of(ran.out, "\n  sinew "), verbs);
+    CHECK_EQUAL(count_of(ran.out, "\n  sinew "), verbs);
 }
 
-static void a_full_disk_is_named(void **state) {
-    (void)state;
+static void a_full_disk_is_named(void) {
+    enter_folder();
     for (size_t i = 0; i < CALLS; i++) {
-        assert_int_equal(symlink("/dev/full", calls[i].out), 0);
-        assert_int_equal(run_with(&calls[i], (fault){0}), 2);
-        expect_contains(message, "No space left");
-        assert_int_equal(empty_folder(), 1);
+        CHECK_EQUAL(symlink("/dev/full", calls[i].out), 0);
+        CHECK_EQUAL(run_with(&calls[i], (fault){0}), 2);
+        check_contains(message, "No space left");
+        CHECK_EQUAL(empty_folder(), 1);
     }
 }
 
-static void a_limit_on_size_leaves_the_earlier_file(void **state) {
-    (void)state;
+static void a_limit_on_size_leaves_the_earlier_file(void) {
+    enter_folder();
     for (size_t i = 0; i < CALLS; i++) {
         write_file(calls[i].out, earlier);
-        assert_int_equal(run_with(&calls[i], (fault){.most_bytes = 40}), 2);
-        expect_contains(message, "File too large");
-        expect_earlier(calls[i].out, 1);
+        CHECK_EQUAL(run_with(&calls[i], (fault){.most_bytes = 40}), 2);
+        check_contains(message, "File too large");
+        check_earlier(calls[i].out, 1);
     }
-    assert_int_equal(symlink("later.txt", calls[0].out), 0);
-    assert_int_equal(run_with(&calls[0], (fault){.most_bytes = 40}), 2);
-    assert_int_equal(empty_folder(), 1);
+    CHECK_EQUAL(symlink("later.txt", calls[0].out), 0);
+    CHECK_EQUAL(run_with(&calls[0], (fault){.most_bytes = 40}), 2);
+    CHECK_EQUAL(empty_folder(), 1);
 }
 
-static void a_closed_pipe_is_silent(void **state) {
-    (void)state;
+static void a_closed_pipe_is_silent(void) {
+    enter_folder();
     for (size_t i = 0; i < CALLS; i++) {
         const bool needs_file = strstr("bake pack", calls[i].words[0]);
-        assert_int_equal(run_with(&calls[i], (fault){.closes_pipe = true, .no_file = !needs_file}), 2);
-        assert_null(strstr(message, "error"));
-        assert_int_equal(empty_folder(), needs_file);
+        CHECK_EQUAL(run_with(&calls[i], (fault){.closes_pipe = true, .no_file = !needs_file}), 2);
+        CHECK(!strstr(message, "error"));
+        CHECK_EQUAL(empty_folder(), needs_file);
     }
 }
 
-static void a_kill_leaves_the_earlier_file(void **state) {
-    (void)state;
+static void a_kill_leaves_the_earlier_file(void) {
+    enter_folder();
     static const int caught[] = {SIGTERM, SIGINT};
     for (size_t i = 0; i < 2 * (size_t)CALLS; i++) {
         const struct call *call = &calls[i / 2];
@@ -180,31 +177,32 @@ static void a_kill_leaves_the_earlier_file(void **state) {
         write_file(call->out, earlier);
         const int code = run_with(call, (fault){.signal = number});
         if (code == 77) {
-            skip(); /* This kernel cannot watch a folder. */
+            skip_test("this kernel cannot watch a folder");
+            return;
         }
-        assert_int_equal(code, 128 + number);
-        expect_earlier(call->out, 1);
+        CHECK_EQUAL(code, 128 + number);
+        check_earlier(call->out, 1);
     }
 }
 
-static void a_write_removes_only_stale_temporaries(void **state) {
-    (void)state;
-    expect_success(run_script("touch -d '2 days ago' .sinew-1-0.tmp .sinew-1-0.tmp.kept .sinew-notes.tmp\n"
-                              "touch .sinew-2-0.tmp"));
-    assert_int_equal(run_with(&calls[0], (fault){0}), 0);
-    assert_true(access(".sinew-1-0.tmp", F_OK) != 0);
-    assert_int_equal(empty_folder(), 4);
+static void a_write_removes_only_stale_temporaries(void) {
+    enter_folder();
+    check_success(run_script("touch -d '2 days ago' .sinew-1-0.tmp .sinew-1-0.tmp.kept .sinew-notes.tmp\n"
+                             "touch .sinew-2-0.tmp"));
+    CHECK_EQUAL(run_with(&calls[0], (fault){0}), 0);
+    CHECK(access(".sinew-1-0.tmp", F_OK) != 0);
+    CHECK_EQUAL(empty_folder(), 4);
 }
 
-static void an_index_waits_for_its_pages(void **state) {
-    (void)state;
+static void an_index_waits_for_its_pages(void) {
+    enter_folder();
     const struct call site = {".", {"review", slide, skin, "--format=html"}};
     write_file("index.html", earlier);
-    assert_int_equal(run_with(&site, (fault){.most_bytes = 40}), 2);
-    expect_earlier("index.html", 1);
+    CHECK_EQUAL(run_with(&site, (fault){.most_bytes = 40}), 2);
+    check_earlier("index.html", 1);
     write_file("index.html", earlier);
     run_with(&site, (fault){.signal = SIGTERM});
-    expect_earlier("index.html", 1);
+    check_earlier("index.html", 1);
 }
 
 static bool have_same_bytes(const char *first, const char *second) {
@@ -221,7 +219,7 @@ static bool have_same_bytes(const char *first, const char *second) {
 /* libc does without some of its allocations, so a call may also end as if nothing had failed. */
 static void fail_each_allocation(const struct call *call) {
     const int usual_code = run_with(call, (fault){0});
-    assert_int_equal(rename(call->out, USUAL), 0);
+    CHECK_EQUAL(rename(call->out, USUAL), 0);
     int refusals = 0;
     bool failed = true;
     for (int allocation = 1; failed; allocation++) {
@@ -229,25 +227,26 @@ static void fail_each_allocation(const struct call *call) {
         const int code = run_with(call, (fault){.allocation = allocation});
         failed = strstr(message, "[failed]");
         if (code == 2) {
-            expect_contains(message, "memory");
+            check_contains(message, "memory");
             refusals++;
         } else {
-            assert_int_equal(code, usual_code);
+            CHECK_EQUAL(code, usual_code);
         }
         if (have_same_bytes(call->out, USUAL)) {
-            assert_int_equal(empty_folder(), 1);
+            CHECK_EQUAL(empty_folder(), 1);
         } else {
-            assert_int_equal(code, 2);
-            expect_earlier(call->out, 1);
+            CHECK_EQUAL(code, 2);
+            check_earlier(call->out, 1);
         }
     }
-    assert_true(refusals > 0);
+    CHECK(refusals > 0);
 }
 
-static void a_lack_of_memory_is_named(void **state) {
-    (void)state;
+static void a_lack_of_memory_is_named(void) {
+    enter_folder();
     if (!*FAIL_ALLOCATION_PATH) {
-        skip(); /* A sanitizer has malloc to itself. */
+        skip_test("a sanitizer has malloc to itself");
+        return;
     }
     for (size_t i = 0; i < CALLS; i++) {
         /* It allocates for as long as it is timing, and never gives the same result. */
@@ -258,14 +257,13 @@ static void a_lack_of_memory_is_named(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_list_has_every_verb),
-        cmocka_unit_test_setup(a_full_disk_is_named, enter_folder),
-        cmocka_unit_test_setup(a_limit_on_size_leaves_the_earlier_file, enter_folder),
-        cmocka_unit_test_setup(a_closed_pipe_is_silent, enter_folder),
-        cmocka_unit_test_setup(a_kill_leaves_the_earlier_file, enter_folder),
-        cmocka_unit_test_setup(a_write_removes_only_stale_temporaries, enter_folder),
-        cmocka_unit_test_setup(a_lack_of_memory_is_named, enter_folder),
-        cmocka_unit_test_setup(an_index_waits_for_its_pages, enter_folder)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(the_list_has_every_verb),
+                               TEST(a_full_disk_is_named),
+                               TEST(a_limit_on_size_leaves_the_earlier_file),
+                               TEST(a_closed_pipe_is_silent),
+                               TEST(a_kill_leaves_the_earlier_file),
+                               TEST(a_write_removes_only_stale_temporaries),
+                               TEST(a_lack_of_memory_is_named),
+                               TEST(an_index_waits_for_its_pages)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -7,7 +7,7 @@
 
 /* No ending here says what the file is, and `sample` has no need to open the mesh's buffer or the image. */
 static void make_files(void) {
-    expect_success(run_script(
+    check_success(run_script(
         "rm -rf '" SCRATCH "files'; mkdir '" SCRATCH "files'; cd '" SCRATCH
         "files'; mkdir model graph other\n"
         "head -c 16 /dev/zero | tee model/keys.dat model/mesh.dat >'model/a skin.dat'\n"
@@ -36,52 +36,51 @@ static void write_graph(const char *file) {
 static void no_verb_overwrites_a_file_that_it_uses(void) {
     make_files();
     write_graph("m");
-    expect_success(run_script("rm -rf ../files-before; cp -R . ../files-before"));
+    check_success(run_script("rm -rf ../files-before; cp -R . ../files-before"));
     static const char *const parts[] = {"model/keys.dat", "model/mesh.dat", "model/a skin.dat", "soft",
                                         "hard"};
     for (const char *const *out = parts; out < parts + COUNT_OF(parts); out++) {
         static const char refusal[] = "would overwrite the input";
-        expect_refusal(SINEW("inspect", "model/m", "-o", *out), refusal);
-        expect_refusal(SINEW("sample", "model/m", "--times=0", "-o", *out), refusal);
-        expect_refusal(SINEW("play", "model/m", "--step=1", "--steps=1", "-o", *out), refusal);
-        expect_refusal(SINEW("deform", "model/m", "-o", *out), refusal);
-        expect_refusal(SINEW("graph", "model/m", "graph/g", "-o", *out), refusal);
-        expect_refusal(SINEW("review", "other/m", "model/m", "-o", *out), refusal);
-        expect_refusal(SINEW("diff", "other/m", "model/m", "-o", *out), refusal);
-        expect_refusal(SINEW("pack", "model/m", "-o", *out), refusal);
+        check_refusal(SINEW("inspect", "model/m", "-o", *out), refusal);
+        check_refusal(SINEW("sample", "model/m", "--times=0", "-o", *out), refusal);
+        check_refusal(SINEW("play", "model/m", "--step=1", "--steps=1", "-o", *out), refusal);
+        check_refusal(SINEW("deform", "model/m", "-o", *out), refusal);
+        check_refusal(SINEW("graph", "model/m", "graph/g", "-o", *out), refusal);
+        check_refusal(SINEW("review", "other/m", "model/m", "-o", *out), refusal);
+        check_refusal(SINEW("diff", "other/m", "model/m", "-o", *out), refusal);
+        check_refusal(SINEW("pack", "model/m", "-o", *out), refusal);
     }
-    expect_refusal(SINEW("bench", "load", "model/m", "-o", "soft"), "overwrite the input");
-    expect_refusal(SINEW("bake", "model/m", "-o", "soft.glb"), "overwrite the input");
-    expect_refusal(SINEW("graph", "model/m", "graph/g", "-o", "graph/m"), "overwrite the input");
-    expect_refusal(SINEW("graph", "model/m", "graph/g", "-o", "graph/keys.dat"), "overwrite the input");
-    expect_refusal(SINEW("review", "model/m", "--profile", "./profile", "-o", "base"), "overwrite the input");
-    expect_success(run_script("diff -r . ../files-before"));
-    expect_success(SINEW("inspect", "model/m", "-o", "other/keys.dat"));
+    check_refusal(SINEW("bench", "load", "model/m", "-o", "soft"), "overwrite the input");
+    check_refusal(SINEW("bake", "model/m", "-o", "soft.glb"), "overwrite the input");
+    check_refusal(SINEW("graph", "model/m", "graph/g", "-o", "graph/m"), "overwrite the input");
+    check_refusal(SINEW("graph", "model/m", "graph/g", "-o", "graph/keys.dat"), "overwrite the input");
+    check_refusal(SINEW("review", "model/m", "--profile", "./profile", "-o", "base"), "overwrite the input");
+    check_success(run_script("diff -r . ../files-before"));
+    check_success(SINEW("inspect", "model/m", "-o", "other/keys.dat"));
 }
 
 static void a_graph_reads_from_its_own_folder_and_the_models(void) {
     make_files();
-    expect_success(SINEW("pack", "model/m", "-o", "model/pack"));
+    check_success(SINEW("pack", "model/m", "-o", "model/pack"));
     static const char *const inside[] = {"m", "../model/m"};
     for (size_t i = 0; i < COUNT_OF(inside); i++) {
         write_graph(inside[i]);
-        expect_success(SINEW("graph", "model/m", "graph/g"));
-        expect_success(SINEW("graph", "model/pack", "graph/g"));
-        expect_success(SINEW("graph", "model/m", "graph/g", "--root=model"));
+        check_success(SINEW("graph", "model/m", "graph/g"));
+        check_success(SINEW("graph", "model/pack", "graph/g"));
+        check_success(SINEW("graph", "model/m", "graph/g", "--root=model"));
     }
     static const char *const outside[] = {"../other/m", "escape", SCRATCH "files/other/m"};
     for (size_t i = 0; i < COUNT_OF(outside); i++) {
         write_graph(outside[i]);
-        expect_refusal(SINEW("graph", "model/m", "graph/g"),
-                       "outside the folders of the graph and the model");
-        expect_success(SINEW("graph", "model/m", "graph/g", "--root=."));
+        check_refusal(SINEW("graph", "model/m", "graph/g"), "outside the folders of the graph and the model");
+        check_success(SINEW("graph", "model/m", "graph/g", "--root=."));
     }
 }
 
 /* One face, whose entropy table claims 2^23 symbols: 32 MiB, from 200 kB of data. */
 static void draco_is_held_to_the_limit(void) {
     make_files();
-    expect_success(run_script(
+    check_success(run_script(
         "{ printf 'DRACO\\2\\2\\1\\0\\0\\0\\1\\3\\0\\1\\10\\200\\200\\200\\4'; head -c 200000 /dev/zero; } "
         ">draco\n"
         "echo '{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"uri\":\"draco\",\"byteLength\":200000}],"
@@ -89,12 +88,12 @@ static void draco_is_held_to_the_limit(void) {
         "\"accessors\":[{\"componentType\":5126,\"type\":\"VEC3\",\"count\":3}],"
         "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"extensions\":"
         "{\"KHR_draco_mesh_compression\":{\"bufferView\":0,\"attributes\":{\"POSITION\":0}}}}]}]}' >m"));
-    expect_success(SINEW("inspect", "m"));
+    check_success(SINEW("inspect", "m"));
     if (IS_SANITIZED || !strstr(ran.err, "DRACO_INVALID")) {
         skip_test("this build has no Draco, or a sanitizer's operator new");
         return;
     }
-    expect_refusal(SINEW("inspect", "m", "--limit=decoded_bytes=8e6"), "(decoded_bytes)");
+    check_refusal(SINEW("inspect", "m", "--limit=decoded_bytes=8e6"), "(decoded_bytes)");
 }
 
 int main(void) {

@@ -8,41 +8,37 @@ static const char slide[] = DATA "slide.gltf";
 static const char layers[] = DATA "slide-graph.json";
 static const char written[] = SCRATCH "written-graph.json";
 
-static void clips_are_sampled_at_the_time_whatever_their_speed(void **state) {
-    (void)state;
-    expect_success(SINEW("sample", slide, "--graph", layers, "--times=0.5,9", "--format=json"));
-    expect_json("/animation", "null");
-    expect_number("/frames/0/nodes/0/translation/0", 0.25 * 5);
-    expect_number("/frames/0/nodes/1/translation/1", 1.5 * 5);
-    expect_number("/frames/1/nodes/1/translation/1", 1.5 * 7);
-    expect_success(
+static void clips_are_sampled_at_the_time_whatever_their_speed(void) {
+    check_success(SINEW("sample", slide, "--graph", layers, "--times=0.5,9", "--format=json"));
+    check_json("/animation", "null");
+    check_number("/frames/0/nodes/0/translation/0", 0.25 * 5);
+    check_number("/frames/0/nodes/1/translation/1", 1.5 * 5);
+    check_number("/frames/1/nodes/1/translation/1", 1.5 * 7);
+    check_success(
         SINEW("sample", slide, "--graph", layers, "--set=ease=0.5", "--times=0.5", "--format=json"));
-    expect_number("/frames/0/nodes/0/translation/0", 0.5 * 5);
+    check_number("/frames/0/nodes/0/translation/0", 0.5 * 5);
 }
 
-static void a_sync_group_lasts_its_mean_duration(void **state) {
-    (void)state;
+static void a_sync_group_lasts_its_mean_duration(void) {
     write_file(
         written,
         "{\"nodes\": {\"mix\": {\"type\": \"blend1d\", \"children\": [\"a\", \"b\"],"
         "\"parameter\": \"mix\", \"positions\": [0, 2], \"sync\": \"phase\"},"
         "\"a\": {\"type\": \"clip\", \"animation\": 0}, \"b\": {\"type\": \"clip\", \"animation\": 1}}}");
-    expect_success(SINEW("sample", slide, "--graph", written, "--set=mix=1", "--fps=2", "--format=json"));
-    expect_number("/frames/2/time", 0.85);
-    expect_json("/frames/3", "absent");
+    check_success(SINEW("sample", slide, "--graph", written, "--set=mix=1", "--fps=2", "--format=json"));
+    check_number("/frames/2/time", 0.85);
+    check_json("/frames/3", "absent");
 }
 
-static void pointers_show_as_properties(void **state) {
-    (void)state;
+static void pointers_show_as_properties(void) {
     static const char model[] = DATA "pointer-one-weight.gltf";
     write_file(written, "{\"nodes\": {\"a\": {\"type\": \"clip\", \"animation\": 0}}}");
-    expect_success(SINEW("sample", model, "--graph", written, "--times=0.25", "--format=json"));
-    expect_json("/frames/0/nodes/0/weights", "[0.5,0.25]");
-    expect_json("/frames/0/properties", "{\"/nodes/0/weights/1\":[0.25]}");
+    check_success(SINEW("sample", model, "--graph", written, "--times=0.25", "--format=json"));
+    check_json("/frames/0/nodes/0/weights", "[0.5,0.25]");
+    check_json("/frames/0/properties", "{\"/nodes/0/weights/1\":[0.25]}");
 }
 
-static void another_files_tracks_bind_or_are_reported(void **state) {
-    (void)state;
+static void another_files_tracks_bind_or_are_reported(void) {
     static const char model[] = SCRATCH "wagon.gltf";
     write_file(model, "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"wagon\"}]}");
     char *other = read_file(slide);
@@ -51,51 +47,48 @@ static void another_files_tracks_bind_or_are_reported(void **state) {
 #define FOREIGN \
     "\"nodes\": {\"a\": {\"type\": \"clip\", \"file\": \"slide-copy.gltf\", \"animation\": \"Ease\"}}"
     write_file(written, "{" FOREIGN "}");
-    expect_refusal(SINEW("graph", model, written), "no track of its clip");
-    expect_contains(ran.err, "1 on node 0 \"carriage\" (at /nodes/a/file)");
+    check_refusal(SINEW("graph", model, written), "no track of its clip");
+    check_contains(ran.err, "1 on node 0 \"carriage\" (at /nodes/a/file)");
     write_file(written, "{\"retarget\": {\"rename\": {\"cariage\": \"wagon\"}}," FOREIGN "}");
-    expect_refusal(SINEW("graph", model, written),
-                   "did you mean \"carriage\"? (at /retarget/rename/cariage)");
+    check_refusal(SINEW("graph", model, written), "did you mean \"carriage\"? (at /retarget/rename/cariage)");
     write_file(written,
                "{\"retarget\": {\"rename\": {\"carriage\": 0}, \"keep_lengths\": true}," FOREIGN "}");
-    expect_success(SINEW("sample", model, "--graph", written, "--times=0.5", "--format=json"));
-    expect_number("/frames/0/nodes/0/translation/0", 5);
-    expect_success(SINEW("graph", model, written));
-    expect_json("/retarget", "{\"rename\":{\"carriage\":\"wagon\"},\"keep_lengths\":true}");
-    expect_json("/nodes/a/animation", "\"Ease\"");
+    check_success(SINEW("sample", model, "--graph", written, "--times=0.5", "--format=json"));
+    check_number("/frames/0/nodes/0/translation/0", 5);
+    check_success(SINEW("graph", model, written));
+    check_json("/retarget", "{\"rename\":{\"carriage\":\"wagon\"},\"keep_lengths\":true}");
+    check_json("/nodes/a/animation", "\"Ease\"");
     write_file(written,
                "{\"nodes\": {\"a\": {\"type\": \"clip\", \"file\": \"wagon.gltf\", \"animation\": 0}}}");
-    expect_refusal(SINEW("graph", slide, written), "there is no animation 0; the file has 0");
+    check_refusal(SINEW("graph", slide, written), "there is no animation 0; the file has 0");
 }
 
-static void the_drawing_has_weights_and_keeps_names_as_text(void **state) {
-    (void)state;
-    expect_success(SINEW("graph", slide, layers, "--format=dot", "--set=ease=0.125"));
-    expect_contains(ran.out, "ease\\nclip Ease\\nweight 0.125, effective 0.125\"");
-    expect_contains(ran.out, "label=\"<b>\\\"more\\\" \\\\N &amp;lt;\\\\u001b\\n");
-    assert_int_equal(count_of(ran.out, " -> "), 4);
+static void the_drawing_has_weights_and_keeps_names_as_text(void) {
+    check_success(SINEW("graph", slide, layers, "--format=dot", "--set=ease=0.125"));
+    check_contains(ran.out, "ease\\nclip Ease\\nweight 0.125, effective 0.125\"");
+    check_contains(ran.out, "label=\"<b>\\\"more\\\" \\\\N &amp;lt;\\\\u001b\\n");
+    CHECK_EQUAL(count_of(ran.out, " -> "), 4);
 }
 
-static void wrong_calls_are_refused(void **state) {
-    (void)state;
-    expect_refusal(SINEW("sample", slide, "-g", layers, "-t", "0", "--set=eaze=1"), "did you mean \"ease\"");
-    expect_refusal(SINEW("sample", slide, "-g", layers, "-t", "0", "--set=ease=-1"),
-                   "\"ease\" cannot be negative");
-    expect_refusal(SINEW("sample", slide, "-g", layers, "-t", "0", "--set=ease=nan"), "finite");
-    expect_refusal(SINEW("sample", slide, "-g", layers, "-t", "0", "-a", "0"), "not both");
-    expect_refusal(SINEW("sample", slide, "-t", "0", "--set=ease=1"), "needs --graph");
+static void wrong_calls_are_refused(void) {
+    check_refusal(SINEW("sample", slide, "-g", layers, "-t", "0", "--set=eaze=1"), "did you mean \"ease\"");
+    check_refusal(SINEW("sample", slide, "-g", layers, "-t", "0", "--set=ease=-1"),
+                  "\"ease\" cannot be negative");
+    check_refusal(SINEW("sample", slide, "-g", layers, "-t", "0", "--set=ease=nan"), "finite");
+    check_refusal(SINEW("sample", slide, "-g", layers, "-t", "0", "-a", "0"), "not both");
+    check_refusal(SINEW("sample", slide, "-t", "0", "--set=ease=1"), "needs --graph");
     write_file(written, "{\"nodes\": {\"a\": {\"type\": \"clip\", \"animation\": 0}}}");
-    expect_refusal(SINEW("sample", slide, "-g", written, "-t", "0", "-o", written), "overwrite");
+    check_refusal(SINEW("sample", slide, "-g", written, "-t", "0", "-o", written), "overwrite");
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(clips_are_sampled_at_the_time_whatever_their_speed),
-        cmocka_unit_test(a_sync_group_lasts_its_mean_duration),
-        cmocka_unit_test(pointers_show_as_properties),
-        cmocka_unit_test(another_files_tracks_bind_or_are_reported),
-        cmocka_unit_test(the_drawing_has_weights_and_keeps_names_as_text),
-        cmocka_unit_test(wrong_calls_are_refused),
+    const test_case tests[] = {
+        TEST(clips_are_sampled_at_the_time_whatever_their_speed),
+        TEST(a_sync_group_lasts_its_mean_duration),
+        TEST(pointers_show_as_properties),
+        TEST(another_files_tracks_bind_or_are_reported),
+        TEST(the_drawing_has_weights_and_keeps_names_as_text),
+        TEST(wrong_calls_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -32,16 +32,15 @@ static void a_region_is_the_value_that_the_pointer_names(void) {
     CHECK_STRING(regions[1], "{\"startLine\":3,\"startColumn\":41,\"endLine\":3,\"endColumn\":43}");
     CHECK_STRING(regions[2],
                  "{\"startLine\":5,\"startColumn\":3,\"endLine\":6,\"endColumn\":4}"); /* No joints. */
-    expect_contains(json_at(ran.out, "/runs/0/tool/driver/rules/1/fullDescription/text"),
-                    "Correct the index");
+    check_contains(json_at(ran.out, "/runs/0/tool/driver/rules/1/fullDescription/text"), "Correct the index");
 }
 
 static void a_glb_has_bytes_and_no_lines(void) {
-    expect_success(
+    check_success(
         run_script("printf 'glTF\\2\\0\\0\\0\\60\\0\\0\\0\\34\\0\\0\\0JSON{\"asset\":{\"version\":\"2.0\"}} "
                    "' >sarif-case.glb"));
     CHECK_EQUAL(SINEW("review", "sarif-case.glb", "--format", "sarif"), 0);
-    expect_json(REGION(0), "{\"byteOffset\":20,\"byteLength\":28}");
+    check_json(REGION(0), "{\"byteOffset\":20,\"byteLength\":28}");
 }
 
 static void a_fingerprint_follows_names_and_is_unique(void) {
@@ -55,8 +54,8 @@ static void a_fingerprint_follows_names_and_is_unique(void) {
     }
     CHECK(strcmp(hashes[0], hashes[1]) != 0 && strcmp(hashes[1], hashes[2]) != 0);
     review_text(NODES("{},\n" BROKEN("b") "," BROKEN("a")));
-    expect_json(HASH(0), hashes[1]);
-    expect_json(HASH(1), hashes[0]);
+    check_json(HASH(0), hashes[1]);
+    check_json(HASH(1), hashes[0]);
 }
 
 int main(void) {

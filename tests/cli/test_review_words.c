@@ -9,90 +9,83 @@
 
 static const char odd_names[] = DATA "markup-in-names.gltf";
 
-static void expect_absent(const char *text, const char *part) {
+static void check_absent(const char *text, const char *part) {
     if (strstr(text, part)) {
-        fail_msg("found \"%s\" at: %.80s", part, strstr(text, part));
+        FAIL("found \"%s\" at: %.80s", part, strstr(text, part));
     }
 }
 
 /* The keys are at 0, 30, 90 and 60 degrees: a turn of 30 + 60 + 30, which ends 60 from its start. */
-static void the_whole_report_on_four_keys(void **state) {
-    (void)state;
-    assert_int_equal(chdir(DATA), 0);
-    expect_success(SINEW("review", "four-keys.gltf"));
+static void the_whole_report_on_four_keys(void) {
+    CHECK_EQUAL(chdir(DATA), 0);
+    check_success(SINEW("review", "four-keys.gltf"));
     char *wanted = read_file("four-keys.txt");
-    assert_string_equal(ran.out, wanted);
+    CHECK_STRING(ran.out, wanted);
     free(wanted);
 }
 
-static void expect_no_claim(const char *path, const char *format) {
+static void check_no_claim(const char *path, const char *format) {
     static const char *const claims[] = {"smooth",   "cycle time", "cycle takes", "cycle of", "duration of",
                                          " lasts ",  "certif",     "guarantee",   "approved", " is valid",
                                          " is safe", "compliant",  "is correct"};
-    assert_in_range(SINEW("review", path, "--format", format, "--profile", "cna"), 0, 1);
+    CHECK_RANGE(SINEW("review", path, "--format", format, "--profile", "cna"), 0, 1);
     for (char *letter = ran.out; *letter; letter++) {
         *letter = (char)tolower((unsigned char)*letter);
     }
-    assert_true(strstr(ran.out, "not checked\n") || strstr(ran.out, "\"not_checked\""));
+    CHECK(strstr(ran.out, "not checked\n") || strstr(ran.out, "\"not_checked\""));
     for (size_t i = 0; i < sizeof claims / sizeof *claims; i++) {
-        expect_absent(ran.out, claims[i]);
+        check_absent(ran.out, claims[i]);
     }
 }
 
-static void no_report_claims_more_than_the_file(void **state) {
-    (void)state;
+static void no_report_claims_more_than_the_file(void) {
     static const char *const formats[] = {"text", "json", "markdown", "sarif"};
-    assert_int_equal(chdir(DATA), 0);
+    CHECK_EQUAL(chdir(DATA), 0);
     glob_t cases;
-    assert_int_equal(glob("review/*.gltf", 0, NULL, &cases), 0);
+    CHECK_EQUAL(glob("review/*.gltf", 0, NULL, &cases), 0);
     for (size_t format = 0; format < sizeof formats / sizeof *formats; format++) {
-        expect_no_claim("review", formats[format]);
+        check_no_claim("review", formats[format]);
         for (size_t i = 0; i < cases.gl_pathc; i++) {
-            expect_no_claim(cases.gl_pathv[i], formats[format]);
+            check_no_claim(cases.gl_pathv[i], formats[format]);
         }
     }
     globfree(&cases);
 }
 
-static void names_stay_text(void **state) {
-    (void)state;
+static void names_stay_text(void) {
     static const char *const markup[] = {"\033", "\xe2\x80\xae", "\n# <", "<img",     "[c]",
                                          "a|b",  "://",          "www.",  "@example", "`d`"};
-    expect_success(SINEW("review", odd_names));
-    expect_contains(ran.out, "a|b\\u001b[2J\\n#");
+    check_success(SINEW("review", odd_names));
+    check_contains(ran.out, "a|b\\u001b[2J\\n#");
     for (size_t i = 0; i < 3; i++) {
-        expect_absent(ran.out, markup[i]);
+        check_absent(ran.out, markup[i]);
     }
-    expect_success(SINEW("review", odd_names, "--format", "markdown"));
-    expect_contains(ran.out, "\n| a\\|b");
+    check_success(SINEW("review", odd_names, "--format", "markdown"));
+    check_contains(ran.out, "\n| a\\|b");
     for (size_t i = 0; i < sizeof markup / sizeof *markup; i++) {
-        expect_absent(ran.out, markup[i]);
+        check_absent(ran.out, markup[i]);
     }
 }
 
-static void repeats_are_grouped_unless_all_is_asked_for(void **state) {
-    (void)state;
-    expect_success(SINEW("review", odd_names));
-    expect_contains(ran.out, "TARGET_NOT_IN_SCENE (target pass, 13 times)");
-    expect_contains(ran.out, "and 10 more, which --channels lists; in all, 13 animations and 1 node");
-    assert_int_equal(count_of(ran.out, "  Interpolation  "), 0);
-    expect_success(SINEW("review", odd_names, "--channels"));
-    expect_contains(ran.out, "/animations/12/channels/0");
-    assert_int_equal(count_of(ran.out, "  Interpolation  "), 13);
+static void repeats_are_grouped_unless_all_is_asked_for(void) {
+    check_success(SINEW("review", odd_names));
+    check_contains(ran.out, "TARGET_NOT_IN_SCENE (target pass, 13 times)");
+    check_contains(ran.out, "and 10 more, which --channels lists; in all, 13 animations and 1 node");
+    CHECK_EQUAL(count_of(ran.out, "  Interpolation  "), 0);
+    check_success(SINEW("review", odd_names, "--channels"));
+    check_contains(ran.out, "/animations/12/channels/0");
+    CHECK_EQUAL(count_of(ran.out, "  Interpolation  "), 13);
 }
 
-static void a_folder_says_its_scope_once(void **state) {
-    (void)state;
-    assert_int_equal(SINEW("review", DATA "review"), 1);
-    expect_contains(ran.out, "Review FAILED for 6 of 13 files");
-    assert_int_equal(count_of(ran.out, "\nNot checked\n"), 1);
+static void a_folder_says_its_scope_once(void) {
+    CHECK_EQUAL(SINEW("review", DATA "review"), 1);
+    check_contains(ran.out, "Review FAILED for 6 of 13 files");
+    CHECK_EQUAL(count_of(ran.out, "\nNot checked\n"), 1);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_whole_report_on_four_keys),
-                                       cmocka_unit_test(no_report_claims_more_than_the_file),
-                                       cmocka_unit_test(names_stay_text),
-                                       cmocka_unit_test(repeats_are_grouped_unless_all_is_asked_for),
-                                       cmocka_unit_test(a_folder_says_its_scope_once)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(the_whole_report_on_four_keys), TEST(no_report_claims_more_than_the_file),
+                               TEST(names_stay_text), TEST(repeats_are_grouped_unless_all_is_asked_for),
+                               TEST(a_folder_says_its_scope_once)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

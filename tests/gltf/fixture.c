@@ -65,8 +65,8 @@ void write_file(const char *path, const void *bytes, size_t size) {
     if (!out) {
         abort();
     }
-    assert_int_equal(fwrite(bytes, 1, size, out), size);
-    assert_int_equal(fclose(out), 0);
+    CHECK_EQUAL(fwrite(bytes, 1, size, out), size);
+    CHECK_EQUAL(fclose(out), 0);
 }
 
 static void note_warning(void *user, const sinew_warning *warning) {
@@ -97,32 +97,32 @@ loaded load_model(model changes) {
     return load_bytes(&glb, DEFAULTS);
 }
 
-static void assert_holds(const char *text, const char *part) {
+static void check_holds(const char *text, const char *part) {
     if (!strstr(text, part)) {
-        fail_msg("\"%s\" lacks \"%s\"", text, part);
+        FAIL("\"%s\" lacks \"%s\"", text, part);
     }
 }
 
-void assert_plays(loaded result, const char *warning, double seconds, const double *expected) {
-    assert_string_equal(result.error.message, "");
+void check_plays(loaded result, const char *warning, double seconds, const double *expected) {
+    CHECK_STRING(result.error.message, "");
     if (*warning) {
-        assert_holds(result.warnings, warning);
+        check_holds(result.warnings, warning);
     } else {
-        assert_string_equal(result.warnings, "");
+        CHECK_STRING(result.warnings, "");
     }
     const sinew_clip *clip = NULL;
     double value[4] = {0};
-    assert_int_equal(sinew_asset_clip(result.asset, 0, &clip, NULL), SINEW_OK);
-    assert_int_equal(sinew_clip_sample_track(clip, 0, seconds, value, NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_asset_clip(result.asset, 0, &clip, NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_clip_sample_track(clip, 0, seconds, value, NULL), SINEW_OK);
     for (uint32_t i = 0; i < sinew_clip_track(clip, 0)->width; i++) {
-        assert_true(fabs(value[i] - expected[i]) < 1e-6);
+        CHECK(fabs(value[i] - expected[i]) < 1e-6);
     }
     sinew_asset_destroy(result.asset);
 }
 
-void assert_refused(loaded result, sinew_status status, const char *pointer, const char *cause) {
-    assert_holds(result.error.message, cause);
-    assert_string_equal(result.error.pointer, pointer);
-    assert_int_equal(result.status, status);
-    assert_null(result.asset);
+void check_refused(loaded result, sinew_status status, const char *pointer, const char *cause) {
+    check_holds(result.error.message, cause);
+    CHECK_STRING(result.error.pointer, pointer);
+    CHECK_EQUAL(result.status, status);
+    CHECK(!result.asset);
 }

@@ -2,11 +2,11 @@
 #ifndef TESTS_GLTF_FIXTURE_H
 #define TESTS_GLTF_FIXTURE_H
 
+#include "harness/check.h"
 #include "sinew/gltf.h"
 
+#include <stdio.h>
 #include <string.h>
-
-#include "harness/old_names.h"
 
 /* Animation 0 moves node 1 from 0 to (2, 4, 6) in a second; animation 1 has its own accessors and holds
  * still. Each string is appended to the members of its object, where the last of repeated keys wins. */
@@ -37,8 +37,8 @@ loaded load_path(const char *path, sinew_load_options options);
 loaded load_model(model changes);
 
 /* Each of these destroys the asset. `expected` is the first track of animation 0 at `seconds`. */
-void assert_plays(loaded result, const char *warning, double seconds, const double *expected);
-void assert_refused(loaded result, sinew_status status, const char *pointer, const char *cause);
+void check_plays(loaded result, const char *warning, double seconds, const double *expected);
+void check_refused(loaded result, sinew_status status, const char *pointer, const char *cause);
 
 #define VALUES(type, ...) .values = (const type[]){__VA_ARGS__}, .values_size = sizeof((type[]){__VA_ARGS__})
 #define NUMBERS(...) ((const double[]){__VA_ARGS__})

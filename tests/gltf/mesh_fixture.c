@@ -27,18 +27,18 @@ loaded load_with_buffer(const char *members, const void *bytes, size_t size, sin
 }
 
 const sinew_mesh_desc *first_mesh(const loaded *result) {
-    assert_int_equal(result->status, SINEW_OK);
+    CHECK_EQUAL(result->status, SINEW_OK);
     return sinew_mesh_describe(sinew_asset_mesh(result->asset, 0));
 }
 
-void assert_mesh_fault(loaded result, const char *cause, const char *code) {
-    assert_non_null(first_mesh(&result)->fault);
+void check_mesh_fault(loaded result, const char *cause, const char *code) {
+    CHECK(first_mesh(&result)->fault);
     sinew_error error;
-    assert_int_equal(sinew_mesh_deform(sinew_asset_mesh(result.asset, 0), 0, &(sinew_deformation){0},
-                                       &(sinew_vertices){0}, (sinew_scratch){0}, &error),
-                     SINEW_ERROR_UNSUPPORTED);
+    CHECK_EQUAL(sinew_mesh_deform(sinew_asset_mesh(result.asset, 0), 0, &(sinew_deformation){0},
+                                  &(sinew_vertices){0}, (sinew_scratch){0}, &error),
+                SINEW_ERROR_UNSUPPORTED);
     if (!strstr(error.message, cause) || !strstr(result.warnings, code)) {
-        fail_msg("wanted \"%s\" and %s, but got \"%s\" and %s", cause, code, error.message, result.warnings);
+        FAIL("wanted \"%s\" and %s, but got \"%s\" and %s", cause, code, error.message, result.warnings);
     }
     sinew_asset_destroy(result.asset);
 }

@@ -10,6 +10,6 @@ loaded load_with_buffer(const char *members, const void *bytes, size_t size, sin
 const sinew_mesh_desc *first_mesh(const loaded *result);
 
 /* The model loaded, and both deforming mesh 0 and a warning tell why it cannot be. Destroys the asset. */
-void assert_mesh_fault(loaded result, const char *cause, const char *code);
+void check_mesh_fault(loaded result, const char *cause, const char *code);
 
 #endif

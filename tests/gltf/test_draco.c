@@ -21,65 +21,60 @@ static const unsigned char triangle[] = {
     "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'extensions':{'KHR_draco_mesh_compression':" \
     "{'bufferView':0,'attributes':{'POSITION':" id "}}}}]}]"
 
-static void assert_only_clips_play(loaded result, const char *cause, const char *code) {
-    assert_int_equal(result.status, SINEW_OK);
-    assert_non_null(sinew_asset_animation(result.asset, 0)->clip);
-    assert_mesh_fault(result, cause, code);
+static void check_only_clips_play(loaded result, const char *cause, const char *code) {
+    CHECK_EQUAL(result.status, SINEW_OK);
+    CHECK(sinew_asset_animation(result.asset, 0)->clip);
+    check_mesh_fault(result, cause, code);
 }
 
-static void a_triangle_decodes(void **state) {
-    (void)state;
+static void a_triangle_decodes(void) {
     const loaded result = load_with_buffer(MODEL("7"), triangle, sizeof triangle, DEFAULTS);
-    assert_null(first_mesh(&result)->fault);
+    CHECK(!first_mesh(&result)->fault);
     const sinew_primitive *primitive = first_mesh(&result)->primitives;
-    assert_int_equal(primitive->index_count, 3);
-    assert_memory_equal(primitive->indices, ((uint32_t[]){2, 0, 1}), 12);
-    assert_memory_equal(primitive->positions, ((float[]){0, 0, 0, 1, 0, 0, 0, 0.2F, 0}), 36);
+    CHECK_EQUAL(primitive->index_count, 3);
+    CHECK(same_bits(primitive->indices, ((uint32_t[]){2, 0, 1}), 12));
+    CHECK(same_bits(primitive->positions, ((float[]){0, 0, 0, 1, 0, 0, 0, 0.2F, 0}), 36));
     sinew_asset_destroy(result.asset);
 }
 
-static void damage_spoils_the_mesh_alone(void **state) {
-    (void)state;
-    assert_only_clips_play(load_with_buffer(MODEL("0"), triangle, sizeof triangle, DEFAULTS),
-                           "no attribute 0", "DRACO_INVALID");
+static void damage_spoils_the_mesh_alone(void) {
+    check_only_clips_play(load_with_buffer(MODEL("0"), triangle, sizeof triangle, DEFAULTS), "no attribute 0",
+                          "DRACO_INVALID");
     for (size_t size = 1; size < sizeof triangle; size++) {
-        assert_only_clips_play(load_with_buffer(MODEL("7"), triangle, size, DEFAULTS), "Draco",
-                               "DRACO_INVALID");
+        check_only_clips_play(load_with_buffer(MODEL("7"), triangle, size, DEFAULTS), "Draco",
+                              "DRACO_INVALID");
     }
 }
 
-static void metadata_is_read_only_if_it_is_all_there(void **state) {
-    (void)state;
+static void metadata_is_read_only_if_it_is_all_there(void) {
     static unsigned char data[40000] = {'D', 'R', 'A', 'C', 'O', 2, 2, 1, 0, 0, 0x80};
     /* For attribute 7, nothing; for the file, the entry k=v, and the empty children a and b. */
     static const unsigned char metadata[] = {1, 7, 0, 0, 1, 1, 'k', 1, 'v', 2, 1, 'a', 0, 0, 1, 'b', 0, 0};
     memcpy(data + 11, metadata, sizeof metadata);
     memcpy(data + 11 + sizeof metadata, triangle + 11, sizeof triangle - 11);
     const loaded result = load_with_buffer(MODEL("7"), data, sizeof triangle + sizeof metadata, DEFAULTS);
-    assert_null(first_mesh(&result)->fault);
+    CHECK(!first_mesh(&result)->fault);
     sinew_asset_destroy(result.asset);
     /* 1,000 levels that each claim 32,768 children, for which the library would take 786 MB. */
     for (size_t level = 0; level < 1000; level++) {
         memcpy(data + 11 + 5 * level, (const unsigned char[]){0, 0, 0x80, 0x80, 2}, 5);
     }
-    assert_only_clips_play(load_with_buffer(MODEL("7"), data, sizeof data, DEFAULTS), "Draco",
-                           "DRACO_INVALID");
+    check_only_clips_play(load_with_buffer(MODEL("7"), data, sizeof data, DEFAULTS), "Draco",
+                          "DRACO_INVALID");
     struct rusage used;
-    assert_int_equal(getrusage(RUSAGE_SELF, &used), 0);
+    CHECK_EQUAL(getrusage(RUSAGE_SELF, &used), 0);
     CHECK_RANGE(used.ru_maxrss, 1, 200 << 10);
 }
 
-static void the_missing_library_is_named(void **state) {
-    (void)state;
-    assert_only_clips_play(load_with_buffer(MODEL("7"), triangle, sizeof triangle, DEFAULTS),
-                           "built without Draco", "DRACO_UNSUPPORTED");
+static void the_missing_library_is_named(void) {
+    check_only_clips_play(load_with_buffer(MODEL("7"), triangle, sizeof triangle, DEFAULTS),
+                          "built without Draco", "DRACO_UNSUPPORTED");
 }
 
 int main(void) {
-    const struct CMUnitTest with[] = {cmocka_unit_test(a_triangle_decodes),
-                                      cmocka_unit_test(damage_spoils_the_mesh_alone),
-                                      cmocka_unit_test(metadata_is_read_only_if_it_is_all_there)};
-    const struct CMUnitTest without[] = {cmocka_unit_test(the_missing_library_is_named)};
-    return snw_draco_is_built() ? cmocka_run_group_tests(with, NULL, NULL)
-                                : cmocka_run_group_tests(without, NULL, NULL);
+    const test_case with[] = {TEST(a_triangle_decodes), TEST(damage_spoils_the_mesh_alone),
+                              TEST(metadata_is_read_only_if_it_is_all_there)};
+    const test_case without[] = {TEST(the_missing_library_is_named)};
+    return snw_draco_is_built() ? run_tests_once(with, COUNT_OF(with))
+                                : run_tests_once(without, COUNT_OF(without));
 }

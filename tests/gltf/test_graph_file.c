@@ -15,24 +15,25 @@ static const char everything[] =
     "'mix':{'type':'blend1d','children':['a','b\\u0000'],'parameter':'p','positions':[-1,2],'sync':'phase'},"
     "'top':{'type':'add','children':['mix','b\\u0000'],'mask':{'include':[2,'2']}}}}";
 
-static int make_asset(void **state) {
+static sinew_asset *two_walks;
+
+static void make_asset(void) {
     const sinew_node nodes[] = {
         {.name = "hips", .parent = SINEW_NONE}, {.name = "arm"}, {.name = "arm"}, {.name = "2"}};
     sinew_animation animations[2] = {{.name = "Walk"}, {.name = "Walk"}};
     sinew_asset_desc desc = {.animations = animations, .animation_count = 2};
-    assert_int_equal(sinew_rig_create(&(sinew_rig_desc){.nodes = nodes, .node_count = 4}, &desc.rig, NULL),
-                     SINEW_OK);
+    CHECK_EQUAL(sinew_rig_create(&(sinew_rig_desc){.nodes = nodes, .node_count = 4}, &desc.rig, NULL),
+                SINEW_OK);
     for (size_t i = 0; i < 2; i++) {
-        assert_int_equal(sinew_clip_create(desc.rig, &(sinew_clip_desc){.name = "Walk", .duration = 1},
-                                           &animations[i].clip, NULL),
-                         SINEW_OK);
+        CHECK_EQUAL(sinew_clip_create(desc.rig, &(sinew_clip_desc){.name = "Walk", .duration = 1},
+                                      &animations[i].clip, NULL),
+                    SINEW_OK);
     }
-    return (int)sinew_asset_create(&desc, (sinew_asset **)state, NULL);
+    CHECK_EQUAL(sinew_asset_create(&desc, &two_walks, NULL), 0);
 }
 
-static int destroy_asset(void **state) {
-    sinew_asset_destroy(*state);
-    return 0;
+static void destroy_asset(void) {
+    sinew_asset_destroy(two_walks);
 }
 
 static sinew_graph *load_graph(const sinew_asset *asset, const char *json, const sinew_allocator *allocator,
@@ -54,55 +55,55 @@ static bool keep_without_spaces(void *user, const char *bytes, size_t size) {
     return true;
 }
 
-static void every_key_is_read_and_saved(void **state) {
-    sinew_graph *graph = load_graph(*state, everything, NULL, NULL);
-    assert_non_null(graph);
+static void every_key_is_read_and_saved(void) {
+    sinew_graph *graph = load_graph(two_walks, everything, NULL, NULL);
+    CHECK(graph);
     const sinew_graph_desc *desc = sinew_graph_describe(graph);
     const sinew_graph_node *a = &desc->nodes[0];
     const sinew_graph_node *b = &desc->nodes[1];
-    assert_int_equal(desc->root_motion->axes, SINEW_ROOT_Y | SINEW_ROOT_YAW);
-    assert_true(*a->speed == -0.1F && a->repeat == 3 && a->unsynced && a->stopped && desc->nodes[2].sync);
-    assert_true(a->events[0].payload == UINT64_MAX);
-    assert_true(a->events[0].target == sinew_target_id(sinew_target_id(0, "hips", 0), "arm", 1));
-    assert_true(a->mask->others == 1 && a->mask->entries[0].node == 1 && a->mask->entries[0].weight == 0);
-    assert_true(b->mask->entries[1].node == 2 && b->mask->entries[1].weight == 0.75F);
-    assert_int_equal(desc->nodes[3].mask->entries[1].node, 3);
-    assert_ptr_equal(b->clip, sinew_asset_animation(*state, 1)->clip);
+    CHECK_EQUAL(desc->root_motion->axes, SINEW_ROOT_Y | SINEW_ROOT_YAW);
+    CHECK(*a->speed == -0.1F && a->repeat == 3 && a->unsynced && a->stopped && desc->nodes[2].sync);
+    CHECK(a->events[0].payload == UINT64_MAX);
+    CHECK(a->events[0].target == sinew_target_id(sinew_target_id(0, "hips", 0), "arm", 1));
+    CHECK(a->mask->others == 1 && a->mask->entries[0].node == 1 && a->mask->entries[0].weight == 0);
+    CHECK(b->mask->entries[1].node == 2 && b->mask->entries[1].weight == 0.75F);
+    CHECK_EQUAL(desc->nodes[3].mask->entries[1].node, 3);
+    CHECK(b->clip == sinew_asset_animation(two_walks, 1)->clip);
     file saved = {0};
-    assert_int_equal(sinew_graph_save(graph, *state, (sinew_writer){keep_without_spaces, &saved}, NULL),
-                     SINEW_OK);
-    assert_string_equal((const char *)saved.bytes, everything);
+    CHECK_EQUAL(sinew_graph_save(graph, two_walks, (sinew_writer){keep_without_spaces, &saved}, NULL),
+                SINEW_OK);
+    CHECK_STRING((const char *)saved.bytes, everything);
     sinew_graph_destroy(graph);
 }
 
-static void the_root_is_found_wherever_it_stands(void **state) {
+static void the_root_is_found_wherever_it_stands(void) {
     sinew_graph *graph =
-        load_graph(*state,
+        load_graph(two_walks,
                    "{'nodes':{'a':{" WALK
                    ",'events':[{'time':0,'name':'','payload':7.0}]},'b':{'type':'blend','children':['a']}}}",
                    NULL, NULL);
-    assert_non_null(graph);
-    assert_int_equal(sinew_graph_root(graph), 1);
-    assert_int_equal(sinew_graph_describe(graph)->nodes[0].events[0].payload, 7);
+    CHECK(graph);
+    CHECK_EQUAL(sinew_graph_root(graph), 1);
+    CHECK_EQUAL(sinew_graph_describe(graph)->nodes[0].events[0].payload, 7);
     sinew_graph_destroy(graph);
 }
 
-static void numbers_may_be_spelt_in_any_way(void **state) {
+static void numbers_may_be_spelt_in_any_way(void) {
     sinew_graph *graph =
-        load_graph(*state,
+        load_graph(two_walks,
                    "\xEF\xBB\xBF{'version':1.0,'$schema':123456789012345678901234567890,\r\n'nodes':{'a':{'"
                    "type':'clip','animation':-0.0,"
                    "'repeat':1E+2,'weight':25e-2,'events':[{'time':-0,'name':'','payload':5e9},"
                    "{'time':0,'name':'','payload':18446744073709551615}]}}}\r\n",
                    NULL, NULL);
-    assert_non_null(graph);
+    CHECK(graph);
     const sinew_graph_node *a = sinew_graph_describe(graph)->nodes;
-    assert_true(a->repeat == 100 && *a->weight == 0.25F);
-    assert_true(a->events[0].payload == 5000000000 && a->events[1].payload == UINT64_MAX);
+    CHECK(a->repeat == 100 && *a->weight == 0.25F);
+    CHECK(a->events[0].payload == 5000000000 && a->events[1].payload == UINT64_MAX);
     sinew_graph_destroy(graph);
 }
 
-static void faults_are_named_with_their_place(void **state) {
+static void faults_are_named_with_their_place(void) {
     static const char *const cases[][3] = {
         {"[]", "", "must be a JSON object"},
         {"{'nodes':", "", "line 1"},
@@ -136,10 +137,10 @@ static void faults_are_named_with_their_place(void **state) {
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         sinew_error error = {0};
-        assert_null(load_graph(*state, cases[i][0], NULL, &error));
-        assert_string_equal(error.pointer, cases[i][1]);
+        CHECK(!load_graph(two_walks, cases[i][0], NULL, &error));
+        CHECK_STRING(error.pointer, cases[i][1]);
         if (!strstr(error.message, cases[i][2])) {
-            fail_msg("%s gave: %s", cases[i][0], error.message);
+            FAIL("%s gave: %s", cases[i][0], error.message);
         }
     }
 }
@@ -153,13 +154,13 @@ static void release(void *left, void *memory) {
     test_free(memory);
 }
 
-static void each_allocation_may_fail(void **state) {
+static void each_allocation_may_fail(void) {
     sinew_graph *graph = NULL;
     for (int budget = 0; !graph; budget++) {
         int left = budget;
         sinew_error error = {0};
-        graph = load_graph(*state, everything, &(sinew_allocator){allocate_some, release, &left}, &error);
-        assert_int_equal(error.status, left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
+        graph = load_graph(two_walks, everything, &(sinew_allocator){allocate_some, release, &left}, &error);
+        CHECK_EQUAL(error.status, left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
     }
     sinew_graph_destroy(graph);
 }
@@ -175,7 +176,7 @@ static void *fail_one(void *left, size_t size) {
 }
 
 /* The other file's first channel binds to "hips", and its second to nothing. */
-static void a_clip_from_a_file_survives_each_failed_allocation(void **state) {
+static void a_clip_from_a_file_survives_each_failed_allocation(void) {
     const file glb =
         make_glb((model){.node = ",'name':'hips'",
                          .top = ",'animations':[{'samplers':[{'input':0,'output':1}],'channels':["
@@ -185,8 +186,8 @@ static void a_clip_from_a_file_survives_each_failed_allocation(void **state) {
     write_file(SCRATCH "\xE6\xAD\xA9 1.glb", glb.bytes, glb.size);
     write_file(SCRATCH "borrowing.json", json.bytes, json.size);
     sinew_graph *from_text;
-    assert_int_equal(sinew_graph_load(*state, json.bytes, json.size, SCRATCH ".", NULL, &from_text, NULL),
-                     SINEW_OK);
+    CHECK_EQUAL(sinew_graph_load(two_walks, json.bytes, json.size, SCRATCH ".", NULL, &from_text, NULL),
+                SINEW_OK);
     sinew_graph_destroy(from_text);
     for (int turn = 0, left = -1; left < 0; turn++) {
         left = turn;
@@ -196,15 +197,15 @@ static void a_clip_from_a_file_survives_each_failed_allocation(void **state) {
                                             .warn_user = &warned};
         sinew_graph *graph = (sinew_graph *)&warned;
         const sinew_status status =
-            sinew_graph_load_file(*state, SCRATCH "borrowing.json", &options, &graph, NULL);
-        assert_int_equal(status, left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
+            sinew_graph_load_file(two_walks, SCRATCH "borrowing.json", &options, &graph, NULL);
+        CHECK_EQUAL(status, left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
         if (left < 0) {
-            assert_null(graph);
+            CHECK(!graph);
             continue;
         }
         const sinew_clip *clip = sinew_graph_describe(graph)->nodes[0].clip;
-        assert_true(sinew_clip_track_count(clip) == 1 && sinew_clip_track(clip, 0)->node == 0);
-        assert_string_equal((const char *)warned.bytes, "/nodes/a/file");
+        CHECK(sinew_clip_track_count(clip) == 1 && sinew_clip_track(clip, 0)->node == 0);
+        CHECK_STRING((const char *)warned.bytes, "/nodes/a/file");
         sinew_graph_destroy(graph);
     }
 }
@@ -216,7 +217,7 @@ static bool read_models_buffer(void *user, const char *path, const void **data, 
     FAIL("the host was asked for %s, which it would take for the model's own", path);
 }
 
-static void another_files_buffer_comes_from_beside_it(void **state) {
+static void another_files_buffer_comes_from_beside_it(void) {
     const float keys[20] = {0, 1, 0, 1, 0, 0, 0, 2, 4, 6};
     const file glb = make_glb(
         (model){.node = ",'name':'hips'", .top = ",'buffers':[{'byteLength':80,'uri':'beside.bin'}]"});
@@ -225,19 +226,22 @@ static void another_files_buffer_comes_from_beside_it(void **state) {
     write_file(SCRATCH "beside.glb", glb.bytes, glb.size);
     const sinew_load_options options = {.files = &(sinew_files){.read = read_models_buffer}};
     sinew_graph *graph;
-    CHECK_OK(sinew_graph_load(*state, json.bytes, json.size, SCRATCH ".", &options, &graph, &last_error));
+    CHECK_OK(sinew_graph_load(two_walks, json.bytes, json.size, SCRATCH ".", &options, &graph, &last_error));
     sinew_graph_destroy(graph);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_key_is_read_and_saved),
-        cmocka_unit_test(the_root_is_found_wherever_it_stands),
-        cmocka_unit_test(numbers_may_be_spelt_in_any_way),
-        cmocka_unit_test(faults_are_named_with_their_place),
-        cmocka_unit_test(each_allocation_may_fail),
-        cmocka_unit_test(a_clip_from_a_file_survives_each_failed_allocation),
-        cmocka_unit_test(another_files_buffer_comes_from_beside_it),
+    const test_case tests[] = {
+        TEST(every_key_is_read_and_saved),
+        TEST(the_root_is_found_wherever_it_stands),
+        TEST(numbers_may_be_spelt_in_any_way),
+        TEST(faults_are_named_with_their_place),
+        TEST(each_allocation_may_fail),
+        TEST(a_clip_from_a_file_survives_each_failed_allocation),
+        TEST(another_files_buffer_comes_from_beside_it),
     };
-    return cmocka_run_group_tests(tests, make_asset, destroy_asset);
+    make_asset();
+    const int result = run_tests_once(tests, COUNT_OF(tests));
+    destroy_asset();
+    return result;
 }

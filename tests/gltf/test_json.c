@@ -13,8 +13,7 @@ static snw_json parse(const char *text) {
     return root;
 }
 
-static void numbers_are_rounded_correctly(void **state) {
-    (void)state;
+static void numbers_are_rounded_correctly(void) {
 #define ROW(number) \
     { #number, number }
     const struct {
@@ -31,30 +30,28 @@ static void numbers_are_rounded_correctly(void **state) {
                 {"-1e-99999999999", 0}};
     for (size_t i = 0; i < SNW_COUNT_OF(rows); i++) {
         const snw_json value = parse(rows[i].text);
-        assert_int_equal(snw_json_type_of(value), SNW_JSON_NUMBER);
-        assert_true(snw_json_number(value) == rows[i].value);
+        CHECK_EQUAL(snw_json_type_of(value), SNW_JSON_NUMBER);
+        CHECK(snw_json_number(value) == rows[i].value);
     }
     uint64_t whole = 0;
-    assert_true(snw_json_unsigned(parse("18446744073709551615"), &whole) && whole == UINT64_MAX);
-    assert_true(!snw_json_unsigned(parse("18446744073709551616"), &whole));
+    CHECK(snw_json_unsigned(parse("18446744073709551615"), &whole) && whole == UINT64_MAX);
+    CHECK(!snw_json_unsigned(parse("18446744073709551616"), &whole));
 }
 
-static void a_tree_keeps_its_shape(void **state) {
-    (void)state;
+static void a_tree_keeps_its_shape(void) {
     const snw_json root =
         parse("{\"a\":[[],{\"b\":null},true],\"\\u00e9\\n\":\"x\\u0000\\ud83d\\ude00\",\"a\":[0]}");
-    assert_int_equal(snw_json_count(root), 3);
-    assert_int_equal(snw_json_count(snw_json_get(root, "a")), 1);
+    CHECK_EQUAL(snw_json_count(root), 3);
+    CHECK_EQUAL(snw_json_count(snw_json_get(root, "a")), 1);
     const snw_json_string text = snw_json_text(snw_json_get(root, "\xC3\xA9\n"));
-    assert_int_equal(text.size, 6);
-    assert_memory_equal(text.bytes, "x\0\xF0\x9F\x98\x80", 7);
+    CHECK_EQUAL(text.size, 6);
+    CHECK(same_bits(text.bytes, "x\0\xF0\x9F\x98\x80", 7));
     const snw_json inner = snw_json_next_object(root, root);
-    assert_int_equal(snw_json_type_of(snw_json_get(inner, "b")), SNW_JSON_NULL);
-    assert_true(!snw_json_exists(snw_json_next_object(root, inner)));
+    CHECK_EQUAL(snw_json_type_of(snw_json_get(inner, "b")), SNW_JSON_NULL);
+    CHECK(!snw_json_exists(snw_json_next_object(root, inner)));
 }
 
-static void a_fault_has_its_position(void **state) {
-    (void)state;
+static void a_fault_has_its_position(void) {
     const char *const rows[][2] = {{"[1e999]", "column 2: this number"},
                                    {"[9e308]", "column 2: this number"},
                                    {"[-Infinity]", "column 2: JSON has no infinity"},
@@ -70,16 +67,15 @@ static void a_fault_has_its_position(void **state) {
                                    {"[[[[[[[[[0]]]]]]]]]", "(depth)"}};
     for (size_t i = 0; i < SNW_COUNT_OF(rows); i++) {
         if (snw_json_exists(parse(rows[i][0])) || !strstr(error.message, rows[i][1])) {
-            fail_msg("%s gave \"%s\"", rows[i][0], error.message);
+            FAIL("%s gave \"%s\"", rows[i][0], error.message);
         }
     }
     snw_json root;
-    assert_int_equal(snw_json_parse(&arena, "[1]\0x", 5, 8, &root, &error), SINEW_ERROR_INVALID);
+    CHECK_EQUAL(snw_json_parse(&arena, "[1]\0x", 5, 8, &root, &error), SINEW_ERROR_INVALID);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(numbers_are_rounded_correctly),
-                                       cmocka_unit_test(a_tree_keeps_its_shape),
-                                       cmocka_unit_test(a_fault_has_its_position)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(numbers_are_rounded_correctly), TEST(a_tree_keeps_its_shape),
+                               TEST(a_fault_has_its_position)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -41,79 +41,75 @@ static text text_of(const char *json) {
     return made;
 }
 
-static void assert_names(const char *message, const char *field) {
+static void check_names(const char *message, const char *field) {
     if (!strstr(message, field)) {
-        fail_msg("\"%s\" lacks \"%s\"", message, field);
+        FAIL("\"%s\" lacks \"%s\"", message, field);
     }
 }
 
 static sinew_status try_loading(text source, const sinew_load_options *options, sinew_error *error) {
     sinew_asset *asset = NULL;
     const sinew_status status = sinew_gltf_load(source.bytes, source.size, options, &asset, error);
-    assert_true((status == SINEW_OK) == (asset != NULL));
+    CHECK((status == SINEW_OK) == (asset != NULL));
     sinew_asset_destroy(asset);
     return status;
 }
 
 /* Frees the text. */
-static void assert_stops(text source, sinew_load_options options, const char *field, const char *pointer) {
+static void check_stops(text source, sinew_load_options options, const char *field, const char *pointer) {
     sinew_error error;
-    assert_int_equal(try_loading(source, &options, &error), SINEW_ERROR_LIMIT);
-    assert_names(error.message, field);
-    assert_string_equal(error.pointer, pointer);
+    CHECK_EQUAL(try_loading(source, &options, &error), SINEW_ERROR_LIMIT);
+    check_names(error.message, field);
+    CHECK_STRING(error.pointer, pointer);
     sinew_review *review;
-    assert_int_equal(sinew_review_load(source.bytes, source.size, &(sinew_review_options){.load = &options},
-                                       &review, NULL),
-                     SINEW_OK);
+    CHECK_EQUAL(sinew_review_load(source.bytes, source.size, &(sinew_review_options){.load = &options},
+                                  &review, NULL),
+                SINEW_OK);
     const char *message = "";
     for (uint32_t i = 0; sinew_review_finding(review, i); i++) {
         const sinew_finding *finding = sinew_review_finding(review, i);
         message = strcmp(finding->code, "FILE_TOO_LARGE") == 0 ? finding->message : message;
     }
-    assert_names(message, field);
+    check_names(message, field);
     sinew_review_destroy(review);
     test_free(source.bytes);
 }
 
-static void each_limit_allows_itself_and_no_more(void **state) {
-    (void)state;
+static void each_limit_allows_itself_and_no_more(void) {
     static const char json[] = START KEYS("3", "") ",'nodes':[{},{}]}";
     const sinew_limits exact = {.file_bytes = sizeof json - 1, .depth = 6, .nodes = 2, .keys = 3};
     text source = text_of(json);
-    assert_int_equal(try_loading(source, &(sinew_load_options){.limits = exact}, NULL), SINEW_OK);
-    assert_stops(source, (sinew_load_options){.limits.file_bytes = sizeof json - 2}, "(file_bytes)", "");
-    assert_stops(text_of(json), (sinew_load_options){.limits.depth = 5}, "of 5 (depth)", "");
-    assert_stops(text_of(json), (sinew_load_options){.limits.nodes = 1}, "of 1 (nodes)", "/nodes");
-    assert_stops(text_of(json), (sinew_load_options){.limits.keys = 2}, "of 2 (keys)",
-                 "/animations/0/channels/0");
-    assert_stops(text_of(json), (sinew_load_options){.limits.decoded_bytes = 999}, "(decoded_bytes)", "");
+    CHECK_EQUAL(try_loading(source, &(sinew_load_options){.limits = exact}, NULL), SINEW_OK);
+    check_stops(source, (sinew_load_options){.limits.file_bytes = sizeof json - 2}, "(file_bytes)", "");
+    check_stops(text_of(json), (sinew_load_options){.limits.depth = 5}, "of 5 (depth)", "");
+    check_stops(text_of(json), (sinew_load_options){.limits.nodes = 1}, "of 1 (nodes)", "/nodes");
+    check_stops(text_of(json), (sinew_load_options){.limits.keys = 2}, "of 2 (keys)",
+                "/animations/0/channels/0");
+    check_stops(text_of(json), (sinew_load_options){.limits.decoded_bytes = 999}, "(decoded_bytes)", "");
 }
 
-static void keys_add_up_over_animations(void **state) {
-    (void)state;
+static void keys_add_up_over_animations(void) {
     const file glb = make_glb((model){0});
-    assert_refused(load_bytes(&glb, (sinew_load_options){.limits.keys = 3}), SINEW_ERROR_LIMIT,
-                   "/animations/1/channels/0", "4 keys");
+    check_refused(load_bytes(&glb, (sinew_load_options){.limits.keys = 3}), SINEW_ERROR_LIMIT,
+                  "/animations/1/channels/0", "4 keys");
 }
 
-static void every_file_is_held_to_file_bytes(void **state) {
-    (void)state;
+static void every_file_is_held_to_file_bytes(void) {
     static const unsigned char zeros[2000];
     const sinew_load_options small = {.limits.file_bytes = sizeof zeros - 1};
-    assert_refused(load_with_buffer(KEYS("1", ",'bufferView':0"), zeros, sizeof zeros, small),
-                   SINEW_ERROR_LIMIT, "/buffers/0/uri", "(file_bytes)");
+    check_refused(load_with_buffer(KEYS("1", ",'bufferView':0"), zeros, sizeof zeros, small),
+                  SINEW_ERROR_LIMIT, "/buffers/0/uri", "(file_bytes)");
     const file gltf =
         make_text(START "'buffers':[{'uri':'large.bin','byteLength':2000}],"
                         "'bufferViews':[{'buffer':0,'byteLength':12}]," KEYS("1", ",'bufferView':0") "}");
     write_file(SCRATCH "large.bin", zeros, sizeof zeros);
     write_file(SCRATCH "large.gltf", gltf.bytes, gltf.size);
-    assert_refused(load_path(SCRATCH "large.gltf", small), SINEW_ERROR_LIMIT, "/buffers/0/uri",
-                   "(file_bytes)");
-    assert_refused(load_path(SCRATCH "large.bin", small), SINEW_ERROR_LIMIT, "", "2000 bytes");
+    check_refused(load_path(SCRATCH "large.gltf", small), SINEW_ERROR_LIMIT, "/buffers/0/uri",
+                  "(file_bytes)");
+    check_refused(load_path(SCRATCH "large.bin", small), SINEW_ERROR_LIMIT, "", "2000 bytes");
 }
 
-static void four_billion_keys_are_refused(void **state) {
-    (void)state;
+static void four_billion_keys_are_refused(void) {
     const char *const models[] = {
         START KEYS("4e9", "") "}",
         START
@@ -124,7 +120,7 @@ static void four_billion_keys_are_refused(void **state) {
                   "4e9", ",'sparse':{'count':1,'values':{'bufferView':0},'indices':{'bufferView':0,'"
                          "componentType':5121}}") "}"};
     for (size_t i = 0; i < sizeof models / sizeof *models; i++) {
-        assert_stops(text_of(models[i]), DEFAULTS, "(keys)", "/animations/0/channels/0");
+        check_stops(text_of(models[i]), DEFAULTS, "(keys)", "/animations/0/channels/0");
     }
 }
 
@@ -137,19 +133,17 @@ static text nested(const char *start, size_t depth, bool closed) {
     return made;
 }
 
-static void deep_json_is_refused_unless_allowed(void **state) {
-    (void)state;
+static void deep_json_is_refused_unless_allowed(void) {
     const text deep = nested(START "'extras':", 1023, true);
-    assert_int_equal(try_loading(deep, &(sinew_load_options){.limits.depth = UINT64_MAX}, NULL), SINEW_OK);
-    assert_stops(deep, DEFAULTS, "(depth)", "");
-    assert_stops(nested(START "'extras':", 100000, true), (sinew_load_options){.limits.depth = UINT64_MAX},
-                 "of 1024 (depth)", "");
-    assert_stops(nested(START "'extras':", 100000, false), DEFAULTS, "(depth)", "");
+    CHECK_EQUAL(try_loading(deep, &(sinew_load_options){.limits.depth = UINT64_MAX}, NULL), SINEW_OK);
+    check_stops(deep, DEFAULTS, "(depth)", "");
+    check_stops(nested(START "'extras':", 100000, true), (sinew_load_options){.limits.depth = UINT64_MAX},
+                "of 1024 (depth)", "");
+    check_stops(nested(START "'extras':", 100000, false), DEFAULTS, "(depth)", "");
 }
 
-static void meshopt_gigabytes_are_refused(void **state) {
-    (void)state;
-    assert_stops(
+static void meshopt_gigabytes_are_refused(void) {
+    check_stops(
         text_of(START "'buffers':[{'byteLength':12e9},{'uri':'data:;base64,oAAA','byteLength':3}],"
                       "'bufferViews':[{'buffer':0,'byteLength':12e9,'extensions':{'EXT_meshopt_compression':"
                       "{'buffer':1,'byteLength':3,'byteStride':12,'count':1e9,'mode':'ATTRIBUTES'}}}]," KEYS(
@@ -165,8 +159,7 @@ static bool lend(void *bytes, const char *path, const void **data, size_t *size)
 }
 
 /* Each is written from the bitstream's specification. After the version come the type and the encoding. */
-static void draco_gigabytes_are_refused(void **state) {
-    (void)state;
+static void draco_gigabytes_are_refused(void) {
 #define DRACO(minor, type, encoding) 'D', 'R', 'A', 'C', 'O', 2, minor, type, encoding, 0, 0
 #define TWO_TO_THE_28 0x80, 0x80, 0x80, 0x80, 1
     struct {
@@ -181,7 +174,7 @@ static void draco_gigabytes_are_refused(void **state) {
         /* 2^21 points, and two attributes of 255 floats. */
         {"2 attributes", {DRACO(3, 0, 0), 0, 0, 32, 0, 1, 2, 0, 9, 255, 0, 0, 4, 9, 255, 0, 1, 0, 0}}};
     for (size_t i = 0; snw_draco_is_built() && i < sizeof rows / sizeof *rows; i++) {
-        assert_stops(
+        check_stops(
             text_of(START
                     "'buffers':[{'uri':'a','byteLength':64}],'bufferViews':[{'buffer':0,'byteLength':64}],"
                     "'accessors':[{'componentType':5126,'type':'VEC3','count':3}],'meshes':[{'primitives':"
@@ -192,23 +185,20 @@ static void draco_gigabytes_are_refused(void **state) {
     }
 }
 
-static void the_parser_counts(void **state) {
-    (void)state;
+static void the_parser_counts(void) {
     text numbers = text_of(START "'extras':[");
     add(&numbers, "7,", 50000); /* A parsed value takes 16 bytes. */
     add(&numbers, "7]}", 1);
-    assert_stops(numbers, (sinew_load_options){.limits.decoded_bytes = 800000}, "(decoded_bytes)", "");
+    check_stops(numbers, (sinew_load_options){.limits.decoded_bytes = 800000}, "(decoded_bytes)", "");
     text embedded = text_of(START "'extras':'");
     add(&embedded, "AZaz09+/AZaz09+/AZaz09+/AZaz09+/", 1 << 19);
     add(&embedded, "'}", 1);
-    assert_int_equal(
-        try_loading(embedded, &(sinew_load_options){.limits.decoded_bytes = 4 * embedded.size}, NULL),
-        SINEW_OK);
+    CHECK_EQUAL(try_loading(embedded, &(sinew_load_options){.limits.decoded_bytes = 4 * embedded.size}, NULL),
+                SINEW_OK);
     test_free(embedded.bytes);
 }
 
-static void accessors_that_share_bytes_each_count(void **state) {
-    (void)state;
+static void accessors_that_share_bytes_each_count(void) {
     text source = text_of(START "'buffers':[{'byteLength':120000,'uri':'data:;base64,");
     add(&source, "AAAA", 40000);
     add(&source, "'}],'bufferViews':[{'buffer':0,'byteLength':120000}],'accessors':[", 1);
@@ -216,7 +206,7 @@ static void accessors_that_share_bytes_each_count(void **state) {
     add(&source, "{}],'animations':[{'channels':[],'samplers':[", 1);
     add(&source, "{'input':#,'output':0},", 99);
     add(&source, "{'input':0,'output':0}]}]}", 1);
-    assert_stops(source, (sinew_load_options){.limits.decoded_bytes = 8000000}, "(decoded_bytes)", "");
+    check_stops(source, (sinew_load_options){.limits.decoded_bytes = 8000000}, "(decoded_bytes)", "");
 }
 
 typedef struct meter {
@@ -240,13 +230,13 @@ static void release(void *user, void *memory) {
 }
 
 /* A limit that holds only the input and what loading takes from the allocator must refuse. */
-static void assert_all_is_counted(text source, const void *buffer) {
+static void check_all_is_counted(text source, const void *buffer) {
     meter used = {0};
     const sinew_allocator allocator = {allocate, release, &used};
     sinew_load_options options = {.allocator = &allocator, .files = buffer};
-    assert_int_equal(try_loading(source, &options, NULL), SINEW_OK);
+    CHECK_EQUAL(try_loading(source, &options, NULL), SINEW_OK);
     options.limits.decoded_bytes = used.most + source.size;
-    assert_int_equal(try_loading(source, &options, NULL), SINEW_ERROR_LIMIT);
+    CHECK_EQUAL(try_loading(source, &options, NULL), SINEW_ERROR_LIMIT);
     test_free(source.bytes);
 }
 
@@ -295,18 +285,17 @@ static text turning(const char *keys, size_t clips) {
     return made;
 }
 
-static void the_asset_counts(void **state) {
-    (void)state;
+static void the_asset_counts(void) {
     text nodes = chain(3000);
     add(&nodes, "}", 1);
-    assert_all_is_counted(nodes, NULL);
+    check_all_is_counted(nodes, NULL);
     text skins = chain(1000);
     add(&skins, ",'skins':[", 1);
     add(&skins, "{'joints':[999]},", 50);
     add(&skins, "{'joints':[0]}]}", 1);
-    assert_all_is_counted(skins, NULL);
-    assert_all_is_counted(turning("2000", 20), &(sinew_files){.read = lend_turns});
-    assert_all_is_counted(turning("2", 200), &(sinew_files){.read = lend_turns});
+    check_all_is_counted(skins, NULL);
+    check_all_is_counted(turning("2000", 20), &(sinew_files){.read = lend_turns});
+    check_all_is_counted(turning("2", 200), &(sinew_files){.read = lend_turns});
 }
 
 static void *allocate_small(void *user, size_t size) {
@@ -321,8 +310,7 @@ static void release_small(void *user, void *memory) {
 
 /* An hour of 100 joints at 120 Hz, in a buffer that is one hole. Loading checks the limits before it takes
  * memory, so a model that runs out of a small heap has passed them. */
-static void the_defaults_grow_with_the_input(void **state) {
-    (void)state;
+static void the_defaults_grow_with_the_input(void) {
     text source = text_of(START "'buffers':[");
     add(&source, "{'uri':'hour.bin','byteLength':1729728000},", 200);
     add(&source,
@@ -343,60 +331,54 @@ static void the_defaults_grow_with_the_input(void **state) {
     test_free(source.bytes);
     write_file(SCRATCH "hour.bin", "", 0);
     const sinew_load_options options = {.allocator = &(sinew_allocator){allocate_small, release_small, NULL}};
-    assert_int_equal(truncate(SCRATCH "hour.bin", 1729728000), 0);
-    assert_int_equal(load_path(SCRATCH "hour.gltf", options).status, SINEW_ERROR_OUT_OF_MEMORY);
+    CHECK_EQUAL(truncate(SCRATCH "hour.bin", 1729728000), 0);
+    CHECK_EQUAL(load_path(SCRATCH "hour.gltf", options).status, SINEW_ERROR_OUT_OF_MEMORY);
     /* Neither a length that is only declared, nor a file that is named many times, raises a limit. */
-    assert_int_equal(truncate(SCRATCH "hour.bin", 2000000), 0);
+    CHECK_EQUAL(truncate(SCRATCH "hour.bin", 2000000), 0);
     const loaded small = load_path(SCRATCH "hour.gltf", options);
-    assert_int_equal(small.status, SINEW_ERROR_LIMIT);
-    assert_names(small.error.message, "(keys)");
+    CHECK_EQUAL(small.status, SINEW_ERROR_LIMIT);
+    check_names(small.error.message, "(keys)");
 }
 
 /* Frees the text. */
-static void assert_graph(const sinew_asset *asset, text json, sinew_limits limits, const char *field) {
+static void check_graph(const sinew_asset *asset, text json, sinew_limits limits, const char *field) {
     sinew_graph *graph;
     sinew_error error = {0};
-    assert_int_equal(sinew_graph_load(asset, json.bytes, json.size, NULL,
-                                      &(sinew_load_options){.limits = limits}, &graph, &error),
-                     *field ? SINEW_ERROR_LIMIT : SINEW_OK);
-    assert_names(error.message, field);
+    CHECK_EQUAL(sinew_graph_load(asset, json.bytes, json.size, NULL, &(sinew_load_options){.limits = limits},
+                                 &graph, &error),
+                *field ? SINEW_ERROR_LIMIT : SINEW_OK);
+    check_names(error.message, field);
     sinew_graph_destroy(graph);
     test_free(json.bytes);
 }
 
-static void graphs_are_limited(void **state) {
-    (void)state;
+static void graphs_are_limited(void) {
     static const char two[] =
         "{'nodes':{'a':{'type':'clip','animation':0},'b':{'type':'blend','children':['a']}}}";
     text source = text_of(START KEYS("1", "") ",'nodes':[");
     add(&source, "{},", 5000);
     add(&source, "{}]}", 1);
     sinew_asset *asset;
-    assert_int_equal(sinew_gltf_load(source.bytes, source.size, NULL, &asset, NULL), SINEW_OK);
-    assert_graph(asset, text_of(two),
-                 (sinew_limits){.graph_nodes = 2, .depth = 4, .file_bytes = sizeof two - 1}, "");
-    assert_graph(asset, text_of(two), (sinew_limits){.graph_nodes = 1}, "(graph_nodes)");
-    assert_graph(asset, text_of(two), (sinew_limits){.depth = 3}, "(depth)");
-    assert_graph(asset, text_of(two), (sinew_limits){.file_bytes = sizeof two - 2}, "(file_bytes)");
-    assert_graph(asset, text_of(two), (sinew_limits){.decoded_bytes = 200000},
-                 "(decoded_bytes)"); /* A pose. */
-    assert_graph(asset, nested("{'$schema':", 100000, true), (sinew_limits){0}, "(depth)");
+    CHECK_EQUAL(sinew_gltf_load(source.bytes, source.size, NULL, &asset, NULL), SINEW_OK);
+    check_graph(asset, text_of(two),
+                (sinew_limits){.graph_nodes = 2, .depth = 4, .file_bytes = sizeof two - 1}, "");
+    check_graph(asset, text_of(two), (sinew_limits){.graph_nodes = 1}, "(graph_nodes)");
+    check_graph(asset, text_of(two), (sinew_limits){.depth = 3}, "(depth)");
+    check_graph(asset, text_of(two), (sinew_limits){.file_bytes = sizeof two - 2}, "(file_bytes)");
+    check_graph(asset, text_of(two), (sinew_limits){.decoded_bytes = 200000},
+                "(decoded_bytes)"); /* A pose. */
+    check_graph(asset, nested("{'$schema':", 100000, true), (sinew_limits){0}, "(depth)");
     sinew_asset_destroy(asset);
     test_free(source.bytes);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_limit_allows_itself_and_no_more),
-                                       cmocka_unit_test(keys_add_up_over_animations),
-                                       cmocka_unit_test(every_file_is_held_to_file_bytes),
-                                       cmocka_unit_test(four_billion_keys_are_refused),
-                                       cmocka_unit_test(deep_json_is_refused_unless_allowed),
-                                       cmocka_unit_test(meshopt_gigabytes_are_refused),
-                                       cmocka_unit_test(draco_gigabytes_are_refused),
-                                       cmocka_unit_test(the_parser_counts),
-                                       cmocka_unit_test(accessors_that_share_bytes_each_count),
-                                       cmocka_unit_test(the_asset_counts),
-                                       cmocka_unit_test(the_defaults_grow_with_the_input),
-                                       cmocka_unit_test(graphs_are_limited)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {
+        TEST(each_limit_allows_itself_and_no_more),  TEST(keys_add_up_over_animations),
+        TEST(every_file_is_held_to_file_bytes),      TEST(four_billion_keys_are_refused),
+        TEST(deep_json_is_refused_unless_allowed),   TEST(meshopt_gigabytes_are_refused),
+        TEST(draco_gigabytes_are_refused),           TEST(the_parser_counts),
+        TEST(accessors_that_share_bytes_each_count), TEST(the_asset_counts),
+        TEST(the_defaults_grow_with_the_input),      TEST(graphs_are_limited)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

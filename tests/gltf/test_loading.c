@@ -9,8 +9,7 @@
 #define ROTATION .target = ",'path':'rotation'"
 #define IDENTITY ",'matrix':[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]"
 
-static void faults_with_one_meaning_play(void **state) {
-    (void)state;
+static void faults_with_one_meaning_play(void) {
     const struct {
         model changes;
         const char *warning;
@@ -31,31 +30,30 @@ static void faults_with_one_meaning_play(void **state) {
         {{.top = ",'extensionsRequired':['KHR_texture_basisu']"}, "REQUIRED_EXTENSION_IGNORED"},
         {{.top = ",'extensionsRequired':['A_b'],'materials':[{'extensions':{'A_b':{}}}]"}, "IGNORED"}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        assert_plays(load_model(rows[i].changes), rows[i].warning, HALF_WAY);
+        check_plays(load_model(rows[i].changes), rows[i].warning, HALF_WAY);
     }
-    assert_plays(load_model((model){.times = (const float[]){1, 1}}), "NON_INCREASING", 1, NUMBERS(2, 4, 6));
-    assert_plays(
+    check_plays(load_model((model){.times = (const float[]){1, 1}}), "NON_INCREASING", 1, NUMBERS(2, 4, 6));
+    check_plays(
         load_model((model){ROTATION, .output = ",'type':'VEC4'", VALUES(float, 0, 0, 0, 2, 0, 0, 3, 0)}),
         "NON_NORMALIZED_QUATERNION", 0.5, NUMBERS(0, 0, M_SQRT1_2, M_SQRT1_2));
-    assert_plays(load_model((model){.input = ",'count':1",
-                                    .output = ",'count':3",
-                                    .sampler = ",'interpolation':'CUBICSPLINE'"}),
-                 "TOO_FEW_ELEMENTS", 5, NUMBERS(2, 4, 6));
+    check_plays(load_model((model){.input = ",'count':1",
+                                   .output = ",'count':3",
+                                   .sampler = ",'interpolation':'CUBICSPLINE'"}),
+                "TOO_FEW_ELEMENTS", 5, NUMBERS(2, 4, 6));
 }
 
-static void integers_and_sparse_data_decode(void **state) {
-    (void)state;
-    assert_plays(
+static void integers_and_sparse_data_decode(void) {
+    check_plays(
         load_model((model){ROTATION, .output = ",'type':'VEC4','componentType':5122,'normalized':true",
                            VALUES(int16_t, 0, 0, 23170, 23170, 0, 0, 0, 32767)}),
         "", 0, NUMBERS(0, 0, M_SQRT1_2, M_SQRT1_2));
-    assert_plays(
+    check_plays(
         load_model((model){.node = ",'mesh':0" IDENTITY,
                            .target = ",'path':'weights'",
                            .output = ",'type':'SCALAR','count':4,'componentType':5120,'normalized':true",
                            VALUES(int8_t, -128, 127, 0, 0)}),
         "", 0, NUMBERS(-1, 1));
-    assert_plays(
+    check_plays(
         load_model((model){
             .top =
                 ",'accessors':[{'bufferView':0,'componentType':5126,'type':'SCALAR','count':2,'min':[0],'max'"
@@ -67,22 +65,21 @@ static void integers_and_sparse_data_decode(void **state) {
         "", 0.25, NUMBERS(1.5, 3, 4.5));
 }
 
-static void meshopt_views_decode(void **state) {
-    (void)state;
+static void meshopt_views_decode(void) {
     const float keys[] = {0, 0, 0, 2, 4, 6};
     unsigned char packed[1024];
     const size_t size = meshopt_encodeVertexBuffer(packed, sizeof packed, keys, 6, 4);
-    assert_in_range(size, 1, 64);
+    CHECK_RANGE(size, 1, 64);
     char view[256];
     (void)snprintf(view, sizeof view,
                    ",'byteLength':24,'extensions':{'EXT_meshopt_compression':{'buffer':0,"
                    "'byteOffset':16,'byteLength':%zu,'byteStride':4,'count':6,'mode':'ATTRIBUTES'}}",
                    size);
     const model compressed = {.view = view, .values = packed, .values_size = size};
-    assert_plays(load_model(compressed), "", HALF_WAY);
+    check_plays(load_model(compressed), "", HALF_WAY);
     packed[0] = 0;
     const loaded damaged = load_model(compressed);
-    assert_non_null(strstr(damaged.warnings, "MESHOPT_INVALID"));
+    CHECK(strstr(damaged.warnings, "MESHOPT_INVALID"));
     sinew_asset_destroy(damaged.asset);
 }
 
@@ -92,7 +89,7 @@ static loaded load_filtered(model changes, const char *filter, const void *keys,
     char view[256];
     changes.values = packed;
     changes.values_size = meshopt_encodeVertexBuffer(packed, sizeof packed, keys, 2, stride);
-    assert_in_range(changes.values_size, 1, 64);
+    CHECK_RANGE(changes.values_size, 1, 64);
     (void)snprintf(view, sizeof view,
                    ",'byteLength':%zu,'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteOffset':16,"
                    "'byteLength':%zu,'byteStride':%zu,'count':2,'mode':'ATTRIBUTES','filter':'%s'}}",
@@ -101,20 +98,18 @@ static loaded load_filtered(model changes, const char *filter, const void *keys,
     return load_model(changes);
 }
 
-static void meshopt_filters_decode(void **state) {
-    (void)state;
+static void meshopt_filters_decode(void) {
     /* A power of 2 in the top byte, and a mantissa below it. */
     const uint32_t exponential[] = {0x01000001, 0x02000001, 0xFF000003, 0x01000001, 0x02000001, 0xFF000003};
-    assert_plays(load_filtered((model){0}, "EXPONENTIAL", exponential, 12), "", 1, NUMBERS(2, 4, 1.5));
+    check_plays(load_filtered((model){0}, "EXPONENTIAL", exponential, 12), "", 1, NUMBERS(2, 4, 1.5));
     /* Three components of 0, and the largest, whose number is in the last two bits. */
     const int16_t quaternion[] = {0, 0, 0, 0x7FFC | 1, 0, 0, 0, 0x7FFC | 1};
     const model turn = {ROTATION, .output = ",'type':'VEC4','componentType':5122,'normalized':true"};
-    assert_plays(load_filtered(turn, "QUATERNION", quaternion, 8), "", 1, NUMBERS(0, 1, 0, 0));
+    check_plays(load_filtered(turn, "QUATERNION", quaternion, 8), "", 1, NUMBERS(0, 1, 0, 0));
 }
 
 /* meshoptimizer asserts on these, so they must not reach it. */
-static void meshopt_layouts_are_checked_first(void **state) {
-    (void)state;
+static void meshopt_layouts_are_checked_first(void) {
     const char *const layouts[] = {"'byteStride':6,'count':4,'mode':'ATTRIBUTES'",
                                    "'byteStride':12,'count':2,'mode':'ATTRIBUTES','filter':'OCTAHEDRAL'",
                                    "'byteStride':4,'count':6,'mode':'ATTRIBUTES','filter':'QUATERNION'",
@@ -127,13 +122,12 @@ static void meshopt_layouts_are_checked_first(void **state) {
             ",'byteLength':24,'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteLength':64,%s}}",
             layouts[i]);
         const loaded result = load_model((model){.view = view});
-        assert_non_null(strstr(sinew_asset_animation(result.asset, 0)->fault, "do not suit"));
+        CHECK(strstr(sinew_asset_animation(result.asset, 0)->fault, "do not suit"));
         sinew_asset_destroy(result.asset);
     }
 }
 
-static void a_faulty_clip_leaves_the_others(void **state) {
-    (void)state;
+static void a_faulty_clip_leaves_the_others(void) {
     const struct {
         model changes;
         const char *pointer;
@@ -151,17 +145,16 @@ static void a_faulty_clip_leaves_the_others(void **state) {
                  "/accessors/1/sparse"}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         const loaded result = load_model(rows[i].changes);
-        assert_int_equal(result.status, SINEW_OK);
-        assert_null(sinew_asset_animation(result.asset, 0)->clip);
-        assert_string_equal(sinew_asset_animation(result.asset, 0)->fault_pointer, rows[i].pointer);
-        assert_non_null(strstr(result.warnings, rows[i].pointer));
-        assert_non_null(sinew_asset_animation(result.asset, 1)->clip);
+        CHECK_EQUAL(result.status, SINEW_OK);
+        CHECK(!sinew_asset_animation(result.asset, 0)->clip);
+        CHECK_STRING(sinew_asset_animation(result.asset, 0)->fault_pointer, rows[i].pointer);
+        CHECK(strstr(result.warnings, rows[i].pointer));
+        CHECK(sinew_asset_animation(result.asset, 1)->clip);
         sinew_asset_destroy(result.asset);
     }
 }
 
-static void unusable_files_name_their_cause(void **state) {
-    (void)state;
+static void unusable_files_name_their_cause(void) {
     const struct {
         const char *text;
         sinew_status status;
@@ -191,75 +184,70 @@ static void unusable_files_name_their_cause(void **state) {
         {"{'asset':{},'skins':[{'joints':[3]}]}", SINEW_ERROR_INVALID, "/skins/0/joints/0", "no node 3"}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         const file text = make_text(rows[i].text);
-        assert_refused(load_bytes(&text, DEFAULTS), rows[i].status, rows[i].pointer, rows[i].cause);
+        check_refused(load_bytes(&text, DEFAULTS), rows[i].status, rows[i].pointer, rows[i].cause);
     }
 }
 
-static void names_are_opaque_and_channels_bind_by_index(void **state) {
-    (void)state;
+static void names_are_opaque_and_channels_bind_by_index(void) {
     loaded result = load_model((model){0});
-    assert_int_equal(sinew_clip_track(sinew_asset_animation(result.asset, 0)->clip, 0)->node, 1);
+    CHECK_EQUAL(sinew_clip_track(sinew_asset_animation(result.asset, 0)->clip, 0)->node, 1);
     sinew_asset_destroy(result.asset);
     result = load_model((model){.node = ",'name':'A / B.001\\u0000'"});
-    assert_string_equal(sinew_rig_node(sinew_asset_rig(result.asset), 1)->name, "A / B.001\xC0\x80");
+    CHECK_STRING(sinew_rig_node(sinew_asset_rig(result.asset), 1)->name, "A / B.001\xC0\x80");
     sinew_asset_destroy(result.asset);
 }
 
-static void properties_rest_at_the_file_or_the_default(void **state) {
-    (void)state;
+static void properties_rest_at_the_file_or_the_default(void) {
     const char *const lights[] = {",'extensions':{'KHR_lights_punctual':{'lights':[{}]}}",
                                   ",'extensions':{'KHR_lights_punctual':{'lights':[{'color':[0,0,0.5]}]}}"};
     for (size_t i = 0; i < 2; i++) {
         const loaded result = load_model(
             (model){.top = lights[i], .target = POINTER("/extensions/KHR_lights_punctual/lights/0/color")});
-        assert_true(sinew_rig_property(sinew_asset_rig(result.asset), 0)->rest[2] == (i ? 0.5F : 1));
-        assert_plays(result, "", HALF_WAY);
+        CHECK(sinew_rig_property(sinew_asset_rig(result.asset), 0)->rest[2] == (i ? 0.5F : 1));
+        check_plays(result, "", HALF_WAY);
     }
 }
 
 /* The Khronos validator's line is 0.00769 from 1. */
-static void a_rotation_warns_only_past_the_tolerance(void **state) {
-    (void)state;
+static void a_rotation_warns_only_past_the_tolerance(void) {
     const float lengths[] = {1.007F, 0.993F, 1.009F, 0.991F};
     for (size_t i = 0; i < 4; i++) {
         const model turn = {ROTATION, .output = ",'type':'VEC4'",
                             VALUES(float, 0, 0, 0, 1, 0, 0, lengths[i], 0)};
-        assert_plays(load_model(turn), i < 2 ? "" : "NON_NORMALIZED_QUATERNION", 1, NUMBERS(0, 0, 1, 0));
+        check_plays(load_model(turn), i < 2 ? "" : "NON_NORMALIZED_QUATERNION", 1, NUMBERS(0, 0, 1, 0));
     }
 }
 
-static void a_pointer_is_unescaped(void **state) {
-    (void)state;
+static void a_pointer_is_unescaped(void) {
     const loaded result = load_model(
         (model){.top = ",'extras':{'a/b~':[7,8,9],'a~b/':[0,0,0]}", .target = POINTER("/extras/a~1b~0")});
-    assert_true(sinew_rig_property(sinew_asset_rig(result.asset), 0)->rest[2] == 9);
-    assert_plays(result, "", HALF_WAY);
+    CHECK(sinew_rig_property(sinew_asset_rig(result.asset), 0)->rest[2] == 9);
+    check_plays(result, "", HALF_WAY);
 }
 
-static void overlapping_channels_warn_without_a_flood(void **state) {
-    (void)state;
+static void overlapping_channels_warn_without_a_flood(void) {
 #define MOVE "{'sampler':0,'target':{'node':0,'path':'translation'}},"
     const loaded result = load_model((model){
         .top =
             ",'animations':[{'samplers':[{'input':0,'output':1}],'channels':[" MOVE MOVE MOVE MOVE MOVE MOVE
             "{'sampler':0,'target':{'extras':0" POINTER("/nodes/0/translation") "}}]}]"});
-    assert_non_null(strstr(result.warnings, "POINTER_OVERLAP /animations/0/channels/5/target"));
-    assert_null(strstr(result.warnings, "channels/3"));
-    assert_plays(result, "ANIMATION_DUPLICATE_TARGETS \n", HALF_WAY);
+    CHECK(strstr(result.warnings, "POINTER_OVERLAP /animations/0/channels/5/target"));
+    CHECK(!strstr(result.warnings, "channels/3"));
+    check_plays(result, "ANIMATION_DUPLICATE_TARGETS \n", HALF_WAY);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(faults_with_one_meaning_play),
-                                       cmocka_unit_test(integers_and_sparse_data_decode),
-                                       cmocka_unit_test(meshopt_views_decode),
-                                       cmocka_unit_test(meshopt_filters_decode),
-                                       cmocka_unit_test(meshopt_layouts_are_checked_first),
-                                       cmocka_unit_test(a_faulty_clip_leaves_the_others),
-                                       cmocka_unit_test(unusable_files_name_their_cause),
-                                       cmocka_unit_test(names_are_opaque_and_channels_bind_by_index),
-                                       cmocka_unit_test(properties_rest_at_the_file_or_the_default),
-                                       cmocka_unit_test(a_rotation_warns_only_past_the_tolerance),
-                                       cmocka_unit_test(a_pointer_is_unescaped),
-                                       cmocka_unit_test(overlapping_channels_warn_without_a_flood)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(faults_with_one_meaning_play),
+                               TEST(integers_and_sparse_data_decode),
+                               TEST(meshopt_views_decode),
+                               TEST(meshopt_filters_decode),
+                               TEST(meshopt_layouts_are_checked_first),
+                               TEST(a_faulty_clip_leaves_the_others),
+                               TEST(unusable_files_name_their_cause),
+                               TEST(names_are_opaque_and_channels_bind_by_index),
+                               TEST(properties_rest_at_the_file_or_the_default),
+                               TEST(a_rotation_warns_only_past_the_tolerance),
+                               TEST(a_pointer_is_unescaped),
+                               TEST(overlapping_channels_warn_without_a_flood)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

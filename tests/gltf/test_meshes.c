@@ -49,38 +49,36 @@ static loaded load_mesh(const char *primitives, const char *rest, sinew_load_opt
     return load_with_buffer(json, &numbers, sizeof numbers, options);
 }
 
-static void attributes_indices_and_material_are_kept(void **state) {
-    (void)state;
+static void attributes_indices_and_material_are_kept(void) {
     const loaded result = load_mesh(
         "{'attributes':{}},{'attributes':{'POSITION':0,'COLOR_0':7},'indices':3,'mode':1,'material':0}", "",
         DEFAULTS);
     const sinew_primitive *primitives = first_mesh(&result)->primitives;
-    assert_string_equal(result.warnings, "");
-    assert_int_equal(primitives[0].vertex_count, 0);
-    assert_memory_equal(primitives[1].positions, numbers.positions, sizeof numbers.positions);
-    assert_int_equal(primitives[1].index_count, 2);
-    assert_memory_equal(primitives[1].indices, numbers.indices, 8);
-    assert_int_equal(primitives[1].topology, SINEW_LINES);
-    assert_memory_equal(primitives[1].colors, ((float[]){1, 0, 0.2F, 1, 0, 1, 0, 1}), 32);
-    assert_memory_equal(primitives[1].base_color, ((float[]){0.5F, 0.25F, 0, 1}), 16);
+    CHECK_STRING(result.warnings, "");
+    CHECK_EQUAL(primitives[0].vertex_count, 0);
+    CHECK(same_bits(primitives[1].positions, numbers.positions, sizeof numbers.positions));
+    CHECK_EQUAL(primitives[1].index_count, 2);
+    CHECK(same_bits(primitives[1].indices, numbers.indices, 8));
+    CHECK_EQUAL(primitives[1].topology, SINEW_LINES);
+    CHECK(same_bits(primitives[1].colors, ((float[]){1, 0, 0.2F, 1, 0, 1, 0, 1}), 32));
+    CHECK(same_bits(primitives[1].base_color, ((float[]){0.5F, 0.25F, 0, 1}), 16));
     sinew_asset_destroy(result.asset);
 }
 
-static void sparse_targets_stay_sparse(void **state) {
-    (void)state;
+static void sparse_targets_stay_sparse(void) {
     const loaded result = load_mesh("{'attributes':{'POSITION':0,'NORMAL':0},"
                                     "'targets':[{'POSITION':5,'NORMAL':6},{'POSITION':0,'NORMAL':5}]}",
                                     "", DEFAULTS);
     const sinew_mesh_desc *mesh = first_mesh(&result);
     const sinew_morph_target *targets = mesh->primitives[0].targets;
-    assert_string_equal(mesh->target_names[0], "smile");
-    assert_string_equal(mesh->target_names[1], "");
-    assert_int_equal(targets[0].count, 2);
-    assert_memory_equal(targets[0].vertices, ((uint32_t[]){0, 2}), 8);
-    assert_memory_equal(targets[0].positions, ((float[]){0, 0, 0, 1, 2, 3}), 24);
-    assert_memory_equal(targets[0].normals, ((float[]){4, 5, 6, 0, 0, 0}), 24);
-    assert_null(targets[1].vertices);
-    assert_memory_equal(targets[1].normals, ((float[]){0, 0, 0, 0, 0, 0, 1, 2, 3}), 36);
+    CHECK_STRING(mesh->target_names[0], "smile");
+    CHECK_STRING(mesh->target_names[1], "");
+    CHECK_EQUAL(targets[0].count, 2);
+    CHECK(same_bits(targets[0].vertices, ((uint32_t[]){0, 2}), 8));
+    CHECK(same_bits(targets[0].positions, ((float[]){0, 0, 0, 1, 2, 3}), 24));
+    CHECK(same_bits(targets[0].normals, ((float[]){4, 5, 6, 0, 0, 0}), 24));
+    CHECK(!targets[1].vertices);
+    CHECK(same_bits(targets[1].normals, ((float[]){0, 0, 0, 0, 0, 0, 1, 2, 3}), 36));
     sinew_asset_destroy(result.asset);
 }
 
@@ -88,21 +86,19 @@ static void sparse_targets_stay_sparse(void **state) {
     "{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2},'indices':3,'targets':[{'POSITION':5}]}"
 #define WORN ",'nodes':[{'mesh':0,'skin':0},{},{}],'skins':[{'joints':[1,2]}]"
 
-static void bad_influences_warn_and_are_dropped(void **state) {
-    (void)state;
+static void bad_influences_warn_and_are_dropped(void) {
     const loaded result = load_mesh(SKINNED, WORN, DEFAULTS);
     const sinew_primitive *primitive = first_mesh(&result)->primitives;
-    assert_string_equal(result.warnings,
-                        "ACCESSOR_JOINTS_INDEX_OOB /meshes/0/primitives/0/attributes/JOINTS_0\n"
-                        "ACCESSOR_WEIGHTS_NON_NORMALIZED /meshes/0/primitives/0/attributes/WEIGHTS_0\n");
-    assert_int_equal(primitive->influence_count, 2);
-    assert_memory_equal(primitive->joints, ((uint32_t[]){1, 0, 1, 0, 0, 0}), 24);
-    assert_memory_equal(primitive->weights, ((float[]){0.75F, 0.25F, 1, 0, 0, 0}), 24);
+    CHECK_STRING(result.warnings,
+                 "ACCESSOR_JOINTS_INDEX_OOB /meshes/0/primitives/0/attributes/JOINTS_0\n"
+                 "ACCESSOR_WEIGHTS_NON_NORMALIZED /meshes/0/primitives/0/attributes/WEIGHTS_0\n");
+    CHECK_EQUAL(primitive->influence_count, 2);
+    CHECK(same_bits(primitive->joints, ((uint32_t[]){1, 0, 1, 0, 0, 0}), 24));
+    CHECK(same_bits(primitive->weights, ((float[]){0.75F, 0.25F, 1, 0, 0, 0}), 24));
     sinew_asset_destroy(result.asset);
 }
 
-static void an_unreadable_mesh_has_a_fault(void **state) {
-    (void)state;
+static void an_unreadable_mesh_has_a_fault(void) {
     static const char *const cases[][3] = {
         {"{'attributes':{'POSITION':8}}", "NaN", "ACCESSOR_INVALID_FLOAT"},
         {"{'attributes':{'POSITION':2}}", "must be VEC3", "INVALID_FORMAT"},
@@ -112,36 +108,33 @@ static void an_unreadable_mesh_has_a_fault(void **state) {
         {"{'attributes':{'POSITION':0},'targets':[{'POSITION':8}]}", "NaN", "ACCESSOR_INVALID_FLOAT"},
         {"{'attributes':{'POSITION':0,'JOINTS_0':1}}", "WEIGHTS", "JOINTS_WEIGHTS_MISMATCH"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_mesh_fault(load_mesh(cases[i][0], "", DEFAULTS), cases[i][1], cases[i][2]);
+        check_mesh_fault(load_mesh(cases[i][0], "", DEFAULTS), cases[i][1], cases[i][2]);
     }
 }
 
-static void bad_normals_are_left_out(void **state) {
-    (void)state;
+static void bad_normals_are_left_out(void) {
     const loaded result = load_mesh("{'attributes':{'POSITION':0,'NORMAL':8}}", "", DEFAULTS);
-    assert_null(first_mesh(&result)->fault);
-    assert_null(first_mesh(&result)->primitives[0].normals);
-    assert_string_equal(result.warnings, "ACCESSOR_INVALID_FLOAT /meshes/0/primitives/0/attributes/NORMAL\n");
+    CHECK(!first_mesh(&result)->fault);
+    CHECK(!first_mesh(&result)->primitives[0].normals);
+    CHECK_STRING(result.warnings, "ACCESSOR_INVALID_FLOAT /meshes/0/primitives/0/attributes/NORMAL\n");
     sinew_asset_destroy(result.asset);
 }
 
-static void every_copy_counts_against_decoded_bytes(void **state) {
-    (void)state;
+static void every_copy_counts_against_decoded_bytes(void) {
 #define HUGE_ONE "{'attributes':{'POSITION':9}}"
     sinew_load_options options = {.limits.decoded_bytes = 50000000};
     loaded result = load_mesh(HUGE_ONE, "", options);
-    assert_int_equal(first_mesh(&result)->primitives[0].vertex_count, 1000000);
+    CHECK_EQUAL(first_mesh(&result)->primitives[0].vertex_count, 1000000);
     sinew_asset_destroy(result.asset);
-    assert_refused(load_mesh(HUGE_ONE "," HUGE_ONE, "", options), SINEW_ERROR_LIMIT, "", "decoded_bytes");
+    check_refused(load_mesh(HUGE_ONE "," HUGE_ONE, "", options), SINEW_ERROR_LIMIT, "", "decoded_bytes");
     options.skip_meshes = true;
     result = load_mesh(HUGE_ONE "," HUGE_ONE, "", options);
-    assert_int_equal(result.status, SINEW_OK);
-    assert_int_equal(sinew_asset_mesh_count(result.asset), 0);
+    CHECK_EQUAL(result.status, SINEW_OK);
+    CHECK_EQUAL(sinew_asset_mesh_count(result.asset), 0);
     sinew_asset_destroy(result.asset);
 }
 
-static void a_high_joint_counts_against_decoded_bytes(void **state) {
-    (void)state;
+static void a_high_joint_counts_against_decoded_bytes(void) {
     static const struct {
         float weights[4];
         uint16_t joints[4];
@@ -151,24 +144,23 @@ static void a_high_joint_counts_against_decoded_bytes(void **state) {
         "{'bufferView':0,'byteOffset':16,'componentType':5123,'type':'VEC4','count':1},"
         "{'bufferView':0,'componentType':5126,'type':'VEC4','count':1}],"
         "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}]";
-    assert_refused(
+    check_refused(
         load_with_buffer(json, &vertex, sizeof vertex, (sinew_load_options){.limits.decoded_bytes = 1000000}),
         SINEW_ERROR_LIMIT, "", "decoded_bytes");
 }
 
-static void a_saved_mesh_comes_back(void **state) {
-    (void)state;
+static void a_saved_mesh_comes_back(void) {
     const loaded first = load_mesh(SKINNED, WORN, DEFAULTS);
     const sinew_save_desc desc = {.rig = sinew_asset_rig(first.asset), .asset = first.asset};
-    assert_int_equal(sinew_gltf_save_file(&desc, SCRATCH "mesh.glb", NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_gltf_save_file(&desc, SCRATCH "mesh.glb", NULL), SINEW_OK);
     const loaded second = load_path(SCRATCH "mesh.glb", DEFAULTS);
     const sinew_primitive *primitive = first_mesh(&second)->primitives;
-    assert_memory_equal(primitive->positions, numbers.positions, sizeof numbers.positions);
-    assert_memory_equal(primitive->weights, first_mesh(&first)->primitives[0].weights, 24);
-    assert_int_equal(primitive->targets[0].vertices[0], 2);
-    assert_memory_equal(primitive->targets[0].positions, numbers.differences, 12);
-    assert_string_equal(first_mesh(&second)->target_names[0], "smile");
-    assert_int_equal(sinew_asset_attachment(second.asset, 0)->skin, 0);
+    CHECK(same_bits(primitive->positions, numbers.positions, sizeof numbers.positions));
+    CHECK(same_bits(primitive->weights, first_mesh(&first)->primitives[0].weights, 24));
+    CHECK_EQUAL(primitive->targets[0].vertices[0], 2);
+    CHECK(same_bits(primitive->targets[0].positions, numbers.differences, 12));
+    CHECK_STRING(first_mesh(&second)->target_names[0], "smile");
+    CHECK_EQUAL(sinew_asset_attachment(second.asset, 0)->skin, 0);
     sinew_asset_destroy(first.asset);
     sinew_asset_destroy(second.asset);
 }
@@ -187,28 +179,27 @@ static void release_counted(void *counts, void *memory) {
     free(memory);
 }
 
-static void no_failed_allocation_leaks(void **state) {
-    (void)state;
+static void no_failed_allocation_leaks(void) {
     int counts[2] = {-1, 0};
     for (int turn = 0; counts[0] < 0; turn++) {
         counts[0] = turn;
         const sinew_allocator allocator = {allocate_until, release_counted, counts};
         const loaded result = load_mesh(SKINNED, WORN, (sinew_load_options){.allocator = &allocator});
-        assert_int_equal(result.status, counts[0] < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
+        CHECK_EQUAL(result.status, counts[0] < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
         sinew_asset_destroy(result.asset);
-        assert_int_equal(counts[1], 0);
+        CHECK_EQUAL(counts[1], 0);
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(attributes_indices_and_material_are_kept),
-                                       cmocka_unit_test(sparse_targets_stay_sparse),
-                                       cmocka_unit_test(bad_influences_warn_and_are_dropped),
-                                       cmocka_unit_test(an_unreadable_mesh_has_a_fault),
-                                       cmocka_unit_test(bad_normals_are_left_out),
-                                       cmocka_unit_test(every_copy_counts_against_decoded_bytes),
-                                       cmocka_unit_test(a_high_joint_counts_against_decoded_bytes),
-                                       cmocka_unit_test(a_saved_mesh_comes_back),
-                                       cmocka_unit_test(no_failed_allocation_leaks)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(attributes_indices_and_material_are_kept),
+                               TEST(sparse_targets_stay_sparse),
+                               TEST(bad_influences_warn_and_are_dropped),
+                               TEST(an_unreadable_mesh_has_a_fault),
+                               TEST(bad_normals_are_left_out),
+                               TEST(every_copy_counts_against_decoded_bytes),
+                               TEST(a_high_joint_counts_against_decoded_bytes),
+                               TEST(a_saved_mesh_comes_back),
+                               TEST(no_failed_allocation_leaks)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

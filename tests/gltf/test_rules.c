@@ -249,36 +249,33 @@ static findings check_change(const change *made) {
     }
     const file input = make_text(json);
     findings found = {0};
-    assert_int_equal(check_file(&input, numbers, 0, &found), SINEW_OK);
+    CHECK_EQUAL(check_file(&input, numbers, 0, &found), SINEW_OK);
     return found;
 }
 
-static void each_change_gives_its_findings_and_no_others(void **state) {
-    (void)state;
+static void each_change_gives_its_findings_and_no_others(void) {
     size_t wrong = 0;
     for (size_t i = 0; i < SNW_COUNT_OF(changes); i++) {
         const findings found = check_change(&changes[i]);
         for (size_t k = 0; k < SNW_COUNT_OF(changes[i].findings); k++) {
             const char *wanted = changes[i].findings[k];
             if (wanted ? strncmp(found.lines[k], wanted, strlen(wanted)) != 0 : k < found.count) {
-                print_error("change %zu: wanted \"%s\", got \"%s\"\n", i, wanted ? wanted : "",
-                            found.lines[k]);
+                printf("change %zu: wanted \"%s\", got \"%s\"\n", i, wanted ? wanted : "", found.lines[k]);
                 wrong++;
             }
         }
     }
-    assert_int_equal(wrong, 0);
+    CHECK_EQUAL(wrong, 0);
 }
 
-static void assert_first_finding(const file *input, const char *code) {
+static void check_first_finding(const file *input, const char *code) {
     findings found = {0};
-    assert_int_equal(check_file(input, clean_data, 0, &found), SINEW_OK);
+    CHECK_EQUAL(check_file(input, clean_data, 0, &found), SINEW_OK);
     found.lines[0][strcspn(found.lines[0], " ")] = '\0';
-    assert_string_equal(found.lines[0], code);
+    CHECK_STRING(found.lines[0], code);
 }
 
-static void a_damaged_container_has_its_code(void **state) {
-    (void)state;
+static void a_damaged_container_has_its_code(void) {
     enum {
         MAGIC = 0x46546C67,
         JSON = 0x4E4F534A,
@@ -304,25 +301,24 @@ static void a_damaged_container_has_its_code(void **state) {
     for (size_t i = 0; i < SNW_COUNT_OF(containers); i++) {
         file glb = {.size = containers[i].size};
         memcpy(glb.bytes, containers[i].words, glb.size);
-        assert_first_finding(&glb, containers[i].code);
+        check_first_finding(&glb, containers[i].code);
     }
 }
 
-static void running_out_of_room_blames_nothing_on_the_file(void **state) {
-    (void)state;
+static void running_out_of_room_blames_nothing_on_the_file(void) {
     const file input = make_text(clean_json);
     sinew_status status = SINEW_ERROR_LIMIT;
     for (uint64_t decoded_bytes = 64; status == SINEW_ERROR_LIMIT; decoded_bytes += 256) {
         findings found = {0};
         status = check_file(&input, clean_data, decoded_bytes, &found);
-        assert_int_equal(found.count, 0);
+        CHECK_EQUAL(found.count, 0);
     }
-    assert_int_equal(status, SINEW_OK);
+    CHECK_EQUAL(status, SINEW_OK);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_change_gives_its_findings_and_no_others),
-                                       cmocka_unit_test(a_damaged_container_has_its_code),
-                                       cmocka_unit_test(running_out_of_room_blames_nothing_on_the_file)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(each_change_gives_its_findings_and_no_others),
+                               TEST(a_damaged_container_has_its_code),
+                               TEST(running_out_of_room_blames_nothing_on_the_file)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -22,11 +22,10 @@ static file model_with(const char *buffers, const char *view) {
     return make_text(json);
 }
 
-static void data_uris_decode(void **state) {
-    (void)state;
+static void data_uris_decode(void) {
     const file text =
         model_with("{'byteLength':32,'uri':'data:application/gltf-buffer;base64," KEYS_BASE64 "'}", "");
-    assert_plays(load_bytes(&text, DEFAULTS), "", 0.5, NUMBERS(1, 2, 3));
+    check_plays(load_bytes(&text, DEFAULTS), "", 0.5, NUMBERS(1, 2, 3));
 }
 
 static bool read_from_archive(void *user, const char *path, const void **data, size_t *size) {
@@ -40,39 +39,37 @@ static bool read_from_archive(void *user, const char *path, const void **data, s
 }
 
 static void give_back(void *user, const void *data) {
-    assert_ptr_equal(data, keys);
+    CHECK(data == keys);
     *(int *)user += 10;
 }
 
-static void the_host_can_supply_files(void **state) {
-    (void)state;
+static void the_host_can_supply_files(void) {
     int calls = 0;
     const sinew_files archive = {.read = read_from_archive, .release = give_back, .user = &calls};
     const file found = model_with("{'byteLength':32,'uri':'parts/a%20b.bin'}", "");
-    assert_plays(load_bytes(&found, (sinew_load_options){.files = &archive}), "", 0.5, NUMBERS(1, 2, 3));
-    assert_int_equal(calls, 11);
+    check_plays(load_bytes(&found, (sinew_load_options){.files = &archive}), "", 0.5, NUMBERS(1, 2, 3));
+    CHECK_EQUAL(calls, 11);
     const file missing = model_with("{'byteLength':32,'uri':'other.bin'}", "");
-    assert_refused(load_bytes(&missing, (sinew_load_options){.files = &archive}), SINEW_ERROR_IO,
-                   "/buffers/0/uri", "other.bin");
+    check_refused(load_bytes(&missing, (sinew_load_options){.files = &archive}), SINEW_ERROR_IO,
+                  "/buffers/0/uri", "other.bin");
 }
 
 /* The stream's first byte, 0xA1, says version 1. */
-static void a_newer_meshopt_stream_uses_the_fallback(void **state) {
-    (void)state;
+static void a_newer_meshopt_stream_uses_the_fallback(void) {
 #if MESHOPTIMIZER_VERSION >= 230
-    skip(); /* It decodes that version itself. */
+    skip_test("it decodes that version itself");
+    return;
 #endif
     const file text =
         model_with("{'byteLength':32,'uri':'data:application/octet-stream;base64," KEYS_BASE64 "'},"
                    "{'byteLength':3,'uri':'data:application/octet-stream;base64,oQAA'}",
                    ",'extensions':{'KHR_meshopt_compression':{'buffer':1,'byteLength':3,"
                    "'byteStride':4,'count':8,'mode':'ATTRIBUTES'}}");
-    assert_plays(load_bytes(&text, DEFAULTS), "", 0.5, NUMBERS(1, 2, 3));
+    check_plays(load_bytes(&text, DEFAULTS), "", 0.5, NUMBERS(1, 2, 3));
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(data_uris_decode),
-                                       cmocka_unit_test(the_host_can_supply_files),
-                                       cmocka_unit_test(a_newer_meshopt_stream_uses_the_fallback)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const test_case tests[] = {TEST(data_uris_decode), TEST(the_host_can_supply_files),
+                               TEST(a_newer_meshopt_stream_uses_the_fallback)};
+    return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -7,6 +7,7 @@
 #include "sinew/motion.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* The keys drive node 0. Mesh 0 spans (0, 0, 0) to (2, 0, 0), and its morph target moves a vertex by 3. */

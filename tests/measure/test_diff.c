@@ -14,7 +14,7 @@ static sinew_diff *diff_of(tiny_model first, tiny_model second) {
     return diff;
 }
 
-static void expect_gap(tiny_model first, tiny_model second, double distance, double time, uint32_t node) {
+static void check_gap(tiny_model first, tiny_model second, double distance, double time, uint32_t node) {
     sinew_diff *diff = diff_of(first, second);
     CHECK_NEAR(diff->gap.distance, distance, 1e-6 * distance);
     CHECK_NEAR(diff->gap.seconds, time, 1e-4);
@@ -24,10 +24,10 @@ static void expect_gap(tiny_model first, tiny_model second, double distance, dou
 
 static void the_peak_between_keys_is_found(void) {
     /* The tangent of 1 gives u(1 - u)^2, which peaks at 1/3. */
-    expect_gap((tiny_model){.mode = "CUBICSPLINE",
-                            TIMES(0, 1),
-                            VALUES(0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)},
-               (tiny_model){STILL}, 4.0 / 27, 1.0 / 3, 0);
+    check_gap((tiny_model){.mode = "CUBICSPLINE",
+                           TIMES(0, 1),
+                           VALUES(0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)},
+              (tiny_model){STILL}, 4.0 / 27, 1.0 / 3, 0);
 }
 
 /* With the tangents -2 and -2, w runs straight from 1 to -1, while z stays at a millionth. So it makes a
@@ -85,40 +85,40 @@ static void one_key_among_thousands_is_found_above_a_long_chain(void) {
 
 static void a_node_that_no_clip_moves_counts_at_rest(void) {
     /* Node 0 is farthest off at rest, but the clip puts it in the same place in both. */
-    expect_gap((tiny_model){"{'translation':[9,0,0]},{'translation':[1,0,0]},{'translation':[0,2,0]}", STILL},
-               (tiny_model){"{},{},{}", STILL}, 2, 0, 2);
+    check_gap((tiny_model){"{'translation':[9,0,0]},{'translation':[1,0,0]},{'translation':[0,2,0]}", STILL},
+              (tiny_model){"{},{},{}", STILL}, 2, 0, 2);
 }
 
 static void travel_counts_in_the_world(void) {
     const char *nodes = "{},{'children':[0],'scale':[200,200,200],'translation':[90000,0,0]}";
-    expect_gap((tiny_model){nodes, TIMES(0, 1), VALUES(0, 0, 0, 0.0005F, 0, 0)}, (tiny_model){nodes, STILL},
-               0.1, 1, 0);
+    check_gap((tiny_model){nodes, TIMES(0, 1), VALUES(0, 0, 0, 0.0005F, 0, 0)}, (tiny_model){nodes, STILL},
+              0.1, 1, 0);
 }
 
 static void a_lost_full_turn_swings_the_far_corner(void) {
-    expect_gap((tiny_model){.path = "rotation",
-                            TIMES(0, 1, 2, 3, 4),
-                            VALUES(0, 0, 0, 1, 0, 0, HALF_ROOT, HALF_ROOT, 0, 0, 1, 0, 0, 0, HALF_ROOT,
-                                   -HALF_ROOT, 0, 0, 0, -1)},
-               (tiny_model){.path = "rotation", TIMES(0, 4), VALUES(0, 0, 0, 1, 0, 0, 0, -1)}, 4, 2, 0);
+    check_gap((tiny_model){.path = "rotation",
+                           TIMES(0, 1, 2, 3, 4),
+                           VALUES(0, 0, 0, 1, 0, 0, HALF_ROOT, HALF_ROOT, 0, 0, 1, 0, 0, 0, HALF_ROOT,
+                                  -HALF_ROOT, 0, 0, 0, -1)},
+              (tiny_model){.path = "rotation", TIMES(0, 4), VALUES(0, 0, 0, 1, 0, 0, 0, -1)}, 4, 2, 0);
 }
 
 static void a_lost_step_is_worst_just_before_its_jump(void) {
-    expect_gap((tiny_model){.path = "scale", .mode = "STEP", TIMES(0, 1), VALUES(1, 1, 1, 0, 0, 0)},
-               (tiny_model){.path = "scale", TIMES(0, 1), VALUES(1, 1, 1, 0, 0, 0)}, 2, 1, 0);
+    check_gap((tiny_model){.path = "scale", .mode = "STEP", TIMES(0, 1), VALUES(1, 1, 1, 0, 0, 0)},
+              (tiny_model){.path = "scale", TIMES(0, 1), VALUES(1, 1, 1, 0, 0, 0)}, 2, 1, 0);
 }
 
 static void a_weight_counts_as_its_farthest_vertex(void) {
     const char *nodes = "{'mesh':0,'scale':[10,10,10]}";
-    expect_gap((tiny_model){nodes, "weights", TIMES(0, 2), VALUES(0, 0.5F)},
-               (tiny_model){nodes, "weights", TIMES(0), VALUES(0)}, 15, 2, 0);
+    check_gap((tiny_model){nodes, "weights", TIMES(0, 2), VALUES(0, 0.5F)},
+              (tiny_model){nodes, "weights", TIMES(0), VALUES(0)}, 15, 2, 0);
 }
 
 static void a_joint_has_the_size_of_its_skin(void) {
     const char *nodes = "{},{'mesh':0,'skin':0}";
     const char *skin = ",'skins':[{'joints':[0]}]";
-    expect_gap((tiny_model){nodes, "scale", .top = skin, TIMES(0, 1), VALUES(1, 1, 1, 4, 1, 1)},
-               (tiny_model){nodes, "scale", .top = skin, TIMES(0), VALUES(1, 1, 1)}, 6, 1, 0);
+    check_gap((tiny_model){nodes, "scale", .top = skin, TIMES(0, 1), VALUES(1, 1, 1, 4, 1, 1)},
+              (tiny_model){nodes, "scale", .top = skin, TIMES(0), VALUES(1, 1, 1)}, 6, 1, 0);
 }
 
 /* A weight of 2 puts a vertex at (0, 6, 0), which a quarter turn about z moves by 6 sqrt(2). */
@@ -131,13 +131,13 @@ static void a_morph_lengthens_a_rotating_mesh(void) {
 }
 
 static void a_morph_and_a_translation_add_up(void) {
-    expect_gap((tiny_model){"{'mesh':0,'weights':[1]}", TIMES(0), VALUES(0, 3, 0)}, (tiny_model){STILL}, 6, 0,
-               0);
+    check_gap((tiny_model){"{'mesh':0,'weights':[1]}", TIMES(0), VALUES(0, 3, 0)}, (tiny_model){STILL}, 6, 0,
+              0);
 }
 
 /* The tracks run side by side at 128 m/s, but for 2 microseconds. */
 static void a_spike_between_fast_tracks_is_found(void) {
-    expect_gap(
+    check_gap(
         (tiny_model){TIMES(0, 0.25F - 0x1p-20F, 0.25F, 0.25F + 0x1p-20F, 1),
                      VALUES(0, 0, 0, 32 - 0x1p-13F, 0, 0, 32, 0.001F, 0, 32 + 0x1p-13F, 0, 0, 128, 0, 0)},
         (tiny_model){TIMES(0, 1), VALUES(0, 0, 0, 128, 0, 0)}, 0.001, 0.25, 0);
@@ -145,8 +145,8 @@ static void a_spike_between_fast_tracks_is_found(void) {
 
 /* The last float before the jump is 1/16 s earlier, but a clip is sampled at any double. */
 static void the_instant_before_a_late_jump_counts(void) {
-    expect_gap((tiny_model){.mode = "STEP", TIMES(0x1p20F - 1, 0x1p20F), VALUES(0, 0, 0, 1, 0, 0)},
-               (tiny_model){TIMES(0x1p20F - 1, 0x1p20F), VALUES(0, 0, 0, 1, 0, 0)}, 1, 0x1p20, 0);
+    check_gap((tiny_model){.mode = "STEP", TIMES(0x1p20F - 1, 0x1p20F), VALUES(0, 0, 0, 1, 0, 0)},
+              (tiny_model){TIMES(0x1p20F - 1, 0x1p20F), VALUES(0, 0, 0, 1, 0, 0)}, 1, 0x1p20, 0);
 }
 
 static void a_cubic_from_a_quaternion_to_its_negative_is_still(void) {
@@ -160,8 +160,8 @@ static void a_cubic_from_a_quaternion_to_its_negative_is_still(void) {
     sinew_diff_destroy(diff);
 }
 
-static void expect_change(const char *first, const char *second, sinew_node_change_kind kind, uint32_t node,
-                          double distance) {
+static void check_change(const char *first, const char *second, sinew_node_change_kind kind, uint32_t node,
+                         double distance) {
     const char *skin = ",'skins':[{'joints':[0]}]";
     sinew_diff *diff =
         diff_of((tiny_model){first, .top = skin, STILL}, (tiny_model){second, .top = skin, STILL});
@@ -175,17 +175,17 @@ static void expect_change(const char *first, const char *second, sinew_node_chan
 }
 
 static void each_change_of_a_node_is_named_once(void) {
-    expect_change("{'name':'hip','children':[1]},{'children':[2]},{}",
-                  "{'name':'pelvis','children':[1]},{'children':[2]},{}", SINEW_NODE_RENAMED, 0, 0);
-    expect_change("{},{'name':'lid','mesh':0}", "{},{'name':'cap','mesh':0,'translation':[0,2,0]}",
-                  SINEW_NODE_RENAMED, 1, 2);
-    expect_change("{},{'name':'lid'}", "{}", SINEW_NODE_REMOVED, 1, 0);
-    expect_change("{'name':'hip'}", "{'name':'hip'},{'name':'root','children':[0]}", SINEW_NODE_ADDED,
-                  SINEW_NONE, 0);
-    expect_change("{'name':'a'},{'name':'b'}", "{'name':'a','children':[1]},{'name':'b'}",
-                  SINEW_NODE_REPARENTED, 1, 0);
-    expect_change("{},{'mesh':0}", "{},{}", SINEW_NODE_MESH_REMOVED, 1, 0);
-    expect_change("{},{'mesh':0,'skin':0}", "{},{'mesh':0}", SINEW_NODE_SKIN_REMOVED, 1, 0);
+    check_change("{'name':'hip','children':[1]},{'children':[2]},{}",
+                 "{'name':'pelvis','children':[1]},{'children':[2]},{}", SINEW_NODE_RENAMED, 0, 0);
+    check_change("{},{'name':'lid','mesh':0}", "{},{'name':'cap','mesh':0,'translation':[0,2,0]}",
+                 SINEW_NODE_RENAMED, 1, 2);
+    check_change("{},{'name':'lid'}", "{}", SINEW_NODE_REMOVED, 1, 0);
+    check_change("{'name':'hip'}", "{'name':'hip'},{'name':'root','children':[0]}", SINEW_NODE_ADDED,
+                 SINEW_NONE, 0);
+    check_change("{'name':'a'},{'name':'b'}", "{'name':'a','children':[1]},{'name':'b'}",
+                 SINEW_NODE_REPARENTED, 1, 0);
+    check_change("{},{'mesh':0}", "{},{}", SINEW_NODE_MESH_REMOVED, 1, 0);
+    check_change("{},{'mesh':0,'skin':0}", "{},{'mesh':0}", SINEW_NODE_SKIN_REMOVED, 1, 0);
 }
 
 static void a_hold_at_the_end_is_a_difference(void) {

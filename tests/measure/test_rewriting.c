@@ -25,8 +25,8 @@ static snw_text rewrite(const snw_new_animation *animations, uint32_t count) {
     return file;
 }
 
-static void expect_track(const sinew_asset *asset, uint32_t animation, uint32_t track, sinew_path path,
-                         uint32_t node, double at_end) {
+static void check_track(const sinew_asset *asset, uint32_t animation, uint32_t track, sinew_path path,
+                        uint32_t node, double at_end) {
     const sinew_clip *clip = sinew_asset_animation(asset, animation)->clip;
     double value[3];
     CHECK_OK(sinew_clip_sample_track(clip, track, 9, value, &last_error));
@@ -50,11 +50,11 @@ static void animations_are_copied_replaced_and_added(void) {
     snw_loaded loaded;
     load(&loaded, &file);
     CHECK_EQUAL(sinew_asset_find_animation(loaded.asset, "second half"), 1);
-    expect_track(loaded.asset, 0, 0, SINEW_PATH_ONE_WEIGHT, 0, 0.5);
-    expect_track(loaded.asset, 1, 0, SINEW_PATH_TRANSLATION, 1, 5);
-    expect_track(loaded.asset, 2, 0, SINEW_PATH_TRANSLATION, 0, 5);
-    expect_track(loaded.asset, 2, 1, SINEW_PATH_TRANSLATION, 1, 1);
-    expect_track(loaded.asset, 3, 0, SINEW_PATH_TRANSLATION, 0, 1);
+    check_track(loaded.asset, 0, 0, SINEW_PATH_ONE_WEIGHT, 0, 0.5);
+    check_track(loaded.asset, 1, 0, SINEW_PATH_TRANSLATION, 1, 5);
+    check_track(loaded.asset, 2, 0, SINEW_PATH_TRANSLATION, 0, 5);
+    check_track(loaded.asset, 2, 1, SINEW_PATH_TRANSLATION, 1, 1);
+    check_track(loaded.asset, 3, 0, SINEW_PATH_TRANSLATION, 0, 1);
     CHECK(strstr(file.bytes, "\"node\": 1, \"path\": \"translation\"}, \"extras\": \"kept\"}]"));
     CHECK(strstr(file.bytes, "\"extensionsUsed\": [\n    \"KHR_animation_pointer\"\n"));
     snw_loaded_free(&loaded);

@@ -1,12 +1,11 @@
 /* What the sample arm promises, read from the file that the build wrote. Vertices come from the model in
  * memory, which has the same nodes. */
 #include "arm/arm.h"
+#include "harness/check.h"
 #include "sinew/evaluate.h"
 #include "sinew/gltf.h"
 
 #include <stdlib.h>
-
-#include "harness/old_names.h"
 
 #define TENTH_MM 1e-4f
 #define STEPS 997 /* Prime, so that the samples fall between keys. */
@@ -18,36 +17,33 @@ static sinew_pose *pose;
 static sinew_scratch scratch;
 static mat4s world[KIT_MAX_NODES], palette[KIT_MAX_JOINTS];
 
-static int load(void **state) {
-    (void)state;
+static void load(void) {
     model = arm_create();
-    assert_int_equal(sinew_gltf_load_file(ARM_GLB, NULL, &asset, NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_gltf_load_file(ARM_GLB, NULL, &asset, NULL), SINEW_OK);
     rig = sinew_asset_rig(asset);
-    assert_int_equal(sinew_rig_node_count(rig), model->node_count);
-    assert_int_equal(sinew_pose_create(rig, &pose, NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_rig_node_count(rig), model->node_count);
+    CHECK_EQUAL(sinew_pose_create(rig, &pose, NULL), SINEW_OK);
     scratch.size = sinew_rig_scratch_size(rig);
     scratch.memory = malloc(scratch.size);
-    return scratch.memory ? 0 : -1;
+    CHECK(scratch.memory);
 }
 
-static int unload(void **state) {
-    (void)state;
+static void unload(void) {
     free(scratch.memory);
     sinew_pose_destroy(pose);
     sinew_asset_destroy(asset);
     free(model);
-    return 0;
 }
 
 static const sinew_clip *clip_named(const char *name) {
     const sinew_clip *clip = NULL;
-    assert_int_equal(sinew_asset_clip(asset, sinew_asset_find_animation(asset, name), &clip, NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_asset_clip(asset, sinew_asset_find_animation(asset, name), &clip, NULL), SINEW_OK);
     return clip;
 }
 
 static uint32_t node(const char *name) {
     const uint32_t found = sinew_rig_find_node(rig, name);
-    assert_int_not_equal(found, SINEW_NONE);
+    CHECK(found != SINEW_NONE);
     return found;
 }
 
@@ -57,7 +53,7 @@ static void play(const char *clip, double seconds) {
                                  .skin = sinew_asset_skin(asset, 0),
                                  .palette = {.data = (float *)palette}};
     const sinew_clip_time character = {clip_named(clip), seconds};
-    assert_int_equal(sinew_evaluate_clips(&character, 0, 1, &output, scratch, NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_evaluate_clips(&character, 0, 1, &output, scratch, NULL), SINEW_OK);
 }
 
 static vec3s point_of(const char *name, vec3s local) {
@@ -82,7 +78,7 @@ static const kit_surface *surface_of(const char *name) {
 
 static float pressed(void) {
     float weight = 0;
-    assert_int_equal(sinew_pose_get_weights(pose, node("SuctionCup"), &weight, NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_pose_get_weights(pose, node("SuctionCup"), &weight, NULL), SINEW_OK);
     return weight;
 }
 
@@ -105,48 +101,46 @@ static bool part_rests_on(const char *stand) {
 static vec3s lamp(void) {
     vec3s colour = {{0}};
     const uint32_t property = sinew_rig_find_property(rig, SINEW_NONE, "/materials/0/emissiveFactor");
-    assert_int_equal(sinew_pose_get_property(pose, property, colour.raw, NULL), SINEW_OK);
+    CHECK_EQUAL(sinew_pose_get_property(pose, property, colour.raw, NULL), SINEW_OK);
     return colour;
 }
 
-static void the_part_is_on_a_stand_or_held(void **state) {
-    (void)state;
+static void the_part_is_on_a_stand_or_held(void) {
     int carried = 0, delivered = 0;
     for (int step = 0; step <= STEPS; step++) {
         play("Pick", 8.0 * step / STEPS);
         if (pressed() > 0) {
-            assert_true(near(lip(), origin_of("Part")));
+            CHECK(near(lip(), origin_of("Part")));
         }
-        assert_true(lip().y > origin_of("Part").y - TENTH_MM);
+        CHECK(lip().y > origin_of("Part").y - TENTH_MM);
         delivered += part_rests_on("OutfeedStand") && pressed() == 0;
         if (!part_rests_on("InfeedStand") && !part_rests_on("OutfeedStand")) {
             carried++;
-            assert_true(pressed() == 1);
-            assert_true(near(point_of("FingerLeft", KIT_XYZ(0, -0.087, 0.005)),
-                             point_of("Part", KIT_XYZ(0, -0.02, -0.035))));
-            assert_true(near(point_of("FingerRight", KIT_XYZ(0, -0.087, -0.005)),
-                             point_of("Part", KIT_XYZ(0, -0.02, 0.035))));
-            assert_true(lamp().x > lamp().y); /* Amber. */
+            CHECK(pressed() == 1);
+            CHECK(near(point_of("FingerLeft", KIT_XYZ(0, -0.087, 0.005)),
+                       point_of("Part", KIT_XYZ(0, -0.02, -0.035))));
+            CHECK(near(point_of("FingerRight", KIT_XYZ(0, -0.087, -0.005)),
+                       point_of("Part", KIT_XYZ(0, -0.02, 0.035))));
+            CHECK(lamp().x > lamp().y); /* Amber. */
         }
     }
-    assert_true(carried > STEPS / 3);
-    assert_true(delivered > STEPS / 10);
+    CHECK(carried > STEPS / 3);
+    CHECK(delivered > STEPS / 10);
 }
 
-static void pick_is_first_and_closes_at_the_rest_pose(void **state) {
-    (void)state;
-    assert_int_equal(sinew_asset_find_animation(asset, "Pick"), 0);
-    assert_true(sinew_clip_duration(clip_named("Pick")) == 8);
+static void pick_is_first_and_closes_at_the_rest_pose(void) {
+    CHECK_EQUAL(sinew_asset_find_animation(asset, "Pick"), 0);
+    CHECK(sinew_clip_duration(clip_named("Pick")) == 8);
     for (int end = 0; end < 2; end++) {
         play("Pick", 8.0 * end);
         for (uint32_t i = 0; i < model->node_count; i++) {
             const mat4s rest = kit_rest_matrix(model, i);
             for (int column = 0; column < 4; column++) {
-                assert_true(glms_vec4_distance(world[i].col[column], rest.col[column]) < 1e-5f);
+                CHECK(glms_vec4_distance(world[i].col[column], rest.col[column]) < 1e-5f);
             }
         }
-        assert_true(pressed() == 0);
-        assert_true(near(lamp(), (vec3s){{ARM_LAMP_READY}}));
+        CHECK(pressed() == 0);
+        CHECK(near(lamp(), (vec3s){{ARM_LAMP_READY}}));
     }
 }
 
@@ -162,51 +156,49 @@ static vec3s hose_ring(const kit_vertex *ring) {
     return sum;
 }
 
-static void the_hose_stays_in_its_fittings(void **state) {
-    (void)state;
+static void the_hose_stays_in_its_fittings(void) {
     const kit_surface *hose = surface_of("Hose");
     const kit_vertex *first = model->vertices + hose->first_vertex;
-    assert_int_equal(sinew_asset_attachment(asset, node("Hose"))->skin, 0);
+    CHECK_EQUAL(sinew_asset_attachment(asset, node("Hose"))->skin, 0);
     for (uint32_t i = 0; i < model->animation_count; i++) {
         for (int step = 0; step <= STEPS; step += 10) {
             play(model->animations[i], sinew_clip_duration(clip_named(model->animations[i])) * step / STEPS);
-            assert_true(near(hose_ring(first), origin_of("HoseInlet")));
-            assert_true(near(hose_ring(first + hose->vertex_count - 12), origin_of("HoseOutlet")));
+            CHECK(near(hose_ring(first), origin_of("HoseInlet")));
+            CHECK(near(hose_ring(first + hose->vertex_count - 12), origin_of("HoseOutlet")));
         }
     }
 }
 
-static void each_mode_has_a_clip(void **state) {
-    (void)state;
-    assert_int_equal(sinew_clip_track(clip_named("Pick"), 0)->interpolation, SINEW_INTERPOLATION_CUBICSPLINE);
-    assert_int_equal(sinew_clip_track(clip_named("Jog"), 0)->interpolation, SINEW_INTERPOLATION_LINEAR);
-    assert_int_equal(sinew_clip_track(clip_named("Stations"), 0)->interpolation, SINEW_INTERPOLATION_STEP);
+static void each_mode_has_a_clip(void) {
+    CHECK_EQUAL(sinew_clip_track(clip_named("Pick"), 0)->interpolation, SINEW_INTERPOLATION_CUBICSPLINE);
+    CHECK_EQUAL(sinew_clip_track(clip_named("Jog"), 0)->interpolation, SINEW_INTERPOLATION_LINEAR);
+    CHECK_EQUAL(sinew_clip_track(clip_named("Stations"), 0)->interpolation, SINEW_INTERPOLATION_STEP);
 }
 
-static void triangles_face_the_way_of_their_normals(void **state) {
-    (void)state;
+static void triangles_face_the_way_of_their_normals(void) {
     for (const kit_surface *surface = model->surfaces; surface < model->surfaces + model->surface_count;
          surface++) {
         const kit_vertex *vertices = model->vertices + surface->first_vertex;
-        assert_true(surface->index_count > 0);
+        CHECK(surface->index_count > 0);
         for (uint32_t i = 0; i < surface->index_count; i += 3) {
             const uint16_t *corners = model->indices + surface->first_index + i;
             const kit_vertex *a = &vertices[corners[0]], *b = &vertices[corners[1]],
                              *c = &vertices[corners[2]];
             const vec3s face = glms_vec3_cross(glms_vec3_sub(b->position, a->position),
                                                glms_vec3_sub(c->position, a->position));
-            assert_true(glms_vec3_dot(face, a->normal) > 0);
+            CHECK(glms_vec3_dot(face, a->normal) > 0);
         }
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_part_is_on_a_stand_or_held),
-        cmocka_unit_test(pick_is_first_and_closes_at_the_rest_pose),
-        cmocka_unit_test(the_hose_stays_in_its_fittings),
-        cmocka_unit_test(each_mode_has_a_clip),
-        cmocka_unit_test(triangles_face_the_way_of_their_normals),
+    const test_case tests[] = {
+        TEST(the_part_is_on_a_stand_or_held),          TEST(pick_is_first_and_closes_at_the_rest_pose),
+        TEST(the_hose_stays_in_its_fittings),          TEST(each_mode_has_a_clip),
+        TEST(triangles_face_the_way_of_their_normals),
     };
-    return cmocka_run_group_tests(tests, load, unload);
+    load();
+    const int result = run_tests_once(tests, COUNT_OF(tests));
+    unload();
+    return result;
 }

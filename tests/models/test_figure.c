@@ -1,11 +1,10 @@
 /* What docs/examples.md promises of the sample figure, read from the file that the build wrote. */
+#include "harness/check.h"
 #include "sinew/gltf.h"
 #include "sinew/sinew.h"
 
 #include <cglm/struct.h>
 #include <stdlib.h>
-
-#include "harness/old_names.h"
 
 #define STEPS 211 /* Prime, so that the samples fall between keys. */
 #define MAX_NODES 32
@@ -21,7 +20,7 @@ static sinew_asset *figure;
 static const sinew_clip *clip_of(const char *name) {
     const sinew_animation *animation =
         sinew_asset_animation(figure, sinew_asset_find_animation(figure, name));
-    assert_non_null(animation);
+    CHECK(animation);
     return animation->clip;
 }
 
@@ -30,11 +29,11 @@ static vec3s point_at(const char *clip, const char *name, float seconds, vec3s l
     mat4s world[MAX_NODES];
     const sinew_rig *rig = sinew_asset_rig(figure);
     const uint32_t node = sinew_rig_find_node(rig, name);
-    assert_true(node < MAX_NODES && sinew_rig_node_count(rig) <= MAX_NODES);
-    assert_int_equal(sinew_evaluate_clips(&(sinew_clip_time){clip_of(clip), seconds}, 0, 1,
-                                          &(sinew_output){.world = {.data = (float *)world}},
-                                          (sinew_scratch){memory, sizeof memory}, NULL),
-                     SINEW_OK);
+    CHECK(node < MAX_NODES && sinew_rig_node_count(rig) <= MAX_NODES);
+    CHECK_EQUAL(sinew_evaluate_clips(&(sinew_clip_time){clip_of(clip), seconds}, 0, 1,
+                                     &(sinew_output){.world = {.data = (float *)world}},
+                                     (sinew_scratch){memory, sizeof memory}, NULL),
+                SINEW_OK);
     return glms_mat4_mulv3(world[node], local, 1);
 }
 
@@ -43,10 +42,9 @@ static vec3s toe_at(const char *clip, int right, float seconds) {
     return point_at(clip, right ? "RightFoot" : "LeftFoot", seconds, (vec3s){{0, -0.08f, 0.16f}});
 }
 
-static void planted_feet_do_not_slide(void **state) {
-    (void)state;
+static void planted_feet_do_not_slide(void) {
     for (int g = 0; g < 2; g++) {
-        assert_float_equal(sinew_clip_duration(clip_of(gaits[g].in_place)), gaits[g].seconds, 1e-6);
+        CHECK_NEAR(sinew_clip_duration(clip_of(gaits[g].in_place)), gaits[g].seconds, 1e-6);
         for (int right = 0; right < 2; right++) {
             const float landing = 0.5f * (float)right * gaits[g].seconds;
             vec3s print = toe_at(gaits[g].in_place, right, landing);
@@ -55,77 +53,71 @@ static void planted_feet_do_not_slide(void **state) {
                 const float since = gaits[g].seconds * (float)i / STEPS;
                 vec3s toe = toe_at(gaits[g].in_place, right, fmodf(landing + since, gaits[g].seconds));
                 toe.z += gaits[g].speed * since;
-                assert_true(toe.y > -TOLERANCE);
+                CHECK(toe.y > -TOLERANCE);
                 if (since < gaits[g].stance * gaits[g].seconds) {
-                    assert_true(glms_vec3_distance(toe, print) < TOLERANCE);
+                    CHECK(glms_vec3_distance(toe, print) < TOLERANCE);
                 }
             }
-            assert_true(
-                toe_at(gaits[g].in_place, right, fmodf(landing + 0.8f * gaits[g].seconds, gaits[g].seconds))
-                    .y > 0.04f);
+            CHECK(toe_at(gaits[g].in_place, right, fmodf(landing + 0.8f * gaits[g].seconds, gaits[g].seconds))
+                      .y > 0.04f);
         }
     }
 }
 
-static void travelling_clips_add_the_speed(void **state) {
-    (void)state;
+static void travelling_clips_add_the_speed(void) {
     for (int g = 0; g < 2; g++) {
         for (int i = 0; i <= STEPS; i++) {
             const float seconds = gaits[g].seconds * (float)i / STEPS;
             vec3s expected = toe_at(gaits[g].in_place, 0, seconds);
             expected.z += gaits[g].speed * seconds;
-            assert_true(glms_vec3_distance(toe_at(gaits[g].travelling, 0, seconds), expected) < 1e-5f);
+            CHECK(glms_vec3_distance(toe_at(gaits[g].travelling, 0, seconds), expected) < 1e-5f);
         }
     }
 }
 
-static void clips_close_as_loops(void **state) {
-    (void)state;
+static void clips_close_as_loops(void) {
     static const char *const names[] = {"Idle", "Walk", "Run", "Wave", "Expressions"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const sinew_clip *clip = clip_of(names[i]);
-        assert_true(sinew_clip_track_count(clip) > 0);
+        CHECK(sinew_clip_track_count(clip) > 0);
         for (uint32_t t = 0; t < sinew_clip_track_count(clip); t++) {
             const sinew_track *track = sinew_clip_track(clip, t);
-            assert_memory_equal(track->values, track->values + (track->key_count - 1) * track->width,
-                                track->width * sizeof(float));
+            CHECK(same_bits(track->values, track->values + (track->key_count - 1) * track->width,
+                            track->width * sizeof(float)));
         }
     }
 }
 
-static void the_wave_raises_one_hand(void **state) {
-    (void)state;
+static void the_wave_raises_one_hand(void) {
     const float chin = point_at("Wave", "Head", 1, glms_vec3_zero()).y;
-    assert_true(point_at("Wave", "RightHand", 1, glms_vec3_zero()).y > chin);
-    assert_true(point_at("Wave", "LeftHand", 1, glms_vec3_zero()).y < 0.8f);
-    assert_true(point_at("Wave", "RightHand", 0, glms_vec3_zero()).y < 0.8f);
+    CHECK(point_at("Wave", "RightHand", 1, glms_vec3_zero()).y > chin);
+    CHECK(point_at("Wave", "LeftHand", 1, glms_vec3_zero()).y < 0.8f);
+    CHECK(point_at("Wave", "RightHand", 0, glms_vec3_zero()).y < 0.8f);
 }
 
-static void each_expression_is_shown_in_full(void **state) {
-    (void)state;
+static void each_expression_is_shown_in_full(void) {
     static const char *const names[] = {"Smile", "Blink", "Surprise"};
     const sinew_track *track = sinew_clip_track(clip_of("Expressions"), 0);
     const sinew_mesh *face = sinew_asset_mesh(figure, sinew_asset_attachment(figure, track->node)->mesh);
-    assert_non_null(face);
+    CHECK(face);
     for (uint32_t target = 0; target < 3; target++) {
-        assert_int_equal(sinew_mesh_find_morph_target(face, names[target]), target);
+        CHECK_EQUAL(sinew_mesh_find_morph_target(face, names[target]), target);
         float most = 0;
         for (uint32_t key = 0; key < track->key_count; key++) {
             most = fmaxf(most, track->values[3 * key + target]);
         }
-        assert_float_equal(most, 1, 1e-6);
+        CHECK_NEAR(most, 1, 1e-6);
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(planted_feet_do_not_slide), cmocka_unit_test(travelling_clips_add_the_speed),
-        cmocka_unit_test(clips_close_as_loops), cmocka_unit_test(the_wave_raises_one_hand),
-        cmocka_unit_test(each_expression_is_shown_in_full)};
+    const test_case tests[] = {TEST(planted_feet_do_not_slide), TEST(travelling_clips_add_the_speed),
+                               TEST(clips_close_as_loops), TEST(the_wave_raises_one_hand),
+                               TEST(each_expression_is_shown_in_full)};
     if (sinew_gltf_load_file(FIGURE_GLB, NULL, &figure, NULL) != SINEW_OK) {
         return 1;
     }
-    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    const int failed = run_tests_once(tests, COUNT_OF(tests));
     sinew_asset_destroy(figure);
     return failed;
 }

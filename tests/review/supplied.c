@@ -55,7 +55,7 @@ sinew_status try_review(supplied file, sinew_review **out) {
     memcpy(glb.values, file.values, file.values_count * sizeof(float));
     sinew_profile *profile = NULL;
     if (file.profile) {
-        assert_int_equal(load_profile(file.profile, &profile, NULL), SINEW_OK);
+        CHECK_EQUAL(load_profile(file.profile, &profile, NULL), SINEW_OK);
     }
     file.options.profile = profile;
     const sinew_status status = sinew_review_load(&glb, sizeof glb, &file.options, out, NULL);
@@ -63,16 +63,14 @@ sinew_status try_review(supplied file, sinew_review **out) {
     return status;
 }
 
-int forget_review(void **state) {
-    (void)state;
+void forget_review(void) {
     sinew_review_destroy(last_review);
     last_review = NULL;
-    return 0;
 }
 
 const sinew_review *review_of(supplied file) {
-    forget_review(NULL);
-    assert_int_equal(try_review(file, &last_review), SINEW_OK);
+    forget_review();
+    CHECK_EQUAL(try_review(file, &last_review), SINEW_OK);
     return last_review;
 }
 
@@ -91,7 +89,7 @@ double measured(const sinew_review *review, const char *code, const char *name) 
             return finding->measurements[i].value;
         }
     }
-    fail_msg("there is no %s with \"%s\"", code, name);
+    FAIL("there is no %s with \"%s\"", code, name);
     return 0;
 }
 

@@ -2,12 +2,12 @@
 #ifndef TESTS_REVIEW_SUPPLIED_H
 #define TESTS_REVIEW_SUPPLIED_H
 
+#include "harness/check.h"
 #include "review/passes/review.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
-
-#include "harness/old_names.h"
 
 /* Scene 0 has node 0 "base" with its child 1 "arm", which has a mesh, and node 2 "helper"; node 3 "spare" is
  * in scene 1 "store". The clip "Pick" has one channel. */
@@ -21,20 +21,18 @@ typedef struct supplied {
     sinew_review_options options;
 } supplied;
 
-#undef FLOATS
-#define FLOATS(field, ...) \
+#define KEYS(field, ...) \
     .field = (const float[]){__VA_ARGS__}, .field##_count = sizeof((float[]){__VA_ARGS__}) / sizeof(float)
-#define SLIDE FLOATS(times, 0, 1), FLOATS(values, 0, 0, 0, 3, 4, 0)
-#define EASE                                    \
-    .mode = "CUBICSPLINE", FLOATS(times, 0, 1), \
-    FLOATS(values, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10, 0, 0, 0, 0, 0)
-#define assert_near(value, expected, within) assert_true(fabs((value) - (expected)) <= (within))
+#define SLIDE KEYS(times, 0, 1), KEYS(values, 0, 0, 0, 3, 4, 0)
+#define EASE                                  \
+    .mode = "CUBICSPLINE", KEYS(times, 0, 1), \
+    KEYS(values, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10, 0, 0, 0, 0, 0)
 #define REVIEW(...) review_of((supplied){__VA_ARGS__})
 
 /* The last review lives until the next, or until forget_review. */
 const sinew_review *review_of(supplied file);
 sinew_status try_review(supplied file, sinew_review **out);
-int forget_review(void **state);
+void forget_review(void);
 sinew_status load_profile(const char *json, sinew_profile **out, sinew_error *error);
 
 /* The first finding with that code, or NULL. */

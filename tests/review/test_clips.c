@@ -7,7 +7,7 @@
     "translation'}}]}"
 #define ENTRIES(text) .profile = "{'animations':{" text "}}"
 #define LOOP ENTRIES("'Pick':{'loop':true}")
-#define MOVE(x, y, z) FLOATS(times, 0, 1), FLOATS(values, 0, 0, 0, x, y, z)
+#define MOVE(x, y, z) KEYS(times, 0, 1), KEYS(values, 0, 0, 0, x, y, z)
 
 static uint32_t count_of(const sinew_review *review, const char *code) {
     uint32_t count = 0;
@@ -127,7 +127,7 @@ static void a_machine_travels_only_if_the_profile_says_so(void) {
                 1); /* With a skinned hose. */
     CHECK_EQUAL(SEAMS(MOVE(1, 1, 0), TRAVELS), 0);
     CHECK_EQUAL(SEAMS(MOVE(1, 0, 0), .node = 3, UPRIGHT, TRAVELS), 1);
-#define ROTATE(x, y) .path = "rotation", FLOATS(times, 0, 1), FLOATS(values, 0, 0, 0, 1, x, y, 0, 0.8F)
+#define ROTATE(x, y) .path = "rotation", KEYS(times, 0, 1), KEYS(values, 0, 0, 0, 1, x, y, 0, 0.8F)
     CHECK_EQUAL(SEAMS(ROTATE(0, 0.6F), UPRIGHT, LOOP), 1);
     CHECK_EQUAL(SEAMS(ROTATE(0, 0.6F), UPRIGHT, TRAVELS), 0);
     CHECK_EQUAL(SEAMS(ROTATE(0.6F, 0), UPRIGHT, TRAVELS), 1);
@@ -143,6 +143,6 @@ int main(void) {
                                TEST(a_figure_of_rigid_parts_is_known_by_its_hips),
                                TEST(a_machine_travels_only_if_the_profile_says_so)};
     const int failed = run_tests_once(tests, COUNT_OF(tests));
-    forget_review(NULL);
+    forget_review();
     return failed;
 }

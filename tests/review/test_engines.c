@@ -59,6 +59,6 @@ int main(void) {
                                TEST(sparse_times_pass_only_where_they_are_known_to_play),
                                TEST(pointers_are_judged_one_by_one)};
     const int failed = run_tests_once(tests, COUNT_OF(tests));
-    forget_review(NULL);
+    forget_review();
     return failed;
 }

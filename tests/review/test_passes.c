@@ -11,90 +11,84 @@ static const snw_channel_info *channel_of(const sinew_review *review) {
     return &review->animations[0].channels[0];
 }
 
-static void states_what_is_declared(void **state) {
-    (void)state;
+static void states_what_is_declared(void) {
     const sinew_review *review = REVIEW(SLIDE);
     const snw_channel_info *info = channel_of(review);
-    assert_int_equal(sinew_review_finding_count(review, SINEW_SEVERITY_WARNING), 0);
-    assert_true(info->times.rising && info->times.last == 1 && info->values.expected_count == 2);
-    assert_null(info->interpolation.declared);
-    assert_string_equal(info->interpolation.effective, "LINEAR");
-    assert_true(info->target.in_scene == SNW_YES && info->target.has_effect == SNW_YES);
-    assert_near(info->motion.travel, 5, 1e-6);
-    assert_true(review->animations[0].playable);
-    assert_true(mentions(review->not_checked, "no profile") && mentions(review->not_checked, "physical"));
+    CHECK_EQUAL(sinew_review_finding_count(review, SINEW_SEVERITY_WARNING), 0);
+    CHECK(info->times.rising && info->times.last == 1 && info->values.expected_count == 2);
+    CHECK(!info->interpolation.declared);
+    CHECK_STRING(info->interpolation.effective, "LINEAR");
+    CHECK(info->target.in_scene == SNW_YES && info->target.has_effect == SNW_YES);
+    CHECK_NEAR(info->motion.travel, 5, 1e-6);
+    CHECK(review->animations[0].playable);
+    CHECK(mentions(review->not_checked, "no profile") && mentions(review->not_checked, "physical"));
 }
 
-static void keeps_the_passes_apart(void **state) {
-    (void)state;
+static void keeps_the_passes_apart(void) {
     const sinew_review *review = REVIEW(SLIDE, .mode = "CUBICSPLINE", .node = 3);
     const snw_channel_info *info = channel_of(review);
-    assert_int_equal(info->values.expected_count, 6);
-    assert_true(info->worst_finding[0] == SINEW_NONE && info->worst_finding[2] == SINEW_NONE);
-    assert_string_equal(sinew_review_finding(review, info->worst_finding[1])->code,
-                        "ANIMATION_SAMPLER_OUTPUT_ACCESSOR_INVALID_COUNT");
+    CHECK_EQUAL(info->values.expected_count, 6);
+    CHECK(info->worst_finding[0] == SINEW_NONE && info->worst_finding[2] == SINEW_NONE);
+    CHECK_STRING(sinew_review_finding(review, info->worst_finding[1])->code,
+                 "ANIMATION_SAMPLER_OUTPUT_ACCESSOR_INVALID_COUNT");
     const sinew_finding *target = sinew_review_finding(review, info->worst_finding[3]);
-    assert_string_equal(target->code, "TARGET_NOT_IN_SCENE");
-    assert_true(target->animation == 0 && target->channel == 0 && target->node == 3);
-    assert_false(review->animations[0].playable);
+    CHECK_STRING(target->code, "TARGET_NOT_IN_SCENE");
+    CHECK(target->animation == 0 && target->channel == 0 && target->node == 3);
+    CHECK(!review->animations[0].playable);
     /* A sound channel beside a broken one. */
     review = REVIEW(SLIDE, .channels = ",{'sampler':7,'target':{'node':1,'path':'scale'}}");
-    assert_near(channel_of(review)->motion.travel, 5, 1e-6);
+    CHECK_NEAR(channel_of(review)->motion.travel, 5, 1e-6);
 }
 
-static void follows_the_scene_and_the_hierarchy(void **state) {
-    (void)state;
-    assert_null(finding_of(REVIEW(SLIDE, .node = 3, .options.scene = "store"), "TARGET_NOT_IN_SCENE"));
-    assert_non_null(finding_of(REVIEW(SLIDE, .options.scene = "1"), "TARGET_NOT_IN_SCENE"));
-    assert_non_null(finding_of(REVIEW(SLIDE, .options.scene = "shop"), "SCENE_MISSING"));
-    assert_non_null(finding_of(REVIEW(SLIDE, .node = 2), "TARGET_WITHOUT_EFFECT"));
+static void follows_the_scene_and_the_hierarchy(void) {
+    CHECK(!finding_of(REVIEW(SLIDE, .node = 3, .options.scene = "store"), "TARGET_NOT_IN_SCENE"));
+    CHECK(finding_of(REVIEW(SLIDE, .options.scene = "1"), "TARGET_NOT_IN_SCENE"));
+    CHECK(finding_of(REVIEW(SLIDE, .options.scene = "shop"), "SCENE_MISSING"));
+    CHECK(finding_of(REVIEW(SLIDE, .node = 2), "TARGET_WITHOUT_EFFECT"));
     const char *skinned = ",'skins':[{'joints':[3]}],'nodes':[{'mesh':0,'skin':0},{},{},{}]";
-    assert_null(finding_of(REVIEW(SLIDE, .node = 3, .top = skinned), "TARGET_NOT_IN_SCENE"));
+    CHECK(!finding_of(REVIEW(SLIDE, .node = 3, .top = skinned), "TARGET_NOT_IN_SCENE"));
     const char *ignored[] = {"TARGET_NOT_IN_SCENE"};
     const sinew_review *review =
         REVIEW(SLIDE, .node = 3, .options = {.ignored = ignored, .ignored_count = 1});
-    assert_true(!finding_of(review, ignored[0]) && mentions(review->not_checked, ignored[0]));
+    CHECK(!finding_of(review, ignored[0]) && mentions(review->not_checked, ignored[0]));
 }
 
-static void measures_curves(void **state) {
-    (void)state;
+static void measures_curves(void) {
     /* Over 2 s an out-tangent of 1 gives 2u(1-u)^2, which peaks at 8/27 for u = 1/3. */
-    const sinew_review *review = REVIEW(.mode = "CUBICSPLINE", FLOATS(times, 0, 2),
-                                        FLOATS(values, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
-    assert_near(measured(review, "CUBIC_OVERSHOOT", "overshoot"), 8.0 / 27, 1e-6);
-    assert_near(measured(review, "CUBIC_OVERSHOOT", "time"), 2.0 / 3, 1e-6);
-    assert_null(finding_of(REVIEW(EASE), "CUBIC_OVERSHOOT"));
-#define SPIN(z, w)                                                  \
-    .path = "rotation", .mode = "CUBICSPLINE", FLOATS(times, 0, 1), \
-    FLOATS(values, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, z, w, 0, 0, 0, 0)
-    assert_near(measured(REVIEW(SPIN(0, -1)), "CUBIC_ROTATION_NEAR_ZERO", "time"), 0.5, 1e-6);
+    const sinew_review *review = REVIEW(.mode = "CUBICSPLINE", KEYS(times, 0, 2),
+                                        KEYS(values, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+    CHECK_NEAR(measured(review, "CUBIC_OVERSHOOT", "overshoot"), 8.0 / 27, 1e-6);
+    CHECK_NEAR(measured(review, "CUBIC_OVERSHOOT", "time"), 2.0 / 3, 1e-6);
+    CHECK(!finding_of(REVIEW(EASE), "CUBIC_OVERSHOOT"));
+#define SPIN(z, w)                                                \
+    .path = "rotation", .mode = "CUBICSPLINE", KEYS(times, 0, 1), \
+    KEYS(values, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, z, w, 0, 0, 0, 0)
+    CHECK_NEAR(measured(REVIEW(SPIN(0, -1)), "CUBIC_ROTATION_NEAR_ZERO", "time"), 0.5, 1e-6);
     review = REVIEW(SPIN(-0.70710678F, -0.70710678F));
-    assert_near(measured(review, "CUBIC_ROTATION_LONG_WAY", "angle"), 270, 1e-4);
-    assert_near(channel_of(review)->motion.rotation_degrees, 270, 1e-4);
+    CHECK_NEAR(measured(review, "CUBIC_ROTATION_LONG_WAY", "angle"), 270, 1e-4);
+    CHECK_NEAR(channel_of(review)->motion.rotation_degrees, 270, 1e-4);
 }
 
-static void sees_what_an_export_lost(void **state) {
-    (void)state;
-#define TURN(z, w) REVIEW(.path = "rotation", FLOATS(times, 0, 1), FLOATS(values, 0, 0, 0, 1, 0, 0, z, w))
-    assert_near(measured(TURN(0.99999F, 0.00436331F), "ROTATION_DIRECTION_AMBIGUOUS", "angle"), 179.5, 1e-3);
-    assert_null(finding_of(TURN(0.99985F, 0.0174524F), "ROTATION_DIRECTION_AMBIGUOUS")); /* 178 degrees */
-    assert_non_null(finding_of(TURN(0, -1), "ROTATION_TURN_PROBABLY_LOST"));
-#define BLINK(at) REVIEW(.path = "scale", FLOATS(times, 0, 1, at), FLOATS(values, 1, 1, 1, 1, 1, 1, 0, 0, 0))
-    assert_near(measured(BLINK(1.033F), "STEP_PROBABLY_LOST", "time"), 1, 1e-6);
-    assert_null(finding_of(BLINK(1.5F), "STEP_PROBABLY_LOST"));
-    assert_non_null(finding_of(REVIEW(SLIDE, .clips = CLIP(0, "scale")), "CHANNEL_MISSING_FROM_CLIP"));
-    assert_null(finding_of(REVIEW(SLIDE, .clips = CLIP(1, "scale")), "CHANNEL_MISSING_FROM_CLIP"));
+static void sees_what_an_export_lost(void) {
+#define TURN(z, w) REVIEW(.path = "rotation", KEYS(times, 0, 1), KEYS(values, 0, 0, 0, 1, 0, 0, z, w))
+    CHECK_NEAR(measured(TURN(0.99999F, 0.00436331F), "ROTATION_DIRECTION_AMBIGUOUS", "angle"), 179.5, 1e-3);
+    CHECK(!finding_of(TURN(0.99985F, 0.0174524F), "ROTATION_DIRECTION_AMBIGUOUS")); /* 178 degrees */
+    CHECK(finding_of(TURN(0, -1), "ROTATION_TURN_PROBABLY_LOST"));
+#define BLINK(at) REVIEW(.path = "scale", KEYS(times, 0, 1, at), KEYS(values, 1, 1, 1, 1, 1, 1, 0, 0, 0))
+    CHECK_NEAR(measured(BLINK(1.033F), "STEP_PROBABLY_LOST", "time"), 1, 1e-6);
+    CHECK(!finding_of(BLINK(1.5F), "STEP_PROBABLY_LOST"));
+    CHECK(finding_of(REVIEW(SLIDE, .clips = CLIP(0, "scale")), "CHANNEL_MISSING_FROM_CLIP"));
+    CHECK(!finding_of(REVIEW(SLIDE, .clips = CLIP(1, "scale")), "CHANNEL_MISSING_FROM_CLIP"));
 }
 
-static void a_damaged_or_large_file_is_a_finding(void **state) {
-    (void)state;
+static void a_damaged_or_large_file_is_a_finding(void) {
     sinew_review *review = NULL;
-    assert_int_equal(sinew_review_load("abc", 3, NULL, &review, NULL), SINEW_OK);
-    assert_string_equal(review->sha256, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
-    assert_int_equal(sinew_review_finding_count(review, SINEW_SEVERITY_ERROR), 1);
+    CHECK_EQUAL(sinew_review_load("abc", 3, NULL, &review, NULL), SINEW_OK);
+    CHECK_STRING(review->sha256, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    CHECK_EQUAL(sinew_review_finding_count(review, SINEW_SEVERITY_ERROR), 1);
     sinew_review_destroy(review);
     const sinew_load_options small = {.limits.decoded_bytes = 100};
-    assert_non_null(finding_of(REVIEW(SLIDE, .options.load = &small), "FILE_TOO_LARGE"));
+    CHECK(finding_of(REVIEW(SLIDE, .options.load = &small), "FILE_TOO_LARGE"));
 }
 
 typedef struct budget {
@@ -122,8 +116,7 @@ static bool discard(void *user, const char *bytes, size_t size) {
     return true;
 }
 
-static void survives_each_failed_allocation(void **state) {
-    (void)state;
+static void survives_each_failed_allocation(void) {
     for (int allowed = 0;; allowed++) {
         budget memory = {allowed, 0};
         const sinew_allocator allocator = {allocate, release, &memory};
@@ -139,8 +132,8 @@ static void survives_each_failed_allocation(void **state) {
                                         (sinew_writer){discard, NULL}, NULL);
         }
         sinew_review_destroy(review);
-        assert_int_equal(memory.held, 0);
-        assert_int_equal(status, memory.left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
+        CHECK_EQUAL(memory.held, 0);
+        CHECK_EQUAL(status, memory.left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
         if (status == SINEW_OK) {
             return;
         }
@@ -148,12 +141,14 @@ static void survives_each_failed_allocation(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(states_what_is_declared),
-                                       cmocka_unit_test(keeps_the_passes_apart),
-                                       cmocka_unit_test(follows_the_scene_and_the_hierarchy),
-                                       cmocka_unit_test(measures_curves),
-                                       cmocka_unit_test(survives_each_failed_allocation),
-                                       cmocka_unit_test(sees_what_an_export_lost),
-                                       cmocka_unit_test(a_damaged_or_large_file_is_a_finding)};
-    return cmocka_run_group_tests(tests, NULL, forget_review);
+    const test_case tests[] = {TEST(states_what_is_declared),
+                               TEST(keeps_the_passes_apart),
+                               TEST(follows_the_scene_and_the_hierarchy),
+                               TEST(measures_curves),
+                               TEST(survives_each_failed_allocation),
+                               TEST(sees_what_an_export_lost),
+                               TEST(a_damaged_or_large_file_is_a_finding)};
+    const int result = run_tests_once(tests, COUNT_OF(tests));
+    forget_review();
+    return result;
 }

@@ -1,8 +1,8 @@
-#include "text/expect.h"
+#include "text/fixture.h"
 
-void expect_text(snw_text *text, const char *wanted) {
-    assert_int_equal(text->status, SINEW_OK);
-    assert_string_equal(snw_text_string(text), wanted);
+void check_text(snw_text *text, const char *wanted) {
+    CHECK_EQUAL(text->status, SINEW_OK);
+    CHECK_STRING(snw_text_string(text), wanted);
     snw_text_free(text);
 }
 
