@@ -14,7 +14,7 @@ typedef struct baker {
     snw_loaded loaded;
     snw_model model;
     sinew_bake_options options;
-    snw_comparison *comparison;
+    snw_baker clips;
     owned_bake *owned;
     sinew_error *error;
 } baker;
@@ -55,8 +55,7 @@ static sinew_status bake_animation(baker *b, uint32_t index, snw_new_animation *
     sinew_clip_desc after;
     sinew_gap gap;
     SNW_TRY(snw_source_tracks(clip, &document->arena, &before, b->error));
-    SNW_TRY(snw_bake_tracks(&b->model, b->comparison, &before, &b->options, &document->arena, &after, &gap,
-                            b->error));
+    SNW_TRY(snw_bake_tracks(&b->clips, &before, &after, &gap, b->error));
     gap.animation = index;
     snw_gap_merge(&b->owned->bake.gap, &gap);
     snw_new_channel *channels = SNW_NEW(&document->arena, snw_new_channel, animation->channel_count);
@@ -72,7 +71,7 @@ static sinew_status bake_animation(baker *b, uint32_t index, snw_new_animation *
 static sinew_status run(baker *b, const sinew_source *source, const sinew_writer *writer) {
     snw_document *document = &b->loaded.document;
     SNW_TRY(snw_source_open(source, false, &b->loaded, &b->model, b->error));
-    SNW_TRY(snw_comparison_create(&b->model, &b->model, NULL, &document->arena, &b->comparison, b->error));
+    SNW_TRY(snw_baker_init(&b->clips, &b->model, b->options, &document->arena, b->error));
     const uint32_t count = document->counts[SNW_ANIMATIONS];
     snw_new_animation *animations = SNW_NEW(&document->arena, snw_new_animation, count);
     if (!animations) {

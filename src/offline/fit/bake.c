@@ -7,7 +7,6 @@
 #include "offline/fit/bake.h"
 
 #include "offline/fit/fit.h"
-#include "offline/measure/levers.h"
 #include "runtime/base/error.h"
 
 #define SAFE_SLACK 0.99 /* The rest is for rounding. */
@@ -18,7 +17,7 @@ enum {
     WORK_PER_KEY = 16          /* About what measuring takes. */
 };
 
-typedef struct node_plan {
+typedef struct snw_node_plan {
     double own;      /* The sum of cost^(2/3) over the curves of its transform. */
     double children; /* The sum of their costs. */
     double share;    /* Of the tolerance, for it and all below it. */
@@ -26,19 +25,11 @@ typedef struct node_plan {
     uint32_t morph_curves;
 } node_plan;
 
-typedef struct curve_plan {
+typedef struct snw_curve_plan {
     snw_fit_goal goal;
     double lever;
     double share; /* cost^(2/3) at first. */
 } curve_plan;
-
-typedef struct baker {
-    const snw_model *model;
-    const sinew_clip_desc *clip;
-    double tolerance;
-    node_plan *nodes; /* With one more, above the roots. */
-    curve_plan *curves;
-} baker;
 
 typedef struct attempt {
     snw_arena arena;
@@ -47,14 +38,16 @@ typedef struct attempt {
     sinew_gap gap;
 } attempt;
 
-bool snw_is_curve(const sinew_rig *rig, const sinew_track *track) {
+/* A boolean steps whatever it declares, so it has no curve. */
+static bool is_curve(const sinew_rig *rig, const sinew_track *track) {
     return track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE &&
            (track->path != SINEW_PATH_PROPERTY ||
             sinew_rig_property(rig, track->index)->type != SINEW_VALUE_BOOL);
 }
 
-static node_plan *parent_plan(const baker *b, uint32_t node) {
-    return &b->nodes[b->model->parents[node] == SINEW_NONE ? b->model->node_count : b->model->parents[node]];
+static node_plan *parent_plan(const snw_baker *b, uint32_t node) {
+    const uint32_t parent = b->model->parents[node];
+    return &b->nodes[parent != SINEW_NONE && b->levers.extents[parent].moves ? parent : b->model->node_count];
 }
 
 static double cost_of(const sinew_track *track, const curve_plan *curve, double tolerance) {
@@ -70,7 +63,8 @@ static double cost_of(const sinew_track *track, const curve_plan *curve, double 
     return snw_lesser(1e30, cost) + 1e-3;
 }
 
-static void plan_curve(const baker *b, uint32_t index, const double *levers, snw_arena *arena) {
+static void plan_curve(const snw_baker *b, uint32_t index, snw_arena *arena) {
+    const double *levers = b->levers.of_value;
     const sinew_track *track = &b->clip->tracks[index];
     curve_plan *curve = &b->curves[index];
     uint32_t count = 0;
@@ -79,7 +73,7 @@ static void plan_curve(const baker *b, uint32_t index, const double *levers, snw
     curve->lever = 1;
     if (track->path <= SINEW_PATH_SCALE) {
         curve->lever = levers[first];
-        curve->share = curve->lever > 0 ? pow(cost_of(track, curve, b->tolerance), 2.0 / 3) : 0;
+        curve->share = curve->lever > 0 ? pow(cost_of(track, curve, b->options.tolerance), 2.0 / 3) : 0;
         b->nodes[track->node].own += curve->share;
     } else if (track->path != SINEW_PATH_PROPERTY) {
         double *weights = SNW_NEW(arena, double, count);
@@ -92,20 +86,19 @@ static void plan_curve(const baker *b, uint32_t index, const double *levers, snw
     }
 }
 
-static void share_tolerance(const baker *b, bool has_morphs) {
-    const snw_model *model = b->model;
-    node_plan *top = &b->nodes[model->node_count];
-    for (uint32_t i = model->node_count; i-- > 0;) {
-        const node_plan *node = &b->nodes[model->order[i]];
+static void share_tolerance(const snw_baker *b, bool has_morphs) {
+    const uint32_t *order = b->levers.nodes;
+    node_plan *top = &b->nodes[b->model->node_count];
+    for (uint32_t i = b->levers.node_count; i-- > 0;) {
+        const node_plan *node = &b->nodes[order[i]];
         const double sum = node->own + pow(node->children, 2.0 / 3);
-        parent_plan(b, model->order[i])->children += sum * sqrt(sum);
+        parent_plan(b, order[i])->children += sum * sqrt(sum);
     }
     top->share = has_morphs ? 0.5 : 1;
-    for (uint32_t i = 0; i < model->node_count; i++) {
-        const node_plan *parent = parent_plan(b, model->order[i]);
+    for (uint32_t i = 0; i < b->levers.node_count; i++) {
+        const node_plan *parent = parent_plan(b, order[i]);
         const double below = pow(parent->children, 2.0 / 3);
-        b->nodes[model->order[i]].share =
-            parent->share * (parent->own > 0 ? below / (parent->own + below) : 1);
+        b->nodes[order[i]].share = parent->share * (parent->own > 0 ? below / (parent->own + below) : 1);
     }
     for (uint32_t i = 0; i < b->clip->track_count; i++) {
         const sinew_track *track = &b->clip->tracks[i];
@@ -120,22 +113,22 @@ static void share_tolerance(const baker *b, bool has_morphs) {
 }
 
 /* Fits each curve to `slack` times its share, and returns the bound on the distance that the levers give. */
-static double fit_curves(const baker *b, double slack, attempt *made) {
+static double fit_curves(const snw_baker *b, double slack, attempt *made) {
     sinew_track *tracks = SNW_COPY(&made->arena, sinew_track, b->clip->tracks, b->clip->track_count);
     made->clip = (sinew_clip_desc){.tracks = tracks, .track_count = b->clip->track_count};
-    for (uint32_t i = 0; i < b->model->node_count; i++) {
-        b->nodes[i].error = b->nodes[i].morph_error = 0;
+    for (uint32_t i = 0; i < b->levers.node_count; i++) {
+        b->nodes[b->levers.nodes[i]].error = b->nodes[b->levers.nodes[i]].morph_error = 0;
     }
     double worst[3] = {0, 0, 0}; /* Of transforms, weights and properties. */
     for (uint32_t i = 0; made->arena.status == SINEW_OK && i < b->clip->track_count; i++) {
         const sinew_track *track = &b->clip->tracks[i];
         curve_plan *curve = &b->curves[i];
-        if (!snw_is_curve(b->model->rig, track)) {
+        if (!is_curve(b->model->rig, track)) {
             continue;
         }
         /* A node that moves no point may carry something once it is in use, so it keeps to its own values. */
-        curve->goal.tolerance = b->tolerance * (curve->share > 0 ? slack * curve->share / curve->lever
-                                                                 : snw_lesser(slack, SAFE_SLACK));
+        curve->goal.tolerance = b->options.tolerance * (curve->share > 0 ? slack * curve->share / curve->lever
+                                                                         : snw_lesser(slack, SAFE_SLACK));
         const double error = snw_fit(track, &curve->goal, &made->arena, &tracks[i]);
         made->key_count += tracks[i].key_count;
         if (track->path == SINEW_PATH_PROPERTY) {
@@ -146,16 +139,15 @@ static double fit_curves(const baker *b, double slack, attempt *made) {
             b->nodes[track->node].error += curve->lever * error;
         }
     }
-    for (uint32_t i = 0; i < b->model->node_count; i++) {
-        const uint32_t node = b->model->order[i];
+    for (uint32_t i = 0; i < b->levers.node_count; i++) {
+        const uint32_t node = b->levers.nodes[i];
         worst[0] = snw_greater(worst[0], b->nodes[node].error += parent_plan(b, node)->error);
     }
     return snw_greater(worst[0] + worst[1], worst[2]);
 }
 
 /* Keeps the attempt with the fewest keys that fits or, while none does, the nearest. */
-static sinew_status find_best(const baker *b, snw_comparison *comparison, bool by_rate, attempt *best,
-                              sinew_error *error) {
+static sinew_status find_best(const snw_baker *b, attempt *best, sinew_error *error) {
     uint64_t budget = MEASURING_BUDGET;
     double slack = SAFE_SLACK;
     double fitting = 0;
@@ -166,15 +158,17 @@ static sinew_status find_best(const baker *b, snw_comparison *comparison, bool b
         const double proved = fit_curves(b, slack, &made);
         const bool is_cheap = WORK_PER_KEY * made.key_count < budget;
         budget = is_cheap ? budget : MEASURING_BUDGET / 16;
-        const snw_measure_options options = {.tolerance = b->tolerance,
+        const snw_measure_options options = {.tolerance = b->options.tolerance,
                                              .angle = true,
-                                             .budget = round || proved <= b->tolerance ? &budget : NULL};
+                                             .budget =
+                                                 round || proved <= b->options.tolerance ? &budget : NULL};
         sinew_status status = snw_arena_status(&made.arena, error);
-        status = status == SINEW_OK ? snw_measure(comparison, b->clip, &made.clip, &options, &made.gap, error)
-                                    : status;
+        status = status == SINEW_OK
+                     ? snw_measure(b->comparison, b->clip, &made.clip, &options, &made.gap, error)
+                     : status;
         made.gap.bound = snw_greater(made.gap.distance, snw_lesser(made.gap.bound, proved));
         const sinew_gap gap = made.gap;
-        const bool fits = gap.bound <= b->tolerance;
+        const bool fits = gap.bound <= b->options.tolerance;
         const bool better = !round || (fitting > 0 ? fits && !gap.partial && made.key_count < best->key_count
                                                    : fits || gap.bound < 0.9 * best->gap.bound);
         snw_arena_free(better ? &best->arena : &made.arena);
@@ -183,30 +177,33 @@ static sinew_status find_best(const baker *b, snw_comparison *comparison, bool b
         }
         SNW_TRY(status);
         *(fits ? &fitting : &failing) = slack;
-        if (by_rate || !is_cheap || gap.partial || (!better && (fits || fitting == 0)) ||
+        if (b->options.fps > 0 || !is_cheap || gap.partial || (!better && (fits || fitting == 0)) ||
             failing < 1.1 * fitting) {
             break;
         }
         /* The distance grows about as the slack does. */
-        slack *= fmin(16, fmax(0.25, 0.95 * b->tolerance / gap.distance));
+        slack *= fmin(16, fmax(0.25, 0.95 * b->options.tolerance / gap.distance));
         slack = fits ? fmax(slack, 1.1 * fitting) : slack;
         slack = slack > fitting && slack < failing ? slack : sqrt(fitting * failing);
     }
     return SINEW_OK;
 }
 
-static sinew_status plan(baker *b, double fps, snw_arena *arena, sinew_error *error) {
-    const double *levers = snw_levers(b->model, b->clip, arena);
-    b->nodes = SNW_NEW(arena, node_plan, (size_t)b->model->node_count + 1);
+static sinew_status plan(snw_baker *b, snw_arena *arena, sinew_error *error) {
     b->curves = SNW_NEW(arena, curve_plan, b->clip->track_count);
-    if (!levers || !b->nodes || !b->curves) {
+    if (!b->curves) {
         return snw_arena_failure(arena, error);
+    }
+    snw_levers_find(&b->levers, b->clip);
+    b->nodes[b->model->node_count] = (node_plan){0};
+    for (uint32_t i = 0; i < b->levers.node_count; i++) {
+        b->nodes[b->levers.nodes[i]] = (node_plan){0};
     }
     bool has_morphs = false;
     for (uint32_t i = 0; i < b->clip->track_count; i++) {
-        if (snw_is_curve(b->model->rig, &b->clip->tracks[i])) {
-            plan_curve(b, i, levers, arena);
-            b->curves[i].goal.fps = fps;
+        if (is_curve(b->model->rig, &b->clip->tracks[i])) {
+            plan_curve(b, i, arena);
+            b->curves[i].goal.fps = b->options.fps;
             has_morphs = has_morphs || b->curves[i].goal.weights;
         }
     }
@@ -214,19 +211,28 @@ static sinew_status plan(baker *b, double fps, snw_arena *arena, sinew_error *er
     return snw_arena_status(arena, error);
 }
 
-sinew_status snw_bake_tracks(const snw_model *model, snw_comparison *comparison, const sinew_clip_desc *clip,
-                             const sinew_bake_options *options, snw_arena *arena, sinew_clip_desc *out,
-                             sinew_gap *gap, sinew_error *error) {
-    baker b = {.model = model, .clip = clip, .tolerance = options->tolerance};
+sinew_status snw_baker_init(snw_baker *b, const snw_model *model, sinew_bake_options options,
+                            snw_arena *arena, sinew_error *error) {
+    *b = (snw_baker){.arena = arena, .model = model, .options = options};
+    b->nodes = SNW_NEW(arena, node_plan, (size_t)model->node_count + 1);
+    return snw_levers_init(&b->levers, model, arena)
+               ? snw_comparison_create(model, model, NULL, arena, &b->comparison, error)
+               : snw_arena_failure(arena, error);
+}
+
+sinew_status snw_bake_tracks(snw_baker *b, const sinew_clip_desc *clip, sinew_clip_desc *out, sinew_gap *gap,
+                             sinew_error *error) {
+    snw_arena *arena = b->arena;
+    b->clip = clip;
     snw_arena scratch = snw_arena_make(&arena->allocator);
     scratch.limit = arena->limit;
     attempt best = {.arena = scratch};
-    sinew_status status = plan(&b, options->fps, &scratch, error);
-    status = status == SINEW_OK ? find_best(&b, comparison, options->fps > 0, &best, error) : status;
+    sinew_status status = plan(b, &scratch, error);
+    status = status == SINEW_OK ? find_best(b, &best, error) : status;
     sinew_track *tracks =
         status == SINEW_OK ? SNW_COPY(arena, sinew_track, best.clip.tracks, clip->track_count) : NULL;
     for (uint32_t i = 0; tracks && i < clip->track_count; i++) {
-        if (snw_is_curve(model->rig, &clip->tracks[i])) {
+        if (is_curve(b->model->rig, &clip->tracks[i])) {
             tracks[i].times = SNW_COPY(arena, float, tracks[i].times, tracks[i].key_count);
             tracks[i].values =
                 SNW_COPY(arena, float, tracks[i].values, (size_t)tracks[i].key_count *tracks[i].width);

@@ -163,8 +163,7 @@ static void mark_moving(snw_comparison *c, int side, uint32_t target) {
 
 static void rest_target(const snw_side *side, uint32_t target) {
     const snw_model *model = side->model;
-    memcpy(side->values + model->first_value[target], model->rest + model->first_value[target],
-           snw_value_count(model, target) * sizeof *model->rest);
+    snw_model_rest(model, target, side->values);
     side->targets[target].moves = false;
     side->targets[target].matrix =
         target < model->node_count ? sinew_rig_node(model->rig, target)->matrix : NULL;

@@ -1,87 +1,136 @@
 #include "offline/measure/levers.h"
 
-typedef struct node_extent {
-    double scale; /* The most that it and its ancestors lengthen a vector. */
-    double reach; /* To the farthest point that it moves, in its own space. */
-    bool aims;    /* It turns a camera or a light. */
-} node_extent;
+#include "runtime/base/sort.h"
 
-/* The largest norm that each of the nodes' values has in the clip. */
-static double *largest_values(const snw_model *model, const sinew_clip_desc *clip, snw_arena *arena) {
-    snw_animated *values =
-        SNW_COPY(arena, snw_animated, model->rest, model->first_value[model->target_count]);
-    double *sizes = SNW_NEW(arena, double, model->first_value[model->node_count]);
-    for (uint32_t i = 0; sizes && i < clip->track_count; i++) {
-        snw_model_drive(model, &clip->tracks[i], values);
-    }
-    for (uint32_t i = 0; sizes && i < model->first_value[model->node_count]; i++) {
-        if (values[i].kind != SNW_KIND_ROTATION) {
-            const sinew_track *track = values[i].track;
-            snw_span span = {.end = track ? 2 * fabs((double)track->times[track->key_count - 1]) + 1 : 0};
-            snw_sweep sweep;
-            snw_sweep_values(&values[i], &values[i], &span, &sweep);
-            sizes[i] = sweep.bounds[0].size;
+/* Finds the sizes of a node's values, and its scale in the world. Its parent has those already. */
+static void size_node(const snw_levers *levers, uint32_t node) {
+    const snw_model *model = levers->model;
+    const uint32_t first = model->first_value[node];
+    for (uint32_t i = first; i < model->first_value[node + 1]; i++) {
+        const sinew_track *track = levers->values[i].track;
+        snw_span span = {.end = track ? 2 * fabs((double)track->times[track->key_count - 1]) + 1 : 0};
+        snw_sweep sweep;
+        if (levers->values[i].kind != SNW_KIND_ROTATION) {
+            snw_sweep_values(&levers->values[i], &levers->values[i], &span, &sweep);
+            levers->sizes[i] = sweep.bounds[0].size;
         }
+        levers->of_value[i] = 0;
     }
-    for (uint32_t node = 0; sizes && node < model->node_count; node++) {
-        const float *matrix = sinew_rig_node(model->rig, node)->matrix;
-        if (matrix) { /* It may be sheared. */
-            const snw_affine local = snw_affine_from_columns(matrix);
-            double *scale = &sizes[model->first_value[node] + SINEW_PATH_SCALE];
-            *scale = snw_greater(*scale, snw_affine_max_scale(&local));
-        }
+    double *scale = &levers->sizes[first + SINEW_PATH_SCALE];
+    const float *matrix = sinew_rig_node(model->rig, node)->matrix;
+    if (matrix) { /* It may be sheared. */
+        const snw_affine local = snw_affine_from_columns(matrix);
+        *scale = snw_greater(*scale, snw_affine_max_scale(&local));
     }
-    return sizes;
+    const double above = model->parents[node] == SINEW_NONE ? 1 : levers->extents[model->parents[node]].scale;
+    levers->of_value[first + SINEW_PATH_TRANSLATION] = above;
+    levers->extents[node].scale = above * *scale;
+    levers->extents[node].reach = 0;
+    levers->extents[node].aims = sinew_asset_attachment(model->asset, node)->aims;
 }
 
-static void add_box(const snw_model *model, const snw_vertex_box *box, const double *sizes,
-                    node_extent *extent, double *levers) {
+/* Raises the levers of the box's weights, and returns its reach in its node's space. */
+static double add_box(const snw_levers *levers, const snw_vertex_box *box) {
     const snw_affine bind = box->bind ? *box->bind : SNW_AFFINE_IDENTITY;
     const double bind_scale = snw_affine_max_scale(&bind);
-    const uint32_t weights = model->first_value[box->mesh_node] + SINEW_PATH_WEIGHTS;
+    const uint32_t weights = levers->model->first_value[box->mesh_node] + SINEW_PATH_WEIGHTS;
     double reach = snw_farthest_corner(&bind, box->low, box->high);
-    for (uint32_t i = weights; i < model->first_value[box->mesh_node + 1]; i++) {
+    for (uint32_t i = weights; i < levers->model->first_value[box->mesh_node + 1]; i++) {
         const double length = bind_scale * box->morph_lengths[i - weights];
-        reach += sizes[i] * length;
-        levers[i] = snw_greater(levers[i], extent->scale * length);
+        reach += levers->sizes[i] * length;
+        levers->of_value[i] = snw_greater(levers->of_value[i], levers->extents[box->node].scale * length);
     }
-    extent->reach = snw_greater(extent->reach, reach);
+    return reach;
 }
 
-const double *snw_levers(const snw_model *model, const sinew_clip_desc *clip, snw_arena *arena) {
-    const double *sizes = largest_values(model, clip, arena);
-    node_extent *extents = SNW_NEW(arena, node_extent, model->node_count);
-    double *levers = SNW_NEW(arena, double, model->first_value[model->target_count]);
-    if (!sizes || !levers) {
-        return NULL;
+/* Its children are finished already. */
+static void finish_node(const snw_levers *levers, uint32_t node) {
+    const snw_model *model = levers->model;
+    snw_node_extent *extent = &levers->extents[node];
+    for (size_t i = model->first_box[node]; i < model->first_box[node + 1]; i++) {
+        add_box(levers, &model->boxes[i]);
     }
-    for (uint32_t i = 0; i < model->node_count; i++) {
-        const uint32_t node = model->order[i];
-        const uint32_t first = model->first_value[node];
-        levers[first + SINEW_PATH_TRANSLATION] =
-            model->parents[node] == SINEW_NONE ? 1 : extents[model->parents[node]].scale;
-        extents[node].scale = levers[first + SINEW_PATH_TRANSLATION] * sizes[first + SINEW_PATH_SCALE];
-        extents[node].aims = sinew_asset_attachment(model->asset, node)->aims;
+    for (const snw_vertex_box *box = model->moved_boxes[node]; box; box = box->next_moved) {
+        extent->reach = snw_greater(extent->reach, add_box(levers, box));
     }
-    for (size_t i = 0; i < model->box_count; i++) {
-        add_box(model, &model->boxes[i], sizes, &extents[model->boxes[i].node], levers);
+    double *own = levers->of_value + model->first_value[node];
+    const double *sizes = levers->sizes + model->first_value[node];
+    own[SINEW_PATH_ROTATION] = snw_greater(extent->scale * extent->reach, extent->aims);
+    own[SINEW_PATH_SCALE] = own[SINEW_PATH_TRANSLATION] * extent->reach;
+    if (model->parents[node] != SINEW_NONE) {
+        snw_node_extent *parent = &levers->extents[model->parents[node]];
+        parent->reach = snw_greater(parent->reach,
+                                    sizes[SINEW_PATH_TRANSLATION] + sizes[SINEW_PATH_SCALE] * extent->reach);
+        parent->aims = parent->aims || extent->aims;
     }
-    for (uint32_t i = model->node_count; i-- > 0;) {
-        const uint32_t node = model->order[i];
-        const uint32_t first = model->first_value[node];
-        const node_extent *extent = &extents[node];
-        levers[first + SINEW_PATH_ROTATION] = snw_greater(extent->scale * extent->reach, extent->aims);
-        levers[first + SINEW_PATH_SCALE] = levers[first + SINEW_PATH_TRANSLATION] * extent->reach;
-        if (model->parents[node] != SINEW_NONE) {
-            node_extent *parent = &extents[model->parents[node]];
-            parent->reach = snw_greater(parent->reach, sizes[first + SINEW_PATH_TRANSLATION] +
-                                                           sizes[first + SINEW_PATH_SCALE] * extent->reach);
-            parent->aims = parent->aims || extent->aims;
+}
+
+static void list_node(snw_levers *levers, uint32_t node) {
+    if (!levers->extents[node].moves) {
+        levers->extents[node].moves = true;
+        levers->nodes[levers->node_count++] = node;
+    }
+}
+
+static void return_to_rest(snw_levers *levers) {
+    const snw_model *model = levers->model;
+    for (uint32_t i = 0; i < levers->node_count; i++) {
+        const uint32_t node = levers->nodes[i];
+        snw_model_rest(model, node, levers->values);
+        size_node(levers, node);
+        levers->extents[node].moves = false;
+    }
+    levers->node_count = 0;
+}
+
+void snw_levers_find(snw_levers *levers, const sinew_clip_desc *clip) {
+    const snw_model *model = levers->model;
+    return_to_rest(levers);
+    for (uint32_t i = 0; i < clip->track_count; i++) {
+        if (clip->tracks[i].path != SINEW_PATH_PROPERTY) {
+            snw_model_drive(model, &clip->tracks[i], levers->values);
+            list_node(levers, clip->tracks[i].node);
         }
     }
-    for (uint32_t i = model->first_value[model->node_count]; i < model->first_value[model->target_count];
-         i++) {
-        levers[i] = 1;
+    const uint32_t driven_count = levers->node_count;
+    for (uint32_t i = 0; i < driven_count; i++) {
+        levers->driven[i] = snw_sort_key(levers->extents[levers->nodes[i]].rank, levers->nodes[i]);
+        levers->extents[levers->nodes[i]].moves = false;
     }
-    return levers;
+    snw_sort(levers->driven, driven_count);
+    levers->node_count = 0;
+    for (uint32_t i = 0, done = 0; i < driven_count; i++) {
+        for (list_node(levers, (uint32_t)levers->driven[i]); done < levers->node_count; done++) {
+            size_node(levers, levers->nodes[done]);
+            for (uint32_t child = model->first_child[levers->nodes[done]]; child != SINEW_NONE;
+                 child = model->next_sibling[child]) {
+                list_node(levers, child);
+            }
+        }
+    }
+    for (uint32_t i = levers->node_count; i-- > 0;) {
+        finish_node(levers, levers->nodes[i]);
+    }
+}
+
+bool snw_levers_init(snw_levers *levers, const snw_model *model, snw_arena *arena) {
+    const uint32_t count = model->first_value[model->target_count];
+    *levers = (snw_levers){.model = model, .node_count = model->node_count};
+    levers->nodes = SNW_COPY(arena, uint32_t, model->order, model->node_count);
+    levers->extents = SNW_NEW(arena, snw_node_extent, model->node_count);
+    levers->driven = SNW_NEW(arena, uint64_t, model->node_count);
+    levers->values = SNW_NEW(arena, snw_animated, count);
+    levers->sizes = SNW_NEW(arena, double, count);
+    levers->of_value = SNW_NEW(arena, double, count);
+    if (!levers->of_value) {
+        return false;
+    }
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        levers->extents[model->order[i]].rank = i;
+    }
+    for (uint32_t i = model->first_value[model->node_count]; i < count; i++) {
+        levers->of_value[i] = 1;
+    }
+    return_to_rest(levers);
+    return true;
 }

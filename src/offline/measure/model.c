@@ -144,3 +144,8 @@ void snw_model_drive(const snw_model *model, const sinew_track *track, snw_anima
         }
     }
 }
+
+void snw_model_rest(const snw_model *model, uint32_t target, snw_animated *values) {
+    const uint32_t first = model->first_value[target];
+    memcpy(values + first, model->rest + first, snw_value_count(model, target) * sizeof *values);
+}

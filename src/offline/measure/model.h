@@ -16,6 +16,7 @@ typedef struct snw_vertex_box {
     const snw_affine *bind; /* From the mesh's space to the node's. NULL: they are the same. */
     snw_vec3 low, high;     /* In the mesh's space. */
     double *morph_lengths;  /* For each weight, the farthest that it moves one of them. NULL: no morphs. */
+    const struct snw_vertex_box *next_moved; /* By the same node. */
 } snw_vertex_box;
 
 /* A target is what tracks drive: each node, and then each property. A node's values are its translation,
@@ -34,6 +35,8 @@ typedef struct snw_model {
     const sinew_mesh_desc *const *stand_ins;
     snw_vertex_box *boxes;
     size_t box_count;
+    size_t *first_box; /* For each node, of the mesh that it shows; and then the number of boxes. */
+    const snw_vertex_box **moved_boxes; /* For each node, a list of those that it moves. */
 } snw_model;
 
 /* `stand_ins` may be NULL, or have an entry for each mesh: NULL, or vertices to use in place of some that
@@ -58,6 +61,9 @@ uint32_t snw_track_values(const snw_model *model, const sinew_track *track, uint
 
 /* Makes a track drive its part of `values`, which is a copy of the model's `rest`. */
 void snw_model_drive(const snw_model *model, const sinew_track *track, snw_animated *values);
+
+/* Puts a target's part of `values` back to rest. */
+void snw_model_rest(const snw_model *model, uint32_t target, snw_animated *values);
 
 /* points.c: */
 void snw_model_add_boxes(snw_model *model, snw_arena *arena);

@@ -157,7 +157,7 @@ static uint32_t read_binds(snw_model *model, snw_arena *arena) {
 void snw_model_add_boxes(snw_model *model, snw_arena *arena) {
     box_maker maker = {.model = model, .arena = arena};
     maker.of_joint = SNW_NEW(arena, size_t, (size_t)read_binds(model, arena) + 1);
-    size_t *starts = SNW_NEW(arena, size_t, (size_t)model->node_count + 1);
+    size_t *starts = model->first_box = SNW_NEW(arena, size_t, (size_t)model->node_count + 1);
     snw_map shown = {0}; /* From a mesh and a skin to the first node that shows them. */
     for (uint32_t node = 0; arena->status == SINEW_OK && node < model->node_count; node++) {
         const sinew_mesh_desc *mesh = snw_node_mesh(model, node);
@@ -182,5 +182,10 @@ void snw_model_add_boxes(snw_model *model, snw_arena *arena) {
             }
         }
         starts[node + 1] = model->box_count;
+    }
+    model->moved_boxes = SNW_NEW(arena, const snw_vertex_box *, model->node_count);
+    for (size_t i = 0; model->moved_boxes && i < model->box_count; i++) {
+        model->boxes[i].next_moved = model->moved_boxes[model->boxes[i].node];
+        model->moved_boxes[model->boxes[i].node] = &model->boxes[i];
     }
 }
