@@ -162,6 +162,18 @@ static void a_deep_rig_gets_a_verdict(void) {
     CHECK_NEAR(number_after("\"max_distance\":"), 3498 * sqrt(3), 1e-6);
 }
 
+/* Swapped, each clip doubles the other vertex. Without the skin, it doubles none. */
+static void another_skin_counts_by_its_vertices(void) {
+    revise(skin, "\"joints\": [0, 1]", "\"joints\": [1, 0]");
+    CHECK_EQUAL(SINEW("diff", skin, revised, "--format=json"), 1);
+    expect_number("/animations/0/max_distance", 5);
+    revise(skin, "\"skin\"", "\"extras\"");
+    CHECK_EQUAL(SINEW("diff", skin, revised, "--format=json"), 1);
+    expect_number("/animations/0/max_distance", 1);
+    expect_number("/animations/1/max_distance", 5);
+    expect_json("/node_changes/0/change", "\"skin_removed\"");
+}
+
 static void a_rename_is_one_line(void) {
     revise(skin, "\"Near\"", "\"Close\"");
     CHECK_EQUAL(SINEW("diff", skin, revised), 1);
@@ -183,7 +195,8 @@ static void a_pack_without_meshes_has_lost_none(void) {
 }
 
 int main(void) {
-    const test_case tests[] = {TEST(a_rename_is_one_line),
+    const test_case tests[] = {TEST(another_skin_counts_by_its_vertices),
+                               TEST(a_rename_is_one_line),
                                TEST(a_pack_without_meshes_has_lost_none),
                                TEST(compressed_keys_bake_to_lines_on_the_curve),
                                TEST(one_line_misses_the_ease_by_its_known_gap),

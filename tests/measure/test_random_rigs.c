@@ -22,6 +22,7 @@ typedef struct recipe {
     bool rebinds;   /* Its skin does. */
     bool reparents; /* Its hierarchy does. */
     bool bare;      /* It has no mesh. */
+    bool rescales;  /* Its vertices are 4 times as large, which its inverse bind matrices undo. */
 } recipe;
 
 typedef struct revision {
@@ -87,7 +88,7 @@ static sinew_mesh *make_mesh(recipe *r, const sinew_rig *rig) {
     float offsets[TARGETS][3 * VERTICES];
     float weights[2 * VERTICES];
     uint32_t joints[2 * VERTICES];
-    fill(r, positions, COUNT_OF(positions), 0, 0.5F, 0);
+    fill(r, positions, COUNT_OF(positions), 0, r->rescales ? 2 : 0.5F, 0);
     fill(r, offsets[0], COUNT_OF(offsets[0]), 0, 3, 0);
     fill(r, offsets[1], COUNT_OF(offsets[1]), 0, 1, 0);
     fill(r, weights, COUNT_OF(weights), 1, 0.5F, r->rebinds ? r->noise : 0);
@@ -116,6 +117,9 @@ static sinew_skin *make_skin(recipe *r, const sinew_rig *rig) {
     uint32_t joints[JOINTS];
     for (uint32_t j = 0; j < JOINTS; j++) {
         fill(r, binds[j], 16, 0, j % 2 ? 3 : 0.5F, r->rebinds ? r->noise : 0);
+        for (int i = 0; r->rescales && i < 12; i++) {
+            binds[j][i] /= 4;
+        }
         binds[j][3] = binds[j][7] = binds[j][11] = 0;
         binds[j][15] = 1;
         joints[j] = r->rebinds && r->noise > 0.1F && j < 2 ? 1 - j : j;
@@ -216,8 +220,8 @@ static double sampled_distance(const sinew_asset *first, const sinew_asset *seco
 static void make_pair(uint64_t seed, bool bare, revision pair[2]) {
     static const float noises[] = {0.3F, 0.01F, 0.001F};
     pair[0] = make_revision((recipe){.shared = seed, .bare = bare});
-    pair[1] = make_revision(
-        (recipe){seed, ~seed, noises[seed % 3], false, seed % 4 == 1, seed % 2 == 0, seed % 11 == 0, bare});
+    pair[1] = make_revision((recipe){seed, ~seed, noises[seed % 3], false, seed % 4 == 1, seed % 2 == 0,
+                                     seed % 11 == 0, bare, false});
 }
 
 static void the_distance_is_never_less_than_a_vertex_s(void) {
@@ -274,6 +278,18 @@ static void every_verdict_has_a_true_bound(void) {
     }
 }
 
+static void bind_matrices_that_follow_the_vertices_are_no_change(void) {
+    revision pair[2] = {make_revision((recipe){.shared = 7}),
+                        make_revision((recipe){.shared = 7, .rescales = true})};
+    const sinew_source sources[2] = {source_of(&pair[0].file), source_of(&pair[1].file)};
+    sinew_diff *diff = NULL;
+    CHECK_OK(sinew_diff_create(&sources[0], &sources[1], &diff, &last_error));
+    CHECK(diff->gap.bound == 0 && !diff->different);
+    sinew_diff_destroy(diff);
+    discard(&pair[0]);
+    discard(&pair[1]);
+}
+
 static void no_baked_vertex_is_past_the_tolerance(void) {
     for (uint64_t seed = 201; seed <= 206; seed++) {
         revision pair[2] = {make_revision((recipe){.shared = seed, .cubic = seed % 2}),
@@ -292,7 +308,8 @@ static void no_baked_vertex_is_past_the_tolerance(void) {
 }
 
 int main(void) {
-    const test_case tests[] = {TEST(the_distance_is_never_less_than_a_vertex_s),
+    const test_case tests[] = {TEST(bind_matrices_that_follow_the_vertices_are_no_change),
+                               TEST(the_distance_is_never_less_than_a_vertex_s),
                                TEST(every_verdict_has_a_true_bound),
                                TEST(no_baked_vertex_is_past_the_tolerance)};
     return run_tests_once(tests, COUNT_OF(tests));

@@ -100,10 +100,10 @@ static sinew_status put_channel(animation *saving, const sinew_track *track, siz
     return SINEW_OK;
 }
 
-/* The track that drives a part of this one's target: the first to ask. Each morph weight is a part. */
-static uint32_t claim(animation *saving, uint32_t index, uint32_t part) {
+/* The track that drives this one's target, or one morph weight of it: the first to ask. */
+static uint32_t claim(animation *saving, uint32_t index, uint32_t weight) {
     const sinew_track *track = sinew_clip_track(saving->clip, index);
-    uint32_t value[3] = {track->path, track->node, part};
+    uint32_t value[3] = {track->path, track->node, weight};
     if (track->path == SINEW_PATH_ONE_WEIGHT) {
         value[0] = SINEW_PATH_WEIGHTS;
         value[2] = track->index;
@@ -118,8 +118,8 @@ static uint32_t claim(animation *saving, uint32_t index, uint32_t part) {
 static bool claim_all(animation *saving, uint32_t index) {
     const sinew_track *track = sinew_clip_track(saving->clip, index);
     bool whole = true;
-    for (uint32_t part = 0; part < (track->path == SINEW_PATH_WEIGHTS ? track->width : 1); part++) {
-        whole = claim(saving, index, part) == index && whole;
+    for (uint32_t weight = 0; weight < (track->path == SINEW_PATH_WEIGHTS ? track->width : 1); weight++) {
+        whole = claim(saving, index, weight) == index && whole;
     }
     return whole;
 }
@@ -134,9 +134,9 @@ static sinew_status put_track(animation *saving, uint32_t index, sinew_error *er
     if (claim_all(saving, index)) {
         return put_channel(saving, &track, 0, error);
     }
-    const uint32_t parts = track.path == SINEW_PATH_WEIGHTS ? track.width : 0;
+    const uint32_t weight_count = track.path == SINEW_PATH_WEIGHTS ? track.width : 0;
     track.path = SINEW_PATH_ONE_WEIGHT;
-    for (track.index = 0; track.index < parts; track.index++) {
+    for (track.index = 0; track.index < weight_count; track.index++) {
         SNW_TRY(claim(saving, index, track.index) == index ? put_channel(saving, &track, track.index, error)
                                                            : SINEW_OK);
     }
