@@ -109,7 +109,7 @@ static void search_span(search *s, pending_span span) {
     snw_comparison *c = s->comparison;
     const size_t first = snw_keys_before(span.densest, span.start, true);
     const size_t last = snw_keys_before(span.densest, span.end, false);
-    if (last > first + span.most_keys && threshold(s, false) < INFINITY) {
+    if (span.densest && last > first + span.most_keys && threshold(s, false) < INFINITY) {
         split(s, span, span.densest->times[first + (last - first) / 2]);
         return;
     }
