@@ -166,12 +166,12 @@ static void a_deep_rig_gets_a_verdict(void) {
 static void another_skin_counts_by_its_vertices(void) {
     revise(skin, "\"joints\": [0, 1]", "\"joints\": [1, 0]");
     CHECK_EQUAL(SINEW("diff", skin, revised, "--format=json"), 1);
-    expect_number("/animations/0/max_distance", 5);
+    check_number("/animations/0/max_distance", 5);
     revise(skin, "\"skin\"", "\"extras\"");
     CHECK_EQUAL(SINEW("diff", skin, revised, "--format=json"), 1);
-    expect_number("/animations/0/max_distance", 1);
-    expect_number("/animations/1/max_distance", 5);
-    expect_json("/node_changes/0/change", "\"skin_removed\"");
+    check_number("/animations/0/max_distance", 1);
+    check_number("/animations/1/max_distance", 5);
+    check_json("/node_changes/0/change", "\"skin_removed\"");
 }
 
 static void a_rename_is_one_line(void) {
