@@ -6,7 +6,7 @@ list(APPEND base_sources ${PROJECT_SOURCE_DIR}/src/runtime/math/quaternion.c ${P
 list(FILTER base_sources EXCLUDE REGEX "/core\\.c$")
 sinew_objects(sinew-base-objects ${base_sources})
 
-sinew_sources(runtime_sources src/runtime/* src/runtime/graph/nodes src/offline/curve src/offline/builder)
+sinew_sources(runtime_sources src/runtime/* src/runtime/*/* src/offline/curve src/offline/builder)
 list(REMOVE_ITEM runtime_sources ${base_sources})
 set(kernel_sources ${runtime_sources})
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")

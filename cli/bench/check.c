@@ -46,7 +46,7 @@ static double largest_key(const cli_bench *bench, sinew_path path) {
     gap keys = {0};
     for (size_t a = 0; a < bench->animation_count; a++) {
         const sinew_clip *clip = sinew_asset_animation(bench->reference, bench->animations[a])->clip;
-        for (uint32_t t = 0; clip && t < sinew_clip_track_count(clip); t++) {
+        for (uint32_t t = 0; sinew_clip_track(clip, t); t++) {
             const sinew_track *track = sinew_clip_track(clip, t);
             const size_t per_key = track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1;
             if (track->path == path) {

@@ -70,6 +70,7 @@ static sinew_status run(cli_call *call) {
     const char *chosen = cli_value(call, &animation_option);
     cli_inspection file = {.call = call, .all_channels = chosen || cli_value(call, &channels_option)};
     SNW_TRY(cli_load(call, call->operands[0], &file.asset));
+    SNW_TRY(cli_unpack_tracks(call, file.asset));
     file.rig = sinew_asset_rig(file.asset);
     file.end_animation = sinew_asset_animation_count(file.asset);
     if (chosen) {

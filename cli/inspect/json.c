@@ -29,6 +29,7 @@ static void emit_animation(snw_emitter *json, const cli_inspection *file, uint32
         snw_emit_float(json, "last", summary.last);
         snw_emit_float(json, "duration", (float)sinew_clip_duration(clip));
         snw_emit_integer(json, "keys", (int64_t)summary.keys);
+        snw_emit_integer(json, "bytes", (int64_t)sinew_clip_bytes(clip));
     } else {
         snw_emit_string(json, "fault", animation->fault);
         snw_emit_string(json, "pointer", animation->fault_pointer);
@@ -116,6 +117,7 @@ void cli_inspect_json(const cli_inspection *file, snw_text *out) {
     snw_emit_object(&json, NULL);
     snw_emit_integer(&json, "version", 1);
     snw_emit_string(&json, "path", file->call->operands[0]);
+    snw_emit_integer(&json, "clip_bytes", (int64_t)cli_clip_bytes(file->asset));
     snw_emit_array(&json, "animations");
     for (uint32_t a = file->first_animation; a < file->end_animation; a++) {
         emit_animation(&json, file, a);

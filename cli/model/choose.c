@@ -115,6 +115,7 @@ static sinew_status merge_animations(cli_call *call, const sinew_asset *asset, c
     if (!tracks) {
         return SNW_OUT_OF_MEMORY(&call->error);
     }
+    SNW_TRY(cli_unpack_tracks(call, asset));
     sinew_clip_desc desc = {.tracks = tracks};
     for (uint32_t a = 0; a < animations; a++) {
         const sinew_clip *clip = sinew_asset_animation(asset, a)->clip;
@@ -177,4 +178,21 @@ float *cli_value_room(cli_call *call, const sinew_rig *rig) {
         widest = width > widest ? width : widest;
     }
     return SNW_NEW(&call->arena, float, widest);
+}
+
+sinew_status cli_unpack_tracks(cli_call *call, const sinew_asset *asset) {
+    for (uint32_t i = 0; i < sinew_asset_animation_count(asset); i++) {
+        const sinew_clip *clip = sinew_asset_animation(asset, i)->clip;
+        const sinew_clip_desc *unpacked;
+        SNW_TRY(clip ? sinew_clip_describe(clip, &unpacked, &call->error) : SINEW_OK);
+    }
+    return SINEW_OK;
+}
+
+uint64_t cli_clip_bytes(const sinew_asset *asset) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < sinew_asset_animation_count(asset); i++) {
+        bytes += sinew_clip_bytes(sinew_asset_animation(asset, i)->clip);
+    }
+    return bytes;
 }

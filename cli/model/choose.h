@@ -42,4 +42,10 @@ const char *cli_node_name(const sinew_rig *rig, uint32_t node);
 /* Room for the morph weights of any node, and for the value of any property. NULL if memory ran out. */
 float *cli_value_room(cli_call *call, const sinew_rig *rig);
 
+/* After this, sinew_clip_track cannot run out of memory for any of the asset's animations. */
+sinew_status cli_unpack_tracks(cli_call *call, const sinew_asset *asset);
+
+/* The memory that all of its animations take when ready to sample. */
+uint64_t cli_clip_bytes(const sinew_asset *asset);
+
 #endif

@@ -115,8 +115,10 @@ typedef struct pointer_list {
 /* Adds each pointer that the clip drives, once. `only_nodes`, unless NULL, says whose to keep. */
 static sinew_status choose_pointers(cli_call *call, cli_frame *frame, const sinew_clip *clip,
                                     const bool *only_nodes, pointer_list *list) {
-    for (uint32_t t = 0; clip && t < sinew_clip_track_count(clip); t++) {
-        const sinew_track *track = sinew_clip_track(clip, t);
+    const sinew_clip_desc *source = NULL;
+    SNW_TRY(clip ? sinew_clip_describe(clip, &source, &call->error) : SINEW_OK);
+    for (uint32_t t = 0; source && t < source->track_count; t++) {
+        const sinew_track *track = &source->tracks[t];
         const uint32_t node = cli_track_node(frame->rig, track);
         if ((track->path != SINEW_PATH_PROPERTY && track->path != SINEW_PATH_ONE_WEIGHT) ||
             (only_nodes && (node == SINEW_NONE || !only_nodes[node]))) {

@@ -47,8 +47,7 @@ typedef struct sinew_asset_desc {
 SINEW_API sinew_status sinew_asset_create(const sinew_asset_desc *desc, sinew_asset **out,
                                           sinew_error *error);
 
-/* Destroy whatever you made from the asset's rig first.
- * Ownership: frees it and its parts. Threads: none may be using it. Errors: none. */
+/* Ends an asset. Ownership: gives up it and its parts. Threads: any. Errors: none. */
 SINEW_API void sinew_asset_destroy(sinew_asset *asset);
 
 /* Its nodes and properties. Ownership: the asset's. Threads: any. Errors: none. */

@@ -66,12 +66,12 @@ typedef struct sinew_retarget_options {
 /* Makes the same clip for another rig, whose nodes and properties are found as sinew_rig_match finds them.
  * `options` may be NULL.
  * Ownership: needs `rig` for its life, and not `clip`; free with sinew_clip_destroy. Threads: any. Errors: as
- * sinew_rig_match. */
+ * sinew_rig_match; INVALID if none of its tracks finds a target. */
 SINEW_API sinew_status sinew_clip_retarget(const sinew_clip *clip, const sinew_rig *rig,
                                            const sinew_retarget_options *options, sinew_clip **out,
                                            sinew_error *error);
 
-/* Destroy the graphs that play it first. Ownership: frees it. Threads: none may be using it. Errors: none. */
+/* Ends a clip. Ownership: gives it up. Threads: any. Errors: none. */
 SINEW_API void sinew_clip_destroy(sinew_clip *clip);
 
 /* The rig that it was made for. Ownership: borrows. Threads: any. Errors: none. */
@@ -84,11 +84,20 @@ SINEW_API const char *sinew_clip_name(const sinew_clip *clip);
  * Ownership: borrows. Threads: any. Errors: none. */
 SINEW_API double sinew_clip_duration(const sinew_clip *clip);
 
+/* The memory that it takes when ready to sample. Ownership: borrows. Threads: any. Errors: none. */
+SINEW_API size_t sinew_clip_bytes(const sinew_clip *clip);
+
+/* The clip as it was given, to the bit, with each track's `width` filled in. This is for tools: a clip keeps
+ * its keys in the form that it samples, so the first call unpacks them, which doubles its memory. Ownership:
+ * the clip's; the first call allocates. Threads: any. Errors: the usual. */
+SINEW_API sinew_status sinew_clip_describe(const sinew_clip *clip, const sinew_clip_desc **out,
+                                           sinew_error *error);
+
 /* The number of tracks. Ownership: borrows. Threads: any. Errors: none. */
 SINEW_API uint32_t sinew_clip_track_count(const sinew_clip *clip);
 
-/* The track with its keys as they were given, and `width` filled in.
- * Ownership: the clip's. Threads: any. Errors: NULL past the last. */
+/* One track of sinew_clip_describe.
+ * Ownership: as there. Threads: any. Errors: NULL past the last, or if memory ran out. */
 SINEW_API const sinew_track *sinew_clip_track(const sinew_clip *clip, uint32_t track);
 
 /* The number of events. Ownership: borrows. Threads: any. Errors: none. */
@@ -106,7 +115,8 @@ SINEW_API sinew_status sinew_clip_sample(const sinew_clip *clip, double seconds,
 
 /* One of the clip's tracks at `seconds`, in double precision, for tools that measure a motion. `value` holds
  * `width` numbers.
- * Ownership: borrows. Threads: any. Errors: ARGUMENT for a NaN time, or a track that the clip lacks. */
+ * Ownership: as sinew_clip_describe. Threads: any. Errors: ARGUMENT for a NaN time, or a track that the clip
+ * lacks. */
 SINEW_API sinew_status sinew_clip_sample_track(const sinew_clip *clip, uint32_t track, double seconds,
                                                double *value, sinew_error *error);
 

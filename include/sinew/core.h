@@ -2,7 +2,8 @@
  *
  * Each function's comment ends with its ownership, threads and errors, which add to these rules:
  * - Ownership: "borrows" keeps no argument past the call, and allocates nothing unless it says so. "The
- *   rig's" is a result that lives as long as that rig. A `_destroy` accepts NULL.
+ *   rig's" is a result that lives as long as that rig. An object keeps alive what it was made from, so
+ *   destroy them in any order. A `_destroy` accepts NULL.
  * - Threads: "any" may run beside any call that takes the same objects as const. A call that allocates needs
  *   an allocator that allows that too.
  * - Errors: a sinew_status is named without its SINEW_ERROR_, and described in `error`, which may be NULL.

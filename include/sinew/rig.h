@@ -1,6 +1,6 @@
 /* A rig is everything that can be animated in one model: a hierarchy of nodes with their rest transforms
  * and morph weights, and any other properties. It is immutable. Poses, clips and skins belong to one rig,
- * take its allocator and SIMD path, and must be destroyed before it. */
+ * and take its allocator and SIMD path. */
 #ifndef SINEW_RIG_H
 #define SINEW_RIG_H
 
@@ -10,10 +10,14 @@ SINEW_BEGIN_DECLS
 
 typedef struct sinew_rig sinew_rig;
 
-/* A node, in any order relative to its parent. A NULL array means glTF's default. */
+/* A node, in any order relative to its parent. A NULL array means glTF's default.
+ *
+ * Write a rig with `parent_name`, and leave `parent` out everywhere: a node that names no parent is then a
+ * root, so a forgotten field cannot hang it under node 0. `parent` is for importers, whose names may repeat;
+ * if one node sets it, it is read for all, and 0 is node 0. A finished rig gives every node's `parent`. */
 typedef struct sinew_node {
     const char *name;
-    uint32_t parent;          /* SINEW_NONE for a root. */
+    uint32_t parent;          /* An index, or SINEW_NONE for a root. */
     uint32_t weight_count;    /* The number of morph targets. */
     const float *translation; /* 3 */
     const float *rotation;    /* 4; need not be of unit length. */
@@ -22,6 +26,7 @@ typedef struct sinew_node {
     const float *weights;     /* weight_count */
     uint32_t activity;        /* For speed only: nodes are stored from the highest to the lowest, so give
                                  those that turn in most clips the highest, and those no skin needs 0. */
+    const char *parent_name;  /* NULL for a root. */
 } sinew_node;
 
 /* How a property's values are mixed. */
@@ -56,8 +61,7 @@ typedef struct sinew_rig_desc {
  * UNSUPPORTED for the SIMD path. */
 SINEW_API sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **out, sinew_error *error);
 
-/* Destroy what was made from the rig first.
- * Ownership: frees it. Threads: none may be using it. Errors: none. */
+/* Ends a rig. Ownership: gives it up. Threads: any. Errors: none. */
 SINEW_API void sinew_rig_destroy(sinew_rig *rig);
 
 /* The number of nodes. Ownership: borrows. Threads: any. Errors: none. */

@@ -47,8 +47,8 @@ static void another_files_tracks_bind_or_are_reported(void) {
 #define FOREIGN \
     "\"nodes\": {\"a\": {\"type\": \"clip\", \"file\": \"slide-copy.gltf\", \"animation\": \"Ease\"}}"
     write_file(written, "{" FOREIGN "}");
-    check_refusal(SINEW("graph", model, written), "no track of its clip");
-    check_contains(ran.err, "1 on node 0 \"carriage\" (at /nodes/a/file)");
+    check_refusal(SINEW("graph", model, written), "nothing in the rig matches");
+    check_contains(ran.err, "(at /nodes/a/file)");
     write_file(written, "{\"retarget\": {\"rename\": {\"cariage\": \"wagon\"}}," FOREIGN "}");
     check_refusal(SINEW("graph", model, written), "did you mean \"carriage\"? (at /retarget/rename/cariage)");
     write_file(written,

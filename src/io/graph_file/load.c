@@ -114,7 +114,7 @@ static sinew_status read_graph(snw_graph_reader *in, snw_json json, sinew_graph 
     SNW_TRY(reserve_for_graph(in, &desc));
     SNW_TRY(sinew_graph_create(in->rig, &desc, out, in->error));
     SNW_TRY(rooted);
-    return snw_graph_report_unbound(in, &desc, *out);
+    return snw_graph_report_unbound(in);
 }
 
 /* Where the text comes from: `path` if there is one. */

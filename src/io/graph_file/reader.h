@@ -86,8 +86,7 @@ sinew_status snw_graph_open_source(snw_graph_reader *in, const snw_field *field,
 sinew_status snw_graph_read_retarget(snw_graph_reader *in, const snw_field *field,
                                      sinew_retarget_options *bind);
 
-/* Warns of the tracks that stayed unbound, and fails if that is all of a clip's. */
-sinew_status snw_graph_report_unbound(snw_graph_reader *in, const sinew_graph_desc *given,
-                                      const sinew_graph *graph);
+/* Warns of the tracks that stayed unbound. */
+sinew_status snw_graph_report_unbound(snw_graph_reader *in);
 
 #endif

@@ -179,23 +179,9 @@ static sinew_status warn_of_unbound(const snw_graph_reader *in, const snw_graph_
     return status;
 }
 
-sinew_status snw_graph_report_unbound(snw_graph_reader *in, const sinew_graph_desc *given,
-                                      const sinew_graph *graph) {
+sinew_status snw_graph_report_unbound(snw_graph_reader *in) {
     for (uint32_t i = 0; in->options.warn && i < in->source_count; i++) {
         SNW_TRY(warn_of_unbound(in, &in->sources[i]));
-    }
-    for (uint32_t i = 0; i < given->node_count; i++) {
-        const sinew_graph_node *node = &given->nodes[i];
-        if (node->file && sinew_clip_track_count(node->clip) &&
-            !sinew_clip_track_count(sinew_graph_describe(graph)->nodes[i].clip)) {
-            const snw_field owner = {.parent = &all_nodes, .key = node->name};
-            const snw_field file = {.parent = &owner, .key = "file"};
-            in->node = node->name;
-            return SNW_FIELD_FAULT(
-                in, &file,
-                "no track of its clip from \"%s\" binds to this model; \"retarget\" can rename the nodes",
-                node->file);
-        }
     }
     return SINEW_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/nearest.h"
+#include "runtime/base/object.h"
 #include "runtime/clip/track.h"
 
 #include <float.h>
@@ -32,7 +33,7 @@ sinew_status sinew_builder_create(const sinew_rig *rig, const sinew_builder_opti
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
                         "the tolerance must be finite and not negative, but is %g", given.tolerance);
     }
-    sinew_builder *builder = snw_arena_object(&rig->arena.allocator, sizeof *builder);
+    sinew_builder *builder = snw_object_create_from(rig, sizeof *builder);
     if (!builder) {
         return SNW_OUT_OF_MEMORY(error);
     }
@@ -40,14 +41,12 @@ sinew_status sinew_builder_create(const sinew_rig *rig, const sinew_builder_opti
     builder->options = given;
     builder->options.name = snw_arena_string(&builder->arena, given.name);
     const sinew_status status = snw_arena_status(&builder->arena, error);
-    *out = snw_arena_finish(builder, status);
+    *out = snw_object_finish(builder, status);
     return status;
 }
 
 void sinew_builder_destroy(sinew_builder *builder) {
-    if (builder) {
-        snw_arena_free(&builder->arena);
-    }
+    snw_object_release(builder);
 }
 
 static sinew_status find_node(const sinew_rig *rig, sinew_address address, uint32_t *node,

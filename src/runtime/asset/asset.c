@@ -1,6 +1,7 @@
 #include "runtime/asset/asset.h"
 
 #include "runtime/base/error.h"
+#include "runtime/base/object.h"
 #include "runtime/clip/clip.h"
 #include "runtime/deform/mesh.h"
 #include "runtime/pose/skin.h"
@@ -8,11 +9,11 @@
 #include <string.h>
 
 static sinew_status check(const sinew_asset_desc *desc, sinew_error *error) {
-    if (!desc || !desc->rig || (desc->animation_count && !desc->animations) ||
-        (desc->skin_count && !desc->skins)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "the asset's description, rig, animations or skins are NULL");
-    }
+    SNW_REQUIRE(desc, error);
+    SNW_REQUIRE(desc->rig, error);
+    SNW_REQUIRE_ARRAY(desc->animations, desc->animation_count, error);
+    SNW_REQUIRE_ARRAY(desc->skins, desc->skin_count, error);
+    SNW_REQUIRE_ARRAY(desc->meshes, desc->mesh_count, error);
     for (uint32_t i = 0; i < desc->animation_count; i++) {
         if (desc->animations[i].clip && desc->animations[i].clip->rig != desc->rig) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the clip of animation %u is of another rig", i);
@@ -20,23 +21,27 @@ static sinew_status check(const sinew_asset_desc *desc, sinew_error *error) {
     }
     for (uint32_t i = 0; i < desc->skin_count; i++) {
         if (!desc->skins[i] || desc->skins[i]->rig != desc->rig) {
-            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "skin %u is NULL, or of another rig", i);
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "skin %u is %s", i,
+                            desc->skins[i] ? "of another rig" : "NULL");
         }
     }
     for (uint32_t i = 0; i < desc->mesh_count; i++) {
-        if (!desc->meshes || !desc->meshes[i] || desc->meshes[i]->rig != desc->rig) {
-            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "mesh %u is NULL, or of another rig", i);
+        if (!desc->meshes[i] || desc->meshes[i]->rig != desc->rig) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "mesh %u is %s", i,
+                            desc->meshes[i] ? "of another rig" : "NULL");
         }
     }
     for (uint32_t i = 0; desc->attachments && i < desc->rig->node_count; i++) {
         const uint32_t mesh = desc->attachments[i].mesh;
-        if (desc->mesh_count && mesh != SINEW_NONE &&
-            (mesh >= desc->mesh_count ||
-             desc->meshes[mesh]->desc.target_count != desc->rig->nodes[i].weight_count)) {
+        if (desc->mesh_count && mesh != SINEW_NONE && mesh >= desc->mesh_count) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "node %u has mesh %u, which does not exist", i,
+                            mesh);
+        }
+        if (mesh < desc->mesh_count &&
+            desc->meshes[mesh]->desc.target_count != desc->rig->nodes[i].weight_count) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                            "node %u has mesh %u, which does not exist, or has another number of morph "
-                            "targets than the node has weights",
-                            i, mesh);
+                            "node %u has %u weights, and its mesh has %u morph targets", i,
+                            desc->rig->nodes[i].weight_count, desc->meshes[mesh]->desc.target_count);
         }
         const uint32_t skin = desc->attachments[i].skin;
         if (skin != SINEW_NONE && skin >= desc->skin_count) {
@@ -78,46 +83,61 @@ static sinew_status copy_parts(sinew_asset *asset, const sinew_asset_desc *desc,
     return snw_arena_status(arena, error);
 }
 
-sinew_status sinew_asset_create(const sinew_asset_desc *desc, sinew_asset **out, sinew_error *error) {
+/* The clips, which may be NULL, then the skins, then the meshes. */
+static const void *part_at(const sinew_asset_desc *parts, size_t i) {
+    if (i < parts->animation_count) {
+        return parts->animations[i].clip;
+    }
+    i -= parts->animation_count;
+    return i < parts->skin_count ? (const void *)parts->skins[i] : parts->meshes[i - parts->skin_count];
+}
+
+/* With `takes`, the caller's reference to each part becomes the asset's. A part may be listed twice. */
+static sinew_status keep_parts(sinew_asset *asset, bool takes, snw_arena *temporary, sinew_error *error) {
+    const size_t listed =
+        (size_t)asset->parts.animation_count + asset->parts.skin_count + asset->parts.mesh_count;
+    const void **parts = SNW_NEW(temporary, const void *, listed);
+    snw_map seen = {0};
+    uint32_t count = 0;
+    for (size_t i = 0; parts && i < listed; i++) {
+        parts[count] = part_at(&asset->parts, i);
+        if (snw_map_add(&seen, temporary, &parts[count], sizeof *parts, count) == count) {
+            snw_object_keep(asset, parts[count++]);
+        }
+    }
+    SNW_TRY(snw_arena_status(temporary, error));
+    SNW_TRY(snw_arena_status(&asset->arena, error));
+    for (uint32_t i = 0; takes && i <= count; i++) {
+        snw_object_release(i < count ? parts[i] : asset->parts.rig);
+    }
+    return SINEW_OK;
+}
+
+static sinew_status create(const sinew_asset_desc *desc, bool takes, sinew_asset **out, sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
     SNW_TRY(check(desc, error));
-    sinew_asset *asset = snw_arena_object(&desc->rig->arena.allocator, sizeof *asset);
+    sinew_asset *asset = snw_object_create_from(desc->rig, sizeof *asset);
     if (!asset) {
         return SNW_OUT_OF_MEMORY(error);
     }
-    const sinew_status status = copy_parts(asset, desc, error);
-    *out = snw_arena_finish(asset, status);
+    snw_arena temporary = snw_arena_make(&asset->arena.allocator);
+    sinew_status status = copy_parts(asset, desc, error);
+    status = status == SINEW_OK ? keep_parts(asset, takes, &temporary, error) : status;
+    snw_arena_free(&temporary);
+    *out = snw_object_finish(asset, status);
     return status;
 }
 
-void snw_asset_destroy_parts(const sinew_asset_desc *parts, const snw_asset_graphs *extra) {
-    for (uint32_t i = 0; i < extra->graph_count; i++) {
-        sinew_graph_destroy((sinew_graph *)extra->graphs[i].graph);
-    }
-    for (uint32_t i = 0; i < extra->clip_count; i++) {
-        sinew_clip_destroy(extra->clips[i]);
-    }
-    for (uint32_t i = 0; i < parts->animation_count; i++) {
-        sinew_clip_destroy(parts->animations[i].clip);
-    }
-    for (uint32_t i = 0; i < parts->skin_count; i++) {
-        sinew_skin_destroy(parts->skins[i]);
-    }
-    for (uint32_t i = 0; i < parts->mesh_count; i++) {
-        sinew_mesh_destroy(parts->meshes[i]);
-    }
-    sinew_rig_destroy(parts->rig);
+sinew_status sinew_asset_create(const sinew_asset_desc *desc, sinew_asset **out, sinew_error *error) {
+    return create(desc, true, out, error);
+}
+
+sinew_status snw_asset_share_parts(const sinew_asset_desc *desc, sinew_asset **out, sinew_error *error) {
+    return create(desc, false, out, error);
 }
 
 void sinew_asset_destroy(sinew_asset *asset) {
-    if (asset) {
-        snw_asset_destroy_parts(&asset->parts, &asset->extra);
-        snw_budget *budget = asset->budget;
-        snw_arena_free(&asset->arena);
-        if (budget) {
-            budget->host.release(budget->host.user, budget);
-        }
-    }
+    snw_object_release(asset);
 }
 
 const sinew_rig *sinew_asset_rig(const sinew_asset *asset) {
@@ -177,16 +197,16 @@ const sinew_attachment *sinew_asset_attachment(const sinew_asset *asset, uint32_
 }
 
 uint32_t sinew_asset_graph_count(const sinew_asset *asset) {
-    return asset ? asset->extra.graph_count : 0;
+    return asset ? asset->graph_count : 0;
 }
 
 const sinew_named_graph *sinew_asset_graph(const sinew_asset *asset, uint32_t graph) {
-    return asset && graph < asset->extra.graph_count ? &asset->extra.graphs[graph] : NULL;
+    return asset && graph < asset->graph_count ? &asset->graphs[graph] : NULL;
 }
 
 uint32_t sinew_asset_find_graph(const sinew_asset *asset, const char *name) {
     for (uint32_t i = 0; name && i < sinew_asset_graph_count(asset); i++) {
-        if (strcmp(asset->extra.graphs[i].name, name) == 0) {
+        if (strcmp(asset->graphs[i].name, name) == 0) {
             return i;
         }
     }

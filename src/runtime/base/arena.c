@@ -52,6 +52,25 @@ void snw_arena_free(snw_arena *arena) {
     }
 }
 
+void snw_arena_adopt(snw_arena *arena, snw_arena *other) {
+    while (other->chunks) {
+        struct snw_arena_chunk *chunk = other->chunks;
+        other->chunks = chunk->next;
+        chunk->next = arena->chunks;
+        arena->chunks = chunk;
+    }
+    arena->held += other->held;
+    snw_arena_free(other);
+}
+
+uint64_t snw_arena_bytes(const snw_arena *arena) {
+    uint64_t bytes = arena->held;
+    for (const struct snw_arena_chunk *chunk = arena->chunks; chunk; chunk = chunk->next) {
+        bytes += ALIGNMENT;
+    }
+    return bytes;
+}
+
 static void *fail(snw_arena *arena, sinew_status status) {
     arena->status = status;
     return NULL;

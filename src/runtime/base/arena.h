@@ -30,6 +30,12 @@ snw_arena snw_arena_make(const sinew_allocator *allocator);
 /* `arena` may live inside its own memory. */
 void snw_arena_free(snw_arena *arena);
 
+/* Moves the memory of `other`, which has the same allocator, into `arena`. */
+void snw_arena_adopt(snw_arena *arena, snw_arena *other);
+
+/* All that it has taken from the allocator. */
+uint64_t snw_arena_bytes(const snw_arena *arena);
+
 /* Room for `count` items, aligned to 16 bytes. NULL only on failure, even for a count of 0. */
 void *snw_arena_zeroed(snw_arena *arena, size_t count, size_t item_size);
 void *snw_arena_uninitialised(snw_arena *arena, size_t count, size_t item_size);

@@ -60,4 +60,7 @@
 /* Data is laid out in rows of this many floats on every path; a narrower path takes a row in two steps. */
 #define SNW_ROW 8
 
+/* Characters go from keys to matrices this many at a time, while their poses are in the first-level cache. */
+#define SNW_BATCH SNW_ROW
+
 #endif

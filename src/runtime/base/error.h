@@ -33,6 +33,14 @@
         }                                                                            \
     } while (0)
 
+/* The same for an array, which may be NULL if it is empty. */
+#define SNW_REQUIRE_ARRAY(array, count, error)                                    \
+    do {                                                                          \
+        if ((count) && !(array)) {                                                \
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "`%s` is NULL", #array); \
+        }                                                                         \
+    } while (0)
+
 /* Starts a function that makes an object: `*out` is NULL until it succeeds. */
 #define SNW_CLEAR_OUT(out, error)                                                               \
     do {                                                                                        \

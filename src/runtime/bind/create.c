@@ -2,7 +2,8 @@
 #include "runtime/bind/binding.h"
 
 #include "runtime/base/error.h"
-#include "runtime/pose/pose.h"
+#include "runtime/base/object.h"
+#include "runtime/clip/clip.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,11 +31,12 @@ static void add_channel(sinew_binding *binding, sinew_path path, uint32_t node, 
 
 static void add_clip(sinew_binding *binding, const sinew_clip *clip) {
     snw_map seen = {0};
-    for (uint32_t i = 0; i < sinew_clip_track_count(clip); i++) {
-        const sinew_track *track = sinew_clip_track(clip, i);
+    const unsigned char *cursor = clip->targets;
+    for (uint32_t i = 0; i < clip->track_count; i++) {
+        const sinew_track target = snw_clip_next_target(clip, &cursor);
         const uint32_t next = binding->slot_count;
         const snw_location *location = &binding->slots[next].location;
-        add_channel(binding, track->path, track->node, track->index);
+        add_channel(binding, target.path, target.node, target.index);
         if (binding->slot_count > next &&
             snw_map_add(&seen, &binding->arena, location, sizeof *location, next) != next) {
             binding->slot_count = next;
@@ -198,22 +200,21 @@ sinew_status sinew_binding_create(const sinew_binding_desc *desc, sinew_binding 
     const sinew_rig *rig = desc->rig    ? desc->rig
                            : desc->clip ? sinew_clip_rig(desc->clip)
                                         : sinew_graph_rig(desc->graph);
-    sinew_binding *binding = snw_arena_object(&rig->arena.allocator, sizeof *binding);
+    sinew_binding *binding = snw_object_create_from(rig, sizeof *binding);
     if (!binding) {
         return SNW_OUT_OF_MEMORY(error);
     }
     binding->rig = rig;
     binding->graph = desc->graph;
     binding->user = desc->user;
-    const sinew_status status = build(binding, desc, error);
-    *out = snw_arena_finish(binding, status);
+    const sinew_status status =
+        snw_object_keep(binding, desc->graph) ? build(binding, desc, error) : SNW_OUT_OF_MEMORY(error);
+    *out = snw_object_finish(binding, status);
     return status;
 }
 
 void sinew_binding_destroy(sinew_binding *binding) {
-    if (binding) {
-        snw_arena_free(&binding->arena);
-    }
+    snw_object_release(binding);
 }
 
 uint32_t sinew_binding_link_count(const sinew_binding *binding) {

@@ -1,20 +1,51 @@
+/* A runtime clip holds its keys once, in the form that its codec samples. Source tracks are only made again
+ * for a tool that asks for them. */
 #ifndef SNW_CLIP_CLIP_H
 #define SNW_CLIP_CLIP_H
 
-#include "runtime/clip/layout.h"
-#include "runtime/pose/pose.h"
+#include "runtime/base/atomic.h"
+#include "runtime/clip/constants.h"
+
+/* Samples `count` characters, at most SNW_BATCH, that all play the clip of the first. It sets the whole of
+ * each pose. With `prefetch`, SNW_BATCH more poses follow, which the caller samples next. */
+typedef void snw_sample_kernel(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
+                               bool prefetch);
+
+/* A way to store keys. */
+typedef struct snw_codec {
+    snw_sample_kernel *(*sampler)(sinew_simd simd);
+    /* Gives `tracks`, whose targets and widths are set, their keys in `arena`. False if that failed. */
+    bool (*unpack)(const sinew_clip *clip, sinew_track *tracks, snw_arena *arena);
+} snw_codec;
 
 struct sinew_clip {
     snw_arena arena;
     const sinew_rig *rig;
-    snw_layout layout;
+    snw_sample_kernel *sample; /* The codec's, for the rig's SIMD path. */
+    const void *keys;          /* The codec's own. */
+    snw_constants constants;
+    const snw_codec *codec;
     const char *name;
     double duration;
-    const sinew_track *tracks;
-    uint32_t track_count;
+    uint64_t bytes;               /* All that it took from the allocator when it was made. */
+    const unsigned char *targets; /* Of each track, for snw_clip_next_target. */
     const sinew_event *events;
-    uint32_t event_count;
+    uint32_t track_count, event_count;
+
+    /* What sinew_clip_describe unpacks when it is first called. */
+    snw_atomic lock, is_described;
+    const sinew_clip_desc *description;
 };
+
+/* The path, node, index and width of the next track. `cursor` starts as the clip's `targets`. */
+sinew_track snw_clip_next_target(const sinew_clip *clip, const unsigned char **cursor);
+
+/* The clip with its tracks, which live in `arena`. */
+sinew_status snw_clip_unpack(const sinew_clip *clip, snw_arena *arena, sinew_clip_desc *out,
+                             sinew_error *error);
+
+/* Samples each character into its pose. The clips and poses share a rig, and no time is NaN. */
+void snw_sample_clips(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count);
 
 /* A copy of events with their names. NULL if the arena failed. */
 sinew_event *snw_events_copy(snw_arena *arena, const sinew_event *events, uint32_t count);
@@ -22,9 +53,5 @@ sinew_event *snw_events_copy(snw_arena *arena, const sinew_event *events, uint32
 /* The id in `to` of the node that has `target` in `from`, given how their nodes pair; or `target` itself. */
 uint64_t snw_rebound_target(const sinew_rig *from, const sinew_rig *to, const uint32_t *nodes,
                             uint64_t target);
-
-/* Samples `count` characters, each into its pose. The clips and poses share a rig, and no time is NaN. */
-typedef void snw_sample_kernel(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count);
-SNW_DECLARE_KERNEL(snw_sample_kernel, snw_sample);
 
 #endif

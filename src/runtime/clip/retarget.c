@@ -1,6 +1,7 @@
 /* Makes a clip of one rig into a clip of another. */
 #include "runtime/base/error.h"
 #include "runtime/clip/clip.h"
+#include "runtime/clip/track.h"
 
 /* What the bound tracks do to a node, and to any node above it. */
 enum {
@@ -44,6 +45,8 @@ static uint32_t keep_lengths(const sinew_rig *rig, sinew_track *tracks, uint32_t
 
 static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sinew_retarget_options *options,
                          snw_arena *arena, sinew_clip **out, sinew_error *error) {
+    sinew_clip_desc desc;
+    SNW_TRY(snw_clip_unpack(clip, arena, &desc, error));
     uint32_t *nodes = SNW_NEW(arena, uint32_t, clip->rig->node_count);
     uint32_t *properties = SNW_NEW(arena, uint32_t, clip->rig->property_count);
     sinew_track *tracks = SNW_NEW(arena, sinew_track, clip->track_count);
@@ -55,7 +58,7 @@ static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sin
     SNW_TRY(sinew_rig_match(clip->rig, rig, options->match, nodes, properties, error));
     uint32_t count = 0;
     for (uint32_t i = 0; i < clip->track_count; i++) {
-        sinew_track track = clip->tracks[i];
+        sinew_track track = desc.tracks[i];
         if (track.path == SINEW_PATH_PROPERTY) {
             track.index = properties[track.index];
         } else {
@@ -65,19 +68,26 @@ static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sin
         if (snw_track_check_target(rig, &track, &location, NULL) == SINEW_OK) {
             tracks[count++] = track;
         } else if (options->unbound) {
+            const sinew_clip_desc *described; /* So that the callback can count on sinew_clip_track. */
+            SNW_TRY(sinew_clip_describe(clip, &described, error));
             options->unbound(options->user, clip, i);
         }
+    }
+    if (!count && clip->track_count) {
+        const sinew_channel first =
+            snw_rig_channel(clip->rig, desc.tracks->path, desc.tracks->node, desc.tracks->index);
+        return SNW_FAIL(error, SINEW_ERROR_INVALID,
+                        "nothing in the rig matches any of the %u tracks of the clip \"%s\", such as the %s "
+                        "of \"%s\"; a rename can pair nodes whose names differ",
+                        clip->track_count, clip->name, first.name,
+                        first.node == SINEW_NONE ? "" : clip->rig->nodes[first.node].name);
     }
     for (uint32_t i = 0; i < clip->event_count; i++) {
         events[i].target = snw_rebound_target(clip->rig, rig, nodes, events[i].target);
     }
-    const sinew_clip_desc desc = {.name = clip->name,
-                                  .tracks = tracks,
-                                  .track_count =
-                                      options->keep_lengths ? keep_lengths(rig, tracks, count, marks) : count,
-                                  .events = events,
-                                  .event_count = clip->event_count,
-                                  .duration = (float)clip->duration};
+    desc.tracks = tracks;
+    desc.track_count = options->keep_lengths ? keep_lengths(rig, tracks, count, marks) : count;
+    desc.events = events;
     return sinew_clip_create(rig, &desc, out, error);
 }
 
@@ -85,9 +95,8 @@ sinew_status sinew_clip_retarget(const sinew_clip *clip, const sinew_rig *rig,
                                  const sinew_retarget_options *options, sinew_clip **out,
                                  sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
-    if (!clip || !rig) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the clip or the rig is NULL");
-    }
+    SNW_REQUIRE(clip, error);
+    SNW_REQUIRE(rig, error);
     snw_arena arena = snw_arena_make(&rig->arena.allocator);
     const sinew_status status =
         bind(clip, rig, options ? options : &(sinew_retarget_options){0}, &arena, out, error);

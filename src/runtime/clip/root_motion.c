@@ -1,6 +1,7 @@
 #include "runtime/clip/root_motion.h"
 
 #include "runtime/base/values.h"
+#include "runtime/clip/track.h"
 
 #include <math.h>
 #include <string.h>
@@ -221,7 +222,9 @@ static size_t list_links(const sinew_clip *clip, uint32_t node, snw_root_path *p
         path->links[i].node = node;
         snw_map_add(&link_of, arena, &path->links[i].node, sizeof node, i);
     }
-    for (const sinew_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+    sinew_clip_desc source = {0};
+    snw_clip_unpack(clip, arena, &source, NULL);
+    for (const sinew_track *track = source.tracks; track < source.tracks + source.track_count; track++) {
         const uint32_t at =
             track->path <= SINEW_PATH_SCALE ? snw_map_find(&link_of, &track->node, sizeof node) : SINEW_NONE;
         if (path->links && at != SINEW_NONE) {

@@ -1,6 +1,6 @@
 /* Finds the key for a time with no cursor. The timeline is cut into equal buckets, each of which knows the
  * key that is current at its start; with evenly spaced keys, at most one more begins inside it.
- * A search is a long chain of waits, so it comes in three steps, which many searches take together. */
+ * A search is a long chain of waits, so it comes in two steps, which many searches take together. */
 #ifndef SNW_CLIP_TIMELINE_H
 #define SNW_CLIP_TIMELINE_H
 
@@ -35,12 +35,6 @@ SNW_INLINE size_t snw_timeline_key(const snw_timeline *timeline, size_t bucket, 
     size_t key = timeline->buckets[bucket];
     key += times[key + 1] <= time;
     return times[key + 1] <= time ? snw_key_at(times, key, timeline->buckets[bucket + 1], time) : key;
-}
-
-/* From 0 at the key to 1 at the next; 0 outside the keys. Time is rounded to a float only to find the key. */
-SNW_INLINE float snw_timeline_share(const snw_timeline *timeline, size_t key, double seconds) {
-    const double start = timeline->times[key];
-    return seconds > start ? (float)((seconds - start) / (timeline->times[key + 1] - start)) : 0;
 }
 
 #endif

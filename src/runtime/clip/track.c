@@ -132,7 +132,8 @@ snw_motion snw_track_motion(const sinew_track *track, sinew_value_type type) {
         return SNW_MOTION_NONE;
     }
     const float size = larger(found.magnitude, found.tangent);
-    if (size > 1e18F || found.tangent > 32 * larger(1, found.magnitude)) {
+    const double length = (double)track->times[track->key_count - 1] - track->times[0];
+    if (size > 1e18F || length > 1e30 || length < 1e-20 || found.tangent > 32 * larger(1, found.magnitude)) {
         return SNW_MOTION_PRECISE;
     }
     const bool is_cubic_rotation = type == SINEW_VALUE_ROTATION && snw_track_slots(track) == 3;

@@ -5,7 +5,14 @@
 #include "runtime/math/track.h"
 #include "runtime/rig/rig.h"
 
-/* Checks the target and the shape of a track, and finds its place in a pose. */
+/* Of a track whose target the rig has. */
+static inline snw_location snw_track_location(const sinew_rig *rig, const sinew_track *track) {
+    snw_location location = {0};
+    snw_rig_locate(rig, track->path, track->node, track->index, &location);
+    return location;
+}
+
+/* Checks the target and the shape of a track, and finds its location in a pose. */
 sinew_status snw_track_check_target(const sinew_rig *rig, const sinew_track *track, snw_location *location,
                                     sinew_error *error);
 sinew_status snw_track_check_times(const sinew_track *track, sinew_error *error);

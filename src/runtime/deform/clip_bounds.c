@@ -203,7 +203,8 @@ static bool prepare(search *s, const sinew_clip *clip, snw_arena *arena) {
     s->nodes = SNW_NEW(arena, moving_node, clip->rig->node_count);
     s->weights = SNW_NEW(arena, moving_weight, s->weight_count);
     s->tracks = SNW_NEW(arena, const sinew_track *, clip->track_count);
-    if (!s->nodes || !s->weights || !s->tracks) {
+    sinew_clip_desc source;
+    if (!s->nodes || !s->weights || !s->tracks || snw_clip_unpack(clip, arena, &source, NULL) != SINEW_OK) {
         return false;
     }
     mark_needed(s, s->node);
@@ -211,7 +212,7 @@ static bool prepare(search *s, const sinew_clip *clip, snw_arena *arena) {
         mark_needed(s, s->skin->desc.joints[i]);
     }
     for (uint32_t i = 0; i < clip->track_count; i++) {
-        add_track(s, &clip->tracks[i]);
+        add_track(s, &source.tracks[i]);
     }
     return true;
 }

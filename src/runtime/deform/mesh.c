@@ -2,6 +2,7 @@
 #include "runtime/deform/mesh.h"
 
 #include "runtime/base/error.h"
+#include "runtime/base/object.h"
 #include "runtime/base/sort.h"
 #include "runtime/base/values.h"
 
@@ -195,20 +196,18 @@ sinew_status sinew_mesh_create(const sinew_rig *rig, const sinew_mesh_desc *desc
     if (desc->primitive_count) {
         SNW_REQUIRE(desc->primitives, error);
     }
-    sinew_mesh *mesh = snw_arena_object(&rig->arena.allocator, sizeof *mesh);
+    sinew_mesh *mesh = snw_object_create_from(rig, sizeof *mesh);
     if (!mesh) {
         return SNW_OUT_OF_MEMORY(error);
     }
     mesh->rig = rig;
     const sinew_status status = build(mesh, desc, error);
-    *out = snw_arena_finish(mesh, status);
+    *out = snw_object_finish(mesh, status);
     return status;
 }
 
 void sinew_mesh_destroy(sinew_mesh *mesh) {
-    if (mesh) {
-        snw_arena_free(&mesh->arena);
-    }
+    snw_object_release(mesh);
 }
 
 sinew_status snw_mesh_check_available(const sinew_mesh *mesh, sinew_error *error) {

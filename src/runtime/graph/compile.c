@@ -1,5 +1,6 @@
 /* Compiles a description into a graph. */
 #include "runtime/base/error.h"
+#include "runtime/base/object.h"
 #include "runtime/graph/mix.h"
 
 /* Nodes that play the same clip of another rig share one bound copy. */
@@ -11,10 +12,20 @@ static sinew_status bind_clips(sinew_graph *graph, const sinew_graph_desc *desc,
         clip->first = snw_map_add(&first_of, temporary, &desc->nodes[clip->node].clip, sizeof(void *), i);
         SNW_TRY(snw_arena_status(temporary, error));
         if (clip->clip->rig == graph->rig) {
+            snw_object_keep(graph, clip->clip);
             continue;
         }
         if (clip->first == i) {
-            SNW_TRY(sinew_clip_retarget(clip->clip, graph->rig, desc->retarget, &clip->owned, error));
+            const sinew_status status =
+                sinew_clip_retarget(clip->clip, graph->rig, desc->retarget, &clip->owned, error);
+            if (status == SINEW_ERROR_INVALID) {
+                snw_graph_blame(error, desc->nodes[clip->node].name,
+                                desc->nodes[clip->node].file ? "file" : "animation");
+            }
+            SNW_TRY(status);
+            snw_object_keep(graph, clip->owned);
+            snw_object_release(clip->owned);
+            SNW_TRY(snw_arena_status(&graph->arena, error));
         }
         clip->clip = graph->clips[clip->first].owned;
         ((sinew_graph_node *)graph->desc.nodes)[clip->node].clip = clip->clip;
@@ -116,8 +127,9 @@ static sinew_status list_channels(sinew_graph *graph, snw_arena *temporary, sine
     }
     for (uint32_t i = 0; i < graph->clip_count; i++) {
         const sinew_clip *clip = graph->clips[i].clip;
+        const unsigned char *cursor = clip->targets;
         for (uint32_t k = 0; graph->clips[i].first == i && k < clip->track_count; k++) {
-            const sinew_track *track = &clip->tracks[k];
+            const sinew_track target = snw_clip_next_target(clip, &cursor), *track = &target;
             const size_t path = track->path == SINEW_PATH_ONE_WEIGHT ? SINEW_PATH_WEIGHTS : track->path;
             bool *mark = &is_driven[path == SINEW_PATH_PROPERTY ? of_nodes + track->index
                                                                 : 4 * (size_t)track->node + path];
@@ -158,7 +170,7 @@ sinew_status sinew_graph_create(const sinew_rig *rig, const sinew_graph_desc *de
     }
     /* Compiling takes time and memory for each pair of a graph's node and a rig's, so this comes first. */
     SNW_TRY(check_scratch((uint64_t)desc->node_count * snw_pose_bytes(rig), error));
-    sinew_graph *graph = snw_arena_object(&rig->arena.allocator, sizeof *graph);
+    sinew_graph *graph = snw_object_create_from(rig, sizeof *graph);
     if (!graph) {
         return SNW_OUT_OF_MEMORY(error);
     }

@@ -2,17 +2,12 @@
 #include "runtime/graph/graph.h"
 
 #include "runtime/base/error.h"
+#include "runtime/base/object.h"
 
 #include <string.h>
 
 void sinew_graph_destroy(sinew_graph *graph) {
-    if (!graph) {
-        return;
-    }
-    for (uint32_t i = 0; i < graph->clip_count; i++) {
-        sinew_clip_destroy(graph->clips[i].owned);
-    }
-    snw_arena_free(&graph->arena);
+    snw_object_release(graph);
 }
 
 const sinew_rig *sinew_graph_rig(const sinew_graph *graph) {

@@ -10,6 +10,8 @@
 #include "runtime/clip/root_motion.h"
 #include "sinew/graph.h"
 
+#include <float.h>
+
 typedef enum snw_unit_kind {
     SNW_UNIT_ROTATION,
     SNW_UNIT_FLOAT,

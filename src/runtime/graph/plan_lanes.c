@@ -23,6 +23,11 @@ typedef struct planner {
     float **evenly;       /* 1 where it covers as much as it covers anywhere, whatever the weights. */
 } planner;
 
+typedef struct snw_patch {
+    uint32_t offset;
+    float values[SNW_ROW];
+} snw_patch;
+
 static snw_location location_of(const sinew_rig *rig, const sinew_track *track) {
     snw_location location = {0};
     snw_rig_locate(rig, track->path, track->node, track->index, &location);
@@ -67,13 +72,14 @@ static void mark_rows(planner *plan) {
         if (graph->clips[i].first < i) {
             continue;
         }
-        for (uint32_t k = 0; k < clip->layout.patch_count; k++) {
-            if (leaves_rest(plan->rig, &clip->layout.patches[k])) {
-                plan->unit_of[row_of(plan->rig, clip->layout.patches[k].offset)] = 1;
-            }
+        for (snw_patch row = {0}; row.offset < plan->rig->pose_size; row.offset += SNW_ROW) {
+            memcpy(row.values, snw_constants_find(&clip->constants, row.offset), sizeof row.values);
+            plan->unit_of[row_of(plan->rig, row.offset)] |= leaves_rest(plan->rig, &row);
         }
+        const unsigned char *cursor = clip->targets;
         for (uint32_t k = 0; adds_whole_values && k < clip->track_count; k++) {
-            mark_location(plan, location_of(plan->rig, &clip->tracks[k]));
+            const sinew_track target = snw_clip_next_target(clip, &cursor);
+            mark_location(plan, location_of(plan->rig, &target));
         }
     }
     for (sinew_path path = SINEW_PATH_TRANSLATION; graph->desc.root_motion && path <= SINEW_PATH_ROTATION;
@@ -169,8 +175,10 @@ static void mark_track(const planner *plan, const sinew_track *track, float *lan
 }
 
 static void mark_driven(const planner *plan, const snw_graph_clip *clip, float *lanes) {
+    const unsigned char *cursor = clip->clip->targets;
     for (uint32_t i = 0; i < clip->clip->track_count; i++) {
-        mark_track(plan, &clip->clip->tracks[i], lanes);
+        const sinew_track target = snw_clip_next_target(clip->clip, &cursor);
+        mark_track(plan, &target, lanes);
     }
     if (clip->root_path && snw_root_is_carried(clip->root_path)) {
         const uint32_t node = plan->graph->desc.root_motion->node;

@@ -9,6 +9,10 @@ static inline size_t snw_track_slots(const sinew_track *track) {
     return track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1;
 }
 
+static inline size_t snw_track_float_count(const sinew_track *track) {
+    return track->key_count * snw_track_slots(track) * track->width;
+}
+
 static inline const float *snw_track_value(const sinew_track *track, size_t key) {
     const size_t slots = snw_track_slots(track);
     return track->values + (key * slots + slots / 2) * track->width;

@@ -1,16 +1,29 @@
 /* Opens a pack. Its sections are only descriptions: each goes through the checks of the function that makes
  * it. */
 #include "runtime/base/limits.h"
+#include "runtime/base/object.h"
 #include "runtime/pack/words.h"
 
 #include <string.h>
 
+/* Stands before the host's allocator while a pack opens, since a few bytes can describe a large object. The
+ * rig keeps it as its allocator. */
+typedef struct snw_budget {
+    snw_arena arena;
+    uint64_t left;
+    bool is_lifted, is_exceeded;
+} snw_budget;
+
 typedef struct opener {
+    const snw_budget *budget;
     sinew_pack_options options;
     snw_arena lists;   /* Lasts to the end. */
     snw_arena section; /* Lasts for one section. */
     sinew_asset_desc parts;
-    snw_asset_graphs extra;
+    sinew_named_graph *graphs;
+    sinew_clip **graph_clips; /* Those that are not animations. */
+    uint32_t graph_count, graph_clip_count;
+    size_t section_count; /* The room in each list. */
     sinew_animation *animations;
     sinew_skin **skins;
     sinew_mesh **meshes;
@@ -28,7 +41,7 @@ static sinew_status check_header(const unsigned char *bytes, size_t size, sinew_
     if (size < SNW_PACK_HEADER_BYTES) {
         return SNW_FAIL(error, SINEW_ERROR_INVALID, "the pack is cut short, within its header");
     }
-    snw_codec header = {.from = bytes, .at = magic_size, .size = size};
+    snw_words header = {.from = bytes, .at = magic_size, .size = size};
     const uint32_t version = snw_code_word(&header, 0);
     const uint32_t zero = snw_code_word(&header, 0);
     const uint64_t declared = snw_code_long(&header, 0);
@@ -51,27 +64,33 @@ static sinew_status check_header(const unsigned char *bytes, size_t size, sinew_
     return SINEW_OK;
 }
 
-static sinew_status check_read(const opener *open, const snw_codec *codec) {
-    SNW_TRY(snw_arena_status(codec->arena, open->error));
-    return codec->is_short || codec->at != codec->size
+static sinew_status check_read(const opener *open, const snw_words *words) {
+    SNW_TRY(snw_arena_status(words->arena, open->error));
+    return words->is_short || words->at != words->size
                ? DAMAGED(open->error, "a section does not have the size of its contents")
                : SINEW_OK;
 }
 
-static sinew_status read_rig(opener *open, snw_codec *codec) {
+static sinew_status read_rig(opener *open, snw_words *words) {
     sinew_rig_desc desc = {.simd = open->options.simd, .allocator = open->options.allocator};
-    codec->arena = &open->lists;
-    snw_code_rig(codec, &desc, &open->parts.attachments);
-    SNW_TRY(check_read(open, codec));
+    words->arena = &open->lists;
+    snw_code_rig(words, &desc, &open->parts.attachments);
+    SNW_TRY(check_read(open, words));
     SNW_TRY(SNW_CHECK_LIMIT(&open->options.limits, nodes, desc.node_count, "nodes", open->error));
-    return sinew_rig_create(&desc, &open->parts.rig, open->error);
+    if (desc.node_count &&
+        desc.nodes[0].parent == 0) { /* From code, that would mean that the parents are given by name. */
+        return DAMAGED(open->error, "node 0 is its own ancestor");
+    }
+    SNW_TRY(sinew_rig_create(&desc, &open->parts.rig, open->error));
+    snw_object_set_source(open->parts.rig, open->budget);
+    return SINEW_OK;
 }
 
-static sinew_status read_clip(opener *open, snw_codec *codec, bool is_animation) {
+static sinew_status read_clip(opener *open, snw_words *words, bool is_animation) {
     snw_packed_clip packed = {0};
-    snw_code_clip(codec, &packed);
-    SNW_TRY(check_read(open, codec));
-    if (is_animation && open->extra.clip_count) {
+    snw_code_clip(words, &packed);
+    SNW_TRY(check_read(open, words));
+    if (is_animation && open->graph_clip_count) {
         return DAMAGED(open->error, "an animation follows a graph's clip");
     }
     for (uint32_t i = 0; i < packed.desc.track_count; i++) {
@@ -86,29 +105,29 @@ static sinew_status read_clip(opener *open, snw_codec *codec, bool is_animation)
         open->animations[open->parts.animation_count++] = (sinew_animation){
             .name = packed.name, .clip = clip, .fault = packed.fault, .fault_pointer = packed.fault_pointer};
     } else {
-        open->extra.clips[open->extra.clip_count++] = clip;
+        open->graph_clips[open->graph_clip_count++] = clip;
     }
     return SINEW_OK;
 }
 
-static sinew_status read_skin(opener *open, snw_codec *codec) {
+static sinew_status read_skin(opener *open, snw_words *words) {
     sinew_skin_desc desc = {0};
-    snw_code_skin(codec, &desc);
-    SNW_TRY(check_read(open, codec));
+    snw_code_skin(words, &desc);
+    SNW_TRY(check_read(open, words));
     return sinew_skin_create(open->parts.rig, &desc, &open->skins[open->parts.skin_count++], open->error);
 }
 
-static sinew_status read_mesh(opener *open, snw_codec *codec) {
+static sinew_status read_mesh(opener *open, snw_words *words) {
     sinew_mesh_desc desc = {0};
-    snw_code_mesh(codec, &desc);
-    SNW_TRY(check_read(open, codec));
+    snw_code_mesh(words, &desc);
+    SNW_TRY(check_read(open, words));
     return sinew_mesh_create(open->parts.rig, &desc, &open->meshes[open->parts.mesh_count++], open->error);
 }
 
-static sinew_status read_graph(opener *open, snw_codec *codec) {
+static sinew_status read_graph(opener *open, snw_words *words) {
     snw_packed_graph packed = {0};
-    snw_code_graph(codec, &packed);
-    SNW_TRY(check_read(open, codec));
+    snw_code_graph(words, &packed);
+    SNW_TRY(check_read(open, words));
     SNW_TRY(SNW_CHECK_LIMIT(&open->options.limits, graph_nodes, packed.desc.node_count, "graph nodes",
                             open->error));
     const uint32_t animations = open->parts.animation_count;
@@ -117,13 +136,13 @@ static sinew_status read_graph(opener *open, snw_codec *codec) {
         const uint32_t number = packed.clips[i];
         if (number < animations) {
             node->clip = open->animations[number].clip;
-        } else if (number - animations < open->extra.clip_count) {
-            node->clip = open->extra.clips[number - animations];
+        } else if (number - animations < open->graph_clip_count) {
+            node->clip = open->graph_clips[number - animations];
         }
     }
     sinew_graph *graph = NULL;
     SNW_TRY(sinew_graph_create(open->parts.rig, &packed.desc, &graph, open->error));
-    open->extra.graphs[open->extra.graph_count++] = (sinew_named_graph){.name = packed.name, .graph = graph};
+    open->graphs[open->graph_count++] = (sinew_named_graph){.name = packed.name, .graph = graph};
     return SINEW_OK;
 }
 
@@ -134,26 +153,26 @@ static bool is_known(snw_section section) {
             tag == SNW_SECTION_SKIN || tag == SNW_SECTION_MESH || tag == SNW_SECTION_GRAPH);
 }
 
-static sinew_status read_section(opener *open, uint32_t tag, snw_codec *codec) {
+static sinew_status read_section(opener *open, uint32_t tag, snw_words *words) {
     if ((tag == SNW_SECTION_RIG) != (open->parts.rig == NULL)) {
         return DAMAGED(open->error, "it must have one rig, before all else");
     }
     switch (tag) {
     case SNW_SECTION_RIG:
-        return read_rig(open, codec);
+        return read_rig(open, words);
     case SNW_SECTION_SKIN:
-        return read_skin(open, codec);
+        return read_skin(open, words);
     case SNW_SECTION_MESH:
-        return read_mesh(open, codec);
+        return read_mesh(open, words);
     case SNW_SECTION_GRAPH:
-        return read_graph(open, codec);
+        return read_graph(open, words);
     default:
-        return read_clip(open, codec, tag == SNW_SECTION_ANIMATION);
+        return read_clip(open, words, tag == SNW_SECTION_ANIMATION);
     }
 }
 
 /* Checks the frame of every section, and makes room for what they hold. */
-static sinew_status survey(opener *open, snw_codec pack) {
+static sinew_status survey(opener *open, snw_words pack) {
     size_t count = 0;
     for (; pack.at < pack.size; count++) {
         const snw_section section = snw_code_section(&pack, (snw_section){0});
@@ -170,35 +189,47 @@ static sinew_status survey(opener *open, snw_codec pack) {
     open->parts.animations = open->animations = SNW_NEW(&open->lists, sinew_animation, count);
     open->parts.skins = open->skins = SNW_NEW(&open->lists, sinew_skin *, count);
     open->parts.meshes = open->meshes = SNW_NEW(&open->lists, sinew_mesh *, count);
-    open->extra.clips = SNW_NEW(&open->lists, sinew_clip *, count);
-    open->extra.graphs = SNW_NEW(&open->lists, sinew_named_graph, count);
-    return snw_arena_status(&open->lists, open->error);
+    open->graph_clips = SNW_NEW(&open->lists, sinew_clip *, count);
+    open->graphs = SNW_NEW(&open->lists, sinew_named_graph, count);
+    SNW_TRY(snw_arena_status(&open->lists, open->error));
+    open->section_count = count;
+    return SINEW_OK;
 }
 
-static sinew_status read_sections(opener *open, snw_codec pack) {
+static sinew_status read_sections(opener *open, snw_words pack) {
     SNW_TRY(survey(open, pack));
     while (pack.at < pack.size) {
         const snw_section section = snw_code_section(&pack, (snw_section){0});
-        snw_codec codec = {.arena = &open->section, .from = pack.from + pack.at, .size = section.size};
+        snw_words words = {.arena = &open->section, .from = pack.from + pack.at, .size = section.size};
         pack.at += section.size;
         if (is_known(section) && !(section.tag == SNW_SECTION_MESH && open->options.skip_meshes)) {
-            SNW_TRY(read_section(open, section.tag, &codec));
+            SNW_TRY(read_section(open, section.tag, &words));
             snw_arena_free(&open->section);
         }
     }
     return open->parts.rig ? SINEW_OK : DAMAGED(open->error, "it has no rig");
 }
 
-static sinew_status give_graphs(opener *open, sinew_asset *asset) {
-    snw_asset_graphs extra = open->extra;
-    extra.clips = SNW_COPY(&asset->arena, sinew_clip *, extra.clips, extra.clip_count);
-    extra.graphs = SNW_COPY(&asset->arena, sinew_named_graph, extra.graphs, extra.graph_count);
-    for (uint32_t i = 0; extra.graphs && i < extra.graph_count; i++) {
-        extra.graphs[i].name = snw_arena_string(&asset->arena, extra.graphs[i].name);
+static sinew_status give_graphs(const opener *open, sinew_asset *asset) {
+    asset->graphs = SNW_COPY(&asset->arena, sinew_named_graph, open->graphs, open->graph_count);
+    asset->graph_count = open->graph_count;
+    for (uint32_t i = 0; asset->graphs && i < asset->graph_count; i++) {
+        asset->graphs[i].name = snw_arena_string(&asset->arena, asset->graphs[i].name);
+        snw_object_keep(asset, asset->graphs[i].graph);
     }
-    SNW_TRY(snw_arena_status(&asset->arena, open->error));
-    asset->extra = extra;
-    return SINEW_OK;
+    return snw_arena_status(&asset->arena, open->error);
+}
+
+/* Gives up the opener's own references. What the asset has stays. */
+static void release_parts(const opener *open) {
+    for (size_t i = 0; i < open->section_count; i++) {
+        snw_object_release(open->graphs[i].graph);
+        snw_object_release(open->graph_clips[i]);
+        snw_object_release(open->animations[i].clip);
+        snw_object_release(open->skins[i]);
+        snw_object_release(open->meshes[i]);
+    }
+    snw_object_release(open->parts.rig);
 }
 
 static sinew_status open_pack(opener *open, const unsigned char *bytes, size_t size, sinew_asset **out) {
@@ -206,11 +237,11 @@ static sinew_status open_pack(opener *open, const unsigned char *bytes, size_t s
         bytes = SNW_COPY(&open->lists, unsigned char, bytes, size);
         SNW_TRY(snw_arena_status(&open->lists, open->error));
     }
-    SNW_TRY(read_sections(open, (snw_codec){.from = bytes, .at = SNW_PACK_HEADER_BYTES, .size = size}));
+    SNW_TRY(read_sections(open, (snw_words){.from = bytes, .at = SNW_PACK_HEADER_BYTES, .size = size}));
     sinew_asset *asset = NULL;
-    SNW_TRY(sinew_asset_create(&open->parts, &asset, open->error));
+    SNW_TRY(snw_asset_share_parts(&open->parts, &asset, open->error));
     const sinew_status status = give_graphs(open, asset);
-    *out = snw_arena_finish(asset, status);
+    *out = snw_object_finish(asset, status);
     return status;
 }
 
@@ -223,25 +254,23 @@ static void *budget_allocate(void *user, size_t size) {
         }
         budget->left -= size;
     }
-    return budget->host.allocate(budget->host.user, size);
+    return budget->arena.allocator.allocate(budget->arena.allocator.user, size);
 }
 
 static void budget_release(void *user, void *memory) {
     const snw_budget *budget = user;
-    budget->host.release(budget->host.user, memory);
+    budget->arena.allocator.release(budget->arena.allocator.user, memory);
 }
 
 static sinew_status open_within(snw_budget *budget, sinew_pack_options options, const void *data, size_t size,
                                 sinew_asset **out, sinew_error *error) {
     const sinew_allocator allocator = {budget_allocate, budget_release, budget};
-    opener open = {.options = options, .error = error};
+    opener open = {.budget = budget, .options = options, .error = error};
     open.options.allocator = &allocator;
     open.lists = open.section = snw_arena_make(&allocator);
     const sinew_status status = open_pack(&open, data, size, out);
     snw_arena_free(&open.section);
-    if (status != SINEW_OK) {
-        snw_asset_destroy_parts(&open.parts, &open.extra);
-    }
+    release_parts(&open);
     snw_arena_free(&open.lists);
     if (status == SINEW_ERROR_OUT_OF_MEMORY && budget->is_exceeded) {
         return SNW_FAIL(error, SINEW_ERROR_LIMIT,
@@ -267,18 +296,13 @@ sinew_status sinew_pack_load(const void *data, size_t size, const sinew_pack_opt
     SNW_TRY(SNW_CHECK_LIMIT(&given.limits, decoded_bytes, size, "bytes of a pack", error));
     SNW_TRY(sinew_simd_resolve(given.simd, &given.simd, error));
     SNW_TRY(check_header(data, size, error));
-    const sinew_allocator host = snw_allocator_or_heap(given.allocator);
-    snw_budget *budget = host.allocate(host.user, sizeof *budget);
+    snw_budget *budget = snw_object_create(given.allocator, sizeof *budget);
     if (!budget) {
         return SNW_OUT_OF_MEMORY(error);
     }
-    *budget = (snw_budget){.host = host, .left = given.limits.decoded_bytes - size};
+    budget->left = given.limits.decoded_bytes - size;
     const sinew_status status = open_within(budget, given, data, size, out, error);
-    if (*out) {
-        budget->is_lifted = true;
-        (*out)->budget = budget;
-    } else {
-        host.release(host.user, budget);
-    }
+    budget->is_lifted = true;
+    snw_object_release(budget);
     return status;
 }

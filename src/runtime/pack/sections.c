@@ -4,31 +4,31 @@
 
 #include "runtime/base/map.h"
 
-#define WORD(field) ((field) = snw_code_word(codec, field))
-#define FLAG(field) ((field) = snw_code_word(codec, field) != 0)
-#define CHOICE(type, field) ((field) = (type)snw_code_word(codec, (uint32_t)(field)))
-#define LONG(field) ((field) = snw_code_long(codec, field))
-#define FLOAT(field) ((field) = snw_code_float(codec, field))
-#define STRING(field) ((field) = snw_code_string(codec, field))
-#define NUMBERS(field, count) ((field) = snw_code_numbers(codec, field, count))
+#define WORD(field) ((field) = snw_code_word(words, field))
+#define FLAG(field) ((field) = snw_code_word(words, field) != 0)
+#define CHOICE(type, field) ((field) = (type)snw_code_word(words, (uint32_t)(field)))
+#define LONG(field) ((field) = snw_code_long(words, field))
+#define FLOAT(field) ((field) = snw_code_float(words, field))
+#define STRING(field) ((field) = snw_code_string(words, field))
+#define NUMBERS(field, count) ((field) = snw_code_numbers(words, field, count))
 
 /* Codes a list's length, and runs the statement that follows with `item` at each of its items. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declarator takes none. */
 #define EACH(type, item, list, count)                                                        \
-    for (type *item = (type *)((list) = snw_code_list(codec, list, &(count), sizeof(type))), \
+    for (type *item = (type *)((list) = snw_code_list(words, list, &(count), sizeof(type))), \
               *item##_end = item ? item + (count) : NULL;                                    \
          item != item##_end; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* One struct that may be NULL, as a list of 1 or 0. */
-static void *code_optional(snw_codec *codec, const void *item, size_t size) {
+static void *code_optional(snw_words *words, const void *item, size_t size) {
     uint32_t count = item != NULL;
-    void *list = snw_code_list(codec, item, &count, size);
-    codec->is_short |= count > 1;
+    void *list = snw_code_list(words, item, &count, size);
+    words->is_short |= count > 1;
     return count ? list : NULL;
 }
 
-void snw_code_rig(snw_codec *codec, sinew_rig_desc *rig, const sinew_attachment **attachments) {
+void snw_code_rig(snw_words *words, sinew_rig_desc *rig, const sinew_attachment **attachments) {
     EACH(sinew_node, node, rig->nodes, rig->node_count) {
         STRING(node->name);
         WORD(node->parent);
@@ -56,10 +56,10 @@ void snw_code_rig(snw_codec *codec, sinew_rig_desc *rig, const sinew_attachment 
         FLAG(attachment->out_of_scene);
         FLAG(attachment->aims);
     }
-    codec->is_short |= count != rig->node_count;
+    words->is_short |= count != rig->node_count;
 }
 
-static void code_events(snw_codec *codec, const sinew_event **events, uint32_t *count) {
+static void code_events(snw_words *words, const sinew_event **events, uint32_t *count) {
     EACH(sinew_event, event, *events, *count) {
         FLOAT(event->seconds);
         STRING(event->name);
@@ -69,10 +69,10 @@ static void code_events(snw_codec *codec, const sinew_event **events, uint32_t *
 }
 
 /* A track names the first that has its times, and only that one holds them. */
-static void code_times(snw_codec *codec, const sinew_track *tracks, sinew_track *track, snw_map *seen) {
+static void code_times(snw_words *words, const sinew_track *tracks, sinew_track *track, snw_map *seen) {
     const uint32_t own = (uint32_t)(track - tracks);
     const uint32_t first = snw_code_word(
-        codec, codec->from ? 0 : snw_map_add(seen, codec->arena, &track->times, sizeof track->times, own));
+        words, words->from ? 0 : snw_map_add(seen, words->arena, &track->times, sizeof track->times, own));
     if (first < own) {
         track->key_count = tracks[first].key_count;
         track->times = tracks[first].times;
@@ -82,14 +82,14 @@ static void code_times(snw_codec *codec, const sinew_track *tracks, sinew_track 
     }
 }
 
-void snw_code_clip(snw_codec *codec, snw_packed_clip *clip) {
+void snw_code_clip(snw_words *words, snw_packed_clip *clip) {
     STRING(clip->name);
     STRING(clip->fault);
     STRING(clip->fault_pointer);
     FLAG(clip->is_available);
     STRING(clip->desc.name);
     FLOAT(clip->desc.duration);
-    code_events(codec, &clip->desc.events, &clip->desc.event_count);
+    code_events(words, &clip->desc.events, &clip->desc.event_count);
     snw_map seen = {0};
     EACH(sinew_track, track, clip->desc.tracks, clip->desc.track_count) {
         CHOICE(sinew_path, track->path);
@@ -97,9 +97,9 @@ void snw_code_clip(snw_codec *codec, snw_packed_clip *clip) {
         WORD(track->index);
         CHOICE(sinew_interpolation, track->interpolation);
         WORD(track->width);
-        codec->is_short |=
+        words->is_short |=
             track->width == 0; /* The runtime would take the target's, and read past the values. */
-        code_times(codec, clip->desc.tracks, track, &seen);
+        code_times(words, clip->desc.tracks, track, &seen);
         const uint64_t values = (uint64_t)track->key_count * track->width;
         NUMBERS(track->values, track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE && values <= UINT32_MAX
                                    ? 3 * values
@@ -107,14 +107,14 @@ void snw_code_clip(snw_codec *codec, snw_packed_clip *clip) {
     }
 }
 
-void snw_code_skin(snw_codec *codec, sinew_skin_desc *skin) {
+void snw_code_skin(snw_words *words, sinew_skin_desc *skin) {
     STRING(skin->name);
     WORD(skin->joint_count);
     NUMBERS(skin->joints, skin->joint_count);
     NUMBERS(skin->inverse_binds, 16 * (uint64_t)skin->joint_count);
 }
 
-static void code_primitive(snw_codec *codec, sinew_primitive *primitive, uint32_t target_count) {
+static void code_primitive(snw_words *words, sinew_primitive *primitive, uint32_t target_count) {
     const uint64_t vertices = WORD(primitive->vertex_count);
     NUMBERS(primitive->positions, 3 * vertices);
     NUMBERS(primitive->normals, 3 * vertices);
@@ -138,29 +138,29 @@ static void code_primitive(snw_codec *codec, sinew_primitive *primitive, uint32_
         NUMBERS(target->normals, floats);
         NUMBERS(target->tangents, floats);
     }
-    codec->is_short |= count && count != target_count;
+    words->is_short |= count && count != target_count;
     primitive->targets = count ? primitive->targets : NULL;
 }
 
 typedef const char *name;
 
-void snw_code_mesh(snw_codec *codec, sinew_mesh_desc *mesh) {
+void snw_code_mesh(snw_words *words, sinew_mesh_desc *mesh) {
     STRING(mesh->name);
     STRING(mesh->fault);
     EACH(name, target_name, mesh->target_names, mesh->target_count) {
         STRING(*target_name);
     }
     EACH(sinew_primitive, primitive, mesh->primitives, mesh->primitive_count) {
-        code_primitive(codec, primitive, mesh->target_count);
+        code_primitive(words, primitive, mesh->target_count);
     }
 }
 
-static void code_graph_node(snw_codec *codec, sinew_graph_node *node) {
+static void code_graph_node(snw_words *words, sinew_graph_node *node) {
     STRING(node->name);
     CHOICE(sinew_graph_node_type, node->type);
     CHOICE(sinew_reference, node->reference);
     NUMBERS(node->weight, 1);
-    sinew_mask *mask = code_optional(codec, node->mask, sizeof *mask);
+    sinew_mask *mask = code_optional(words, node->mask, sizeof *mask);
     node->mask = mask;
     if (mask) {
         FLOAT(mask->others);
@@ -179,22 +179,22 @@ static void code_graph_node(snw_codec *codec, sinew_graph_node *node) {
     WORD(node->repeat);
     FLAG(node->unsynced);
     FLAG(node->stopped);
-    code_events(codec, &node->events, &node->event_count);
+    code_events(words, &node->events, &node->event_count);
     STRING(node->file);
     WORD(node->animation);
 }
 
-void snw_code_graph(snw_codec *codec, snw_packed_graph *graph) {
+void snw_code_graph(snw_words *words, snw_packed_graph *graph) {
     STRING(graph->name);
     STRING(graph->desc.root);
-    sinew_root_motion *motion = code_optional(codec, graph->desc.root_motion, sizeof *motion);
+    sinew_root_motion *motion = code_optional(words, graph->desc.root_motion, sizeof *motion);
     graph->desc.root_motion = motion;
     if (motion) {
         WORD(motion->node);
         WORD(motion->axes);
     }
     EACH(sinew_graph_node, node, graph->desc.nodes, graph->desc.node_count) {
-        code_graph_node(codec, node);
+        code_graph_node(words, node);
     }
     NUMBERS(graph->clips, graph->desc.node_count);
 }

@@ -13,29 +13,29 @@
 #error "sinew needs a little-endian processor"
 #endif
 
-typedef struct snw_codec {
+typedef struct snw_words {
     snw_arena *arena;
     const unsigned char *from; /* When reading; aligned to 4 bytes. */
     unsigned char *to;         /* When writing, into zeros. With neither, it only measures. */
     uint64_t at;
     uint64_t size; /* When reading. */
     bool is_short;
-} snw_codec;
+} snw_words;
 
 /* Each takes a value and gives it back when writing, and gives the pack's when reading. */
-uint32_t snw_code_word(snw_codec *codec, uint32_t word);
-uint64_t snw_code_long(snw_codec *codec, uint64_t value);
-float snw_code_float(snw_codec *codec, float value);
+uint32_t snw_code_word(snw_words *words, uint32_t word);
+uint64_t snw_code_long(snw_words *words, uint64_t value);
+float snw_code_float(snw_words *words, float value);
 
 /* These may be NULL. Reading `count` numbers that the pack does not hold gives NULL. */
-const char *snw_code_string(snw_codec *codec, const char *text);
-const void *snw_code_numbers(snw_codec *codec, const void *numbers, uint64_t count);
+const char *snw_code_string(snw_words *words, const char *text);
+const void *snw_code_numbers(snw_words *words, const void *numbers, uint64_t count);
 
 /* A list's length, and room for its items, which the caller then codes in place: a copy when writing, and
  * zeros when reading. If the arena fails, the list is empty. */
-void *snw_code_list(snw_codec *codec, const void *items, uint32_t *count, size_t item_size);
+void *snw_code_list(snw_words *words, const void *items, uint32_t *count, size_t item_size);
 
-/* The sections; pack_sections.c. */
+/* The sections; sections.c. */
 typedef struct snw_packed_clip {
     sinew_clip_desc desc;
     const char *name, *fault, *fault_pointer; /* The animation's. */
@@ -48,11 +48,11 @@ typedef struct snw_packed_graph {
     const uint32_t *clips; /* By node: the number of a clip node's clip among all that the pack holds. */
 } snw_packed_graph;
 
-void snw_code_rig(snw_codec *codec, sinew_rig_desc *rig, const sinew_attachment **attachments);
-void snw_code_clip(snw_codec *codec, snw_packed_clip *clip);
-void snw_code_skin(snw_codec *codec, sinew_skin_desc *skin);
-void snw_code_mesh(snw_codec *codec, sinew_mesh_desc *mesh);
-void snw_code_graph(snw_codec *codec, snw_packed_graph *graph);
+void snw_code_rig(snw_words *words, sinew_rig_desc *rig, const sinew_attachment **attachments);
+void snw_code_clip(snw_words *words, snw_packed_clip *clip);
+void snw_code_skin(snw_words *words, sinew_skin_desc *skin);
+void snw_code_mesh(snw_words *words, sinew_mesh_desc *mesh);
+void snw_code_graph(snw_words *words, snw_packed_graph *graph);
 
 /* The frame around them. */
 enum {
@@ -78,7 +78,7 @@ typedef struct snw_section {
     uint64_t size; /* Of what follows; a multiple of 4. */
 } snw_section;
 
-snw_section snw_code_section(snw_codec *codec, snw_section section);
+snw_section snw_code_section(snw_words *words, snw_section section);
 
 /* XXH64 with a seed of 0. */
 uint64_t snw_checksum(const unsigned char *bytes, size_t size);

@@ -8,21 +8,21 @@
 typedef struct packer {
     const sinew_asset *asset;
     sinew_pack_contents contents;
-    snw_codec codec;
+    snw_words words;
     snw_map clip_numbers; /* By a clip's address. */
     uint32_t clip_count;
     uint64_t section_start;
 } packer;
 
 static void open_section(packer *pack) {
-    pack->section_start = pack->codec.at;
-    snw_code_section(&pack->codec, (snw_section){0});
+    pack->section_start = pack->words.at;
+    snw_code_section(&pack->words, (snw_section){0});
 }
 
 static void close_section(packer *pack, snw_section_tag tag) {
-    snw_codec header = {.to = pack->codec.to, .at = pack->section_start};
+    snw_words header = {.to = pack->words.to, .at = pack->section_start};
     snw_code_section(&header, (snw_section){0});
-    const uint64_t size = pack->codec.at - header.at;
+    const uint64_t size = pack->words.at - header.at;
     header.at = pack->section_start;
     snw_code_section(&header, (snw_section){tag, SNW_SECTION_VERSION, SNW_SECTION_REQUIRED, size});
 }
@@ -35,12 +35,13 @@ static void add_rig(packer *pack) {
                            .property_count = rig->property_count};
     const sinew_attachment *attachments = pack->asset->parts.attachments;
     open_section(pack);
-    snw_code_rig(&pack->codec, &desc, &attachments);
+    snw_code_rig(&pack->words, &desc, &attachments);
     close_section(pack, SNW_SECTION_RIG);
 }
 
 /* `clip` stays where it is. `animation` is NULL for a clip that only a graph plays. */
 static void add_clip(packer *pack, const sinew_clip *const *clip, const sinew_animation *animation) {
+    snw_arena tracks = snw_arena_make(&pack->asset->arena.allocator);
     snw_packed_clip packed = {.is_available = *clip != NULL};
     if (animation) {
         packed.name = animation->name;
@@ -48,23 +49,22 @@ static void add_clip(packer *pack, const sinew_clip *const *clip, const sinew_an
         packed.fault_pointer = animation->fault_pointer;
     }
     if (*clip) {
-        packed.desc = (sinew_clip_desc){.name = (*clip)->name,
-                                        .tracks = (*clip)->tracks,
-                                        .track_count = (*clip)->track_count,
-                                        .events = (*clip)->events,
-                                        .event_count = (*clip)->event_count,
-                                        .duration = (float)(*clip)->duration};
-        snw_map_add(&pack->clip_numbers, pack->codec.arena, clip, sizeof(void *), pack->clip_count);
+        snw_clip_unpack(*clip, &tracks, &packed.desc, NULL);
+        snw_map_add(&pack->clip_numbers, pack->words.arena, clip, sizeof(void *), pack->clip_count);
     }
     pack->clip_count++;
     open_section(pack);
-    snw_code_clip(&pack->codec, &packed);
+    snw_code_clip(&pack->words, &packed);
     close_section(pack, animation ? SNW_SECTION_ANIMATION : SNW_SECTION_CLIP);
+    if (tracks.status != SINEW_OK) {
+        pack->words.arena->status = tracks.status;
+    }
+    snw_arena_free(&tracks);
 }
 
 static void add_graph(packer *pack, sinew_named_graph named) {
     const sinew_graph_desc *desc = sinew_graph_describe(named.graph);
-    uint32_t *numbers = SNW_NEW(pack->codec.arena, uint32_t, desc->node_count);
+    uint32_t *numbers = SNW_NEW(pack->words.arena, uint32_t, desc->node_count);
     for (uint32_t i = 0; numbers && i < desc->node_count; i++) {
         const sinew_clip *const *clip = &desc->nodes[i].clip;
         if (*clip && snw_map_find(&pack->clip_numbers, clip, sizeof(void *)) == SINEW_NONE) {
@@ -73,14 +73,14 @@ static void add_graph(packer *pack, sinew_named_graph named) {
         numbers[i] = snw_map_find(&pack->clip_numbers, clip, sizeof(void *));
     }
     open_section(pack);
-    snw_code_graph(&pack->codec, &(snw_packed_graph){named.name, *desc, numbers});
+    snw_code_graph(&pack->words, &(snw_packed_graph){named.name, *desc, numbers});
     close_section(pack, SNW_SECTION_GRAPH);
 }
 
 static void add_sections(packer *pack) {
     const sinew_asset_desc *parts = &pack->asset->parts;
     const sinew_pack_contents *contents = &pack->contents;
-    pack->codec.at = SNW_PACK_HEADER_BYTES;
+    pack->words.at = SNW_PACK_HEADER_BYTES;
     pack->clip_numbers = (snw_map){0};
     pack->clip_count = 0;
     add_rig(pack);
@@ -93,13 +93,13 @@ static void add_sections(packer *pack) {
     for (uint32_t i = 0; i < parts->skin_count; i++) {
         sinew_skin_desc skin = *sinew_skin_describe(parts->skins[i]);
         open_section(pack);
-        snw_code_skin(&pack->codec, &skin);
+        snw_code_skin(&pack->words, &skin);
         close_section(pack, SNW_SECTION_SKIN);
     }
     for (uint32_t i = 0; !contents->skip_meshes && i < parts->mesh_count; i++) {
         sinew_mesh_desc mesh = *sinew_mesh_describe(parts->meshes[i]);
         open_section(pack);
-        snw_code_mesh(&pack->codec, &mesh);
+        snw_code_mesh(&pack->words, &mesh);
         close_section(pack, SNW_SECTION_MESH);
     }
     for (uint32_t i = 0; i < contents->graph_count; i++) {
@@ -108,17 +108,17 @@ static void add_sections(packer *pack) {
 }
 
 static sinew_status write_pack(packer *pack, sinew_writer writer, sinew_error *error) {
-    snw_arena *arena = pack->codec.arena;
+    snw_arena *arena = pack->words.arena;
     add_sections(pack);
-    const uint64_t size = pack->codec.at;
+    const uint64_t size = pack->words.at;
     unsigned char *bytes = SNW_NEW(arena, unsigned char, size < SIZE_MAX ? (size_t)size : SIZE_MAX);
     if (!bytes) {
         return snw_arena_failure(arena, error);
     }
-    pack->codec.to = bytes;
+    pack->words.to = bytes;
     add_sections(pack);
     SNW_TRY(snw_arena_status(arena, error));
-    snw_codec header = {.to = bytes};
+    snw_words header = {.to = bytes};
     uint64_t magic = 0;
     memcpy(&magic, SINEW_PACK_MAGIC, sizeof magic);
     snw_code_long(&header, magic);
@@ -162,7 +162,7 @@ sinew_status sinew_pack_save(const sinew_asset *asset, const sinew_pack_contents
     snw_arena arena = snw_arena_make(&asset->arena.allocator);
     packer pack = {.asset = asset,
                    .contents = contents ? *contents : (sinew_pack_contents){0},
-                   .codec = {.arena = &arena}};
+                   .words = {.arena = &arena}};
     sinew_status status = check(asset, &pack.contents, &arena, error);
     status = status == SINEW_OK ? write_pack(&pack, writer, error) : status;
     snw_arena_free(&arena);

@@ -30,7 +30,7 @@ static void sample_clip(const sinew_graph *graph, const snw_graph_clip *clip, co
         }
     }
     if (wanted) {
-        SNW_DISPATCH(graph->rig->simd, snw_sample)(times, poses, wanted);
+        clip->clip->sample(times, poses, wanted, false);
     }
     /* It writes the same values each time, so a clip node's pose still holds its other constants. */
     for (size_t i = 0; clip->root_path && i < wanted; i++) {

@@ -1,6 +1,7 @@
 /* A player's life, its weights, and what it tells of itself. */
 #include "runtime/player/player.h"
 
+#include "runtime/base/object.h"
 #include "runtime/base/values.h"
 
 #include <math.h>
@@ -132,6 +133,7 @@ sinew_status sinew_player_create(const sinew_graph *graph, sinew_player **out, s
     }
     memset(player, 0, size);
     player->graph = graph;
+    snw_object_retain(graph);
     const snw_player_parts parts = snw_parts_of(player);
     for (uint32_t i = 0; i < graph->node_count; i++) {
         const sinew_graph_node *node = &graph->desc.nodes[i];
@@ -149,8 +151,9 @@ sinew_status sinew_player_create(const sinew_graph *graph, sinew_player **out, s
 
 void sinew_player_destroy(sinew_player *player) {
     if (player) {
-        const sinew_allocator *allocator = &player->graph->arena.allocator;
-        allocator->release(allocator->user, player);
+        const sinew_graph *graph = player->graph;
+        graph->arena.allocator.release(graph->arena.allocator.user, player);
+        snw_object_release(graph);
     }
 }
 
@@ -163,6 +166,8 @@ sinew_status sinew_player_retarget(sinew_player *player, const sinew_graph *grap
     if (graph->arena.allocator.release != ours->release || graph->arena.allocator.user != ours->user) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the two graphs' rigs have different allocators");
     }
+    snw_object_retain(graph);
+    snw_object_release(player->graph);
     player->graph = graph;
     snw_player_refresh(player);
     return SINEW_OK;

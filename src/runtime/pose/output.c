@@ -11,9 +11,9 @@ size_t sinew_rig_scratch_size(const sinew_rig *rig) {
            SNW_BATCH * snw_pose_bytes(rig);
 }
 
-static inline sinew_status settle(const sinew_matrices *given, size_t count, sinew_matrices *settled,
-                                  sinew_error *error) {
-    *settled = *given;
+static inline sinew_status fill_in_strides(const sinew_matrices *given, size_t count,
+                                           sinew_matrices *complete, sinew_error *error) {
+    *complete = *given;
     if (!given->data) {
         return SINEW_OK;
     }
@@ -21,11 +21,11 @@ static inline sinew_status settle(const sinew_matrices *given, size_t count, sin
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "there is no matrix layout %d", (int)given->layout);
     }
     const size_t size = (given->layout == SINEW_MATRIX_3X4_ROWS ? 12 : 16) * sizeof(float);
-    settled->stride = given->stride ? given->stride : size;
-    settled->character_stride = given->character_stride ? given->character_stride : count * settled->stride;
+    complete->stride = given->stride ? given->stride : size;
+    complete->character_stride = given->character_stride ? given->character_stride : count * complete->stride;
     /* Characters may be interleaved, so their stride need not span all of one's matrices. */
-    if (settled->stride < size || (count && settled->character_stride < size) ||
-        (settled->stride | settled->character_stride) % sizeof(float)) {
+    if (complete->stride < size || (count && complete->character_stride < size) ||
+        (complete->stride | complete->character_stride) % sizeof(float)) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
                         "a stride must be a multiple of 4, and at least %u bytes", (unsigned)size);
     }
@@ -40,17 +40,19 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
                         (unsigned long long)scratch_size);
     }
     if (wanted->palette.data && (!wanted->skin || wanted->skin->rig != rig)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "a palette needs a skin of the characters' rig");
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "a palette needs a skin of the characters' rig, and `skin` is %s",
+                        wanted->skin ? "of another rig" : "NULL");
     }
     for (size_t i = first; wanted->poses && i < first + count; i++) {
         if (!wanted->poses[i] || wanted->poses[i]->rig != rig) {
-            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                            "the pose of character %llu is NULL, or of another rig", (unsigned long long)i);
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the pose of character %llu is %s",
+                            (unsigned long long)i, wanted->poses[i] ? "of another rig" : "NULL");
         }
     }
-    SNW_TRY(settle(&wanted->world, rig->node_count, &output->world, error));
-    SNW_TRY(settle(&wanted->palette, wanted->palette.data ? wanted->skin->desc.joint_count : 0,
-                   &output->palette, error));
+    SNW_TRY(fill_in_strides(&wanted->world, rig->node_count, &output->world, error));
+    SNW_TRY(fill_in_strides(&wanted->palette, wanted->palette.data ? wanted->skin->desc.joint_count : 0,
+                            &output->palette, error));
     output->rig = rig;
     output->wanted = wanted;
     output->count = count;
@@ -97,4 +99,20 @@ void snw_output_write(snw_output *output, size_t first, size_t count) {
     if (output->palette.data) {
         run(output, &output->wanted->skin->palette, &output->palette, first, count);
     }
+}
+
+sinew_status sinew_evaluate_poses(size_t first, size_t count, const sinew_output *output,
+                                  sinew_scratch scratch, sinew_error *error) {
+    if (count == 0) {
+        return SINEW_OK;
+    }
+    SNW_REQUIRE(output, error);
+    SNW_REQUIRE(output->poses, error);
+    SNW_REQUIRE(output->poses[first], error);
+    const sinew_rig *rig = output->poses[first]->rig;
+    snw_output checked;
+    SNW_TRY(
+        snw_output_begin(&checked, rig, output, first, count, scratch, sinew_rig_scratch_size(rig), error));
+    snw_output_write(&checked, first, count);
+    return SINEW_OK;
 }

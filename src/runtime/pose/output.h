@@ -4,9 +4,6 @@
 
 #include "runtime/pose/pose.h"
 
-/* Characters go from keys to matrices this many at a time, while their poses are in the first-level cache. */
-#define SNW_BATCH SNW_ROW
-
 /* A sinew_output that has been checked, with its strides filled in and the scratch memory divided. */
 typedef struct snw_output {
     const sinew_rig *rig;

@@ -1,6 +1,7 @@
 #include "runtime/pose/pose.h"
 
 #include "runtime/base/error.h"
+#include "runtime/base/object.h"
 #include "runtime/base/values.h"
 
 #include <string.h>
@@ -17,14 +18,16 @@ sinew_status sinew_pose_create(const sinew_rig *rig, sinew_pose **out, sinew_err
     }
     *out = snw_pose_init(rig, snw_align(memory, SNW_CACHE_LINE));
     (*out)->allocation = memory;
+    snw_object_retain(rig);
     sinew_pose_reset(*out);
     return SINEW_OK;
 }
 
 void sinew_pose_destroy(sinew_pose *pose) {
     if (pose) {
-        const sinew_allocator *allocator = &pose->rig->arena.allocator;
-        allocator->release(allocator->user, pose->allocation);
+        const sinew_rig *rig = pose->rig;
+        rig->arena.allocator.release(rig->arena.allocator.user, pose->allocation);
+        snw_object_release(rig);
     }
 }
 

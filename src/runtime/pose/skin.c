@@ -1,13 +1,13 @@
 #include "runtime/pose/skin.h"
 
 #include "runtime/base/error.h"
+#include "runtime/base/object.h"
 #include "runtime/base/values.h"
 
 static sinew_status check(const sinew_rig *rig, const sinew_skin_desc *desc, sinew_error *error) {
-    if (!rig || !desc || (desc->joint_count && !desc->joints)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "the rig, the skin's description or its joints are NULL");
-    }
+    SNW_REQUIRE(rig, error);
+    SNW_REQUIRE(desc, error);
+    SNW_REQUIRE_ARRAY(desc->joints, desc->joint_count, error);
     for (uint32_t i = 0; i < desc->joint_count; i++) {
         if (desc->joints[i] >= rig->node_count) {
             return SNW_FAIL(error, SINEW_ERROR_INVALID, "joint %u is node %u, and the rig has %u nodes", i,
@@ -25,7 +25,7 @@ sinew_status sinew_skin_create(const sinew_rig *rig, const sinew_skin_desc *desc
                                sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
     SNW_TRY(check(rig, desc, error));
-    sinew_skin *skin = snw_arena_object(&rig->arena.allocator, sizeof *skin);
+    sinew_skin *skin = snw_object_create_from(rig, sizeof *skin);
     if (!skin) {
         return SNW_OUT_OF_MEMORY(error);
     }
@@ -40,14 +40,12 @@ sinew_status sinew_skin_create(const sinew_rig *rig, const sinew_skin_desc *desc
     }
     const sinew_status status = snw_walk_plan(rig, desc->joints, desc->joint_count, desc->inverse_binds,
                                               arena, &skin->palette, error);
-    *out = snw_arena_finish(skin, status);
+    *out = snw_object_finish(skin, status);
     return status;
 }
 
 void sinew_skin_destroy(sinew_skin *skin) {
-    if (skin) {
-        snw_arena_free(&skin->arena);
-    }
+    snw_object_release(skin);
 }
 
 const sinew_skin_desc *sinew_skin_describe(const sinew_skin *skin) {

@@ -2,14 +2,13 @@
 #include "runtime/rig/rig.h"
 
 #include "runtime/base/nearest.h"
+#include "runtime/base/object.h"
 #include "runtime/math/quaternion.h"
 
 #include <string.h>
 
 void sinew_rig_destroy(sinew_rig *rig) {
-    if (rig) {
-        snw_arena_free(&rig->arena);
-    }
+    snw_object_release(rig);
 }
 
 uint32_t sinew_rig_node_count(const sinew_rig *rig) {
@@ -56,8 +55,9 @@ bool snw_rig_locate(const sinew_rig *rig, sinew_path path, uint32_t node, uint32
             return false;
         }
         const sinew_property *property = &rig->properties[index];
-        const uint32_t stride = property->type == SINEW_VALUE_ROTATION ? SNW_ROW : 1;
-        *out = (snw_location){rig->property_offsets[index], stride, property->width, property->type};
+        const uint32_t offset = rig->property_offsets[index];
+        const bool is_in_block = offset < rig->floats || (offset >= rig->hsl && offset < rig->booleans);
+        *out = (snw_location){offset, is_in_block ? SNW_ROW : 1, property->width, property->type};
         return true;
     }
     if (node >= rig->node_count) {

@@ -8,6 +8,7 @@
  *   translations  three rows per block
  *   scales        three rows per block
  *   floats        morph weights and float properties, one after another
+ *   HSL, Oklch    four rows per block of eight colours, as their hues mix around a circle
  *   booleans */
 #ifndef SNW_RIG_RIG_H
 #define SNW_RIG_RIG_H
@@ -51,7 +52,7 @@ struct sinew_rig {
     uint32_t *parents_first; /* The nodes, by depth. */
 
     /* Where each region of a pose starts, and the whole size; in floats, and multiples of SNW_ROW. */
-    uint32_t translations, scales, floats, booleans, pose_size;
+    uint32_t translations, scales, floats, hsl, oklch, booleans, pose_size;
     float *rest;
 
     snw_walk world; /* Visits every node. */

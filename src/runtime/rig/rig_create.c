@@ -1,5 +1,6 @@
 /* Checks a description of a rig, and lays out its poses. */
 #include "runtime/base/error.h"
+#include "runtime/base/object.h"
 #include "runtime/base/sort.h"
 #include "runtime/base/values.h"
 #include "runtime/math/decompose.h"
@@ -116,6 +117,41 @@ static sinew_status copy_desc(sinew_rig *rig, const sinew_rig_desc *desc, sinew_
     return snw_arena_status(arena, error);
 }
 
+static sinew_status find_parent(const sinew_rig *rig, sinew_node *node, sinew_error *error) {
+    if (node->parent != 0 && node->parent != SINEW_NONE) {
+        return SNW_FAIL(error, SINEW_ERROR_INVALID,
+                        "its parent is given by index, and this rig gives parents by name");
+    }
+    node->parent = sinew_rig_find_node(rig, node->parent_name);
+    if (node->parent_name && node->parent == SINEW_NONE) {
+        return snw_rig_fail_unknown_node(rig, node->parent_name, SINEW_ERROR_INVALID, error);
+    }
+    if (node->parent_name && rig->layout[node->parent].has_namesake) {
+        return SNW_FAIL(error, SINEW_ERROR_INVALID, "several nodes have its parent's name, \"%s\"",
+                        node->parent_name);
+    }
+    node->parent_name = NULL;
+    return SINEW_OK;
+}
+
+static sinew_status find_parents(sinew_rig *rig, sinew_error *error) {
+    bool has_names = false;
+    bool has_indices = false;
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        has_names |= rig->nodes[i].parent_name != NULL;
+        has_indices |= rig->nodes[i].parent != 0;
+    }
+    for (uint32_t i = 0; (has_names || !has_indices) && i < rig->node_count; i++) {
+        sinew_error cause;
+        if (find_parent(rig, (sinew_node *)&rig->nodes[i], &cause) != SINEW_OK) {
+            snw_error_set(error, SINEW_ERROR_INVALID, "node %u: %s", i, cause.message);
+            snw_error_point(error, "/nodes/%u", i);
+            return SINEW_ERROR_INVALID;
+        }
+    }
+    return SINEW_OK;
+}
+
 static sinew_status index_properties(sinew_rig *rig, sinew_error *error) {
     snw_arena *arena = &rig->arena;
     uint32_t *key = SNW_NEW(arena, uint32_t, 2 * (size_t)rig->property_count);
@@ -174,29 +210,52 @@ static uint32_t whole_rows(uint32_t count) {
     return (uint32_t)snw_round_up(count, SNW_ROW);
 }
 
-/* Gives the properties of one type their offsets, from `next` on, and returns where the next region starts.
- */
-static uint32_t place_properties(sinew_rig *rig, sinew_value_type type, uint32_t next) {
-    for (uint32_t i = 0; i < rig->property_count; i++) {
-        if (rig->properties[i].type == type) {
-            rig->property_offsets[i] = type == SINEW_VALUE_ROTATION ? snw_slot_offset(next, 4) : next;
-            next += type == SINEW_VALUE_ROTATION ? 1 : rig->properties[i].width;
-        }
+typedef enum region {
+    ROTATIONS,
+    FLOATS,
+    HSL,
+    OKLCH,
+    BOOLEANS
+} region;
+
+static region region_of(const sinew_property *property) {
+    if (property->type != SINEW_VALUE_FLOAT) {
+        return property->type == SINEW_VALUE_ROTATION ? ROTATIONS : BOOLEANS;
     }
-    return whole_rows(next);
+    if (property->width == 3 || property->width == 4) {
+        return property->color_space == SINEW_COLOR_HSL     ? HSL
+               : property->color_space == SINEW_COLOR_OKLCH ? OKLCH
+                                                            : FLOATS;
+    }
+    return FLOATS;
 }
 
-static void place_regions(sinew_rig *rig) {
-    rig->translations = 4 * place_properties(rig, SINEW_VALUE_ROTATION, rig->node_count);
+/* Gives a region's properties their offsets, after its first `used` slots or floats. Returns where it ends.
+ */
+static uint32_t lay_out_properties(sinew_rig *rig, region which, uint32_t start, uint32_t used) {
+    const bool has_blocks = which != FLOATS && which != BOOLEANS;
+    for (uint32_t i = 0; i < rig->property_count; i++) {
+        if (region_of(&rig->properties[i]) == which) {
+            rig->property_offsets[i] = start + (has_blocks ? snw_slot_offset(used, 4) : used);
+            used += has_blocks ? 1 : rig->properties[i].width;
+        }
+    }
+    return start + (has_blocks ? 4 : 1) * whole_rows(used);
+}
+
+static void lay_out_regions(sinew_rig *rig) {
+    rig->translations = lay_out_properties(rig, ROTATIONS, 0, rig->node_count);
     rig->scales = rig->translations + 3 * whole_rows(rig->node_count);
     rig->floats = rig->scales + 3 * whole_rows(rig->node_count);
-    uint32_t next = rig->floats;
+    uint32_t weights = 0;
     for (uint32_t i = 0; i < rig->node_count; i++) {
-        rig->layout[i].weights = next;
-        next += rig->nodes[i].weight_count;
+        rig->layout[i].weights = rig->floats + weights;
+        weights += rig->nodes[i].weight_count;
     }
-    rig->booleans = place_properties(rig, SINEW_VALUE_FLOAT, next);
-    rig->pose_size = place_properties(rig, SINEW_VALUE_BOOL, rig->booleans);
+    rig->hsl = lay_out_properties(rig, FLOATS, rig->floats, weights);
+    rig->oklch = lay_out_properties(rig, HSL, rig->hsl, 0);
+    rig->booleans = lay_out_properties(rig, OKLCH, rig->oklch, 0);
+    rig->pose_size = lay_out_properties(rig, BOOLEANS, rig->booleans, 0);
 }
 
 static void set_rest(sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, const float *value) {
@@ -234,28 +293,29 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, snw_arena 
                           sinew_error *error) {
     SNW_TRY(sinew_simd_resolve(desc->simd, &rig->simd, error));
     SNW_TRY(copy_desc(rig, desc, error));
+    SNW_TRY(find_parents(rig, error));
     SNW_TRY(index_properties(rig, error));
     SNW_TRY(order_by_depth(rig, temporary, error));
     SNW_TRY(snw_rig_assign_ids(rig, temporary, error));
     SNW_TRY(assign_slots(rig, temporary, error));
-    place_regions(rig);
+    lay_out_regions(rig);
     SNW_TRY(fill_rest(rig, error));
     return snw_walk_plan(rig, NULL, rig->node_count, NULL, &rig->arena, &rig->world, error);
 }
 
 sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **out, sinew_error *error) {
     SNW_CLEAR_OUT(out, error);
-    if (!desc || (desc->node_count && !desc->nodes) || (desc->property_count && !desc->properties)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the rig's description, nodes or properties are NULL");
-    }
+    SNW_REQUIRE(desc, error);
+    SNW_REQUIRE_ARRAY(desc->nodes, desc->node_count, error);
+    SNW_REQUIRE_ARRAY(desc->properties, desc->property_count, error);
     SNW_TRY(check(desc, error));
-    sinew_rig *rig = snw_arena_object(desc->allocator, sizeof *rig);
+    sinew_rig *rig = snw_object_create(desc->allocator, sizeof *rig);
     if (!rig) {
         return SNW_OUT_OF_MEMORY(error);
     }
     snw_arena temporary = snw_arena_make(desc->allocator);
     const sinew_status status = build(rig, desc, &temporary, error);
     snw_arena_free(&temporary);
-    *out = snw_arena_finish(rig, status);
+    *out = snw_object_finish(rig, status);
     return status;
 }

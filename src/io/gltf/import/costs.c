@@ -12,8 +12,8 @@ enum {
     TRACK_BYTES = 512,
     LANE_BYTES = 128, /* For each float of a track's value. */
     TIME_BYTES = 12,  /* The time, and two buckets to find it by. */
-    FLOAT_BYTES = 24 /* A copy, and the sampling layout: seven floats for a rotation's four, in a row of eight
-                        lanes of which three move. */
+    FLOAT_BYTES =
+        12 /* The float itself, and the bytes that restore it if it is altered, with their growth. */
 };
 
 void snw_reserve_for_rig(snw_document *document) {

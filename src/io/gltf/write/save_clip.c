@@ -184,10 +184,9 @@ sinew_status snw_save_clip(snw_saver *saver, const sinew_clip *clip, uint32_t in
     if (*sinew_clip_name(clip)) {
         snw_tree_string(saving.json, "name", sinew_clip_name(clip));
     }
-    const uint32_t count = sinew_clip_track_count(clip);
-    if (count && !sinew_clip_track(clip, 0)) {
-        return SNW_OUT_OF_MEMORY(error);
-    }
+    const sinew_clip_desc *source;
+    SNW_TRY(sinew_clip_describe(clip, &source, error));
+    const uint32_t count = source->track_count;
     for (uint32_t i = count; i-- > 0;) {
         claim_all(&saving, i);
     }

@@ -1,0 +1,38 @@
+/* The values that a clip holds for its whole length: the rest pose, and the tracks that never move. A lane
+ * that does move holds NaN here. */
+#ifndef SNW_CLIP_CONSTANTS_H
+#define SNW_CLIP_CONSTANTS_H
+
+#include "runtime/pose/pose.h"
+
+#include <string.h>
+
+typedef struct snw_constants {
+    uint64_t hash; /* Odd. */
+    snw_row_set moving;
+    const float *base; /* The rest pose; or, where most rows differ from that, a whole pose of its own. */
+    /* The rows that differ from `base`, by rising offset in the pose. */
+    const uint32_t *offsets;
+    const float *rows;
+    uint32_t row_count;
+} snw_constants;
+
+/* Copies the rows that differ from rest into `arena`. False if that failed. */
+bool snw_constants_build(snw_constants *constants, const sinew_rig *rig, const uint32_t *offsets,
+                         const float *rows, uint32_t count, snw_arena *arena);
+
+/* Where the value at an offset in the pose is kept. */
+const float *snw_constants_find(const snw_constants *constants, uint32_t offset);
+
+/* Sets the whole pose, and marks it as holding these constants. */
+static inline void snw_constants_write(const snw_constants *constants, sinew_pose *pose) {
+    float *values = memcpy(snw_pose_values(pose), constants->base, pose->rig->pose_size * sizeof(float));
+    const snw_constants local = *constants;
+    for (size_t i = 0; i < local.row_count; i++) {
+        memcpy(values + local.offsets[i], local.rows + i * SNW_ROW, SNW_ROW * sizeof(float));
+    }
+    pose->constants = local.hash;
+    pose->moving = local.moving;
+}
+
+#endif
