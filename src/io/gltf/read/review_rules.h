@@ -57,6 +57,39 @@ SNW_RULE(
     "A clip ends with a value away from rest, and another clip for the same nodes has no channel for it. "
     "A receiver that does not return to rest between clips keeps that value.",
     "Key the same channels in every clip, or have the receiver reset the pose between clips.")
+SNW_RULE(CLIP_STARTS_LATE, MOTION, WARNING, NONE,
+         "No channel of a clip has a key at 0, so it holds still first, and stutters as a loop. It is a note "
+         "if the wait is a frame or less and the clip is no loop.",
+         "Export the clip so that its first key is at 0. In Blender, turn on \"Set all glTF Animation "
+         "starting at 0\".")
+SNW_RULE(LOOP_PROBABLY_OPEN, MOTION, WARNING, NONE,
+         "A clip is named as a loop, or ends about one frame's motion before its start, but its last pose is "
+         "not its first. It jumps each time that it repeats. The root's travel does not count.",
+         "Export the loop with a last frame that repeats the first.")
+SNW_RULE(MOTION_SPIKE, MOTION, WARNING, NONE,
+         "One or two keys leave the path of their neighbours by far more than the motion around them, and "
+         "come back; or the first or last key does. It shows as a flicker.",
+         "Delete or correct the keys at that time. On a first frame, check that the rest pose is not "
+         "exported with the clip.")
+SNW_RULE(CLIP_WITHOUT_MOTION, MOTION, WARNING, NONE,
+         "A clip has several keys over time, and none differs from the rest pose. It is a note if the clip "
+         "is named as a pose.",
+         "Bake constraints and drivers into keys before exporting, or leave the clip out.")
+SNW_RULE(CLIP_DUPLICATED, MOTION, WARNING, NONE,
+         "Two clips have the same motion. An export can write the active action under every name.",
+         "Export the motion that belongs under that name, or leave the copy out.")
+SNW_RULE(TIMES_PROBABLY_NOT_SECONDS, MOTION, WARNING, NONE,
+         "Dense keys lie whole units or tens of units apart, as frames or milliseconds would. glTF's times "
+         "are seconds, so the clip plays far too slowly.",
+         "Export the key times in seconds.")
+SNW_RULE(
+    KEYS_PROBABLY_IN_OTHER_UNITS, MOTION, WARNING, NONE,
+    "A joint's translation keys are all about 100, 1,000 or 39.37 times its rest offset, or that much "
+    "smaller. The figure flies apart or collapses when the clip plays.",
+    "Export the skeleton and its clips in the same units, and apply the armature's scale to the keys too.")
+SNW_RULE(TARGET_SCALED_TO_ZERO, MOTION, WARNING, NONE,
+         "An animated node is scaled to zero at rest and in every clip, so its motion never shows.",
+         "Give the node a scale, or key one in the clips that should show it.")
 SNW_RULE(RECEIVER_IGNORES_PATH, RECEIVER, ERROR, NONE,
          "The receiver does not play the path or the pointer that a channel animates.",
          "Express the motion through a path that the receiver plays, or add the path to the receiver.")
