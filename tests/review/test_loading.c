@@ -35,7 +35,7 @@ static void loading_repeats_no_finding(void) {
     check_only_finding(REVIEW(SLIDE, MESH("'attributes':{'POSITION':3}",
                                           "{'bufferView':0,'componentType':5126,'type':'VEC3','count':99}")),
                        "ACCESSOR_TOO_LONG");
-    check_only_finding(REVIEW(KEYS(times, 1, 1), KEYS(values, 0, 0, 0, 3, 4, 0)),
+    check_only_finding(REVIEW(KEYS(times, 0, 0), KEYS(values, 0, 0, 0, 3, 4, 0)),
                        "ACCESSOR_ANIMATION_INPUT_NON_INCREASING");
     const sinew_review *refused = REVIEW(SLIDE, .top = ",'skins':[{'joints':[9]}]");
     CHECK_EQUAL(sinew_review_finding_count(refused, SINEW_SEVERITY_ERROR), 1);

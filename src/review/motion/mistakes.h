@@ -81,8 +81,8 @@ typedef struct snw_root_travel {
     bool travels;    /* The offset or the turn is too large to be drift, so it is no gap in a loop. */
     snw_vec3 offset; /* In world space, with its height. */
     double turn;     /* Radians about the world's Y, anticlockwise from above. It may pass a whole turn. */
-    /* The offset without its height, in the space of the node's parent; zero unless it travels. The node's
-     * translation closes a loop if it ends this far from its start. */
+    /* The offset in the space of the node's parent, without its height unless it climbs; zero unless it
+     * travels. The node's translation closes a loop if it ends this far from its start. */
     snw_vec3 local_offset;
 } snw_root_travel;
 

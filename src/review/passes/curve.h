@@ -3,7 +3,7 @@
 #ifndef SNW_PASSES_CURVE_H
 #define SNW_PASSES_CURVE_H
 
-#include "offline/measure/climb.h"
+#include "review/passes/climb.h"
 #include "review/passes/passes.h"
 
 typedef struct snw_curve {

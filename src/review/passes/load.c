@@ -1,5 +1,6 @@
 /* Loads the file as a game would, so that the review finds all that loading finds. */
 #include "io/gltf/import/import.h"
+#include "review/motion/stage.h"
 #include "review/passes/passes.h"
 
 /* False if the same message was given at the same pointer before. */
@@ -24,6 +25,27 @@ void snw_take_finding(void *user, const snw_finding *finding) {
     }
 }
 
+static void make_stage(snw_reviewer *reviewer) {
+    snw_arena *scratch = &reviewer->scratch;
+    snw_model *model = SNW_NEW(scratch, snw_model, 1);
+    snw_stage *stage = SNW_NEW(scratch, snw_stage, 1);
+    if (stage && snw_model_init(model, scratch, reviewer->asset, NULL, NULL) == SINEW_OK &&
+        snw_stage_init(stage, model, scratch)) {
+        reviewer->stage = stage;
+    } else {
+        scratch->status = SINEW_ERROR_OUT_OF_MEMORY;
+    }
+}
+
+const sinew_clip_desc *snw_reviewed_clip(snw_reviewer *reviewer, uint32_t animation) {
+    const sinew_clip *clip = reviewer->stage ? sinew_asset_animation(reviewer->asset, animation)->clip : NULL;
+    const sinew_clip_desc *tracks = NULL;
+    if (clip && sinew_clip_describe(clip, &tracks, NULL) != SINEW_OK) {
+        reviewer->scratch.status = SINEW_ERROR_OUT_OF_MEMORY;
+    }
+    return tracks;
+}
+
 void snw_review_loading(snw_reviewer *reviewer) {
     sinew_review *review = reviewer->review;
     sinew_error cause;
@@ -32,6 +54,7 @@ void snw_review_loading(snw_reviewer *reviewer) {
         for (uint32_t i = 0; i < review->animation_count; i++) {
             review->animations[i].playable = sinew_asset_animation(reviewer->asset, i)->clip != NULL;
         }
+        make_stage(reviewer);
         return;
     }
     review->no_pack = snw_format(reviewer, "sinew cannot play the file: %s.", cause.message);

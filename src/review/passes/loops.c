@@ -1,10 +1,8 @@
 /* Whether a clip ends where it starts. A skeleton that moves over the ground as a whole is travelling, which
  * is no seam. A machine's base is told from it by the rigid meshes that it carries outside any skeleton. */
+#include "review/motion/names.h"
 #include "review/passes/curve.h"
 #include "runtime/math/affine.h"
-
-#include <ctype.h>
-#include <strings.h>
 
 #define SEAM_DEGREES 0.1
 #define LEAST_TRAVEL 0.02 /* Of the skeleton's size. Less is drift. */
@@ -39,18 +37,6 @@ static bool has_readable_weights(const snw_reviewer *reviewer) {
     return any;
 }
 
-/* A figure of rigid parts has no skin, so only this word in a name tells it from a machine. */
-static bool names_hips(const char *name) {
-    for (const char *at = name; *at; at++) {
-        const unsigned char before = at == name ? ' ' : (unsigned char)at[-1];
-        const bool starts_word = !isalpha(before) || (islower(before) && isupper((unsigned char)*at));
-        if (starts_word && (strncasecmp(at, "hips", 4) == 0 || strncasecmp(at, "pelvis", 6) == 0)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void classify_nodes(const snw_reviewer *reviewer, travel_node *nodes, uint32_t *order) {
     static const travel_node no_parent = {.skeleton = SINEW_NONE};
     const snw_node *declared = reviewer->document.nodes;
@@ -66,7 +52,7 @@ static void classify_nodes(const snw_reviewer *reviewer, travel_node *nodes, uin
             declared[i].parent == SINEW_NONE ? &no_parent : &nodes[declared[i].parent];
         const bool is_rigid = declared[i].mesh != SINEW_NONE && declared[i].skin == SINEW_NONE;
         const bool is_hips = !reviewer->is_joint[i] && parent->skeleton == SINEW_NONE &&
-                             names_hips(reviewer->review->node_names[i]);
+                             snw_names_hips(reviewer->review->node_names[i]);
         const bool is_joint = reviewer->is_joint[i] || is_hips;
         nodes[i].skeleton = parent->skeleton == SINEW_NONE && is_joint ? i : parent->skeleton;
         nodes[i].is_body =

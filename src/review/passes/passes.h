@@ -15,6 +15,7 @@ typedef struct snw_reviewer {
     snw_arena scratch;
     sinew_load_options loading;
     sinew_asset *asset;                /* NULL until the file is loaded, and if it cannot be. */
+    struct snw_stage *stage;           /* Poses the asset in world space. NULL without one. */
     snw_map reported;                  /* The pointers and messages of the document's findings. */
     const char *scene;                 /* The name or index that was asked for, or NULL. */
     const sinew_profile *profile;      /* Or NULL. */
@@ -90,6 +91,9 @@ void snw_flag_joints_of(snw_reviewer *reviewer, const bool *users, bool *flags);
 /* load.c: the document's sink, whose `user` is the reviewer. */
 void snw_take_finding(void *user, const snw_finding *finding);
 
+/* An animation's source tracks. NULL if it cannot be played, or memory ran out. */
+const sinew_clip_desc *snw_reviewed_clip(snw_reviewer *reviewer, uint32_t animation);
+
 /* Writes 12 floats for each node, as rows, at a time of a playable animation. False if memory ran out. */
 bool snw_world_matrices(snw_reviewer *reviewer, uint32_t animation, double seconds, float *rows);
 
@@ -101,6 +105,7 @@ void snw_review_loading(snw_reviewer *reviewer);
 void snw_find_weighted_joints(snw_reviewer *reviewer);
 void snw_review_targets(snw_reviewer *reviewer);
 void snw_review_motion(snw_reviewer *reviewer);
+void snw_review_mistakes(snw_reviewer *reviewer);
 void snw_review_clip_names(snw_reviewer *reviewer);
 void snw_find_missing_channels(snw_reviewer *reviewer);
 void snw_review_receiver_channels(snw_reviewer *reviewer);

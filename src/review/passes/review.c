@@ -38,13 +38,9 @@ static sinew_status read_options(snw_reviewer *reviewer, const sinew_review_opti
 typedef void (*pass)(snw_reviewer *);
 
 /* The first loads the file, so the others can use the asset if there is one. */
-static const pass file_passes[] = {snw_review_loading,
-                                   snw_find_weighted_joints,
-                                   snw_review_targets,
-                                   snw_review_motion,
-                                   snw_review_clip_names,
-                                   snw_find_missing_channels,
-                                   NULL};
+static const pass file_passes[] = {
+    snw_review_loading,  snw_find_weighted_joints, snw_review_targets,        snw_review_motion,
+    snw_review_mistakes, snw_review_clip_names,    snw_find_missing_channels, NULL};
 static const pass receiver_passes[] = {snw_review_receiver_channels, snw_review_receiver_limits,
                                        snw_review_receiver_clips, NULL};
 

@@ -110,7 +110,8 @@ typedef struct snw_text_span {
 typedef struct snw_review_finding {
     sinew_finding shown;
     snw_rule_id rule;
-    snw_text_span span; /* Of the value that its pointer names in a .gltf, or of the nearest around it. */
+    bool needs_frame_rate; /* Its repair does. */
+    snw_text_span span;    /* Of the value that its pointer names in a .gltf, or of the nearest around it. */
 } snw_review_finding;
 
 typedef struct snw_strings {

@@ -61,6 +61,15 @@ static inline snw_affine snw_affine_product(const snw_affine *a, const snw_affin
     return out;
 }
 
+/* It takes a point to the offset between where `a` and `b` put it. */
+static inline snw_affine snw_affine_difference(const snw_affine *a, const snw_affine *b) {
+    snw_affine out;
+    for (int i = 0; i < 12; i++) {
+        out.rows[i / 4][i % 4] = a->rows[i / 4][i % 4] - b->rows[i / 4][i % 4];
+    }
+    return out;
+}
+
 static inline snw_vec3 snw_affine_direction(const snw_affine *m, snw_vec3 a) {
     return (snw_vec3){snw_vec3_dot(SNW_VEC3(m->rows[0]), a), snw_vec3_dot(SNW_VEC3(m->rows[1]), a),
                       snw_vec3_dot(SNW_VEC3(m->rows[2]), a)};

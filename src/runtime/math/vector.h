@@ -33,6 +33,15 @@ static inline snw_vec3 snw_vec3_scale(snw_vec3 a, double factor) {
     return (snw_vec3){a.x * factor, a.y * factor, a.z * factor};
 }
 
+/* Each component's least and greatest. */
+static inline snw_vec3 snw_vec3_min(snw_vec3 a, snw_vec3 b) {
+    return (snw_vec3){b.x < a.x ? b.x : a.x, b.y < a.y ? b.y : a.y, b.z < a.z ? b.z : a.z};
+}
+
+static inline snw_vec3 snw_vec3_max(snw_vec3 a, snw_vec3 b) {
+    return (snw_vec3){b.x > a.x ? b.x : a.x, b.y > a.y ? b.y : a.y, b.z > a.z ? b.z : a.z};
+}
+
 static inline double snw_vec3_dot(snw_vec3 a, snw_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

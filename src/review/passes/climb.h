@@ -1,6 +1,6 @@
 /* A golden-section search for the peak of a function that has one between two places. */
-#ifndef SNW_MEASURE_CLIMB_H
-#define SNW_MEASURE_CLIMB_H
+#ifndef SNW_PASSES_CLIMB_H
+#define SNW_PASSES_CLIMB_H
 
 typedef struct snw_peak {
     double value, at;
