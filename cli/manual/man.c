@@ -95,9 +95,10 @@ void manual_man(snw_text *out) {
         add_verb(out, *verb);
     }
     add_between(out, ".SH \"EXIT STATUS\"\n", CLI_EXIT_CODES, "\n");
-    add_between(out, ".SH ENVIRONMENT\n.TP\n.B SINEW_SIMD\n",
-                "Forces a SIMD path: scalar, sse2, avx2 or neon. `sinew --version` names the one in use.",
-                "\n");
+    add_between(
+        out, ".SH ENVIRONMENT\n.TP\n.B SINEW_SIMD\n",
+        "Forces a SIMD path: scalar, sse2, avx2, avx512 or neon. `sinew --version` names the one in use.",
+        "\n");
     add_between(out, ".TP\n.B NO_COLOR\n", "If it is not empty, a review on a terminal has no colour.", "\n");
     add_between(out, ".SH \"SEE ALSO\"\n",
                 "`sinew explain` lists the codes of a review. The pages under docs/ in the source describe "

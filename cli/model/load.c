@@ -54,8 +54,10 @@ bool cli_is_pack(const char *path) {
 
 sinew_status cli_open_pack(cli_call *call, const void *data, size_t size, const sinew_load_options *options,
                            sinew_asset **out) {
-    const sinew_pack_options opening = {
-        .simd = options->simd, .skip_meshes = options->skip_meshes, .limits = options->limits};
+    const sinew_pack_options opening = {.simd = options->simd,
+                                        .reproducible = options->reproducible,
+                                        .skip_meshes = options->skip_meshes,
+                                        .limits = options->limits};
     return sinew_pack_load(data, size, &opening, out, &call->error);
 }
 

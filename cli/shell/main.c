@@ -38,7 +38,8 @@ static sinew_status choose_simd(cli_call *call) {
         }
         snw_nearest_offer(&nearest, sinew_simd_name(simd));
     }
-    cli_unknown(call, "SIMD path", nearest.wanted, nearest.best, "use auto, scalar, sse2, avx2 or neon");
+    cli_unknown(call, "SIMD path", nearest.wanted, nearest.best,
+                "use auto, scalar, sse2, avx2, avx512 or neon");
     return SINEW_ERROR_ARGUMENT;
 }
 

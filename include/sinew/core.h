@@ -91,7 +91,8 @@ typedef enum sinew_simd {
     SINEW_SIMD_SSE2 = 2,
     SINEW_SIMD_AVX2 = 3, /* With FMA. */
     SINEW_SIMD_NEON = 4,
-    SINEW_SIMD_WASM = 5
+    SINEW_SIMD_WASM = 5,
+    SINEW_SIMD_AVX512 = 6 /* Ice Lake, Zen 4 and later. It gives the same bits as AVX2. */
 } sinew_simd;
 
 /* The version of the library that is running; SINEW_VERSION is that of the headers.
@@ -102,7 +103,7 @@ SINEW_API const char *sinew_version(void);
  * Ownership: borrows. Threads: any. Errors: UNSUPPORTED if the build or the processor lacks it. */
 SINEW_API sinew_status sinew_simd_resolve(sinew_simd wanted, sinew_simd *out, sinew_error *error);
 
-/* "auto", "scalar", "sse2", "avx2", "neon" or "wasm".
+/* "auto", "scalar", "sse2", "avx2", "neon", "wasm" or "avx512".
  * Ownership: static. Threads: any. Errors: NULL past the last. */
 SINEW_API const char *sinew_simd_name(sinew_simd simd);
 

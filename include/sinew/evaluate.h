@@ -51,8 +51,8 @@ SINEW_API size_t sinew_rig_scratch_size(const sinew_rig *rig);
 
 /* Samples each character's clip as sinew_clip_sample does, and goes on to the matrices.
  * Ownership: borrows. Threads: one at a time per character and per scratch. Errors: ARGUMENT, with nothing
- * written, for a NaN time, objects of different rigs, a stride that is too small, or too little scratch
- * memory. */
+ * written, for a NaN time, objects of different rigs, strides at which matrices overlap, or too little
+ * scratch memory. */
 SINEW_API sinew_status sinew_evaluate_clips(const sinew_clip_time *characters, size_t first, size_t count,
                                             const sinew_output *output, sinew_scratch scratch,
                                             sinew_error *error);

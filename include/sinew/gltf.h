@@ -38,7 +38,8 @@ typedef struct sinew_load_options {
     void *uses_file_user;
     sinew_limits limits;
     sinew_simd simd;
-    bool skip_meshes; /* The asset has none, which is quicker where only the clips are wanted. */
+    bool skip_meshes;  /* The asset has none, which is quicker where only the clips are wanted. */
+    bool reproducible; /* As in sinew_rig_desc. */
 } sinew_load_options;
 
 /* Loads a glTF or a GLB from memory; the content decides which. `options` may be NULL. A refusal names the

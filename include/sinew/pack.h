@@ -35,6 +35,7 @@ typedef struct sinew_pack_options {
     sinew_simd simd;
     bool skip_meshes;    /* The asset has none, which is quicker where only the clips are wanted. */
     sinew_limits limits; /* All but `depth` apply. */
+    bool reproducible;   /* As in sinew_rig_desc. */
 } sinew_pack_options;
 
 /* Opens a pack. `options` may be NULL, and `data` may have any alignment.

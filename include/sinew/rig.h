@@ -53,6 +53,8 @@ typedef struct sinew_rig_desc {
     uint32_t property_count;
     sinew_simd simd;
     const sinew_allocator *allocator; /* Copied. NULL: the C heap. */
+    /* Poses and matrices have the same bits on every SIMD path and platform, at some cost in speed. */
+    bool reproducible;
 } sinew_rig_desc;
 
 /* Makes a rig.

@@ -62,6 +62,6 @@ uint32_t roll(uint64_t *dice, size_t count) {
 }
 
 sinew_simd roll_simd(uint64_t *dice) {
-    sinew_simd simd = (sinew_simd)roll(dice, SINEW_SIMD_AVX2 + 1);
+    sinew_simd simd = (sinew_simd)roll(dice, SINEW_SIMD_AVX512 + 1);
     return sinew_simd_resolve(simd, &simd, NULL) == SINEW_OK ? simd : SINEW_SIMD_AUTO;
 }

@@ -236,8 +236,30 @@ static void overlapping_channels_warn_without_a_flood(void) {
     check_plays(result, "ANIMATION_DUPLICATE_TARGETS \n", HALF_WAY);
 }
 
+/* Fused multiply-add changes some of these samples, so the option must have reached the rig. */
+static void a_reproducible_load_samples_as_the_scalar_path_does(void) {
+    const file glb = make_glb((model){VALUES(float, 0.1F, 0.2F, 0.3F, 1.7F, -2.9F, 3.3F)});
+    const loaded both[] = {load_bytes(&glb, (sinew_load_options){.simd = SINEW_SIMD_SCALAR}),
+                           load_bytes(&glb, (sinew_load_options){.reproducible = true})};
+    for (int step = 0; step < 100; step++) {
+        sinew_transform got[2];
+        for (size_t i = 0; i < 2; i++) {
+            sinew_pose *pose = NULL;
+            CHECK_OK(sinew_pose_create(sinew_asset_rig(both[i].asset), &pose, &last_error));
+            CHECK_OK(sinew_clip_sample(sinew_asset_animation(both[i].asset, 0)->clip, step / 100.0, pose,
+                                       &last_error));
+            CHECK_OK(sinew_pose_get_transform(pose, 1, &got[i], &last_error));
+            sinew_pose_destroy(pose);
+        }
+        CHECK(same_bits(&got[0], &got[1], sizeof *got));
+    }
+    sinew_asset_destroy(both[0].asset);
+    sinew_asset_destroy(both[1].asset);
+}
+
 int main(void) {
     const test_case tests[] = {TEST(faults_with_one_meaning_play),
+                               TEST(a_reproducible_load_samples_as_the_scalar_path_does),
                                TEST(integers_and_sparse_data_decode),
                                TEST(meshopt_views_decode),
                                TEST(meshopt_filters_decode),

@@ -11,6 +11,10 @@ enum {
 };
 
 sinew_rig *random_rig(generator *random, const sinew_allocator *allocator) {
+    return random_rig_with(random, (sinew_rig_desc){.simd = test_path, .allocator = allocator});
+}
+
+sinew_rig *random_rig_with(generator *random, sinew_rig_desc options) {
     const uint32_t count = 1 + random_below(random, MOST_NODES);
     const uint32_t shift = random_below(random, count);
     sinew_node nodes[MOST_NODES];
@@ -40,8 +44,9 @@ sinew_rig *random_rig(generator *random, const sinew_allocator *allocator) {
                                  .node_count = count,
                                  .properties = properties,
                                  .property_count = PROPERTIES,
-                                 .simd = test_path,
-                                 .allocator = allocator};
+                                 .simd = options.simd,
+                                 .allocator = options.allocator,
+                                 .reproducible = options.reproducible};
     sinew_rig *rig = NULL;
     CHECK_OK(sinew_rig_create(&desc, &rig, &last_error));
     return rig;

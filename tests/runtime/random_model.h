@@ -13,6 +13,9 @@ enum {
 /* Parents come in any order. The properties are floats, a rotation and a boolean. */
 sinew_rig *random_rig(generator *random, const sinew_allocator *allocator);
 
+/* The same, with the path, the allocator and `reproducible` of `options`. */
+sinew_rig *random_rig_with(generator *random, sinew_rig_desc options);
+
 /* Its keys lie between 0 and about 3 s. */
 sinew_clip *random_clip(generator *random, const sinew_rig *rig);
 

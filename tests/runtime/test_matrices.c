@@ -217,6 +217,22 @@ static void any_cut_of_a_crowd_gives_the_same_bits(void) {
     }
 }
 
+static void characters_may_be_interleaved(void) {
+    crowd *all = make_crowd(5, NULL);
+    evaluate_everything(all);
+    float(*by_joint)[CROWD][16] = make_memory(JOINTS, sizeof *by_joint);
+    const sinew_output output = {
+        .roots = all->roots[0],
+        .skin = all->skin,
+        .palette = {.data = by_joint[0][0], .stride = sizeof *by_joint, .character_stride = 64}};
+    CHECK_OK(sinew_evaluate_clips(all->characters, 0, CROWD, &output, all->scratch, &last_error));
+    for (size_t m = 0; m < (size_t)CROWD * JOINTS; m++) {
+        CHECK(same_bits(by_joint[m % JOINTS][m / JOINTS], all->palette[m / JOINTS][m % JOINTS], 64));
+    }
+    free(by_joint);
+    destroy_crowd(all);
+}
+
 static void a_frame_allocates_nothing(void) {
     counter counts = {0};
     const sinew_allocator allocator = counting_allocator(&counts);
@@ -243,6 +259,12 @@ static void a_wrong_call_writes_nothing(void) {
     output.palette.stride = 48;
     REFUSED(all->scratch, "at least 64 bytes");
     output.palette.stride = 0;
+    output.palette.character_stride = 64 * JOINTS - 4;
+    REFUSED(all->scratch, "characters overwrite each other");
+    output.palette.character_stride = 64;
+    output.palette.stride = 64 * CROWD - 4;
+    REFUSED(all->scratch, "characters overwrite each other");
+    output.palette.character_stride = output.palette.stride = 0;
     output.poses = other->poses;
     REFUSED(all->scratch, "pose of character 0");
     all->characters[9].seconds = NAN;
@@ -262,6 +284,7 @@ int main(void) {
         TEST(a_chain_of_100000_nodes_needs_no_recursion),
         TEST(random_crowds_match_double_precision),
         TEST(any_cut_of_a_crowd_gives_the_same_bits),
+        TEST(characters_may_be_interleaved),
         TEST(a_frame_allocates_nothing),
         TEST(a_wrong_call_writes_nothing),
     };

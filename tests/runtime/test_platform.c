@@ -30,7 +30,8 @@ static bool holds(lanes got, lanes want) {
 static void the_processor_gets_its_own_path_and_no_other(void) {
     sinew_simd path = SINEW_SIMD_AUTO;
     CHECK_OK(sinew_simd_resolve(SINEW_SIMD_AUTO, &path, &last_error));
-    CHECK(path == VECTOR_PATH || (path == SINEW_SIMD_AVX2 && VECTOR_PATH == SINEW_SIMD_SSE2));
+    CHECK(path == VECTOR_PATH ||
+          ((path == SINEW_SIMD_AVX2 || path == SINEW_SIMD_AVX512) && VECTOR_PATH == SINEW_SIMD_SSE2));
     const sinew_simd baselines[] = {SINEW_SIMD_SSE2, SINEW_SIMD_NEON, SINEW_SIMD_WASM};
     for (size_t i = 0; i < COUNT_OF(baselines); i++) {
         if (baselines[i] == VECTOR_PATH) {

@@ -16,7 +16,7 @@ const char *sinew_version(void) {
 }
 
 const char *sinew_simd_name(sinew_simd simd) {
-    static const char names[][8] = {"auto", "scalar", "sse2", "avx2", "neon", "wasm"};
+    static const char names[][8] = {"auto", "scalar", "sse2", "avx2", "neon", "wasm", "avx512"};
     return (size_t)simd < SNW_COUNT_OF(names) ? names[simd] : NULL;
 }
 
@@ -24,6 +24,11 @@ const char *sinew_simd_name(sinew_simd simd) {
 /* glibc has asked already. In a virtual machine CPUID traps, which takes a seventh of a small file's load. */
 static bool has_avx2_and_fma(void) {
     return CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA);
+}
+
+static bool has_avx512(void) {
+    return CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512DQ) && CPU_FEATURE_ACTIVE(AVX512BW) &&
+           CPU_FEATURE_ACTIVE(AVX512VL) && CPU_FEATURE_ACTIVE(AVX512_VBMI2);
 }
 #elif defined(SNW_HAS_AVX2)
 typedef struct cpuid_leaf {
@@ -59,11 +64,22 @@ static bool has_avx2_and_fma(void) {
     return (read_cpuid(1).ecx & fma_xsave_avx) == fma_xsave_avx &&
            (registers_the_system_saves() & xmm_ymm) == xmm_ymm && (read_cpuid(7).ebx & avx2);
 }
+
+static bool has_avx512(void) {
+    const uint32_t masks_and_zmm = 7U << 5;
+    const uint32_t f_dq_bw_vl = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31;
+    const uint32_t vbmi2 = 1U << 6;
+    const cpuid_leaf leaf = read_cpuid(7);
+    return (registers_the_system_saves() & masks_and_zmm) == masks_and_zmm &&
+           (leaf.ebx & f_dq_bw_vl) == f_dq_bw_vl && (leaf.ecx & vbmi2);
+}
 #endif
 
 static sinew_simd fastest(void) {
 #ifdef SNW_HAS_AVX2
-    return has_avx2_and_fma() ? SINEW_SIMD_AVX2 : SNW_BASELINE;
+    /* No kernel uses VBMI2. Asking for it leaves out the first processors with AVX-512, on which wide vectors
+     * lower the clock for the whole program. */
+    return !has_avx2_and_fma() ? SNW_BASELINE : has_avx512() ? SINEW_SIMD_AVX512 : SINEW_SIMD_AVX2;
 #else
     return SNW_BASELINE;
 #endif
@@ -76,7 +92,7 @@ sinew_status sinew_simd_resolve(sinew_simd wanted, sinew_simd *out, sinew_error 
     }
     const sinew_simd best = fastest();
     if (wanted != SINEW_SIMD_AUTO && wanted != SINEW_SIMD_SCALAR && wanted != SNW_BASELINE &&
-        wanted != best) {
+        wanted != best && !(wanted == SINEW_SIMD_AVX2 && best == SINEW_SIMD_AVX512)) {
         return SNW_FAIL(error, SINEW_ERROR_UNSUPPORTED, "the %s path does not run here; the fastest is %s",
                         name, sinew_simd_name(best));
     }

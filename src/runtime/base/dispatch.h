@@ -15,7 +15,6 @@
 #endif
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define SNW_BASELINE SINEW_SIMD_NEON
-#define SNW_BASELINE_KERNEL(name) name##_neon
 #elif defined(__wasm_simd128__)
 #define SNW_BASELINE SINEW_SIMD_WASM
 #define SNW_BASELINE_KERNEL(name) name##_wasm
@@ -23,10 +22,39 @@
 #define SNW_BASELINE SINEW_SIMD_SCALAR
 #endif
 
+/* Added to a path that has fused multiply-add, this picks a copy of its kernels that does not use it. Those
+ * give the same bits as the scalar path. */
+#define SNW_UNFUSED 8U
+
+static inline sinew_simd snw_without_fusing(sinew_simd simd) {
+    const bool fuses = simd == SINEW_SIMD_AVX2 || simd == SINEW_SIMD_AVX512 || simd == SINEW_SIMD_NEON;
+    return fuses ? (sinew_simd)(simd | SNW_UNFUSED) : simd;
+}
+
+/* The lanes of a wide kernel on a path. */
+static inline size_t snw_wide_lanes(sinew_simd simd) {
+    const unsigned path = simd & ~SNW_UNFUSED;
+    return path == SINEW_SIMD_AVX512 ? 16 : path == SINEW_SIMD_AVX2 ? 8 : 4;
+}
+
+#define SNW_FUSED_OR_NOT(simd, name) (SNW_UNFUSED & (simd) ? name##_unfused : (name))
+
+/* A kernel has at most eight lanes, so AVX-512 takes its AVX2 copy. A wide kernel, which cmake/runtime.cmake
+ * lists, also has a copy with sixteen. */
 #if defined(SNW_HAS_AVX2)
-#define SNW_DECLARE_KERNEL(type, name) type name##_scalar, name##_sse2, name##_avx2
+#define SNW_DECLARE_KERNEL(type, name) type name##_scalar, name##_sse2, name##_avx2, name##_avx2_unfused
+#define SNW_DISPATCH(simd, name)                                       \
+    ((simd) > SINEW_SIMD_SSE2    ? SNW_FUSED_OR_NOT(simd, name##_avx2) \
+     : (simd) == SINEW_SIMD_SSE2 ? name##_sse2                         \
+                                 : name##_scalar)
+#define SNW_DECLARE_WIDE_KERNEL(type, name) \
+    SNW_DECLARE_KERNEL(type, name), name##_avx512, name##_avx512_unfused
+#define SNW_DISPATCH_WIDE(simd, name) \
+    (snw_wide_lanes(simd) == 16 ? SNW_FUSED_OR_NOT(simd, name##_avx512) : SNW_DISPATCH(simd, name))
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define SNW_DECLARE_KERNEL(type, name) type name##_scalar, name##_neon, name##_neon_unfused
 #define SNW_DISPATCH(simd, name) \
-    ((simd) == SINEW_SIMD_AVX2 ? name##_avx2 : (simd) == SINEW_SIMD_SSE2 ? name##_sse2 : name##_scalar)
+    ((simd) == SINEW_SIMD_SCALAR ? name##_scalar : SNW_FUSED_OR_NOT(simd, name##_neon))
 #elif defined(SNW_WITHOUT_SCALAR) /* For the report's player, which never asks for that path. */
 #define SNW_DECLARE_KERNEL(type, name) type SNW_BASELINE_KERNEL(name)
 #define SNW_DISPATCH(simd, name) ((void)(simd), SNW_BASELINE_KERNEL(name))
@@ -38,9 +66,15 @@
 #define SNW_DISPATCH(simd, name) ((void)(simd), name##_scalar)
 #endif
 
+#ifndef SNW_DISPATCH_WIDE
+#define SNW_DECLARE_WIDE_KERNEL SNW_DECLARE_KERNEL
+#define SNW_DISPATCH_WIDE SNW_DISPATCH
+#endif
+
 /* For the steps of a kernel, whose constant arguments must fold away. */
 #if defined(__GNUC__)
 #define SNW_INLINE static inline __attribute__((always_inline))
+#define SNW_NOT_INLINE static __attribute__((noinline))
 #define SNW_SELDOM(condition) __builtin_expect(condition, 0)
 #define SNW_UNROLL_TWICE _Pragma("GCC unroll 2")
 #define SNW_UNROLL_FULLY _Pragma("GCC unroll 16")
@@ -50,6 +84,7 @@
 #define SNW_UNROLL_TWICE
 #define SNW_UNROLL_FULLY
 #define SNW_INLINE static __forceinline
+#define SNW_NOT_INLINE static __declspec(noinline)
 #define SNW_SELDOM(condition) (condition)
 #endif
 

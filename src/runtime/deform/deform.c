@@ -132,6 +132,6 @@ sinew_status sinew_mesh_deform(const sinew_mesh *mesh, uint32_t primitive,
             job.morphs[job.morph_count++] = (snw_active_morph){blocks->morphs[i], checked.weights[i]};
         }
     }
-    SNW_DISPATCH(mesh->rig->simd, snw_deform)(&job);
+    SNW_DISPATCH_WIDE(mesh->rig->simd, snw_deform)(&job);
     return SINEW_OK;
 }

@@ -7,24 +7,26 @@
 #include <string.h>
 
 enum {
-    CHUNK_BLOCKS = 16,
-    CHUNK = CHUNK_BLOCKS * SNW_ROW,
+    CHUNK_BLOCKS = 8,
+    CHUNK = CHUNK_BLOCKS * SNW_VERTEX_BLOCK,
     /* After the matrices, the row of the handedness holds a number whose sign each normal must take. */
     SIGN_ROW = SNW_MOST_VERTEX_ROWS - 1,
-    MOVED_FLOATS = SNW_MOST_VERTEX_ROWS * SNW_ROW,
+    MOVED_FLOATS = SNW_MOST_VERTEX_ROWS * SNW_VERTEX_BLOCK,
     PARTS = SNW_STAGED_FLOATS / LANES
 };
 
 /* Adds the targets' blocks that lie before `end` to the chunk that starts at block `first`. */
 static void morph(const snw_deform_job *job, size_t first, size_t end, float *rows) {
-    const size_t block_floats = (size_t)job->blocks->rows_per_block * SNW_ROW;
+    const size_t block_floats = (size_t)job->blocks->rows_per_block * SNW_VERTEX_BLOCK;
     for (snw_active_morph *active = job->morphs; active < job->morphs + job->morph_count; active++) {
         const lanes weight = lanes_splat(active->weight);
         snw_morph left = active->left;
         for (; left.block_count && *left.blocks < end; left.block_count--, left.blocks++) {
             float *to = rows + (*left.blocks - first) * block_floats;
-            for (unsigned attributes = left.attributes; attributes; attributes >>= 1, to += 3 * SNW_ROW) {
-                for (size_t i = 0; (attributes & 1) && i < 3 * SNW_ROW; i += LANES, left.rows += LANES) {
+            for (unsigned attributes = left.attributes; attributes;
+                 attributes >>= 1, to += 3 * SNW_VERTEX_BLOCK) {
+                for (size_t i = 0; (attributes & 1) && i < 3 * SNW_VERTEX_BLOCK;
+                     i += LANES, left.rows += LANES) {
                     lanes_store(to + i, lanes_fma(lanes_load(left.rows), weight, lanes_load(to + i)));
                 }
             }
@@ -76,15 +78,24 @@ SNW_INLINE packed blend_vertex(influences of, size_t count, size_t vertex) {
     return sum;
 }
 
-/* The four rows of a vertex's matrix, and in a second quad those of the vertex four on. */
+/* The four rows of a vertex's matrix, and in each further quad those of the vertex four on. */
 SNW_INLINE lanes4 blend_quads(influences of, size_t count, size_t vertex) {
     const packed a = blend_vertex(of, count, vertex);
 #if QUADS == 1
     return (lanes4){a.part[0], a.part[1], a.part[2], a.part[3]};
-#else
+#elif QUADS == 2
     const packed b = blend_vertex(of, count, vertex + 4);
     return (lanes4){lanes_first_quads(a.part[0], b.part[0]), lanes_last_quads(a.part[0], b.part[0]),
                     lanes_first_quads(a.part[1], b.part[1]), lanes_last_quads(a.part[1], b.part[1])};
+#else
+    const lanes b = blend_vertex(of, count, vertex + 4).part[0];
+    const lanes c = blend_vertex(of, count, vertex + 8).part[0];
+    const lanes d = blend_vertex(of, count, vertex + 12).part[0];
+    const lanes ab = LANES_PICK_QUADS(a.part[0], b, 0, 1, 0, 1);
+    const lanes cd = LANES_PICK_QUADS(c, d, 0, 1, 0, 1);
+    const lanes z = LANES_PICK_QUADS(LANES_PICK_QUADS(a.part[0], b, 2, 2, 2, 2),
+                                     LANES_PICK_QUADS(c, d, 2, 2, 2, 2), 0, 2, 0, 2);
+    return (lanes4){LANES_PICK_QUADS(ab, cd, 0, 2, 0, 2), LANES_PICK_QUADS(ab, cd, 1, 3, 1, 3), z, z};
 #endif
 }
 
@@ -108,7 +119,8 @@ SNW_INLINE matrix blend(influences of, size_t count, size_t first) {
 }
 
 SNW_INLINE lanes3 load_vector(const float *rows) {
-    return (lanes3){lanes_load(rows), lanes_load(rows + SNW_ROW), lanes_load(rows + 2 * SNW_ROW)};
+    return (lanes3){lanes_load(rows), lanes_load(rows + SNW_VERTEX_BLOCK),
+                    lanes_load(rows + 2 * SNW_VERTEX_BLOCK)};
 }
 
 SNW_INLINE lanes dot_point(lanes4 row, lanes3 p) {
@@ -138,8 +150,8 @@ SNW_INLINE lanes are_in_range(lanes least, lanes most) {
 
 SNW_INLINE void store_vector(float *rows, lanes3 v) {
     lanes_store(rows, v.x);
-    lanes_store(rows + SNW_ROW, v.y);
-    lanes_store(rows + 2 * SNW_ROW, v.z);
+    lanes_store(rows + SNW_VERTEX_BLOCK, v.y);
+    lanes_store(rows + 2 * SNW_VERTEX_BLOCK, v.z);
 }
 
 typedef struct wanted_outputs {
@@ -157,7 +169,7 @@ SNW_INLINE void transform(const float *rows, matrix m, lanes factor, wanted_outp
     const lanes3 x = {m.x.x, m.x.y, m.x.z}, y = {m.y.x, m.y.y, m.y.z}, z = {m.z.x, m.z.y, m.z.z};
     if (wanted.normals) {
         /* The rows of the inverse transpose are y x z, z x x and x x y, over the determinant. */
-        const lanes3 n = load_vector(rows + SNW_NORMAL_ROW * SNW_ROW);
+        const lanes3 n = load_vector(rows + SNW_NORMAL_ROW * SNW_VERTEX_BLOCK);
         const lanes3 first = lanes3_cross(y, z);
         const lanes3 across = lanes3_cross(n, x);
         /* Starting from 0 makes a determinant of -0 positive. */
@@ -169,13 +181,13 @@ SNW_INLINE void transform(const float *rows, matrix m, lanes factor, wanted_outp
         }
         const lanes second =
             lanes_fnma(across.z, z.z, lanes_fnma(across.y, z.y, lanes_fnma(across.x, z.x, lanes_splat(0))));
-        store_vector(to + SNW_NORMAL_ROW * SNW_ROW,
+        store_vector(to + SNW_NORMAL_ROW * SNW_VERTEX_BLOCK,
                      (lanes3){lanes3_dot(first, n), second, lanes3_dot(across, y)});
-        lanes_store(to + SIGN_ROW * SNW_ROW, sign);
+        lanes_store(to + SIGN_ROW * SNW_VERTEX_BLOCK, sign);
     }
     if (wanted.tangents) {
-        const lanes3 t = load_vector(rows + SNW_TANGENT_ROW * SNW_ROW);
-        store_vector(to + SNW_TANGENT_ROW * SNW_ROW,
+        const lanes3 t = load_vector(rows + SNW_TANGENT_ROW * SNW_VERTEX_BLOCK);
+        store_vector(to + SNW_TANGENT_ROW * SNW_VERTEX_BLOCK,
                      (lanes3){lanes3_dot(x, t), lanes3_dot(y, t), lanes3_dot(z, t)});
     }
 }
@@ -197,13 +209,13 @@ typedef struct cursor {
 } cursor;
 
 SNW_INLINE void skin_next(cursor *at, size_t block_floats, size_t count, wanted_outputs wanted) {
-    for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
+    for (size_t lane = 0; lane < SNW_VERTEX_BLOCK; lane += LANES) {
         const lanes factor = lanes_load(at->of.heaviest + lane);
         transform(at->rows + lane, blend(at->of, count, lane), factor, wanted, at->to + lane);
     }
-    at->of.matrices += count * SNW_ROW;
-    at->of.weights += count * SNW_ROW;
-    at->of.heaviest += SNW_ROW;
+    at->of.matrices += count * SNW_VERTEX_BLOCK;
+    at->of.weights += count * SNW_VERTEX_BLOCK;
+    at->of.heaviest += SNW_VERTEX_BLOCK;
     at->count++;
     at->rows += block_floats;
     at->to += MOVED_FLOATS;
@@ -242,7 +254,7 @@ static void move_with_node(const snw_deform_job *job, const chunk *part) {
     const matrix node = {uniform_row(job->staged), uniform_row(job->staged + 4),
                          uniform_row(job->staged + 8)};
     for (size_t block = 0; block < part->end - part->first; block++) {
-        for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
+        for (size_t lane = 0; lane < SNW_VERTEX_BLOCK; lane += LANES) {
             transform(part->rows + block * part->block_floats + lane, node, lanes_splat(1), wanted,
                       part->moved + block * MOVED_FLOATS + lane);
         }
@@ -250,12 +262,11 @@ static void move_with_node(const snw_deform_job *job, const chunk *part) {
 }
 
 SNW_INLINE void store_fours(float *to, lanes4 by_lane) {
-    const lanes4 quads = lanes4_transpose(by_lane);
-    float *last = to + 4 * (LANES - 4);
-    lanes_store_quads(to, last, quads.x);
-    lanes_store_quads(to + 4, last + 4, quads.y);
-    lanes_store_quads(to + 8, last + 8, quads.z);
-    lanes_store_quads(to + 12, last + 12, quads.w);
+    float *addresses[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        addresses[lane] = to + 4 * lane;
+    }
+    lanes4_scatter(addresses, 0, by_lane);
 }
 
 typedef enum attribute {
@@ -267,18 +278,20 @@ typedef enum attribute {
 /* Stores whole blocks side by side. False if a direction was too long or too short, and must be rescaled. */
 SNW_INLINE bool store_blocks(const chunk *part, attribute which, bool rescales, float *to) {
     const size_t block_floats = part->block_floats;
-    const float *rows = part->rows + 3 * (size_t)which * SNW_ROW;
+    const float *rows = part->rows + 3 * (size_t)which * SNW_VERTEX_BLOCK;
     const float *end = part->moved + (part->end - part->first) * MOVED_FLOATS;
     const lanes one = lanes_splat(1);
     lanes least = one;
     lanes sum = one;
     for (const float *moved = part->moved; moved < end; moved += MOVED_FLOATS, rows += block_floats) {
-        for (size_t lane = 0; lane < SNW_ROW; lane += LANES, to += LANES * (which == TANGENTS ? 4 : 3)) {
-            lanes3 v = load_vector(moved + 3 * (size_t)which * SNW_ROW + lane);
+        for (size_t lane = 0; lane < SNW_VERTEX_BLOCK;
+             lane += LANES, to += LANES * (which == TANGENTS ? 4 : 3)) {
+            lanes3 v = load_vector(moved + 3 * (size_t)which * SNW_VERTEX_BLOCK + lane);
             if (which != POSITIONS) {
                 lanes square = square_of(v);
-                lanes sign =
-                    which == NORMALS ? lanes_flip(one, lanes_load(moved + SIGN_ROW * SNW_ROW + lane)) : one;
+                lanes sign = which == NORMALS
+                                 ? lanes_flip(one, lanes_load(moved + SIGN_ROW * SNW_VERTEX_BLOCK + lane))
+                                 : one;
                 if (rescales) {
                     v = lanes3_scale(v, sign);
                     v = lanes3_select(are_in_range(square, square), v, rescale(v, load_vector(rows + lane)));
@@ -290,7 +303,7 @@ SNW_INLINE bool store_blocks(const chunk *part, attribute which, bool rescales, 
                 v = lanes3_scale(v, lanes_div(sign, lanes_sqrt(square)));
             }
             if (which == TANGENTS) {
-                store_fours(to, (lanes4){v.x, v.y, v.z, lanes_load(rows + lane + 3 * SNW_ROW)});
+                store_fours(to, (lanes4){v.x, v.y, v.z, lanes_load(rows + lane + 3 * SNW_VERTEX_BLOCK)});
             } else {
                 lanes_store_triples(to, v.x, v.y, v.z);
             }
@@ -307,10 +320,11 @@ SNW_INLINE void write_attribute(const snw_deform_job *job, const chunk *part, at
     const size_t width = which == TANGENTS ? 4 : 3;
     const size_t stride = job->outputs[which].stride;
     const size_t total = job->blocks->vertex_count;
-    const size_t first = part->first * SNW_ROW;
-    const size_t count = part->end * SNW_ROW < total ? part->end * SNW_ROW - first : total - first;
+    const size_t first = part->first * SNW_VERTEX_BLOCK;
+    const size_t count =
+        part->end * SNW_VERTEX_BLOCK < total ? part->end * SNW_VERTEX_BLOCK - first : total - first;
     /* Whole vectors would touch the host's own data between vertices, or after the last. */
-    const bool is_direct = count % SNW_ROW == 0 && stride == width;
+    const bool is_direct = count % SNW_VERTEX_BLOCK == 0 && stride == width;
     _Alignas(SNW_CACHE_LINE) float waiting[4 * CHUNK];
     out += first * stride;
     if (SNW_SELDOM(!store_blocks(part, which, false, is_direct ? out : waiting))) {
@@ -325,9 +339,9 @@ void SNW_KERNEL(snw_deform)(const snw_deform_job *job) {
     _Alignas(SNW_CACHE_LINE) float morphed[CHUNK * SNW_MOST_VERTEX_ROWS];
     _Alignas(SNW_CACHE_LINE) float moved[CHUNK_BLOCKS * MOVED_FLOATS];
     const snw_vertex_blocks *blocks = job->blocks;
-    const size_t block_count = ((size_t)blocks->vertex_count + SNW_ROW - 1) / SNW_ROW;
+    const size_t block_count = ((size_t)blocks->vertex_count + SNW_VERTEX_BLOCK - 1) / SNW_VERTEX_BLOCK;
     influences of = {job->staged, blocks->matrices, blocks->weights, blocks->heaviest};
-    chunk part = {.block_floats = (size_t)blocks->rows_per_block * SNW_ROW, .moved = moved};
+    chunk part = {.block_floats = (size_t)blocks->rows_per_block * SNW_VERTEX_BLOCK, .moved = moved};
     for (; part.first < block_count; part.first = part.end) {
         part.end = part.first + CHUNK_BLOCKS < block_count ? part.first + CHUNK_BLOCKS : block_count;
         part.rows = blocks->rows + part.first * part.block_floats;

@@ -1,4 +1,4 @@
-/* A mesh, and its vertices arranged for the kernel: in order, in blocks of SNW_ROW, a lane each. */
+/* A mesh, and its vertices arranged for the kernel: in order, in blocks of SNW_VERTEX_BLOCK, a lane each. */
 #ifndef SNW_DEFORM_MESH_H
 #define SNW_DEFORM_MESH_H
 
@@ -6,6 +6,8 @@
 #include "sinew/mesh.h"
 
 #include <float.h>
+
+#define SNW_VERTEX_BLOCK 16
 
 /* Before a call, matrices are copied ("staged") into scratch memory, each as 3x4 rows padded to one cache
  * line. The node's matrix comes first, and then the joints'. */
@@ -124,6 +126,6 @@ typedef struct snw_deform_job {
 } snw_deform_job;
 
 typedef void snw_deform_kernel(const snw_deform_job *job);
-SNW_DECLARE_KERNEL(snw_deform_kernel, snw_deform);
+SNW_DECLARE_WIDE_KERNEL(snw_deform_kernel, snw_deform);
 
 #endif

@@ -2,15 +2,15 @@
 #include "runtime/deform/mesh.h"
 
 static size_t block_count_of(const sinew_primitive *primitive) {
-    return ((size_t)primitive->vertex_count + SNW_ROW - 1) / SNW_ROW;
+    return ((size_t)primitive->vertex_count + SNW_VERTEX_BLOCK - 1) / SNW_VERTEX_BLOCK;
 }
 
 static void write_rows(const sinew_primitive *primitive, const float *values, size_t width,
                        size_t rows_per_block, float *rows) {
     for (size_t v = 0; values && v < primitive->vertex_count; v++) {
-        float *lane = rows + v / SNW_ROW * rows_per_block * SNW_ROW + v % SNW_ROW;
+        float *lane = rows + v / SNW_VERTEX_BLOCK * rows_per_block * SNW_VERTEX_BLOCK + v % SNW_VERTEX_BLOCK;
         for (size_t c = 0; c < width; c++) {
-            lane[c * SNW_ROW] = values[v * width + c];
+            lane[c * SNW_VERTEX_BLOCK] = values[v * width + c];
         }
     }
 }
@@ -20,14 +20,14 @@ static void build_influences(const sinew_primitive *primitive, snw_arena *arena,
     uint32_t *counts = SNW_NEW(arena, uint32_t, block_count_of(primitive));
     size_t total = 0;
     for (size_t v = 0; counts && v < primitive->vertex_count; v++) {
-        uint32_t *count = &counts[v / SNW_ROW];
+        uint32_t *count = &counts[v / SNW_VERTEX_BLOCK];
         for (; *count == 0 || (*count < width && primitive->weights[v * width + *count] > 0); ++*count) {
-            total += SNW_ROW;
+            total += SNW_VERTEX_BLOCK;
         }
     }
     uint32_t *matrices = SNW_NEW(arena, uint32_t, total);
     float *weights = snw_arena_floats(arena, total + 4);
-    float *heaviest = snw_arena_floats(arena, block_count_of(primitive) * SNW_ROW);
+    float *heaviest = snw_arena_floats(arena, block_count_of(primitive) * SNW_VERTEX_BLOCK);
     out->influence_counts = counts;
     out->matrices = matrices;
     out->weights = weights;
@@ -41,8 +41,8 @@ static void build_influences(const sinew_primitive *primitive, snw_arena *arena,
             weights[i] = primitive->weights[v * width + i] / heaviest[v];
             out->joint_count = after > out->joint_count ? after : out->joint_count;
         }
-        matrices += counts[v / SNW_ROW];
-        weights += counts[v / SNW_ROW];
+        matrices += counts[v / SNW_VERTEX_BLOCK];
+        weights += counts[v / SNW_VERTEX_BLOCK];
     }
 }
 
@@ -67,15 +67,15 @@ static uint32_t visit_morph(const sinew_morph_target *target, size_t rows_per_bl
             continue;
         }
         const uint32_t vertex = snw_target_vertex(target, entry);
-        count += last != vertex / SNW_ROW;
-        last = vertex / SNW_ROW;
+        count += last != vertex / SNW_VERTEX_BLOCK;
+        last = vertex / SNW_VERTEX_BLOCK;
         if (!blocks || !rows) {
             continue;
         }
         blocks[count - 1] = last;
-        float *lane = rows + (count - 1) * rows_per_block * SNW_ROW + vertex % SNW_ROW;
+        float *lane = rows + (count - 1) * rows_per_block * SNW_VERTEX_BLOCK + vertex % SNW_VERTEX_BLOCK;
         for (size_t attribute = 0; attribute < 3; attribute++) {
-            for (size_t c = 0; differences[attribute] && c < 3; c++, lane += SNW_ROW) {
+            for (size_t c = 0; differences[attribute] && c < 3; c++, lane += SNW_VERTEX_BLOCK) {
                 *lane = differences[attribute][3 * (size_t)entry + c];
             }
         }
@@ -91,7 +91,7 @@ static snw_morph build_morph(const sinew_morph_target *target, snw_arena *arena)
         return (snw_morph){0};
     }
     uint32_t *blocks = SNW_NEW(arena, uint32_t, count);
-    float *rows = snw_arena_floats(arena, count * rows_per_block * SNW_ROW);
+    float *rows = snw_arena_floats(arena, count * rows_per_block * SNW_VERTEX_BLOCK);
     visit_morph(target, rows_per_block, blocks, rows);
     return (snw_morph){blocks, rows, count, has[0] | has[1] << 1 | has[2] << 2};
 }
@@ -103,14 +103,16 @@ bool snw_vertex_blocks_build(const sinew_primitive *primitive, uint32_t target_c
     out->rows_per_block = primitive->tangents  ? SNW_MOST_VERTEX_ROWS
                           : primitive->normals ? SNW_TANGENT_ROW
                                                : SNW_NORMAL_ROW;
-    float *rows = snw_arena_floats(arena, block_count_of(primitive) * out->rows_per_block * SNW_ROW);
+    float *rows = snw_arena_floats(arena, block_count_of(primitive) * out->rows_per_block * SNW_VERTEX_BLOCK);
     snw_morph *morphs = SNW_NEW(arena, snw_morph, out->target_count);
     if (!rows || !morphs) {
         return false;
     }
     write_rows(primitive, primitive->positions, 3, out->rows_per_block, rows);
-    write_rows(primitive, primitive->normals, 3, out->rows_per_block, rows + SNW_NORMAL_ROW * SNW_ROW);
-    write_rows(primitive, primitive->tangents, 4, out->rows_per_block, rows + SNW_TANGENT_ROW * SNW_ROW);
+    write_rows(primitive, primitive->normals, 3, out->rows_per_block,
+               rows + SNW_NORMAL_ROW * SNW_VERTEX_BLOCK);
+    write_rows(primitive, primitive->tangents, 4, out->rows_per_block,
+               rows + SNW_TANGENT_ROW * SNW_VERTEX_BLOCK);
     for (uint32_t i = 0; i < out->target_count; i++) {
         morphs[i] = build_morph(&primitive->targets[i], arena);
     }

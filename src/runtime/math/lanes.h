@@ -8,7 +8,9 @@
 
 #include <string.h>
 
-#if defined(SNW_LANES_AVX2)
+#if defined(SNW_LANES_AVX512)
+#include "runtime/math/lanes/avx512.h"
+#elif defined(SNW_LANES_AVX2)
 #include "runtime/math/lanes/avx2.h"
 #elif defined(SNW_LANES_SSE2)
 #include "runtime/math/lanes/sse2.h"
@@ -22,8 +24,23 @@
 
 #define QUADS (LANES / 4)
 
+#ifdef SNW_LANES_UNFUSED
+/* c + a * b, a * b - c and c - a * b, which the other paths fuse. */
+SNW_INLINE lanes lanes_fma(lanes a, lanes b, lanes c) {
+    return lanes_add(lanes_mul(a, b), c);
+}
+
+SNW_INLINE lanes lanes_fms(lanes a, lanes b, lanes c) {
+    return lanes_sub(lanes_mul(a, b), c);
+}
+
+SNW_INLINE lanes lanes_fnma(lanes a, lanes b, lanes c) {
+    return lanes_sub(c, lanes_mul(a, b));
+}
+#endif
+
 #if QUADS == 1
-/* Quads to and from two places. A path with one quad uses the first. */
+/* Quads to and from two addresses. A path with one quad uses the first. */
 SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) {
     (void)second;
     return lanes_load(first);
@@ -46,6 +63,31 @@ SNW_INLINE void lanes_store_first_quad(float *to, lanes v) {
 SNW_INLINE lanes lanes_join_quads(lanes first, lanes last) {
     (void)first;
     return last;
+}
+#endif
+
+#if QUADS == 1
+/* Doubles that are `stride` bytes apart, rounded to floats; and what the rounding took from each. */
+SNW_INLINE lanes lanes_split_doubles(const double *from, size_t stride, lanes *remainder) {
+    float parts[2][LANES];
+    for (size_t i = 0; i < LANES; i++) {
+        const double value = *(const double *)((const char *)from + i * stride);
+        parts[0][i] = (float)value;
+        parts[1][i] = (float)(value - parts[0][i]);
+    }
+    *remainder = lanes_load(parts[1]);
+    return lanes_load(parts[0]);
+}
+#endif
+
+#if QUADS <= 2
+/* Quad i comes from, or goes to, the address at index 4 * i. */
+SNW_INLINE lanes lanes_gather_quads(const float *const *from, size_t offset) {
+    return lanes_load_quads(from[0] + offset, from[LANES - 4] + offset);
+}
+
+SNW_INLINE void lanes_scatter_quads(float *const *to, size_t offset, lanes v) {
+    lanes_store_quads(to[0] + offset, to[LANES - 4] + offset, v);
 }
 #endif
 
@@ -86,6 +128,11 @@ SNW_INLINE lanes4 lanes4_scale(lanes4 v, lanes factor) {
                     lanes_mul(v.w, factor)};
 }
 
+SNW_INLINE lanes4 lanes4_select(lanes mask, lanes4 yes, lanes4 no) {
+    return (lanes4){lanes_select(mask, yes.x, no.x), lanes_select(mask, yes.y, no.y),
+                    lanes_select(mask, yes.z, no.z), lanes_select(mask, yes.w, no.w)};
+}
+
 /* sum + v * factor */
 SNW_INLINE lanes4 lanes4_add_scaled(lanes4 sum, lanes4 v, lanes factor) {
     return (lanes4){lanes_fma(v.x, factor, sum.x), lanes_fma(v.y, factor, sum.y),
@@ -114,6 +161,7 @@ SNW_INLINE lanes4 lanes4_transpose(lanes4 m) {
                     lanes_pairs_low(xy_high, zw_high), lanes_pairs_high(xy_high, zw_high)};
 }
 
+#if LANES <= SNW_ROW
 /* Moves lanes of `rows` rows into those at `to`. `map` has, for each lane of a row, the lane to take; a
  * negative one leaves it as it is, and as `others` has it too. A row of `from` is SNW_ROW / LANES vectors. */
 SNW_INLINE void rows_scatter(float *to, const float *others, const lanes *from, size_t rows,
@@ -133,12 +181,22 @@ SNW_INLINE void rows_scatter(float *to, const float *others, const lanes *from, 
     }
 #endif
 }
+#endif
 
-/* Four neighbouring floats from each of LANES places, as four vectors with a lane per place. */
+/* Four neighbouring floats from each of LANES addresses, as four vectors with a lane per address. */
 SNW_INLINE lanes4 lanes4_gather(const float *const from[LANES], size_t offset) {
-#define QUAD(i) lanes_load_quads(from[i] + offset, from[LANES - 4 + (i)] + offset)
-    return lanes4_transpose((lanes4){QUAD(0), QUAD(1), QUAD(2), QUAD(3)});
-#undef QUAD
+    return lanes4_transpose((lanes4){lanes_gather_quads(from, offset), lanes_gather_quads(from + 1, offset),
+                                     lanes_gather_quads(from + 2, offset),
+                                     lanes_gather_quads(from + 3, offset)});
+}
+
+/* The reverse. */
+SNW_INLINE void lanes4_scatter(float *const to[LANES], size_t offset, lanes4 by_lane) {
+    const lanes4 quads = lanes4_transpose(by_lane);
+    lanes_scatter_quads(to, offset, quads.x);
+    lanes_scatter_quads(to + 1, offset, quads.y);
+    lanes_scatter_quads(to + 2, offset, quads.z);
+    lanes_scatter_quads(to + 3, offset, quads.w);
 }
 
 #endif

@@ -8,6 +8,11 @@ typedef struct lanes3 {
     lanes x, y, z;
 } lanes3;
 
+/* Three vectors that are `stride` floats apart. */
+SNW_INLINE lanes3 lanes3_load(const float *from, size_t stride) {
+    return (lanes3){lanes_load(from), lanes_load(from + stride), lanes_load(from + 2 * stride)};
+}
+
 SNW_INLINE lanes lanes3_dot(lanes3 a, lanes3 b) {
     return lanes_fma(a.z, b.z, lanes_fma(a.y, b.y, lanes_mul(a.x, b.x)));
 }

@@ -72,7 +72,9 @@ static sinew_status check_read(const opener *open, const snw_words *words) {
 }
 
 static sinew_status read_rig(opener *open, snw_words *words) {
-    sinew_rig_desc desc = {.simd = open->options.simd, .allocator = open->options.allocator};
+    sinew_rig_desc desc = {.simd = open->options.simd,
+                           .reproducible = open->options.reproducible,
+                           .allocator = open->options.allocator};
     words->arena = &open->lists;
     snw_code_rig(words, &desc, &open->parts.attachments);
     SNW_TRY(check_read(open, words));

@@ -7,11 +7,25 @@ size_t sinew_rig_scratch_size(const sinew_rig *rig) {
     if (!rig) {
         return 0;
     }
-    return SNW_CACHE_LINE + snw_walk_value_bytes(rig) + snw_walk_world_bytes(rig) +
-           SNW_BATCH * snw_pose_bytes(rig);
+    return SNW_CACHE_LINE + snw_hierarchy_value_bytes(rig) + snw_hierarchy_world_bytes(rig) +
+           snw_hierarchy_batch(rig) * snw_pose_bytes(rig);
 }
 
-static inline sinew_status fill_in_strides(const sinew_matrices *given, size_t count,
+/* Characters may be interleaved in any way, so this looks for two matrices that share a byte. */
+static bool characters_overlap(const sinew_matrices *matrices, size_t size, size_t count, size_t characters) {
+    const size_t apart = matrices->character_stride;
+    for (size_t i = 1; i < count; i++) {
+        /* The first character that starts late enough to reach into matrix i of character 0. */
+        const size_t start = i * matrices->stride;
+        const size_t character = (start - size) / apart + 1;
+        if (character < characters && character * apart < start + size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inline sinew_status fill_in_strides(const sinew_matrices *given, size_t count, size_t characters,
                                            sinew_matrices *complete, sinew_error *error) {
     *complete = *given;
     if (!given->data) {
@@ -23,11 +37,18 @@ static inline sinew_status fill_in_strides(const sinew_matrices *given, size_t c
     const size_t size = (given->layout == SINEW_MATRIX_3X4_ROWS ? 12 : 16) * sizeof(float);
     complete->stride = given->stride ? given->stride : size;
     complete->character_stride = given->character_stride ? given->character_stride : count * complete->stride;
-    /* Characters may be interleaved, so their stride need not span all of one's matrices. */
     if (complete->stride < size || (count && complete->character_stride < size) ||
         (complete->stride | complete->character_stride) % sizeof(float)) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
                         "a stride must be a multiple of 4, and at least %u bytes", (unsigned)size);
+    }
+    if (complete->character_stride < count * complete->stride &&
+        characters_overlap(complete, size, count, characters)) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "with a character_stride of %llu bytes, characters overwrite each other; one's "
+                        "matrices take %llu",
+                        (unsigned long long)complete->character_stride,
+                        (unsigned long long)(count * complete->stride));
     }
     return SINEW_OK;
 }
@@ -50,49 +71,59 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
                             (unsigned long long)i, wanted->poses[i] ? "of another rig" : "NULL");
         }
     }
-    SNW_TRY(fill_in_strides(&wanted->world, rig->node_count, &output->world, error));
+    SNW_TRY(fill_in_strides(&wanted->world, rig->node_count, first + count, &output->world, error));
     SNW_TRY(fill_in_strides(&wanted->palette, wanted->palette.data ? wanted->skin->desc.joint_count : 0,
-                            &output->palette, error));
+                            first + count, &output->palette, error));
     output->rig = rig;
     output->wanted = wanted;
     output->count = count;
     output->end = first + count;
+    output->waiting = 0;
     unsigned char *next = snw_align(scratch.memory, SNW_CACHE_LINE);
-    output->room =
-        (snw_walk_room){.values = (float *)next, .worlds = (float *)(next + snw_walk_value_bytes(rig))};
-    next += snw_walk_value_bytes(rig) + snw_walk_world_bytes(rig);
-    for (size_t i = 0; i < SNW_BATCH && i < count; i++) {
+    output->scratch = (snw_hierarchy_scratch){.values = (float *)next,
+                                              .worlds = (float *)(next + snw_hierarchy_value_bytes(rig))};
+    next += snw_hierarchy_value_bytes(rig) + snw_hierarchy_world_bytes(rig);
+    for (size_t i = 0; i < snw_hierarchy_batch(rig) && i < count; i++) {
         output->spare_poses[i] = snw_pose_init(rig, next + i * snw_pose_bytes(rig));
     }
-    output->rest_of_scratch = next + SNW_BATCH * snw_pose_bytes(rig);
+    output->rest_of_scratch = next + snw_hierarchy_batch(rig) * snw_pose_bytes(rig);
     return SINEW_OK;
 }
 
-static snw_walk_ends ends_at(const snw_output *output, sinew_matrices matrices, size_t character) {
+static snw_hierarchy_buffers buffers_at(const snw_output *output, sinew_matrices matrices, size_t character) {
     const float *roots = output->wanted->roots;
     matrices.data += character * (matrices.character_stride / sizeof(float));
-    const bool fetches = output->count * matrices.character_stride > SNW_CACHED_BYTES &&
-                         character + 2 * SNW_BATCH <= output->end;
-    return (snw_walk_ends){roots ? roots + 16 * character : NULL, matrices,
-                           fetches ? SNW_BATCH * matrices.character_stride / sizeof(float) : 0};
+    const size_t batch = snw_hierarchy_batch(output->rig);
+    const bool fetches =
+        output->count * matrices.character_stride > SNW_CACHED_BYTES && character + 2 * batch <= output->end;
+    return (snw_hierarchy_buffers){roots ? roots + 16 * character : NULL, matrices,
+                                   fetches ? batch * matrices.character_stride / sizeof(float) : 0};
 }
 
-static inline void run(snw_output *output, const snw_walk *walk, const sinew_matrices *matrices, size_t first,
-                       size_t count) {
+static inline void run(snw_output *output, const snw_hierarchy *hierarchy, const sinew_matrices *matrices,
+                       size_t first, size_t count) {
     const sinew_simd simd = output->rig->simd;
     sinew_pose *const *poses = snw_output_poses(output, first);
     if (count > SNW_BATCH / 2) { /* Fewer are faster one by one. */
-        const snw_walk_ends ends = ends_at(output, *matrices, first);
-        SNW_DISPATCH(simd, snw_walk_crowd)(walk, poses, count, &ends, &output->room);
+        const snw_hierarchy_buffers buffers = buffers_at(output, *matrices, first);
+        SNW_DISPATCH_WIDE(simd, snw_hierarchy_crowd)(hierarchy, poses, count, &buffers, &output->scratch);
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        const snw_walk_ends ends = ends_at(output, *matrices, first + i);
-        SNW_DISPATCH(simd, snw_walk_alone)(walk, poses[i], &ends, &output->room);
+        const snw_hierarchy_buffers buffers = buffers_at(output, *matrices, first + i);
+        SNW_DISPATCH_WIDE(simd, snw_hierarchy_single)(hierarchy, poses[i], &buffers, &output->scratch);
     }
 }
 
 void snw_output_write(snw_output *output, size_t first, size_t count) {
+    if (count == SNW_BATCH && !output->waiting && snw_hierarchy_batch(output->rig) > SNW_BATCH &&
+        first + count < output->end) {
+        output->waiting = count;
+        return;
+    }
+    first -= output->waiting;
+    count += output->waiting;
+    output->waiting = 0;
     if (output->world.data) {
         run(output, &output->rig->world, &output->world, first, count);
     }

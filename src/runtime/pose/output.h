@@ -10,8 +10,9 @@ typedef struct snw_output {
     const sinew_output *wanted;
     size_t count, end; /* Of the call's range of characters. */
     sinew_matrices world, palette;
-    snw_walk_room room;
-    sinew_pose *spare_poses[SNW_BATCH];
+    snw_hierarchy_scratch scratch;
+    sinew_pose *spare_poses[2 * SNW_BATCH];
+    size_t waiting;        /* Characters whose matrices are left until the next batch. */
     void *rest_of_scratch; /* What follows the first sinew_rig_scratch_size bytes; on a cache line. */
 } snw_output;
 
@@ -22,14 +23,15 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
 
 /* The poses to fill for the batch that starts at character `first`: the caller's, or spare ones. */
 static inline sinew_pose *const *snw_output_poses(const snw_output *output, size_t first) {
-    return output->wanted->poses ? output->wanted->poses + first : output->spare_poses;
+    return output->wanted->poses ? output->wanted->poses + first : output->spare_poses + output->waiting;
 }
 
 static inline bool snw_output_has_matrices(const snw_output *output) {
     return output->world.data || output->palette.data;
 }
 
-/* Writes the matrices of those poses. */
+/* Writes the matrices of those poses. Batches must come in order and cover the whole range: a path with
+ * sixteen lanes leaves a full batch waiting, and writes it with the next. */
 void snw_output_write(snw_output *output, size_t first, size_t count);
 
 #endif

@@ -7,7 +7,7 @@
 struct sinew_skin {
     snw_arena arena;
     const sinew_rig *rig;
-    snw_walk palette;
+    snw_hierarchy palette;
     sinew_skin_desc desc;
 };
 

@@ -16,7 +16,7 @@
 #include "runtime/base/arena.h"
 #include "runtime/base/dispatch.h"
 #include "runtime/base/map.h"
-#include "runtime/rig/walk.h"
+#include "runtime/rig/hierarchy.h"
 #include "sinew/clip.h"
 
 /* Where a value lies in a pose: its components are `stride` floats apart. */
@@ -37,7 +37,8 @@ typedef struct snw_rig_node {
 
 struct sinew_rig {
     snw_arena arena;
-    sinew_simd simd;
+    sinew_simd simd; /* For SNW_DISPATCH: it has SNW_UNFUSED added if the rig is reproducible. */
+    bool reproducible;
     uint32_t node_count;
     uint32_t property_count;
     const sinew_node *nodes;
@@ -55,7 +56,7 @@ struct sinew_rig {
     uint32_t translations, scales, floats, hsl, oklch, booleans, pose_size;
     float *rest;
 
-    snw_walk world; /* Visits every node. */
+    snw_hierarchy world; /* Visits every node. */
 };
 
 /* Some rows of a pose, and in a large one others with them. */
@@ -71,13 +72,18 @@ static inline bool snw_row_set_has(const snw_row_set *set, size_t offset) {
     return set->bits[offset / SNW_ROW / 64 % 4] >> offset / SNW_ROW % 64 & 1;
 }
 
-/* A snw_walk_room's two parts, enough for any walk of the rig on any path. Both are whole cache lines. */
-static inline size_t snw_walk_value_bytes(const sinew_rig *rig) {
-    return (size_t)rig->floats * SNW_ROW * sizeof(float);
+/* The most characters that the hierarchy pass takes at once. */
+static inline size_t snw_hierarchy_batch(const sinew_rig *rig) {
+    return snw_wide_lanes(rig->simd) > SNW_BATCH ? 2 * SNW_BATCH : SNW_BATCH;
 }
 
-static inline size_t snw_walk_world_bytes(const sinew_rig *rig) {
-    return ((size_t)rig->node_count + 2) * 12 * SNW_ROW * sizeof(float);
+/* A snw_hierarchy_scratch's two parts, enough for any nodes of the rig. Both are whole cache lines. */
+static inline size_t snw_hierarchy_value_bytes(const sinew_rig *rig) {
+    return (size_t)rig->floats * snw_hierarchy_batch(rig) * sizeof(float);
+}
+
+static inline size_t snw_hierarchy_world_bytes(const sinew_rig *rig) {
+    return ((size_t)rig->node_count + 2) * 12 * snw_hierarchy_batch(rig) * sizeof(float);
 }
 
 /* The offset of a slot's first component, in a region with `rows` rows per block. */

@@ -292,6 +292,8 @@ static sinew_status fill_rest(sinew_rig *rig, sinew_error *error) {
 static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, snw_arena *temporary,
                           sinew_error *error) {
     SNW_TRY(sinew_simd_resolve(desc->simd, &rig->simd, error));
+    rig->reproducible = desc->reproducible;
+    rig->simd = desc->reproducible ? snw_without_fusing(rig->simd) : rig->simd;
     SNW_TRY(copy_desc(rig, desc, error));
     SNW_TRY(find_parents(rig, error));
     SNW_TRY(index_properties(rig, error));
@@ -300,7 +302,7 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, snw_arena 
     SNW_TRY(assign_slots(rig, temporary, error));
     lay_out_regions(rig);
     SNW_TRY(fill_rest(rig, error));
-    return snw_walk_plan(rig, NULL, rig->node_count, NULL, &rig->arena, &rig->world, error);
+    return snw_hierarchy_plan(rig, NULL, rig->node_count, NULL, &rig->arena, &rig->world, error);
 }
 
 sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **out, sinew_error *error) {

@@ -193,6 +193,7 @@ static sinew_status make_rig(importer *import, const sinew_load_options *options
                                  .properties = properties,
                                  .property_count = describe_properties(import, properties),
                                  .simd = options->simd,
+                                 .reproducible = options->reproducible,
                                  .allocator = options->allocator};
     SNW_TRY(require_usable(import, NULL));
     return sinew_rig_create(&desc, &import->rig, import->error);

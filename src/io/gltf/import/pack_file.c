@@ -25,6 +25,7 @@ sinew_status snw_pack_open(const char *path, snw_bytes input, const sinew_load_o
                            sinew_asset **out, sinew_error *error) {
     const sinew_pack_options opening = {.allocator = options->allocator,
                                         .simd = options->simd,
+                                        .reproducible = options->reproducible,
                                         .skip_meshes = options->skip_meshes,
                                         .limits = options->limits};
     snw_arena arena = snw_arena_make(options->allocator);

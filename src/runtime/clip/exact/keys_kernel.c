@@ -1,5 +1,6 @@
 /* Writes a run of rotations into a group's records, at unit length. Nearly every key is of unit length
- * already; the rare cases go lane by lane. */
+ * already; the rare cases go lane by lane. No lane depends on its neighbours, so every width stores the same.
+ */
 #include "runtime/clip/exact/layout.h"
 #include "runtime/math/slerp_lanes.h"
 
@@ -23,8 +24,12 @@ static lanes4 keep_direction(const float *const keys[LANES], size_t offset, lane
         return unit;
     }
     *is_altered = true;
-    return lanes4_add_scaled(unit, previous,
-                             lanes_select(is_wrong, lanes_mul(wanted, lanes_splat(1e-6F)), lanes_splat(0)));
+    return lanes4_select(is_wrong, lanes4_add_scaled(unit, previous, lanes_mul(wanted, lanes_splat(1e-6F))),
+                         unit);
+}
+
+SNW_INLINE lanes unless_tiny(lanes v) {
+    return lanes_select(lanes_less(lanes_abs(v), lanes_splat(1e-12F)), lanes_splat(0), v);
 }
 
 /* A run may end inside a vector, where its next row starts. */
@@ -37,7 +42,7 @@ SNW_INLINE void store_row(float *row, size_t used, lanes v) {
 }
 
 SNW_INLINE void write_lanes(const snw_group *group, const float *const keys[LANES], float *rows,
-                            size_t stride, size_t used, snw_rotations_written *written) {
+                            size_t stride, size_t used, bool drops_tiny, snw_rotations_written *written) {
     const size_t record_floats = group->record_floats;
     const size_t end = 4 * ((size_t)group->timeline.last_key + 1);
     const bool has_arcs = group->mode == SINEW_INTERPOLATION_LINEAR;
@@ -46,9 +51,13 @@ SNW_INLINE void write_lanes(const snw_group *group, const float *const keys[LANE
         lanes4 key = lanes4_gather(keys, offset);
         const lanes excess = lanes_abs(lanes_sub(lanes4_dot(key, key), lanes_splat(1)));
         if (!lanes_all(lanes_less(excess, lanes_splat(4e-7F)))) {
-            key = lanes_all(lanes_less(excess, lanes_splat(0.5F))) ? lanes4_normalise(key)
-                                                                   : normalise_in_doubles(keys, offset);
+            const lanes is_near = lanes_less(excess, lanes_splat(0.5F));
+            key = lanes4_normalise(key);
+            key = lanes_all(is_near) ? key : lanes4_select(is_near, key, normalise_in_doubles(keys, offset));
             written->is_altered = true;
+        }
+        if (drops_tiny) {
+            key = (lanes4){unless_tiny(key.x), unless_tiny(key.y), unless_tiny(key.z), unless_tiny(key.w)};
         }
         const lanes dot = lanes4_dot(previous, key);
         if (SNW_SELDOM(lanes_any(lanes_less(dot, lanes_splat(1 - SNW_SHORT_ARC))) && offset && has_arcs)) {
@@ -69,17 +78,17 @@ SNW_INLINE void write_lanes(const snw_group *group, const float *const keys[LANE
 }
 
 snw_rotations_written SNW_KERNEL(snw_write_rotations)(const snw_group *group, const float *const *keys,
-                                                      float *run, size_t width) {
+                                                      float *run, size_t width, bool drops_tiny) {
     const float *padded[SNW_ROW];
     for (size_t lane = 0; lane < SNW_ROW; lane++) {
         padded[lane] = keys[lane < width ? lane : 0];
     }
-    snw_rotations_written written = {SNW_RUN_ROTATIONS, false};
+    snw_rotations_written written = {SNW_RUN_ROTATIONS, drops_tiny};
     for (size_t lane = 0; lane < width; lane += LANES) {
         if (lane + LANES <= width) {
-            write_lanes(group, padded + lane, run + lane, width, LANES, &written);
+            write_lanes(group, padded + lane, run + lane, width, LANES, drops_tiny, &written);
         } else {
-            write_lanes(group, padded + lane, run + lane, width, width - lane, &written);
+            write_lanes(group, padded + lane, run + lane, width, width - lane, drops_tiny, &written);
         }
     }
     return written;

@@ -127,7 +127,7 @@ static bool copy_timelines(planner *plan) {
         const sinew_track *track = &plan->source->tracks[i];
         snw_key_times *timeline = &timelines[plan->source->timelines[i]];
         float *times =
-            timeline->times ? NULL : SNW_NEW(&plan->clip->arena, float, (size_t)track->key_count + 1);
+            timeline->times ? NULL : SNW_NEW(&plan->clip->arena, float, (size_t)track->key_count + 3);
         if (times) {
             times[track->key_count] = INFINITY;
             *timeline = (snw_key_times){memcpy(times, track->times, track->key_count * sizeof *times),
@@ -250,6 +250,7 @@ static bool plan_runs(planner *plan, snw_group *group, snw_lane *const *lanes, s
         if (!first || runs[group->run_count - 1].kind != kind ||
             runs[group->run_count - 1].width + (end - first) > SNW_ROW) {
             runs[group->run_count++].kind = (uint8_t)kind;
+            group->rotation_run_count += kind == SNW_RUN_ROTATIONS;
         }
         snw_run *run = &runs[group->run_count - 1];
         snw_scatter *scatter = &scatters[scatter_count++];
@@ -307,7 +308,7 @@ static void fill_run(const planner *plan, const snw_group *group, snw_run *run, 
     }
     if (is_normalised) {
         const snw_rotations_written written = SNW_DISPATCH(plan->clip->rig->simd, snw_write_rotations)(
-            group, keys, (float *)group->records + offset, run->width);
+            group, keys, (float *)group->records + offset, run->width, plan->clip->rig->reproducible);
         run->kind = (uint8_t)written.kind;
         for (size_t i = 0; i < run->width; i++) {
             lanes[i]->is_altered = written.is_altered;

@@ -36,9 +36,9 @@ typedef struct snw_group {
     snw_timeline timeline;
     const float *records; /* Padded, so that a whole vector may be read at any lane. */
     const snw_run *runs;
-    const snw_scatter *scatters; /* Of all the runs, in order. */
-    uint32_t run_count;
-    uint32_t first_offset; /* Of its first lane, in the pose. */
+    const snw_scatter *scatters;            /* Of all the runs, in order. */
+    uint32_t run_count, rotation_run_count; /* The rotations come first. */
+    uint32_t first_offset;                  /* Of its first lane, in the pose. */
     uint32_t record_floats;
     sinew_interpolation mode;
 } snw_group;
@@ -104,13 +104,14 @@ const unsigned char *snw_exact_write_directory(sinew_clip *clip, const snw_sourc
                                                const snw_stored_track *stored, snw_arena *temporary);
 
 /* Writes `width` STEP or LINEAR rotations into a run of each record, at unit length. `keys` has a pointer for
- * each lane. */
+ * each lane. With `drops_tiny`, components under 1e-12 become 0: without fused multiply-add their products
+ * are subnormal, which is slow. */
 typedef struct snw_rotations_written {
     snw_run_kind kind;
     bool is_altered;
 } snw_rotations_written;
 typedef snw_rotations_written snw_write_rotations_kernel(const snw_group *group, const float *const *keys,
-                                                         float *run, size_t width);
+                                                         float *run, size_t width, bool drops_tiny);
 SNW_DECLARE_KERNEL(snw_write_rotations_kernel, snw_write_rotations);
 
 SNW_DECLARE_KERNEL(snw_sample_kernel, snw_sample_exact);

@@ -7,7 +7,6 @@
 #include <immintrin.h>
 #include <string.h>
 
-#define SNW_KERNEL(name) name##_avx2
 #define LANES 8
 
 typedef __m256 lanes;
@@ -26,9 +25,14 @@ SNW_INLINE lanes lanes_max(lanes a, lanes b) { return _mm256_max_ps(a, b); }
 SNW_INLINE lanes lanes_abs(lanes v) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), v); }
 SNW_INLINE lanes lanes_sqrt(lanes v) { return _mm256_sqrt_ps(v); }
 
+#ifdef SNW_LANES_UNFUSED
+#define SNW_KERNEL(name) name##_avx2_unfused
+#else
+#define SNW_KERNEL(name) name##_avx2
 SNW_INLINE lanes lanes_fma(lanes a, lanes b, lanes c) { return _mm256_fmadd_ps(a, b, c); }
 SNW_INLINE lanes lanes_fms(lanes a, lanes b, lanes c) { return _mm256_fmsub_ps(a, b, c); }
 SNW_INLINE lanes lanes_fnma(lanes a, lanes b, lanes c) { return _mm256_fnmadd_ps(a, b, c); }
+#endif
 
 SNW_INLINE lanes lanes_flip(lanes v, lanes sign) { return _mm256_xor_ps(v, _mm256_and_ps(sign, _mm256_set1_ps(-0.0F))); }
 
@@ -56,12 +60,23 @@ SNW_INLINE void lanes_store_triples(float *to, lanes x, lanes y, lanes z) {
     lanes_store(to + 16, _mm256_permute2f128_ps(middle, last, 0x31));
 }
 
-/* These five are defined by lanes.h, for the paths with one quad. */
+/* These are defined by lanes.h, for the paths with one quad. */
 SNW_INLINE lanes lanes_load_quads(const float *first, const float *second) { return _mm256_loadu2_m128(second, first); }
 SNW_INLINE void lanes_store_quads(float *first, float *second, lanes v) { _mm256_storeu2_m128(second, first, v); }
 SNW_INLINE lanes lanes_repeat_quad(const float *from) { return _mm256_broadcast_ps((const __m128 *)from); }
 SNW_INLINE void lanes_store_first_quad(float *to, lanes v) { _mm_storeu_ps(to, _mm256_castps256_ps128(v)); }
 SNW_INLINE lanes lanes_join_quads(lanes first, lanes last) { return _mm256_blend_ps(first, last, 0xF0); }
+
+SNW_INLINE lanes lanes_split_doubles(const double *from, size_t stride, lanes *remainder) {
+#define AT(i) *(const double *)((const char *)from + (i) * stride)
+    const __m256d first = _mm256_setr_pd(AT(0), AT(1), AT(2), AT(3));
+    const __m256d last = _mm256_setr_pd(AT(4), AT(5), AT(6), AT(7));
+#undef AT
+    const __m128 low = _mm256_cvtpd_ps(first);
+    const __m128 high = _mm256_cvtpd_ps(last);
+    *remainder = _mm256_setr_m128(_mm256_cvtpd_ps(_mm256_sub_pd(first, _mm256_cvtps_pd(low))), _mm256_cvtpd_ps(_mm256_sub_pd(last, _mm256_cvtps_pd(high))));
+    return _mm256_setr_m128(low, high);
+}
 
 /* Only a path with two quads has the rest. From (a, b) to (ax bx az bz, ay by aw bw); it is its own inverse. */
 SNW_INLINE lanes lanes_weave(lanes v) { return _mm256_permutevar8x32_ps(v, _mm256_setr_epi32(0, 4, 2, 6, 1, 5, 3, 7)); }

@@ -6,7 +6,6 @@
 
 #include <arm_neon.h>
 
-#define SNW_KERNEL(name) name##_neon
 #define LANES 4
 
 typedef float32x4_t lanes;
@@ -26,9 +25,14 @@ SNW_INLINE lanes lanes_max(lanes a, lanes b) { return vbslq_f32(vcgtq_f32(a, b),
 SNW_INLINE lanes lanes_abs(lanes v) { return vabsq_f32(v); }
 SNW_INLINE lanes lanes_sqrt(lanes v) { return vsqrtq_f32(v); }
 
+#ifdef SNW_LANES_UNFUSED
+#define SNW_KERNEL(name) name##_neon_unfused
+#else
+#define SNW_KERNEL(name) name##_neon
 SNW_INLINE lanes lanes_fma(lanes a, lanes b, lanes c) { return vfmaq_f32(c, a, b); }
 SNW_INLINE lanes lanes_fms(lanes a, lanes b, lanes c) { return vfmaq_f32(vnegq_f32(c), a, b); }
 SNW_INLINE lanes lanes_fnma(lanes a, lanes b, lanes c) { return vfmsq_f32(c, a, b); }
+#endif
 
 SNW_INLINE lanes lanes_flip(lanes v, lanes sign) {
     const uint32x4_t sign_bit = vandq_u32(vreinterpretq_u32_f32(sign), vdupq_n_u32(0x80000000U));

@@ -8,6 +8,7 @@
 
 #define SNW_KERNEL(name) name##_scalar
 #define LANES 4
+#define SNW_LANES_UNFUSED
 
 typedef struct lanes {
     float lane[LANES];
@@ -37,11 +38,6 @@ static inline lanes lanes_max(lanes a, lanes b) { EACH_LANE(a.lane[i] > b.lane[i
 static inline lanes lanes_abs(lanes v) { EACH_LANE(fabsf(v.lane[i])); }
 static inline lanes lanes_sqrt(lanes v) { EACH_LANE(sqrtf(v.lane[i])); }
 
-/* c + a * b, a * b - c and c - a * b: fused on the paths that can. */
-static inline lanes lanes_fma(lanes a, lanes b, lanes c) { return lanes_add(lanes_mul(a, b), c); }
-static inline lanes lanes_fms(lanes a, lanes b, lanes c) { return lanes_sub(lanes_mul(a, b), c); }
-static inline lanes lanes_fnma(lanes a, lanes b, lanes c) { return lanes_sub(c, lanes_mul(a, b)); }
-
 /* `v`, negated where the sign bit of `sign` is set. */
 static inline lanes lanes_flip(lanes v, lanes sign) { EACH_LANE(v.lane[i] * copysignf(1, sign.lane[i])); }
 
@@ -57,7 +53,7 @@ static inline lanes lanes_zip_low(lanes a, lanes b) { return (lanes){{a.lane[0],
 static inline lanes lanes_zip_high(lanes a, lanes b) { return (lanes){{a.lane[2], b.lane[2], a.lane[3], b.lane[3]}}; }
 static inline lanes lanes_pairs_low(lanes a, lanes b) { return (lanes){{a.lane[0], a.lane[1], b.lane[0], b.lane[1]}}; }
 static inline lanes lanes_pairs_high(lanes a, lanes b) { return (lanes){{a.lane[2], a.lane[3], b.lane[2], b.lane[3]}}; }
-#define LANES_SPREAD(v, element) lanes_splat((v).lane[element]) /* One element of each quad, in all four places. */
+#define LANES_SPREAD(v, element) lanes_splat((v).lane[element]) /* One element of each quad, in all four lanes. */
 
 /* x0 y0 z0 x1 y1 z1 ... */
 static inline void lanes_store_triples(float *to, lanes x, lanes y, lanes z) {

@@ -8,6 +8,7 @@
 
 #define SNW_KERNEL(name) name##_sse2
 #define LANES 4
+#define SNW_LANES_UNFUSED
 
 typedef __m128 lanes;
 
@@ -24,10 +25,6 @@ SNW_INLINE lanes lanes_min(lanes a, lanes b) { return _mm_min_ps(a, b); }
 SNW_INLINE lanes lanes_max(lanes a, lanes b) { return _mm_max_ps(a, b); }
 SNW_INLINE lanes lanes_abs(lanes v) { return _mm_andnot_ps(_mm_set1_ps(-0.0F), v); }
 SNW_INLINE lanes lanes_sqrt(lanes v) { return _mm_sqrt_ps(v); }
-
-SNW_INLINE lanes lanes_fma(lanes a, lanes b, lanes c) { return _mm_add_ps(_mm_mul_ps(a, b), c); }
-SNW_INLINE lanes lanes_fms(lanes a, lanes b, lanes c) { return _mm_sub_ps(_mm_mul_ps(a, b), c); }
-SNW_INLINE lanes lanes_fnma(lanes a, lanes b, lanes c) { return _mm_sub_ps(c, _mm_mul_ps(a, b)); }
 
 SNW_INLINE lanes lanes_flip(lanes v, lanes sign) { return _mm_xor_ps(v, _mm_and_ps(sign, _mm_set1_ps(-0.0F))); }
 

@@ -8,6 +8,7 @@
 
 #define SNW_KERNEL(name) name##_wasm
 #define LANES 4
+#define SNW_LANES_UNFUSED
 
 typedef v128_t lanes;
 
@@ -29,10 +30,6 @@ SNW_INLINE lanes lanes_min(lanes a, lanes b) { return wasm_f32x4_pmin(b, a); }
 SNW_INLINE lanes lanes_max(lanes a, lanes b) { return wasm_f32x4_pmax(b, a); }
 SNW_INLINE lanes lanes_abs(lanes v) { return wasm_f32x4_abs(v); }
 SNW_INLINE lanes lanes_sqrt(lanes v) { return wasm_f32x4_sqrt(v); }
-
-SNW_INLINE lanes lanes_fma(lanes a, lanes b, lanes c) { return lanes_add(lanes_mul(a, b), c); }
-SNW_INLINE lanes lanes_fms(lanes a, lanes b, lanes c) { return lanes_sub(lanes_mul(a, b), c); }
-SNW_INLINE lanes lanes_fnma(lanes a, lanes b, lanes c) { return lanes_sub(c, lanes_mul(a, b)); }
 
 SNW_INLINE lanes lanes_flip(lanes v, lanes sign) { return wasm_v128_xor(v, wasm_v128_and(sign, lanes_splat(-0.0F))); }
 

@@ -1,8 +1,9 @@
-/* The arithmetic that both walks share. Its order is fixed, so that they agree to the bit. */
-#ifndef SNW_POSE_WALK_LANES_H
-#define SNW_POSE_WALK_LANES_H
+/* The arithmetic that both kernels of the hierarchy pass share. Its order is fixed, so that they agree to the
+ * bit. */
+#ifndef SNW_POSE_HIERARCHY_LANES_H
+#define SNW_POSE_HIERARCHY_LANES_H
 
-#include "runtime/math/lanes.h"
+#include "runtime/math/lanes3.h"
 
 static const float identity_columns[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
@@ -11,10 +12,9 @@ typedef struct basis {
     lanes m[3][3];
 } basis;
 
-/* Rotation times scale. The components of each are `stride` floats apart. */
-SNW_INLINE basis compose(const float *rotation, const float *scale, size_t stride) {
+/* Rotation times scale. */
+SNW_INLINE basis compose(lanes4 q, lanes3 scale) {
     const lanes one = lanes_splat(1);
-    const lanes4 q = lanes4_load(rotation, stride);
     const lanes x2 = lanes_add(q.x, q.x);
     const lanes y2 = lanes_add(q.y, q.y);
     const lanes z2 = lanes_add(q.z, q.z);
@@ -22,9 +22,9 @@ SNW_INLINE basis compose(const float *rotation, const float *scale, size_t strid
     const lanes wy = lanes_mul(q.w, y2);
     const lanes wz = lanes_mul(q.w, z2);
     const lanes less_zz = lanes_fnma(q.z, z2, one);
-    const lanes sx = lanes_load(scale);
-    const lanes sy = lanes_load(scale + stride);
-    const lanes sz = lanes_load(scale + 2 * stride);
+    const lanes sx = scale.x;
+    const lanes sy = scale.y;
+    const lanes sz = scale.z;
     return (basis){{{lanes_mul(lanes_fnma(q.y, y2, less_zz), sx), lanes_mul(lanes_fms(q.x, y2, wz), sy),
                      lanes_mul(lanes_fma(q.x, z2, wy), sz)},
                     {lanes_mul(lanes_fma(q.x, y2, wz), sx), lanes_mul(lanes_fnma(q.x, x2, less_zz), sy),

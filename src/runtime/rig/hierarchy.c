@@ -1,0 +1,195 @@
+/* Plans a hierarchy pass, in time that grows with the nodes that it visits and not with the rig. */
+#include "runtime/rig/hierarchy.h"
+
+#include "runtime/base/error.h"
+#include "runtime/base/sort.h"
+#include "runtime/rig/rig.h"
+
+/* A node that the pass visits. Visit 0 is the root transform, so 0 also ends a list. */
+typedef struct visit {
+    uint32_t node;
+    uint32_t output;
+    uint32_t local;
+    uint32_t parent;
+    uint32_t world; /* Its level on the stack; later its offset among the world matrices. */
+    uint32_t first_child;
+    uint32_t next_sibling;
+} visit;
+
+typedef struct planner {
+    const sinew_rig *rig;
+    snw_arena arena;
+    snw_map visit_of; /* By the node's slot. */
+    visit *visits;
+    size_t count, capacity;
+} planner;
+
+static bool add_visit(planner *plan, uint32_t node) {
+    plan->visits = snw_arena_grow(&plan->arena, plan->visits, plan->count, &plan->capacity, sizeof(visit));
+    if (plan->visits) {
+        plan->visits[plan->count++] = (visit){.node = node, .output = SINEW_NONE};
+    }
+    return plan->visits != NULL;
+}
+
+static uint32_t find_visit(const planner *plan, uint32_t node) {
+    return node == SINEW_NONE
+               ? 0
+               : snw_map_find(&plan->visit_of, &plan->rig->layout[node].slot, sizeof(uint32_t));
+}
+
+static bool add_with_ancestors(planner *plan, uint32_t node) {
+    for (; find_visit(plan, node) == SINEW_NONE; node = plan->rig->nodes[node].parent) {
+        const uint32_t *slot = &plan->rig->layout[node].slot;
+        if (snw_map_add(&plan->visit_of, &plan->arena, slot, sizeof *slot, (uint32_t)plan->count) ==
+                SINEW_NONE ||
+            !add_visit(plan, node)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool gather(planner *plan, const uint32_t *nodes, uint32_t count) {
+    if (!add_visit(plan, SINEW_NONE)) {
+        return false;
+    }
+    for (uint32_t output = 0; output < count; output++) {
+        const uint32_t node = nodes ? nodes[output] : output;
+        if (!add_with_ancestors(plan, node)) {
+            return false;
+        }
+        size_t at = find_visit(plan, node);
+        if (plan->visits[at].output != SINEW_NONE) { /* A skin lists it again: it gets a second visit. */
+            at = plan->count;
+            if (!add_visit(plan, node)) {
+                return false;
+            }
+        }
+        plan->visits[at].output = output;
+    }
+    for (size_t at = plan->count - 1; at > 0; at--) {
+        plan->visits[at].parent = find_visit(plan, plan->rig->nodes[plan->visits[at].node].parent);
+        visit *parent = &plan->visits[plan->visits[at].parent];
+        plan->visits[at].next_sibling = parent->first_child;
+        parent->first_child = (uint32_t)at;
+    }
+    return true;
+}
+
+static snw_transform_offsets offsets_of(const sinew_rig *rig, uint32_t slot) {
+    return (snw_transform_offsets){snw_slot_offset(slot, 4), rig->translations + snw_slot_offset(slot, 3),
+                                   rig->scales + snw_slot_offset(slot, 3)};
+}
+
+/* Where the kernel for a single character stores a node's local matrix, on a path of that many lanes. */
+static uint32_t local_offset(size_t lanes, uint32_t block, uint32_t lane) {
+    if (lanes == 16) {
+        return block / 2 * 2 * SNW_LOCAL_BLOCK_FLOATS + lane % 4 * 16 + block % 2 * 8 + lane / 4 * 4;
+    }
+    return block * SNW_LOCAL_BLOCK_FLOATS +
+           (lanes == 8 ? lane % 4 / 2 * SNW_ROW + lane / 4 * 4 + lane % 2 * 2 : lane);
+}
+
+static bool list_blocks(planner *plan, snw_arena *arena, snw_hierarchy *hierarchy) {
+    const size_t count = plan->count - 1;
+    uint64_t *by_slot = SNW_NEW(&plan->arena, uint64_t, count);
+    snw_transform_offsets *blocks = SNW_NEW(&plan->arena, snw_transform_offsets, count);
+    if (!by_slot || !blocks) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        by_slot[i] = snw_sort_key(plan->rig->layout[plan->visits[i + 1].node].slot, i + 1);
+    }
+    snw_sort(by_slot, count);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t slot = (uint32_t)(by_slot[i] >> 32);
+        if (i == 0 || (by_slot[i - 1] >> 32) / SNW_ROW != slot / SNW_ROW) {
+            blocks[hierarchy->block_count++] = offsets_of(plan->rig, slot - slot % SNW_ROW);
+        }
+        plan->visits[(uint32_t)by_slot[i]].local =
+            local_offset(snw_wide_lanes(plan->rig->simd), hierarchy->block_count - 1, slot % SNW_ROW);
+    }
+    hierarchy->blocks = SNW_COPY(arena, snw_transform_offsets, blocks, hierarchy->block_count);
+    return hierarchy->blocks != NULL;
+}
+
+static uint32_t next_visit(const visit *visits, uint32_t at) {
+    if (visits[at].first_child) {
+        return visits[at].first_child;
+    }
+    while (at && !visits[at].next_sibling) {
+        at = visits[at].parent;
+    }
+    return visits[at].next_sibling;
+}
+
+static bool list_crowd_steps(planner *plan, snw_arena *arena, snw_hierarchy *hierarchy) {
+    hierarchy->crowd_steps = SNW_NEW(arena, snw_crowd_step, plan->count - 1);
+    for (uint32_t index = next_visit(plan->visits, 0); hierarchy->crowd_steps && index;
+         index = next_visit(plan->visits, index)) {
+        visit *at = &plan->visits[index];
+        const snw_rig_node *node = &plan->rig->layout[at->node];
+        const uint32_t parent = plan->visits[at->parent].world;
+        at->world = parent + (at->next_sibling != 0);
+        hierarchy->crowd_steps[hierarchy->crowd_step_count++] =
+            (snw_crowd_step){offsets_of(plan->rig, node->slot), parent, at->world, at->output, node->shear};
+    }
+    return hierarchy->crowd_steps != NULL;
+}
+
+static snw_single_step single_step_of(const planner *plan, const visit *at, uint32_t parent) {
+    const snw_rig_node *node = &plan->rig->layout[at->node];
+    return (snw_single_step){.parent = parent,
+                             .translation = offsets_of(plan->rig, node->slot).translation,
+                             .local = at->local,
+                             .shear = node->shear};
+}
+
+static bool list_single_steps(planner *plan, const uint32_t *nodes, snw_arena *arena,
+                              snw_hierarchy *hierarchy) {
+    uint32_t *queue = SNW_NEW(&plan->arena, uint32_t, plan->count);
+    hierarchy->single_steps = SNW_NEW(arena, snw_single_step, plan->count - 1);
+    hierarchy->output_worlds = SNW_NEW(arena, uint32_t, hierarchy->output_count);
+    if (!queue || !hierarchy->single_steps || !hierarchy->output_worlds) {
+        return false;
+    }
+    for (uint32_t done = 0; done <= hierarchy->single_step_count; done++) {
+        visit *at = &plan->visits[queue[done]];
+        at->world = 16 * done;
+        for (uint32_t child = at->first_child; child; child = plan->visits[child].next_sibling) {
+            if (find_visit(plan, plan->visits[child].node) == child) { /* It is the node's first visit. */
+                hierarchy->single_steps[hierarchy->single_step_count++] =
+                    single_step_of(plan, &plan->visits[child], at->world);
+                hierarchy->has_shears |=
+                    hierarchy->single_steps[hierarchy->single_step_count - 1].shear != NULL;
+                queue[hierarchy->single_step_count] = child;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < hierarchy->output_count; i++) {
+        hierarchy->output_worlds[i] = plan->visits[find_visit(plan, nodes ? nodes[i] : i)].world;
+    }
+    return true;
+}
+
+static bool list_binds(const float *binds, snw_arena *arena, snw_hierarchy *hierarchy) {
+    hierarchy->binds = snw_arena_floats(arena, 12 * (size_t)hierarchy->output_count);
+    for (size_t i = 0; hierarchy->binds && i < 12 * (size_t)hierarchy->output_count; i++) {
+        hierarchy->binds[i] = binds[i / 12 * 16 + i % 4 * 4 + i % 12 / 4];
+    }
+    return hierarchy->binds != NULL;
+}
+
+sinew_status snw_hierarchy_plan(const sinew_rig *rig, const uint32_t *nodes, uint32_t count,
+                                const float *binds, snw_arena *arena, snw_hierarchy *hierarchy,
+                                sinew_error *error) {
+    *hierarchy = (snw_hierarchy){.output_count = count};
+    planner plan = {.rig = rig, .arena = snw_arena_make(&arena->allocator)};
+    const bool planned = gather(&plan, nodes, count) && list_blocks(&plan, arena, hierarchy) &&
+                         list_crowd_steps(&plan, arena, hierarchy) &&
+                         list_single_steps(&plan, nodes, arena, hierarchy) &&
+                         (!binds || list_binds(binds, arena, hierarchy));
+    snw_arena_free(&plan.arena);
+    return planned ? SINEW_OK : SNW_OUT_OF_MEMORY(error);
+}

@@ -1,0 +1,78 @@
+/* The hierarchy pass takes local poses to the matrices of chosen nodes. Its plan lists those nodes and their
+ * ancestors twice: in the order that suits a crowd, and in the one that suits a single character. */
+#ifndef SNW_RIG_HIERARCHY_H
+#define SNW_RIG_HIERARCHY_H
+
+#include "runtime/base/arena.h"
+#include "runtime/base/dispatch.h"
+#include "sinew/evaluate.h"
+
+/* Where a slot's values, or a block's, start in a pose. */
+typedef struct snw_transform_offsets {
+    uint32_t rotation, translation, scale;
+} snw_transform_offsets;
+
+/* The local matrices of one block of a pose. */
+#define SNW_LOCAL_BLOCK_FLOATS (12 * SNW_ROW)
+
+/* For a crowd: depth-first. World matrices are kept on a stack, with the root transform at level 0. A last
+ * child overwrites its parent, so the stack stays in the first-level cache however large the rig is. */
+typedef struct snw_crowd_step {
+    snw_transform_offsets in_pose;
+    uint32_t parent_level, level;
+    uint32_t output; /* The matrix that it gives, or SINEW_NONE. */
+    const float *shear;
+} snw_crowd_step;
+
+/* For one character: breadth-first, so that neighbours seldom wait for each other. Step i writes its world
+ * matrix at the offset 16 * (i + 1), after the root transform. Offsets are in floats. */
+typedef struct snw_single_step {
+    uint32_t parent;      /* Among the world matrices. */
+    uint32_t translation; /* In the pose. */
+    uint32_t local;       /* Among the local matrices, as the rig's SIMD path stores them. */
+    const float *shear;
+} snw_single_step;
+
+typedef struct snw_hierarchy {
+    snw_crowd_step *crowd_steps;
+    snw_single_step *single_steps;
+    snw_transform_offsets *blocks; /* Those of the pose that it reads. */
+    uint32_t *output_worlds;       /* By output: the offset that its single step writes. */
+    float *binds;                  /* By output, as 3x4 rows; or NULL. */
+    uint32_t crowd_step_count, single_step_count, block_count, output_count;
+    bool has_shears;
+} snw_hierarchy;
+
+/* Output i is the matrix of nodes[i] (NULL: of node i) times binds[i] (4x4 columns; NULL: none). */
+sinew_status snw_hierarchy_plan(const sinew_rig *rig, const uint32_t *nodes, uint32_t count,
+                                const float *binds, snw_arena *arena, snw_hierarchy *hierarchy,
+                                sinew_error *error);
+
+/* Scratch memory, and what it still holds from the batch before. */
+typedef struct snw_hierarchy_scratch {
+    float *values; /* Of a batch's poses, a lane per character; or a single character's local matrices. */
+    float *worlds;
+    const snw_hierarchy *hierarchy;
+    uint64_t constants; /* As in a pose: `values` holds these for the blocks of `hierarchy`. 0: none. */
+} snw_hierarchy_scratch;
+
+/* The caller's memory for one or more characters. `roots` (or NULL) and `matrices.data` start at the first of
+ * them, and the strides are not 0. */
+typedef struct snw_hierarchy_buffers {
+    const float *roots;
+    sinew_matrices matrices;
+    size_t prefetch; /* The floats from a character's matrices to those to fetch meanwhile; or 0. */
+} snw_hierarchy_buffers;
+
+/* Two kernels that put each number through the same operations, and so give the same bits. The first has a
+ * lane per character, and the second uses all the lanes for one. */
+typedef void snw_hierarchy_crowd_kernel(const snw_hierarchy *hierarchy, sinew_pose *const *poses,
+                                        size_t count, const snw_hierarchy_buffers *buffers,
+                                        snw_hierarchy_scratch *scratch);
+typedef void snw_hierarchy_single_kernel(const snw_hierarchy *hierarchy, const sinew_pose *pose,
+                                         const snw_hierarchy_buffers *buffers,
+                                         snw_hierarchy_scratch *scratch);
+SNW_DECLARE_WIDE_KERNEL(snw_hierarchy_crowd_kernel, snw_hierarchy_crowd);
+SNW_DECLARE_WIDE_KERNEL(snw_hierarchy_single_kernel, snw_hierarchy_single);
+
+#endif
