@@ -4,6 +4,8 @@
 #include "runtime/math/quaternion.h"
 #include "runtime/math/track.h"
 
+#include <float.h>
+
 /* A function on a piece of length 1 leaves the parabola through its ends and its middle by at most this times
  * its third derivative. It is sqrt(3) / 216, rounded up. */
 #define PARABOLA_ERROR 0.00802
@@ -163,12 +165,18 @@ static void cubic_piece(const snw_animated *value, size_t key, const double u[2]
     }
 }
 
+/* glTF forbids equal times, so keys at neighbouring floats are how it stores a jump. No time lies between. */
+static bool is_jump(const sinew_track *track, size_t key) {
+    const float *times = track->times + key;
+    return times[1] - times[0] <= FLT_EPSILON * times[1] && nextafterf(times[0], INFINITY) == times[1];
+}
+
 /* `passed` is the number of keys before the piece. */
 static void make_piece(const snw_animated *value, size_t passed, double start, double end, piece *out) {
     const sinew_track *track = value->track;
     *out = (piece){0};
     if (!track || !passed || passed == track->key_count || value->kind == SNW_KIND_BOOL ||
-        track->interpolation == SINEW_INTERPOLATION_STEP) {
+        track->interpolation == SINEW_INTERPOLATION_STEP || is_jump(track, passed - 1)) {
         memcpy(out->ends[0], value->constant, sizeof value->constant);
         if (track) {
             read_key(value, passed ? passed - 1 : 0, out->ends[0]);
