@@ -42,9 +42,13 @@ static void animations_are_copied_replaced_and_added(void) {
                                 .times = FLOATS(0, 3),
                                 .values = FLOATS(0, 0.5F)};
     const snw_new_animation animations[] = {
-        {SINEW_NONE, "new", (const snw_new_channel[]){{SINEW_NONE, &weight}}, 1},
-        {0, "second half", (const snw_new_channel[]){{1, &moved}}, 1},
-        {0, NULL, (const snw_new_channel[]){{0, &moved}, {1, NULL}}, 2},
+        {.source = SINEW_NONE,
+         .name = "new",
+         .clip = &(sinew_clip_desc){.tracks = &weight, .track_count = 1}},
+        {.name = "second half",
+         .channels = &(const snw_new_channel){.source = 1, .track = &moved},
+         .channel_count = 1},
+        {.channels = (const snw_new_channel[]){{.track = &moved}, {.source = 1}}, .channel_count = 2},
         {.source = 0}};
     snw_text file = rewrite(animations, COUNT_OF(animations));
     snw_loaded loaded;
@@ -67,6 +71,7 @@ static void dropping_every_animation_drops_its_keys(void) {
     load(&loaded, &file);
     CHECK(!strstr(file.bytes, "animations"));
     CHECK_EQUAL(loaded.document.buffers[0].length, 48); /* The mesh's. */
+    CHECK_EQUAL(loaded.document.counts[SNW_ACCESSORS], 2);
     CHECK_FLOATS(sinew_mesh_describe(sinew_asset_mesh(loaded.asset, 0))->primitives->positions, 0, 0, 0, 0, 2,
                  0, 0);
     snw_loaded_free(&loaded);

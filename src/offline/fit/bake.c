@@ -8,6 +8,7 @@
 
 #include "offline/fit/fit.h"
 #include "runtime/base/error.h"
+#include "runtime/math/track.h"
 
 #define SAFE_SLACK 0.99 /* The rest is for rounding. */
 
@@ -38,11 +39,14 @@ typedef struct attempt {
     sinew_gap gap;
 } attempt;
 
-/* A boolean steps whatever it declares, so it has no curve. */
-static bool is_curve(const sinew_rig *rig, const sinew_track *track) {
+/* Whether the track gets new keys. A boolean steps whatever it declares, so it has no curve to bake. */
+static bool is_curve(const snw_baker *b, const sinew_track *track) {
+    if (b->reduces) {
+        return track->key_count > 2;
+    }
     return track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE &&
            (track->path != SINEW_PATH_PROPERTY ||
-            sinew_rig_property(rig, track->index)->type != SINEW_VALUE_BOOL);
+            sinew_rig_property(b->model->rig, track->index)->type != SINEW_VALUE_BOOL);
 }
 
 static node_plan *parent_plan(const snw_baker *b, uint32_t node) {
@@ -50,14 +54,15 @@ static node_plan *parent_plan(const snw_baker *b, uint32_t node) {
     return &b->nodes[parent != SINEW_NONE && b->levers.extents[parent].moves ? parent : b->model->node_count];
 }
 
-static double cost_of(const sinew_track *track, const curve_plan *curve, double tolerance) {
+static double cost_of(const snw_baker *b, const sinew_track *track, const curve_plan *curve) {
+    const uint32_t step = b->reduces ? 2 : 1; /* A LINEAR track bends only at its keys. */
     const snw_animated value = {.track = track, .kind = curve->goal.kind};
     double cost = 0;
-    for (uint32_t key = 1; key < track->key_count; key++) {
-        snw_span span = {.start = track->times[key - 1], .end = track->times[key]};
+    for (uint32_t key = step; key < track->key_count; key++) {
+        snw_span span = {.start = track->times[key - step], .end = track->times[key]};
         snw_sweep sweep;
         snw_sweep_values(&value, &value, &span, &sweep);
-        cost += sqrt(sweep.bounds[0].deviation * curve->lever / tolerance *
+        cost += sqrt(sweep.bounds[0].deviation * curve->lever / b->options.tolerance *
                      (value.kind == SNW_KIND_ROTATION ? 2 : 1));
     }
     return snw_lesser(1e30, cost) + 1e-3;
@@ -73,7 +78,7 @@ static void plan_curve(const snw_baker *b, uint32_t index, snw_arena *arena) {
     curve->lever = 1;
     if (track->path <= SINEW_PATH_SCALE) {
         curve->lever = levers[first];
-        curve->share = curve->lever > 0 ? pow(cost_of(track, curve, b->options.tolerance), 2.0 / 3) : 0;
+        curve->share = curve->lever > 0 ? pow(cost_of(b, track, curve), 2.0 / 3) : 0;
         b->nodes[track->node].own += curve->share;
     } else if (track->path != SINEW_PATH_PROPERTY) {
         double *weights = SNW_NEW(arena, double, count);
@@ -123,13 +128,14 @@ static double fit_curves(const snw_baker *b, double slack, attempt *made) {
     for (uint32_t i = 0; made->arena.status == SINEW_OK && i < b->clip->track_count; i++) {
         const sinew_track *track = &b->clip->tracks[i];
         curve_plan *curve = &b->curves[i];
-        if (!is_curve(b->model->rig, track)) {
+        if (!is_curve(b, track)) {
             continue;
         }
         /* A node that moves no point may carry something once it is in use, so it keeps to its own values. */
         curve->goal.tolerance = b->options.tolerance * (curve->share > 0 ? slack * curve->share / curve->lever
                                                                          : snw_lesser(slack, SAFE_SLACK));
-        const double error = snw_fit(track, &curve->goal, &made->arena, &tracks[i]);
+        const double error =
+            (b->reduces ? snw_reduce : snw_fit)(track, &curve->goal, &made->arena, &tracks[i]);
         made->key_count += tracks[i].key_count;
         if (track->path == SINEW_PATH_PROPERTY) {
             worst[2] = snw_greater(worst[2], error);
@@ -201,7 +207,7 @@ static sinew_status plan(snw_baker *b, snw_arena *arena, sinew_error *error) {
     }
     bool has_morphs = false;
     for (uint32_t i = 0; i < b->clip->track_count; i++) {
-        if (is_curve(b->model->rig, &b->clip->tracks[i])) {
+        if (is_curve(b, &b->clip->tracks[i])) {
             plan_curve(b, i, arena);
             b->curves[i].goal.fps = b->options.fps;
             has_morphs = has_morphs || b->curves[i].goal.weights;
@@ -232,10 +238,11 @@ sinew_status snw_bake_tracks(snw_baker *b, const sinew_clip_desc *clip, sinew_cl
     sinew_track *tracks =
         status == SINEW_OK ? SNW_COPY(arena, sinew_track, best.clip.tracks, clip->track_count) : NULL;
     for (uint32_t i = 0; tracks && i < clip->track_count; i++) {
-        if (is_curve(b->model->rig, &clip->tracks[i])) {
+        if (b->reduces && tracks[i].key_count == clip->tracks[i].key_count) {
+            tracks[i] = clip->tracks[i];
+        } else if (is_curve(b, &clip->tracks[i])) {
             tracks[i].times = SNW_COPY(arena, float, tracks[i].times, tracks[i].key_count);
-            tracks[i].values =
-                SNW_COPY(arena, float, tracks[i].values, (size_t)tracks[i].key_count *tracks[i].width);
+            tracks[i].values = SNW_COPY(arena, float, tracks[i].values, snw_track_float_count(&tracks[i]));
         }
     }
     *out = *clip;

@@ -1,4 +1,5 @@
-/* Turns a clip's cubic tracks into LINEAR ones, within a distance in the world. */
+/* Turns a clip's cubic tracks into LINEAR ones, or drops its needless keys, within a distance in the world.
+ */
 #ifndef SNW_FIT_BAKE_H
 #define SNW_FIT_BAKE_H
 
@@ -10,6 +11,7 @@ typedef struct snw_baker {
     snw_arena *arena;
     const snw_model *model;
     sinew_bake_options options; /* With the tolerance filled in. */
+    bool reduces;               /* Set after snw_baker_init: it drops keys from every track instead. */
     snw_comparison *comparison;
     snw_levers levers;
     struct snw_node_plan *nodes; /* With one more, above those that the clip moves. */

@@ -38,34 +38,43 @@ static void propose(const fitter *fit, float time) {
     fit->times[fit->count] = time;
 }
 
+double snw_segment_error(const sinew_track *segment, const sinew_track *track, const snw_fit_goal *goal,
+                         double *size) {
+    double error = 0;
+    *size = 0;
+    for (uint32_t c = 0; c < (goal->kind == SNW_KIND_NUMBER ? track->width : 1); c++) {
+        snw_span span = {.start = segment->times[0], .end = segment->times[1]};
+        snw_sweep sweep;
+        snw_sweep_values(&(snw_animated){segment, c, goal->kind, {0}},
+                         &(snw_animated){track, c, goal->kind, {0}}, &span, &sweep);
+        const double apart = sweep.bounds[SNW_DIFFERENCE].size;
+        error = goal->weights ? error + goal->weights[c] * apart : snw_greater(error, apart);
+        *size = goal->weights ? *size + goal->weights[c] * sweep.bounds[0].size
+                              : snw_greater(*size, sweep.bounds[0].size);
+    }
+    if (goal->kind != SNW_KIND_ROTATION) {
+        return error;
+    }
+    /* Slerp takes the short way whatever the signs, and a cubic does not. */
+    const double dot = snw_quat_dot(snw_track_value(segment, 0), snw_track_value(segment, 1));
+    const bool is_wide =
+        (segment->interpolation == SINEW_INTERPOLATION_LINEAR ? fabs(dot) : dot) < cos(LARGEST_ANGLE / 2);
+    return is_wide && segment->interpolation != SINEW_INTERPOLATION_STEP ? INFINITY : 4 * asin(error / 2);
+}
+
 /* Bounds the error of a line from the newest key to `end`, and gives the tolerance that floats leave room
  * for. */
 static double line_error(const fitter *fit, float end, double *tolerance) {
-    const snw_fit_goal *goal = fit->goal;
     sinew_track line = *fit->curve;
     line.interpolation = SINEW_INTERPOLATION_LINEAR;
     line.key_count = 2;
     line.times = fit->times + fit->count - 1;
     line.values = fit->values + (fit->count - 1) * line.width;
     propose(fit, end);
-    double error = 0;
     double size = 0;
-    for (uint32_t c = 0; c < (goal->kind == SNW_KIND_NUMBER ? line.width : 1); c++) {
-        snw_span span = {.start = line.times[0], .end = end};
-        snw_sweep sweep;
-        snw_sweep_values(&(snw_animated){&line, c, goal->kind, {0}},
-                         &(snw_animated){fit->curve, c, goal->kind, {0}}, &span, &sweep);
-        const double apart = sweep.bounds[SNW_DIFFERENCE].size;
-        error = goal->weights ? error + goal->weights[c] * apart : snw_greater(error, apart);
-        size = goal->weights ? size + goal->weights[c] * sweep.bounds[0].size
-                             : snw_greater(size, sweep.bounds[0].size);
-    }
-    *tolerance = snw_greater(goal->tolerance, 2 * FLT_EPSILON * size);
-    if (goal->kind != SNW_KIND_ROTATION) {
-        return error;
-    }
-    return snw_quat_dot(line.values, line.values + 4) < cos(LARGEST_ANGLE / 2) ? INFINITY
-                                                                               : 4 * asin(error / 2);
+    const double error = snw_segment_error(&line, fit->curve, fit->goal, &size);
+    *tolerance = snw_greater(fit->goal->tolerance, 2 * FLT_EPSILON * size);
+    return error;
 }
 
 /* A line's error grows with the square of its length, so the first guess seldom misses. Sets `error`. */

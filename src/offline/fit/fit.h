@@ -1,4 +1,4 @@
-/* Replaces the curve of one cubic track with LINEAR keys that lie on it. */
+/* Gives one track other keys, within a tolerance. */
 #ifndef SNW_FIT_FIT_H
 #define SNW_FIT_FIT_H
 
@@ -14,8 +14,15 @@ typedef struct snw_fit_goal {
     double fps;       /* If not 0, the keys come at this rate instead. */
 } snw_fit_goal;
 
-/* The keys span the same times, and live in the arena, whose status tells of a failure. Returns a bound on
- * the error at every time. */
+/* Replaces a cubic with LINEAR keys that lie on it. They span the same times, and live in the arena, whose
+ * status tells of a failure. Returns a bound on the error at every time. */
 double snw_fit(const sinew_track *curve, const snw_fit_goal *goal, snw_arena *arena, sinew_track *out);
+
+/* The same for any track, by dropping keys. The first and the last stay, and so does the interpolation. */
+double snw_reduce(const sinew_track *track, const snw_fit_goal *goal, snw_arena *arena, sinew_track *out);
+
+/* Bounds how far a `segment` of two keys is from the track over its span. `size` bounds its values. */
+double snw_segment_error(const sinew_track *segment, const sinew_track *track, const snw_fit_goal *goal,
+                         double *size);
 
 #endif

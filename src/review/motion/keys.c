@@ -1,13 +1,12 @@
 #include "review/motion/keys.h"
 
+#include "offline/edit/keys.h"
+
 #define ROUNDING 2e-5
 #define ROTATION_ROUNDING 2e-4 /* Rotations are often stored in 16 bits. */
 
 sinew_value_type snw_track_type(const snw_model *model, const sinew_track *track) {
-    if (track->path == SINEW_PATH_PROPERTY) {
-        return sinew_rig_property(model->rig, track->index)->type;
-    }
-    return track->path == SINEW_PATH_ROTATION ? SINEW_VALUE_ROTATION : SINEW_VALUE_FLOAT;
+    return snw_track_value_type(model->rig, track);
 }
 
 double snw_value_distance(const sinew_track *track, sinew_value_type type, const float *a, const float *b) {

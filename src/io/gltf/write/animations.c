@@ -1,9 +1,10 @@
 /* New keys take over the samplers and accessors of the old ones where nothing else uses those, and are
- * otherwise added at the end of their lists. So no accessor's index changes its meaning. */
+ * otherwise added at the end of their lists. Those that are left over are removed. */
 #include "io/gltf/write/animations.h"
 
 #include "io/gltf/read/data.h"
 #include "io/gltf/write/storage.h"
+#include "offline/edit/clip.h"
 
 #include <stdio.h>
 
@@ -25,6 +26,7 @@ typedef struct animation_writer {
     snw_rewrite rewrite;
     snw_map
         stored[SNW_MAT4 + 3]; /* New accessors by their floats: values of each shape, times, and booleans. */
+    uint32_t sheared_node;    /* One that a new channel moves, and whose matrix cannot be split. */
 } animation_writer;
 
 static const snw_animation *source_of(const snw_document *document, const snw_new_animation *animation) {
@@ -59,7 +61,7 @@ static sampler_use *plan_samplers(const snw_rewrite *rewrite, const snw_new_anim
         uses[i].index = uses[i].fate == SAMPLER_DROPPED ? SINEW_NONE : count++;
         for (int j = 0; j < 2; j++) {
             if (accessors[j] != SINEW_NONE && uses[i].fate == SAMPLER_KEPT) {
-                rewrite->pinned[SNW_ACCESSORS][accessors[j]] = true;
+                rewrite->pins[SNW_ACCESSORS][accessors[j]]++;
             }
         }
     }
@@ -73,7 +75,7 @@ static void retire_accessors(const snw_rewrite *rewrite) {
             const snw_sampler *sampler = &document->animations[i].samplers[j / 2];
             const uint32_t accessor = j % 2 ? sampler->output : sampler->input;
             if (accessor != SINEW_NONE) {
-                rewrite->retired[accessor] = !rewrite->pinned[SNW_ACCESSORS][accessor];
+                rewrite->retired[accessor] = !rewrite->pins[SNW_ACCESSORS][accessor];
             }
         }
     }
@@ -98,7 +100,8 @@ static uint32_t store(animation_writer *w, snw_key_data data, uint32_t old) {
     uint32_t view = SINEW_NONE;
     if (takes_over) {
         rewrite->retired[old] = false;
-        if (accessor->view != SINEW_NONE && rewrite->emptied[accessor->view]) {
+        if (accessor->view != SINEW_NONE && rewrite->emptied[accessor->view] &&
+            !snw_json_exists(rewrite->document->views[accessor->view].extensions)) {
             view = accessor->view;
             rewrite->emptied[view] = false;
         }
@@ -144,10 +147,42 @@ static uint32_t put_keys(animation_writer *w, const snw_new_animation *animation
     return index;
 }
 
+static void put_extras(snw_branch *json, snw_json extras) {
+    if (snw_json_exists(extras)) {
+        snw_tree_copy(json, "extras", extras);
+    }
+}
+
+static void put_target(animation_writer *w, const snw_new_channel *channel, snw_branch *json) {
+    snw_draft *draft = &w->rewrite.draft;
+    const sinew_track *track = channel->track;
+    const char *pointer = channel->pointer;
+    if (!pointer && track->path == SINEW_PATH_PROPERTY) {
+        pointer = sinew_rig_property(sinew_asset_rig(w->rewrite.loaded->asset), track->index)->path;
+    }
+    snw_draft_target(draft, json, track, pointer);
+    put_extras(json, channel->extras);
+    if (track->path <= SINEW_PATH_SCALE && snw_tree_find(draft->root, "nodes/%u/matrix", track->node)) {
+        const float *matrix = w->rewrite.document->nodes[track->node].matrix.values;
+        w->sheared_node =
+            !matrix || snw_draft_split_matrix(draft, track->node, matrix) ? w->sheared_node : track->node;
+    }
+}
+
+/* Extras that are no object have no room for them. */
+static void put_events(snw_branch *json, const sinew_clip_desc *clip) {
+    const snw_branch *extras = snw_tree_find(json, "extras");
+    sinew_clip_desc keys = {.tracks = clip->tracks, .track_count = clip->track_count};
+    if ((!extras || extras->type == SNW_JSON_OBJECT) &&
+        (snw_tree_find(json, "extras/sinew") || clip->event_count ||
+         clip->duration > snw_clip_length(&keys))) {
+        snw_draft_events(json, clip, snw_clip_length(clip));
+    }
+}
+
 static void put_channels(animation_writer *w, const snw_new_animation *animation, snw_branch *json,
                          sampler_use *uses) {
     const snw_animation *source = source_of(w->rewrite.document, animation);
-    const sinew_rig *rig = sinew_asset_rig(w->rewrite.loaded->asset);
     snw_tree_array(json, "channels");
     snw_tree_array(json, "samplers");
     for (uint32_t i = 0; i < source->sampler_count; i++) {
@@ -166,17 +201,30 @@ static void put_channels(animation_writer *w, const snw_new_animation *animation
                              track ? put_keys(w, animation, json, track, old, uses) : uses[old].index);
         }
         if (track && channel->source == SINEW_NONE) {
-            snw_draft_target(&w->rewrite.draft, made, track,
-                             track->path == SINEW_PATH_PROPERTY ? sinew_rig_property(rig, track->index)->path
-                                                                : NULL);
+            put_target(w, channel, made);
         }
     }
 }
 
-static bool put_animations(animation_writer *w, const snw_new_animation *animations, uint32_t count) {
+/* Gives a new animation that has only a clip a channel for each track. */
+static void list_tracks(snw_new_animation *animation, snw_arena *arena) {
+    if (animation->source != SINEW_NONE || animation->channels || !animation->clip) {
+        return;
+    }
+    snw_new_channel *channels = SNW_NEW(arena, snw_new_channel, animation->clip->track_count);
+    animation->channels = channels;
+    animation->channel_count = channels ? animation->clip->track_count : 0;
+    for (uint32_t i = 0; i < animation->channel_count; i++) {
+        channels[i] = (snw_new_channel){.source = SINEW_NONE, .track = &animation->clip->tracks[i]};
+    }
+}
+
+static bool put_animations(animation_writer *w, const snw_new_animation *given, uint32_t count) {
     snw_draft *draft = &w->rewrite.draft;
+    snw_new_animation *animations = SNW_COPY(draft->arena, snw_new_animation, given, count);
     sampler_use **uses = SNW_NEW(draft->arena, sampler_use *, count);
     for (uint32_t i = 0; uses && i < count; i++) {
+        list_tracks(&animations[i], draft->arena);
         uses[i] = plan_samplers(&w->rewrite, &animations[i]);
     }
     retire_accessors(&w->rewrite);
@@ -197,19 +245,32 @@ static bool put_animations(animation_writer *w, const snw_new_animation *animati
         if (animations[i].channels) {
             put_channels(w, &animations[i], json, uses[i]);
         }
+        put_extras(json, animations[i].extras);
+        if (animations[i].clip) {
+            put_events(json, animations[i].clip);
+        }
     }
     return true;
+}
+
+static sinew_status write_file(animation_writer *w, const snw_new_animation *animations, uint32_t count,
+                               bool glb, const sinew_writer *writer, sinew_error *error) {
+    if (!put_animations(w, animations, count)) {
+        return snw_document_failure(w->rewrite.document, error);
+    }
+    if (w->sheared_node != SINEW_NONE) {
+        return SNW_FAIL(error, SINEW_ERROR_UNSUPPORTED, "node %u cannot be animated, as its matrix shears",
+                        w->sheared_node);
+    }
+    return snw_rewrite_finish(&w->rewrite, glb, writer, error);
 }
 
 sinew_status snw_write_with_animations(snw_loaded *loaded, const snw_new_animation *animations,
                                        uint32_t count, bool glb, const sinew_writer *writer,
                                        sinew_error *error) {
-    animation_writer w = {0};
+    animation_writer w = {.sheared_node = SINEW_NONE};
     sinew_status status = snw_rewrite_init(&w.rewrite, loaded, error);
-    if (status == SINEW_OK) {
-        status = put_animations(&w, animations, count) ? snw_rewrite_finish(&w.rewrite, glb, writer, error)
-                                                       : snw_document_failure(&loaded->document, error);
-    }
+    status = status == SINEW_OK ? write_file(&w, animations, count, glb, writer, error) : status;
     snw_text_free(&w.rewrite.draft.binary);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "io/gltf/write/draft.h"
 
 #include "io/gltf/read/data.h"
+#include "runtime/math/decompose.h"
 #include "runtime/math/track.h"
 
 #include <stdio.h>
@@ -19,6 +20,8 @@ uint32_t snw_draft_view(snw_draft *draft, uint32_t view, const void *bytes, size
     snw_tree_integer(json, "buffer", draft->buffer);
     snw_tree_integer(json, "byteOffset", draft->binary.size);
     snw_tree_integer(json, "byteLength", size);
+    snw_tree_remove(json, "byteStride");
+    snw_tree_remove(json, "target");
     if (target) {
         snw_tree_integer(json, "target", target);
     }
@@ -96,6 +99,43 @@ void snw_draft_target(snw_draft *draft, snw_branch *channel, const sinew_track *
                     track->path == SINEW_PATH_PROPERTY ? pointer : weight);
 }
 
+/* As a string, since a reader's double would round it. */
+static void put_as_string(snw_branch *json, const char *key, uint64_t word) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, word);
+    if (word) {
+        snw_tree_string(json, key, digits);
+    }
+}
+
+void snw_draft_events(snw_branch *animation, const sinew_clip_desc *clip, float duration) {
+    snw_branch *extras = snw_tree_at(animation, "extras/sinew");
+    snw_tree_float(extras, "duration", duration);
+    snw_tree_remove(extras, "events");
+    for (uint32_t i = 0; i < clip->event_count; i++) {
+        const sinew_event *event = &clip->events[i];
+        snw_branch *json = snw_tree_at(extras, "events/-");
+        snw_tree_float(json, "seconds", event->seconds);
+        snw_tree_string(json, "name", event->name);
+        put_as_string(json, "payload", event->payload);
+        put_as_string(json, "target", event->target);
+    }
+}
+
+bool snw_draft_split_matrix(snw_draft *draft, uint32_t node, const float matrix[16]) {
+    sinew_transform parts;
+    float shear[12];
+    if (!snw_decompose(matrix, &parts, shear)) {
+        return false;
+    }
+    snw_branch *json = snw_tree_at(draft->root, "nodes/%u", node);
+    snw_tree_remove(json, "matrix");
+    snw_tree_floats(json, "translation", parts.translation, 3);
+    snw_tree_floats(json, "rotation", parts.rotation, 4);
+    snw_tree_floats(json, "scale", parts.scale, 3);
+    return true;
+}
+
 void snw_draft_use_extension(snw_draft *draft, const char *name, size_t size) {
     const uint32_t count = (uint32_t)draft->extensions.count;
     if (snw_map_add(&draft->extensions, draft->arena, name, size, count) != count) {
@@ -147,11 +187,12 @@ static bool put_word(const sinew_writer *writer, uint64_t word) {
 
 /* Each chunk ends on a multiple of 8 bytes in the file, so that doubles in the buffer are aligned there too.
  */
-static sinew_status write_glb(const snw_text *json, snw_bytes binary, const sinew_writer *writer,
-                              sinew_error *error) {
+static sinew_status write_glb(const snw_text *json, snw_bytes binary, snw_bytes chunks,
+                              const sinew_writer *writer, sinew_error *error) {
     const size_t json_size = snw_round_up(json->size + 20, 8) - 20;
     const size_t binary_size = snw_round_up(binary.size, 4);
-    const uint64_t length = 20 + (uint64_t)json_size + (binary.size ? 8 + (uint64_t)binary_size : 0);
+    const uint64_t length =
+        20 + (uint64_t)json_size + (binary.size ? 8 + (uint64_t)binary_size : 0) + chunks.size;
     if (length > UINT32_MAX) {
         return SNW_FAIL(error, SINEW_ERROR_LIMIT, "the result is larger than the 4 GiB that a GLB can hold");
     }
@@ -161,7 +202,8 @@ static sinew_status write_glb(const snw_text *json, snw_bytes binary, const sine
                          put(writer, "       ", json_size - json->size) &&
                          (!binary.size || (put_word(writer, binary_size) && put(writer, "BIN", 4) &&
                                            put(writer, binary.data, binary.size) &&
-                                           put(writer, "\0\0", binary_size - binary.size)));
+                                           put(writer, "\0\0", binary_size - binary.size))) &&
+                         put(writer, chunks.data, chunks.size);
     return written ? SINEW_OK : SINEW_ERROR_IO;
 }
 
@@ -189,7 +231,7 @@ sinew_status snw_draft_write(snw_draft *draft, bool glb, const sinew_writer *wri
             : SNW_FAIL(error, SINEW_ERROR_LIMIT, "JSON that is nested more than %u deep cannot be written",
                        SNW_EMIT_MAX_DEPTH);
     if (status == SINEW_OK) {
-        status = glb ? write_glb(&text, in_chunk ? binary : (snw_bytes){0}, writer, error)
+        status = glb ? write_glb(&text, in_chunk ? binary : (snw_bytes){0}, draft->chunks, writer, error)
                  : put(writer, text.bytes, text.size) ? SINEW_OK
                                                       : SINEW_ERROR_IO;
     }

@@ -15,6 +15,7 @@ typedef struct snw_draft {
     uint32_t buffer;         /* The index of `binary` in the result. */
     snw_branch *buffer_json; /* NULL: it is added at the end, if it has any bytes. */
     snw_map extensions;      /* Those that snw_draft_use_extension has seen. */
+    snw_bytes chunks;        /* Whole chunks that follow those of a GLB. */
 } snw_draft;
 
 enum {
@@ -50,6 +51,13 @@ void snw_draft_sampler(snw_branch *sampler, uint32_t times, uint32_t values,
 
 /* Gives a channel the track's target. `pointer` is that of a property. */
 void snw_draft_target(snw_draft *draft, snw_branch *channel, const sinew_track *track, const char *pointer);
+
+/* Saves a clip's events and its duration in an animation's extras, as glTF has no fields for them. */
+void snw_draft_events(snw_branch *animation, const sinew_clip_desc *clip, float duration);
+
+/* Gives a node a translation, a rotation and a scale in place of its matrix, so that it may be animated.
+ * False, with no change, if the matrix shears. */
+bool snw_draft_split_matrix(snw_draft *draft, uint32_t node, const float matrix[16]);
 
 /* `name` is kept. */
 void snw_draft_use_extension(snw_draft *draft, const char *name, size_t size);

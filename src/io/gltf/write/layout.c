@@ -30,18 +30,32 @@ enum {
     EDGE_LIVE = 2
 };
 
-static void pin(const snw_rewrite *rewrite, snw_collection list, snw_json value) {
+/* Returns the index, or SINEW_NONE if the value is none. */
+static uint32_t pin(const snw_rewrite *rewrite, snw_collection list, snw_json value) {
     const double index = snw_json_type_of(value) == SNW_JSON_NUMBER ? snw_json_number(value) : -1;
     if (index >= 0 && index < rewrite->document->counts[list] && index == (uint32_t)index) {
-        rewrite->pinned[list][(uint32_t)index] = true;
+        rewrite->pins[list][(uint32_t)index]++;
+        return (uint32_t)index;
+    }
+    return SINEW_NONE;
+}
+
+static void fix_index(const snw_rewrite *rewrite, snw_collection list, snw_json value) {
+    const uint32_t index = pin(rewrite, list, value);
+    if (index != SINEW_NONE) {
+        rewrite->fixed[list][index] = true;
     }
 }
 
-/* Any whole number in what we do not understand may be an index, and a "buffer" may come with offsets. */
-static void pin_unknown(snw_rewrite *rewrite, snw_json unknown) {
+/* Any whole number in what we do not understand may be an index, and a "buffer" may come with offsets.
+ * `known` is a part to leave out. */
+static void pin_unknown(snw_rewrite *rewrite, snw_json unknown, snw_json known) {
     for (snw_json at = {0}; snw_json_exists(at = snw_json_next_value(unknown, at));) {
-        pin(rewrite, SNW_VIEWS, at);
-        pin(rewrite, SNW_ACCESSORS, at);
+        if (snw_json_exists(known) && at.node >= known.node && at.node < snw_json_after(known)) {
+            continue;
+        }
+        fix_index(rewrite, SNW_VIEWS, at);
+        fix_index(rewrite, SNW_ACCESSORS, at);
         rewrite->frozen = rewrite->frozen || snw_json_equals(snw_json_text(at), "buffer") ||
                           snw_json_exists(snw_json_get(at, "buffer"));
     }
@@ -68,10 +82,11 @@ static void pin_attributes(const snw_rewrite *rewrite, snw_json attributes) {
 void snw_rewrite_find_pins(snw_rewrite *rewrite) {
     const snw_document *document = rewrite->document;
     for (snw_json object = {0}; snw_json_exists(object = snw_json_next_object(document->json, object));) {
-        pin_unknown(rewrite, snw_json_get(object, "extras"));
+        const snw_json extras = snw_json_get(object, "extras");
+        pin_unknown(rewrite, extras, snw_json_get(extras, "sinew"));
         for (snw_json_cursor e = snw_json_members(snw_json_get(object, "extensions"));
              snw_json_next_member(&e);) {
-            pin_unknown(rewrite, names_no_data(e.key.bytes) ? (snw_json){0} : e.value);
+            pin_unknown(rewrite, names_no_data(e.key.bytes) ? (snw_json){0} : e.value, (snw_json){0});
         }
         pin(rewrite, SNW_ACCESSORS, snw_json_get(object, "indices"));
         pin(rewrite, SNW_ACCESSORS, snw_json_get(object, "inverseBindMatrices"));
@@ -89,12 +104,12 @@ void snw_rewrite_find_pins(snw_rewrite *rewrite) {
         const snw_range range = view->range;
         rewrite->frozen = rewrite->frozen || range.source == SINEW_NONE || (view->fault && !view->meshopt) ||
                           (view->meshopt && view->meshopt->range.source == SINEW_NONE);
-        rewrite->pinned[SNW_VIEWS][i] |= view->stride || snw_json_exists(view->extensions);
+        rewrite->indivisible[i] = view->stride || snw_json_exists(view->extensions);
     }
     for (uint32_t i = 0; i < document->counts[SNW_ACCESSORS]; i++) {
         const snw_accessor *accessor = &document->accessors[i];
         if (accessor->view != SINEW_NONE && (accessor->fault || !snw_has_format(accessor))) {
-            rewrite->pinned[SNW_VIEWS][accessor->view] = true;
+            rewrite->indivisible[accessor->view] = true;
         }
     }
 }
@@ -141,27 +156,35 @@ static void add_range(layout *l, snw_range range, bool live) {
     }
 }
 
+/* Whether its view may lose some bytes and keep others. */
+static bool is_in_divisible_view(const snw_rewrite *rewrite, const snw_accessor *accessor) {
+    return accessor->view != SINEW_NONE && !rewrite->pins[SNW_VIEWS][accessor->view] &&
+           !rewrite->indivisible[accessor->view];
+}
+
 /* `has_live` and `has_retired` tell which kinds of accessor each view has. */
 static void list_edges(layout *l, bool *has_live, bool *has_retired) {
     const snw_document *document = l->document;
     for (uint32_t i = 0; i < document->counts[SNW_ACCESSORS]; i++) {
         const snw_accessor *accessor = &document->accessors[i];
-        if (accessor->view != SINEW_NONE && !l->rewrite->pinned[SNW_VIEWS][accessor->view]) {
+        if (is_in_divisible_view(l->rewrite, accessor)) {
             const snw_range view = document->views[accessor->view].range;
             const uint64_t size = accessor->count * snw_element_size(accessor);
             add_range(l, (snw_range){view.source, view.offset + accessor->offset, size},
                       !l->rewrite->retired[i]);
+        }
+        if (accessor->view != SINEW_NONE && !l->rewrite->pins[SNW_VIEWS][accessor->view]) {
             has_retired[accessor->view] |= l->rewrite->retired[i];
             has_live[accessor->view] |= !l->rewrite->retired[i];
         }
     }
     for (uint32_t i = 0; i < document->counts[SNW_VIEWS]; i++) {
         l->rewrite->emptied[i] = has_retired[i] && !has_live[i];
-        if (!has_retired[i]) {
-            add_range(l, document->views[i].range, true);
+        if (!has_retired[i] || l->rewrite->indivisible[i] || l->rewrite->emptied[i]) {
+            add_range(l, document->views[i].range, !l->rewrite->emptied[i]);
         }
         if (document->views[i].meshopt) {
-            add_range(l, document->views[i].meshopt->range, true);
+            add_range(l, document->views[i].meshopt->range, !l->rewrite->emptied[i]);
         }
     }
     snw_sort(l->edges, l->edge_count);
@@ -233,8 +256,7 @@ static void move_references(const layout *l) {
     }
     for (uint32_t i = 0; i < document->counts[SNW_ACCESSORS]; i++) {
         const snw_accessor *accessor = &document->accessors[i];
-        if (accessor->view != SINEW_NONE && !rewrite->retired[i] &&
-            !rewrite->pinned[SNW_VIEWS][accessor->view]) {
+        if (!rewrite->retired[i] && is_in_divisible_view(rewrite, accessor)) {
             const snw_range view = document->views[accessor->view].range;
             change(snw_tree_at(rewrite->draft.root, "accessors/%u", i), "byteOffset", accessor->offset,
                    moved(l, view.source, view.offset + accessor->offset) -

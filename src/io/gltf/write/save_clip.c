@@ -1,12 +1,8 @@
 /* Saves one clip. glTF is stricter than a clip: times rise, rotations are of unit length, a cubic has two
  * keys, no two channels drive one value, and an animation has a channel. */
 #include "io/gltf/write/save.h"
+#include "offline/edit/keys.h"
 #include "runtime/math/quaternion.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-
-#define UNIT_TOLERANCE 0.005 /* What rounding to bytes gives, and so what readers accept. */
 
 typedef struct animation {
     snw_saver *saver;
@@ -15,38 +11,13 @@ typedef struct animation {
     snw_map drivers; /* From a driven value to the last track that drives it. */
 } animation;
 
-static sinew_value_type type_of(const sinew_rig *rig, const sinew_track *track) {
-    if (track->path == SINEW_PATH_PROPERTY) {
-        return sinew_rig_property(rig, track->index)->type;
-    }
-    return track->path == SINEW_PATH_ROTATION ? SINEW_VALUE_ROTATION : SINEW_VALUE_FLOAT;
-}
-
-/* The last of equal times wins, so it stays and the first moves back by one float. Those between are never
- * seen, nor is a first that has no room. Returns how many keys are left. */
-static size_t choose_keys(const sinew_track *track, uint32_t *keys, float *times) {
-    size_t count = 0;
-    for (uint32_t key = 0; key < track->key_count; key++) {
-        float seconds = track->times[key];
-        if (key + 1 < track->key_count && track->times[key + 1] == seconds) {
-            seconds = nextafterf(seconds, -INFINITY);
-            if (seconds < 0 || (count && seconds <= times[count - 1])) {
-                continue;
-            }
-        }
-        keys[count] = key;
-        times[count++] = seconds;
-    }
-    return count;
-}
-
 /* False for a cubic's key that is not of unit length: scaling that would change the curve. */
 static bool make_unit(float *values, size_t count, size_t slots) {
     for (size_t key = 0; key < count; key++) {
         float *q = values + (key * slots + slots / 2) * 4;
         if (slots == 1) {
             snw_quat_unit(q, q);
-        } else if (fabs(sqrt(snw_quat_dot(q, q)) - 1) > UNIT_TOLERANCE) {
+        } else if (fabs(sqrt(snw_quat_dot(q, q)) - 1) > SNW_UNIT_TOLERANCE) {
             return false;
         }
     }
@@ -57,7 +28,7 @@ static bool make_unit(float *values, size_t count, size_t slots) {
 static sinew_status put_channel(animation *saving, const sinew_track *track, size_t first,
                                 sinew_error *error) {
     snw_saver *saver = saving->saver;
-    const sinew_value_type type = type_of(saver->rig, track);
+    const sinew_value_type type = snw_track_value_type(saver->rig, track);
     const size_t width = track->path == SINEW_PATH_ONE_WEIGHT ? 1 : track->width;
     const size_t given_slots = track->interpolation == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1;
     uint32_t *keys = SNW_NEW(&saver->arena, uint32_t, track->key_count);
@@ -66,7 +37,7 @@ static sinew_status put_channel(animation *saving, const sinew_track *track, siz
     if (!keys || !times || !values) {
         return snw_arena_failure(&saver->arena, error);
     }
-    const size_t count = choose_keys(track, keys, times);
+    const size_t count = snw_separate_times(track, keys, times);
     const bool steps = type == SINEW_VALUE_BOOL || (count == 1 && given_slots == 3);
     const size_t slots = steps ? 1 : given_slots;
     for (size_t i = 0; i < count * slots; i++) {
@@ -157,27 +128,6 @@ static sinew_status put_stand_in(animation *saving, sinew_error *error) {
     return put_channel(saving, &still, 0, error);
 }
 
-/* As a string, since a reader's double would round it. */
-static void put_word(snw_branch *json, const char *key, uint64_t word) {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, word);
-    if (word) {
-        snw_tree_string(json, key, digits);
-    }
-}
-
-static void put_extras(snw_branch *extras, const sinew_clip *clip) {
-    snw_tree_float(extras, "duration", (float)sinew_clip_duration(clip));
-    for (uint32_t i = 0; i < sinew_clip_event_count(clip); i++) {
-        const sinew_event *event = sinew_clip_event(clip, i);
-        snw_branch *json = snw_tree_at(extras, "events/-");
-        snw_tree_float(json, "seconds", event->seconds);
-        snw_tree_string(json, "name", event->name);
-        put_word(json, "payload", event->payload);
-        put_word(json, "target", event->target);
-    }
-}
-
 sinew_status snw_save_clip(snw_saver *saver, const sinew_clip *clip, uint32_t index, sinew_error *error) {
     animation saving = {
         .saver = saver, .clip = clip, .json = snw_tree_at(saver->draft.root, "animations/%u", index)};
@@ -194,6 +144,6 @@ sinew_status snw_save_clip(snw_saver *saver, const sinew_clip *clip, uint32_t in
         SNW_TRY(put_track(&saving, i, error));
     }
     SNW_TRY(count ? SINEW_OK : put_stand_in(&saving, error));
-    put_extras(snw_tree_at(saving.json, "extras/sinew"), clip);
+    snw_draft_events(saving.json, source, (float)sinew_clip_duration(clip));
     return SINEW_OK;
 }

@@ -26,8 +26,11 @@ sinew_status snw_rewrite_init(snw_rewrite *rewrite, snw_loaded *loaded, sinew_er
                              .loaded = loaded,
                              .document = document};
     SNW_TRY(fetch_buffers(document, error));
-    rewrite->pinned[SNW_VIEWS] = SNW_NEW(arena, bool, document->counts[SNW_VIEWS]);
-    rewrite->pinned[SNW_ACCESSORS] = SNW_NEW(arena, bool, document->counts[SNW_ACCESSORS]);
+    for (size_t list = SNW_VIEWS; list <= SNW_ACCESSORS; list++) {
+        rewrite->pins[list] = SNW_NEW(arena, uint32_t, document->counts[list]);
+        rewrite->fixed[list] = SNW_NEW(arena, bool, document->counts[list]);
+    }
+    rewrite->indivisible = SNW_NEW(arena, bool, document->counts[SNW_VIEWS]);
     rewrite->retired = SNW_NEW(arena, bool, document->counts[SNW_ACCESSORS]);
     rewrite->emptied = SNW_NEW(arena, bool, document->counts[SNW_VIEWS]);
     rewrite->draft.root = snw_tree_copy(snw_tree_make(arena), "", document->json);
@@ -93,6 +96,35 @@ static void embed_image(snw_rewrite *rewrite, uint32_t index, snw_json image, bo
     }
 }
 
+snw_bytes snw_unknown_chunks(snw_document *document) {
+    const snw_bytes input = document->input;
+    unsigned char *kept = NULL;
+    size_t size = 0;
+    uint32_t length = 0;
+    if (document->is_glb) {
+        memcpy(&length, input.data + 8, sizeof length);
+    }
+    const size_t end = length < input.size ? length : input.size;
+    for (size_t at = 12; at + 8 <= end; at += 8 + (size_t)length) {
+        const unsigned char *chunk = input.data + at;
+        memcpy(&length, chunk, sizeof length);
+        if (length > end - at - 8) {
+            break;
+        }
+        if (memcmp(chunk + 4, "JSON", 4) == 0 || memcmp(chunk + 4, "BIN", 4) == 0) {
+            continue;
+        }
+        kept = kept ? kept : SNW_NEW(&document->arena, unsigned char, 2 * (end - at));
+        const uint32_t padded = (uint32_t)snw_round_up(length, 4);
+        if (kept) {
+            memcpy(kept + size, chunk, 8 + (size_t)length);
+            memcpy(kept + size, &padded, sizeof padded);
+            size += 8 + (size_t)padded;
+        }
+    }
+    return (snw_bytes){kept, size};
+}
+
 sinew_status snw_rewrite_finish(snw_rewrite *rewrite, bool glb, const sinew_writer *writer,
                                 sinew_error *error) {
     snw_document *document = rewrite->document;
@@ -100,16 +132,8 @@ sinew_status snw_rewrite_finish(snw_rewrite *rewrite, bool glb, const sinew_writ
     for (uint32_t i = 0; snw_json_next_item(&image); i++) {
         embed_image(rewrite, i, image.value, glb);
     }
-    for (uint32_t i = 0; i < document->counts[SNW_ACCESSORS]; i++) {
-        if (rewrite->retired[i]) {
-            snw_draft_accessor(&rewrite->draft, &(uint32_t){i}, SINEW_NONE, SNW_F32, SNW_SCALAR, 1);
-        }
-    }
-    for (uint32_t i = 0; i < document->counts[SNW_VIEWS]; i++) {
-        if (rewrite->emptied[i]) {
-            snw_draft_view(&rewrite->draft, i, &(float){0}, sizeof(float), 0);
-        }
-    }
+    snw_rewrite_renumber(rewrite);
+    rewrite->draft.chunks = snw_unknown_chunks(document);
     SNW_TRY(snw_document_status(document, error));
     return snw_draft_write(&rewrite->draft, glb, writer, error);
 }
