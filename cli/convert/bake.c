@@ -1,22 +1,14 @@
 /* sinew bake: rewrites cubic channels as LINEAR keys. */
 #include "compare/gap.h"
+#include "convert/model_output.h"
 #include "io/text/escape.h"
 #include "io/text/number.h"
 #include "shell/verbs.h"
 
-#include <inttypes.h>
-#include <string.h>
-#include <strings.h>
-
 static const cli_option fps_option = {
     .name = "--fps", .value = "N", .help = "Put keys at this rate instead, whatever the error."};
 
-static sinew_status read_options(cli_call *call, const char *path, sinew_bake_options *options) {
-    const char *ending = path ? strrchr(path, '.') : NULL;
-    options->json = ending && strcasecmp(ending, ".gltf") == 0;
-    if (!options->json && (!ending || strcasecmp(ending, ".glb") != 0)) {
-        return CLI_WRONG_CALL(call, "bake needs -o with a path that ends in .glb or .gltf");
-    }
+static sinew_status read_options(cli_call *call, sinew_bake_options *options) {
     SNW_TRY(cli_exclude(call, &cli_tolerance_option, &fps_option));
     SNW_TRY(cli_positive_number(call, &fps_option, &options->fps));
     options->tolerance = options->fps > 0 ? 0 : SINEW_DEFAULT_TOLERANCE;
@@ -58,12 +50,11 @@ static sinew_status run(cli_call *call) {
     const sinew_load_options load = cli_warning_options(call, call->operands[0]);
     const sinew_source source = {.path = call->operands[0], .load = &load};
     snw_text *out = NULL;
-    SNW_TRY(read_options(call, cli_value(call, &cli_output_option), &options));
-    SNW_TRY(cli_open_output(call, &out));
+    sinew_writer writer;
     sinew_bake *bake = NULL;
-    call->subject = source.path;
-    SNW_TRY(cli_refuse_pack(source.path, &call->error));
-    SNW_TRY(sinew_bake_create(&source, &options, cli_writer(out), &bake, &call->error));
+    SNW_TRY(read_options(call, &options));
+    SNW_TRY(cli_open_model_output(call, &options.json, &writer));
+    SNW_TRY(sinew_bake_create(&source, &options, writer, &bake, &call->error));
     call->subject = NULL;
     const sinew_status status = cli_open_summary(call, &out);
     if (status == SINEW_OK) {

@@ -43,6 +43,7 @@ typedef struct cli_verb {
     const cli_format *formats;        /* The default first; ends in {0}. NULL: it has no --format. */
     bool loads;                       /* It takes the options of loading. */
     bool writes_gltf;
+    bool may_replace_input; /* -o may name its first operand. */
     sinew_status (*run)(cli_call *call);
 } cli_verb;
 

@@ -106,7 +106,16 @@ const char *cli_output_path(const cli_call *call) {
     return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 
+static bool is_the_operand(const cli_call *call, const char *path) {
+    identity files[2];
+    return identify(path, &files[0]) && identify(call->operands[0], &files[1]) &&
+           memcmp(&files[0], &files[1], sizeof *files) == 0;
+}
+
 sinew_status cli_check_output(cli_call *call, const char *path) {
+    if (path && call->verb->may_replace_input && is_the_operand(call, path)) {
+        return SINEW_OK;
+    }
     if (path && is_an_input(call, path)) {
         return CLI_WRONG_CALL(call, "writing %s would overwrite the input", path);
     }

@@ -12,6 +12,8 @@
     VERB(graph)         \
     VERB(review)        \
     VERB(explain)       \
+    VERB(fix)           \
+    VERB(edit)          \
     VERB(bake)          \
     VERB(diff)          \
     VERB(pack)          \

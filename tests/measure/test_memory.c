@@ -1,6 +1,6 @@
 /* Fails each allocation in turn, from a review to a diff. The harness reports what is not released. */
 #include "measure/fixture.h"
-#include "sinew/review.h"
+#include "sinew/edit.h"
 
 typedef struct trial {
     size_t calls, fail_at;
@@ -90,6 +90,32 @@ static sinew_status bake_at_a_rate(const trial *run) {
     return bake_with(run, (sinew_bake_options){.fps = 2, .json = true});
 }
 
+static sinew_status edit_in_every_way(const trial *run) {
+    const sinew_edit_options options = {.add = &run->source,
+                                        .add_count = 1,
+                                        .animations = {&(const char *){"0"}, 1},
+                                        .merge = "all",
+                                        .splits = (const sinew_span[]){{"a", 0, 0.3}, {"b", 0.3, 9}},
+                                        .split_count = 2,
+                                        .speed = 2,
+                                        .close_loop = true,
+                                        .reduce = 0.01};
+    sinew_edit *edit = NULL;
+    const sinew_status status =
+        sinew_edit_create(&run->source, &options, (sinew_writer){discard, NULL}, &edit, NULL);
+    sinew_edit_destroy(edit);
+    return status;
+}
+
+static sinew_status fix(const trial *run) {
+    const sinew_fix_options options = {.codes = &(const char *){"LOOP_PROBABLY_OPEN"}, .code_count = 1};
+    sinew_edit *edit = NULL;
+    const sinew_status status =
+        sinew_edit_fix(&run->source, &options, (sinew_writer){discard, NULL}, &edit, NULL);
+    sinew_edit_destroy(edit);
+    return status;
+}
+
 static sinew_status compare(const trial *run) {
     sinew_diff *diff = NULL;
     const sinew_source other = {.path = DATA "modes.gltf", .load = &run->load};
@@ -115,6 +141,14 @@ static void in_a_bake_and_a_diff(void) {
     }
 }
 
+static void in_an_edit_and_a_fix(void) {
+    fail_each(edit_in_every_way, DATA "ease-meshopt.gltf");
+    fail_each(edit_in_every_way, DATA "pointers.gltf");
+    fail_each(fix, DATA "two-joints.gltf");
+    fail_each(fix, DATA "review/repeated-time.gltf");
+    fail_each(fix, DATA "review/pointer-overlaps-channel.gltf");
+}
+
 static void a_failing_writer_is_an_error(void) {
     const sinew_writer full = {refuse, NULL};
     sinew_source source = {.path = DATA "ease-meshopt.gltf"};
@@ -129,10 +163,13 @@ static void a_failing_writer_is_an_error(void) {
     sinew_review_destroy(review);
     CHECK_EQUAL(sinew_bake_create(&source, NULL, full, &bake, NULL), SINEW_ERROR_IO);
     CHECK(!bake);
+    sinew_edit *edit = NULL;
+    CHECK_EQUAL(sinew_edit_create(&source, NULL, full, &edit, NULL), SINEW_ERROR_IO);
+    CHECK(!edit);
 }
 
 int main(void) {
     const test_case tests[] = {TEST(in_a_review_and_its_reports), TEST(a_failing_writer_is_an_error),
-                               TEST(in_a_bake_and_a_diff)};
+                               TEST(in_a_bake_and_a_diff), TEST(in_an_edit_and_a_fix)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

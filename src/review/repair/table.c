@@ -15,7 +15,7 @@
 
 const snw_repair snw_repairs[] = {
     ROW(ACCESSOR_ANIMATION_INPUT_NON_INCREASING, KEYS, SAMPLER "/input",
-        "Moved keys of equal times apart by the least step"),
+        "Joined keys of equal times, or moved them apart by the least step"),
     ROW(ACCESSOR_ANIMATION_INPUT_NEGATIVE, KEYS, SAMPLER "/input", "Cut off the keys before 0 s"),
     ROW(ANIMATION_SAMPLER_INPUT_ACCESSOR_TOO_FEW_ELEMENTS, KEYS, SAMPLER "/input",
         "Made a CUBICSPLINE of one key a STEP"),
