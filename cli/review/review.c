@@ -3,6 +3,7 @@
 
 #include "shell/verbs.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,7 +23,18 @@ static const cli_option profile_option = {
     .names_input = true,
     .value = "PROFILE",
     .choice = profile_choice,
-    .help = "What the receiver plays: a JSON file, or a name that `sinew explain` lists."};
+    .help = "What a receiver plays: a JSON file, or a name that `sinew explain` lists.",
+    .repeats = true};
+static const cli_option animation_option = {.name = "--animation",
+                                            .alias = "-a",
+                                            .value = "A",
+                                            .help = "Report only on this animation, by name or index.",
+                                            .repeats = true};
+static const cli_option baseline_option = {.name = "--baseline",
+                                           .value = "REPORT",
+                                           .help =
+                                               "Fail only on findings that this earlier JSON report lacks.",
+                                           .names_input = true};
 static const cli_option ignore_option = {.name = "--ignore",
                                          .value = "CODE",
                                          .choice = cli_code_choice,
@@ -46,6 +58,7 @@ typedef struct job {
     sinew_report_options report;
     cli_destination *destinations;
     size_t destination_count;
+    sinew_profile **profiles;
 } job;
 
 static sinew_status read_fail_on(cli_call *call, sinew_severity *out) {
@@ -121,35 +134,54 @@ sinew_status cli_write_report(cli_call *call, const char *path, sinew_review *co
                                                      cli_writer(out), &call->error));
 }
 
-static const sinew_finding *missing_scene(const sinew_review *review) {
+static const sinew_finding *find_code(const sinew_review *review, const char *code) {
     const sinew_finding *finding = sinew_review_finding(review, 0);
-    for (uint32_t i = 1; finding && strcmp(finding->code, "SCENE_MISSING") != 0; i++) {
+    for (uint32_t i = 1; finding && strcmp(finding->code, code) != 0; i++) {
         finding = sinew_review_finding(review, i);
     }
     return finding;
 }
 
-/* A scene that some files lack is their fault. One that all of them lack is the caller's. */
-static sinew_status check_scene(cli_call *call, sinew_review *const *reviews, size_t count) {
-    if (!cli_value(call, &scene_option)) {
+/* A scene or an animation that some files lack is their fault. One that all of them lack is the caller's. */
+static sinew_status check_asked_for(cli_call *call, sinew_review *const *reviews, size_t count,
+                                    const cli_option *option, const char *code) {
+    if (!cli_value(call, option)) {
         return SINEW_OK;
     }
     for (size_t i = 0; i < count; i++) {
-        if (!missing_scene(reviews[i])) {
+        if (!find_code(reviews[i], code)) {
             return SINEW_OK;
         }
     }
-    return SNW_FAIL(&call->error, SINEW_ERROR_ARGUMENT, "%s%s",
-                    count == 1 ? "" : "no file has that scene; in the first, ",
-                    missing_scene(reviews[0])->message);
+    const char *message = find_code(reviews[0], code)->message;
+    return count == 1
+               ? CLI_WRONG_CALL(call, "%s", message)
+               : CLI_WRONG_CALL(call, "no file has that %s; in the first, %s", option->name + 2, message);
+}
+
+static sinew_status apply_baseline(cli_call *call, sinew_review *const *reviews, size_t count) {
+    const char *path = cli_value(call, &baseline_option);
+    if (!path) {
+        return SINEW_OK;
+    }
+    snw_text json = snw_text_make(NULL);
+    const sinew_status status =
+        cli_read_whole(path, &json)
+            ? sinew_review_apply_baseline(reviews, count, snw_text_string(&json), json.size, &call->error)
+            : SNW_FAIL(&call->error, SINEW_ERROR_IO, "the baseline cannot be read: %s", strerror(errno));
+    snw_text_free(&json);
+    call->subject = status == SINEW_OK ? NULL : path;
+    return status;
 }
 
 static sinew_status write_reports(cli_call *call, job *all, const cli_paths *paths,
                                   sinew_review *const *reviews) {
-    SNW_TRY(check_scene(call, reviews, paths->count));
+    SNW_TRY(check_asked_for(call, reviews, paths->count, &scene_option, "SCENE_MISSING"));
+    SNW_TRY(check_asked_for(call, reviews, paths->count, &animation_option, "ANIMATION_NOT_FOUND"));
+    SNW_TRY(apply_baseline(call, reviews, paths->count));
     size_t failing = 0;
     for (size_t i = 0; i < paths->count; i++) {
-        failing += sinew_review_finding_count(reviews[i], all->report.fail_on) > 0;
+        failing += sinew_review_fails(reviews[i], all->report.fail_on);
     }
     for (const cli_destination *to = all->destinations; to < all->destinations + all->destination_count;
          to++) {
@@ -186,6 +218,28 @@ static sinew_status review_and_report(cli_call *call, job *all) {
     return status;
 }
 
+/* The caller destroys the profiles, after a failure too. */
+static sinew_status read_profiles_and_animations(cli_call *call, job *all) {
+    const char **animations = SNW_NEW(&call->arena, const char *, call->argument_count);
+    all->profiles = SNW_NEW(&call->arena, sinew_profile *, call->argument_count);
+    if (!animations || !all->profiles) {
+        return SNW_OUT_OF_MEMORY(&call->error);
+    }
+    sinew_review_options *options = &all->options;
+    options->animations = animations;
+    options->profiles = (const sinew_profile *const *)all->profiles;
+    size_t cursor = 0;
+    for (const char *word; (word = cli_next_value(call, &animation_option, &cursor));) {
+        animations[options->animation_count++] = word;
+    }
+    cursor = 0;
+    for (const char *name; (name = cli_next_value(call, &profile_option, &cursor));) {
+        SNW_TRY(sinew_profile_load_file(name, options->load, &all->profiles[options->profile_count++],
+                                        &call->error));
+    }
+    return SINEW_OK;
+}
+
 static sinew_status run(cli_call *call) {
     const sinew_load_options load = cli_load_options(call);
     job all = {.options = {.load = &load, .scene = cli_value(call, &scene_option)},
@@ -193,14 +247,13 @@ static sinew_status run(cli_call *call) {
     SNW_TRY(read_fail_on(call, &all.report.fail_on));
     SNW_TRY(read_ignored(call, &all.options));
     SNW_TRY(read_destinations(call, &all));
-    sinew_profile *profile = NULL;
-    const char *profile_name = cli_value(call, &profile_option);
-    if (profile_name) {
-        SNW_TRY(sinew_profile_load_file(profile_name, &load, &profile, &call->error));
+    sinew_status status = read_profiles_and_animations(call, &all);
+    if (status == SINEW_OK) {
+        status = review_and_report(call, &all);
     }
-    all.options.profile = profile;
-    const sinew_status status = review_and_report(call, &all);
-    sinew_profile_destroy(profile);
+    for (uint32_t i = 0; i < all.options.profile_count; i++) {
+        sinew_profile_destroy(all.profiles[i]);
+    }
     return status;
 }
 
@@ -210,13 +263,15 @@ const cli_verb cli_review_verb = {
     .operands = "PATH...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .description =
-        "Checks the times, the values, the interpolation and the target of every channel, then skins, "
-        "motion and, with a profile, the receiver. A folder stands for the models beneath it. The exit "
-        "code is 1 if the review fails, and 2 if a path cannot be opened.",
+    .description = "Sums up each clip. Checks the times, the values, the interpolation and the target of "
+                   "every channel, then skins, "
+                   "motion, probable mistakes and, with a profile, the receiver. A folder stands for the "
+                   "models beneath it. The exit "
+                   "code is 1 if the review fails, and 2 if a path cannot be opened.",
     .example = "sinew review arm.glb --profile bevy",
-    .options = (const cli_option *const[]){&profile_option, &scene_option, &ignore_option, &fail_on_option,
-                                           &channels_option, &also_option, NULL},
+    .options =
+        (const cli_option *const[]){&profile_option, &scene_option, &animation_option, &baseline_option,
+                                    &ignore_option, &fail_on_option, &channels_option, &also_option, NULL},
     .formats = (const cli_format[]){[SINEW_REPORT_TEXT] = {"text", ".txt"},
                                     [SINEW_REPORT_JSON] = {"json", ".json"},
                                     [SINEW_REPORT_MARKDOWN] = {"markdown", ".md"},

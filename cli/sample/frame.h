@@ -18,6 +18,7 @@ typedef struct cli_frame {
     size_t node_count;
     const cli_pointer *pointers;
     size_t pointer_count;
+    bool in_degrees; /* Rotations are given as Euler angles too. */
     double seconds;
     sinew_pose *pose;
     float *world;  /* 16 for each node of the rig. */

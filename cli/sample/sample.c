@@ -17,8 +17,12 @@ enum {
 
 #define MOST_FRAMES 1e9
 
-static const cli_option times_option = {
-    .name = "--times", .alias = "-t", .value = "T,T,...", .help = "Sample at these times, in seconds."};
+static const cli_option times_option = {.name = "--times",
+                                        .alias = "-t",
+                                        .value = "T,T,...",
+                                        .help = "Sample at these times, in seconds; `end` is the last key."};
+static const cli_option degrees_option = {.name = "--degrees",
+                                          .help = "Give each rotation in degrees about X, Y and Z too."};
 static const cli_option fps_option = {
     .name = "--fps", .value = "N", .help = "Sample N times a second, from 0 to the last key, both included."};
 static const cli_option node_option = {.name = "--node",
@@ -55,8 +59,11 @@ static sinew_status read_schedule(cli_call *call, schedule *times) {
     }
     for (size_t i = 0; i < times->count; i++) {
         const char *word = words[i] + strspn(words[i], " ");
-        if (!snw_parse_double(word, strlen(word), &times->listed[i])) {
-            return CLI_WRONG_CALL(call, "--times needs numbers of seconds, and \"%s\" is not one", word);
+        if (strcmp(word, "end") == 0) {
+            times->listed[i] = INFINITY;
+        } else if (!snw_parse_double(word, strlen(word), &times->listed[i])) {
+            return CLI_WRONG_CALL(call, "--times needs numbers of seconds or `end`, and \"%s\" is not one",
+                                  word);
         }
     }
     return SINEW_OK;
@@ -77,7 +84,7 @@ static sinew_status fit_grid(cli_call *call, schedule *times, double duration) {
 
 static double time_at(const schedule *times, size_t index) {
     if (times->listed) {
-        return times->listed[index];
+        return isinf(times->listed[index]) ? times->end : times->listed[index];
     }
     return index + 1 == times->count ? times->end : (double)index / times->fps;
 }
@@ -229,6 +236,11 @@ static sinew_status sample(cli_call *call, subject *what, cli_frame *frame) {
     SNW_TRY(cli_stage_check_options(call));
     SNW_TRY(cli_load_clips(call, call->operands[0], &asset));
     SNW_TRY(choose_subject(call, asset, what, &duration));
+    /* The shortest decimal that is the same float, as the file would have it. */
+    const snw_number end = snw_number_float((float)duration);
+    if (!snw_parse_double(end.text, strlen(end.text), &times.end) || (float)duration != duration) {
+        times.end = duration;
+    }
     if (!times.listed) {
         SNW_TRY(fit_grid(call, &times, duration));
     }
@@ -239,7 +251,7 @@ static sinew_status sample(cli_call *call, subject *what, cli_frame *frame) {
 
 static sinew_status run(cli_call *call) {
     subject what = {.played.animation = SINEW_NONE};
-    cli_frame frame = {0};
+    cli_frame frame = {.in_degrees = cli_value(call, &degrees_option) != NULL};
     const sinew_status status = sample(call, &what, &frame);
     sinew_pose_destroy(frame.pose);
     cli_stage_free(&what.stage);
@@ -261,7 +273,7 @@ const cli_verb cli_sample_verb = {
     .example = "sinew sample arm.glb --animation 0 --fps 30 -o motion.csv",
     .options = (const cli_option *const[]){&times_option, &fps_option, &cli_animation_option,
                                            &cli_all_animations_option, &cli_graph_option, &cli_set_option,
-                                           &node_option, NULL},
+                                           &node_option, &degrees_option, NULL},
     .formats = (const cli_format[]){{"csv", ".csv"}, {"json", ".json"}, {0}},
     .loads = true,
     .run = run,

@@ -11,6 +11,7 @@
     VERB(deform)        \
     VERB(graph)         \
     VERB(review)        \
+    VERB(profile)       \
     VERB(explain)       \
     VERB(fix)           \
     VERB(edit)          \

@@ -9,7 +9,7 @@
 SINEW_BEGIN_DECLS
 
 typedef struct sinew_profile sinew_profile; /* What a receiving application needs. Immutable. */
-typedef struct sinew_review sinew_review;   /* Of one file. Immutable. */
+typedef struct sinew_review sinew_review;   /* Of one file. Only a baseline changes it. */
 
 typedef enum sinew_severity { /* The worst first. */
     SINEW_SEVERITY_ERROR = 0,
@@ -66,7 +66,12 @@ typedef struct sinew_review_options {
     const char *name;               /* What the report calls a file that is in memory. */
     const char *const *ignored;     /* Codes to leave out; the report lists them as not checked. */
     uint32_t ignored_count;
-    bool keep_motion; /* Keep the keys and a pack of the model, for the plots and the player of a page. */
+    bool keep_motion;   /* Keep the keys and a pack of the model, for the plots and the player of a page. */
+    bool write_profile; /* For sinew_review_profile. */
+    const sinew_profile *const *profiles; /* More receivers, after `profile`. Each is checked by itself. */
+    uint32_t profile_count;
+    const char *const *animations; /* Names or indices. If there are any, the others are left out. */
+    uint32_t animation_count;
 } sinew_review_options;
 
 /* Reviews a glTF or GLB in memory. A file that is damaged, or past a limit, is no failure: it gives findings.
@@ -98,10 +103,17 @@ typedef struct sinew_finding {
     sinew_severity severity; /* The rule's, or the profile's for it. */
     const char *pointer;     /* A JSON pointer into the file. */
     const char *message;
-    const char *fix;                   /* The rule's, or a command for this case. */
+    const char *fix;                   /* Advice, which ends in `command` if there is one. */
     uint32_t animation, channel, node; /* What it concerns; each may be SINEW_NONE. */
     uint32_t measurement_count;
     const sinew_measurement *measurements;
+    const char *command;   /* The call of sinew that repairs it, or NULL. */
+    const char *profile;   /* The name of the profile that asks for it, where there are several; or NULL. */
+    bool invalid;          /* The file breaks a rule of glTF. */
+    bool affects_playback; /* It will probably not play as meant. */
+    bool known;            /* The baseline has it too. */
+    uint32_t pointer_count;
+    const char *const *pointers; /* Every place where this one cause shows, starting with `pointer`. */
 } sinew_finding;
 
 /* The number of findings of that severity or a worse one, which come first. SINEW_SEVERITY_INFO counts all.
@@ -111,6 +123,22 @@ SINEW_API uint32_t sinew_review_finding_count(const sinew_review *review, sinew_
 /* The findings from 0 up, in order of severity.
  * Ownership: the review's. Threads: any. Errors: NULL past the last. */
 SINEW_API const sinew_finding *sinew_review_finding(const sinew_review *review, uint32_t index);
+
+/* Whether a finding of that severity or a worse one is not `known`.
+ * Ownership: borrows. Threads: any. Errors: false for NULL. */
+SINEW_API bool sinew_review_fails(const sinew_review *review, sinew_severity severity);
+
+/* Marks as `known` the findings that an earlier JSON report has too. A file is found there by its path, or
+ * else by its name; one review and a report of one file always match.
+ * Ownership: `json` is not kept. Threads: no other may be using the reviews. Errors: INVALID if it is no such
+ * report; LIMIT; OUT_OF_MEMORY; ARGUMENT. */
+SINEW_API sinew_status sinew_review_apply_baseline(sinew_review *const *reviews, size_t count,
+                                                   const void *json, size_t size, sinew_error *error);
+
+/* The JSON of a profile that the file meets: its size, its joints and its clips.
+ * Ownership: the review's. Threads: any. Errors: NULL without `write_profile`, or if the file does not load.
+ */
+SINEW_API const char *sinew_review_profile(const sinew_review *review);
 
 typedef enum sinew_report_format {
     SINEW_REPORT_TEXT = 0,

@@ -61,7 +61,8 @@ static void a_scene_that_only_some_files_lack_is_a_finding(void) {
 
 static void the_arm_has_only_the_note_on_its_two_pointers(void) {
     check_success(SINEW("review", MODELS "arm.glb"));
-    check_contains(ran.out, "review passed, 1 note\n\nNotes\n");
+    check_contains(ran.out, "review passed, 1 note\n");
+    check_contains(ran.out, "\nNotes\n");
     check_contains(ran.out, "INCOMPLETE_EXTENSION_SUPPORT (target pass, 2 times)");
 }
 

@@ -69,8 +69,10 @@ static void names_stay_text(void) {
 
 static void repeats_are_grouped_unless_all_is_asked_for(void) {
     check_success(SINEW("review", odd_names));
-    check_contains(ran.out, "TARGET_NOT_IN_SCENE (target pass, 13 times)");
-    check_contains(ran.out, "and 10 more, which --channels lists; in all, 13 animations and 1 node");
+    check_contains(ran.out, "in 13 places");
+    check_contains(ran.out, "in all, 13 animations and 1 node");
+    check_contains(ran.out, "CLIP_DUPLICATED (motion pass, 12 times)");
+    check_contains(ran.out, "and 9 more, which --channels lists; in all, 12 animations");
     CHECK_EQUAL(count_of(ran.out, "  Interpolation  "), 0);
     check_success(SINEW("review", odd_names, "--channels"));
     check_contains(ran.out, "/animations/12/channels/0");

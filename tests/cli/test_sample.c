@@ -79,10 +79,21 @@ static void a_file_without_animation_gives_its_rest_pose(void) {
     check_refusal(SINEW("bench", "frame", path), "no animation");
 }
 
+/* The flap's last key, at 2.5 s, is 60 degrees about Y. */
+static void degrees_at_the_end(void) {
+    check_success(SINEW("sample", DATA "four-keys.gltf", "--times", "end", "--degrees", "--format=json"));
+    check_json("/frames/0/time", "2.5");
+    check_json("/frames/0/nodes/0/degrees", "[0,60,0]");
+    check_success(SINEW("sample", slide, "-a", "Rise", "--times", "0,end", "--degrees", "-n", "carriage"));
+    check_contains(ran.out, "world_z,degrees_x,degrees_y,degrees_z\n");
+    check_contains(ran.out, "\n0.7,0,carriage,0,0,0,0,0,0,1,1,1,1,0,0,0,0,0,0\n");
+}
+
 int main(void) {
     const test_case tests[] = {
         TEST(a_cubic_is_a_curve_between_its_keys),
         TEST(a_rate_includes_both_ends_once),
+        TEST(degrees_at_the_end),
         TEST(all_animations_play_together),
         TEST(a_name_wins_over_an_index),
         TEST(pointers_show_as_properties),

@@ -140,8 +140,29 @@ static void survives_each_failed_allocation(void) {
     }
 }
 
+#define SKINNED(joint)                                                                                       \
+    .top = ",'scenes':[{'nodes':[0]}],'nodes':[{'children':[1]},{'scale':[2,2,2],'children':[2,3]},{'mesh':" \
+           "0,'skin':0},{}],'skins':[{'joints':[" joint "]}]"
+
+static void a_transform_above_a_skinned_mesh_matters_only_if_the_joints_lack_it(void) {
+    static const char code[] = "NODE_SKINNED_MESH_PARENT_TRANSFORMS";
+    CHECK_EQUAL(finding_of(REVIEW(SLIDE, SKINNED("3")), code)->severity, SINEW_SEVERITY_INFO);
+    CHECK_EQUAL(finding_of(REVIEW(SLIDE, SKINNED("3,0")), code)->severity, SINEW_SEVERITY_WARNING);
+}
+
+static void a_stride_on_keys_is_one_invalid_but_harmless_finding(void) {
+    const sinew_finding *finding =
+        finding_of(REVIEW(KEYS(times, 0), KEYS(values, 3, 4, 0),
+                          .top = ",'bufferViews':[{'buffer':0,'byteLength':512,'byteStride':12}]"),
+                   "ANIMATION_SAMPLER_ACCESSOR_WITH_BYTESTRIDE");
+    CHECK(finding->invalid && !finding->affects_playback && finding->pointer_count == 2);
+    CHECK_STRING(finding->pointers[1], "/animations/0/samplers/0/output");
+}
+
 int main(void) {
-    const test_case tests[] = {TEST(states_what_is_declared),
+    const test_case tests[] = {TEST(a_stride_on_keys_is_one_invalid_but_harmless_finding),
+                               TEST(a_transform_above_a_skinned_mesh_matters_only_if_the_joints_lack_it),
+                               TEST(states_what_is_declared),
                                TEST(keeps_the_passes_apart),
                                TEST(follows_the_scene_and_the_hierarchy),
                                TEST(measures_curves),

@@ -130,7 +130,7 @@ export function createChannels(clips, chooseClip, chooseChannel) {
       current = channel;
       if (clip !== shown) {
         shown = clip;
-        picker.selectedIndex = clip.index;
+        picker.selectedIndex = clips.indexOf(clip);
         draw();
       }
       markCurrent(list, list.querySelector(`[data-channel="${clip.index}/${channel?.index}"]`));

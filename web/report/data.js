@@ -9,25 +9,29 @@
  * @typedef {Settings & { files: (Verdict & { page: string, codes: [string, string][] })[] }} IndexData
  * @typedef {number | null} Index
  * @typedef {[code: number, severity: number, pass: number, explanation: number, fix: number, pointer: number,
- *   message: number, clip: Index, channel: Index, node: Index, measured: [string, number][]]} FindingRow
+ *   message: number, clip: Index, channel: Index, node: Index, measured: [string, number][], command: number,
+ *   consequence: number]} FindingRow
  * @typedef {{ rate: number, otherChannels: number[], error: number, time: number }} Resampling How the receiver
  *   plays a cubic: at `rate`, or if that is 0, between its keys and those of the `otherChannels`.
  * @typedef {[sentences: number[], worst: Index[], node: Index, moves: boolean, curve?: number[],
  *   resampling?: Resampling]} ChannelRow
- * @typedef {{ name: string, summary: string, last: Index, playable: boolean, channels: ChannelRow[] }} ClipRow
+ * @typedef {{ name: string, summary: string, last: Index, playable: boolean, leftOut: boolean,
+ *   cells: string[], channels: ChannelRow[] }} ClipRow
  * @typedef {Settings & Verdict & { sha256: string, generator: string, scene: string, noPlayer: string,
- *   nodeNames: string[], findings: FindingRow[], clips: ClipRow[], sentences: string[] }} PageData
+ *   modelSize: string, summaryColumns: string[], nodeNames: string[], findings: FindingRow[], clips: ClipRow[],
+ *   sentences: string[] }} PageData
  */
 
 /**
  * @typedef {{ code: string, severity: string, pass: string, explanation: string, fix: string, pointer: string,
- *   message: string, clip: Index, channel: Index, node: Index, measured: Record<string, number> }} Finding
+ *   message: string, clip: Index, channel: Index, node: Index, measured: Record<string, number>,
+ *   command: string, consequence: string }} Finding
  * @typedef {{ says: string, storage: string, worst: Finding | null }} Pass
  * @typedef {{ clip: number, index: number, title: string, path: string, node: Index, moves: boolean,
  *   motion: string, passes: Pass[], findings: Finding[], curve: Curve | null,
  *   resampling: Resampling | null }} Channel
  * @typedef {{ index: number, name: string, summary: string, last: number, playable: boolean,
- *   channels: Channel[] }} Clip
+ *   leftOut: boolean, cells: string[], channels: Channel[] }} Clip
  */
 
 /**
@@ -55,6 +59,8 @@ export function readFindings({ findings, sentences }) {
     channel: row[8],
     node: row[9],
     measured: Object.fromEntries(row[10]),
+    command: sentences[row[11]],
+    consequence: sentences[row[12]],
   }));
 }
 

@@ -25,7 +25,7 @@ export function groupFindings(findings) {
   /** @type {Map<string, Finding[]>} */
   const groups = new Map();
   for (const finding of findings) {
-    const key = `${finding.severity} ${finding.code}`;
+    const key = `${finding.severity} ${finding.code} ${finding.consequence}`;
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
   }
   const share = (/** @type {Finding} */ finding) => finding.measured.share_of_span ?? 0;
@@ -55,7 +55,7 @@ export function createFindings(findings, go) {
 
   /** @param {Finding[]} group @param {boolean} open @param {number} first */
   function drawGroup(group, open, first) {
-    const { severity, code, pass, explanation, fix } = group[0];
+    const { severity, code, pass, explanation, fix, command, consequence } = group[0];
     const times = group.length > 1 ? `, ${group.length} times` : '';
     return html(
       'details',
@@ -65,11 +65,12 @@ export function createFindings(findings, go) {
         {},
         badge(severity),
         html('b', {}, code),
-        html('span', { class: 'faint' }, `${pass} pass${times}`),
+        html('span', { class: 'faint' }, `${pass} pass${times}${consequence && `: ${consequence}`}`),
       ),
       html('p', { class: 'faint' }, explanation),
       longList(group, severity === 'info' ? 3 : first, drawFinding),
-      html('p', {}, html('b', {}, 'Fix: '), fix.startsWith('sinew ') ? html('code', {}, fix) : fix),
+      fix && html('p', {}, html('b', {}, 'Fix: '), fix),
+      command && html('p', {}, html('b', {}, fix ? 'Or run: ' : 'Fix: '), html('code', {}, command)),
     );
   }
 

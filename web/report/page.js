@@ -5,6 +5,7 @@ import { html } from 'report/dom.js';
 import { createFindings, groupFindings } from 'report/findings.js';
 import { drawHeader, drawScope } from 'report/frame.js';
 import { createPlot } from 'report/plot.js';
+import { drawSummary } from 'report/summary.js';
 
 /** @import { Channel, Clip, Finding, PageData } from 'report/data.js' */
 /** @import { Moment, Player } from 'player/player.js' */
@@ -59,6 +60,7 @@ const timeOf = ({ measured, code }, clip) => measured.time ?? (code === 'LOOP_SE
 export async function drawPage(data) {
   const findings = readFindings(data);
   const clips = readClips(data, findings);
+  const listed = clips.filter(({ leftOut }) => !leftOut);
   /** @type {Player | null} */
   let player = null;
   /** @type {{ clip?: Clip, channel?: Channel, node: number | null, time: number }} */
@@ -69,7 +71,7 @@ export async function drawPage(data) {
     player?.show({ time });
   });
   const channels = createChannels(
-    clips,
+    listed,
     (clip) => go(clip, likelyChannel(clip, chosen.node), 0),
     (channel) => {
       go(clips[channel.clip], channel, chosen.time);
@@ -108,7 +110,7 @@ export async function drawPage(data) {
   /** @param {Finding} finding */
   function goToFinding(finding) {
     const clip = finding.clip === null ? chosen.clip : clips[finding.clip];
-    if (!clip) return player?.show({ node: finding.node });
+    if (!clip || clip.leftOut) return player?.show({ node: finding.node });
     const channel = channelOf(clips, finding) ?? likelyChannel(clip, finding.node);
     go(clip, channel, timeOf(finding, clip), finding.node ?? channelOf(clips, finding)?.node ?? null);
   }
@@ -129,6 +131,10 @@ export async function drawPage(data) {
     goToFinding(finding);
     stage.scrollIntoView({ block: 'nearest' });
   });
+  const summary = drawSummary(data, listed, (clip) => {
+    go(clip, likelyChannel(clip, null), 0);
+    stage.scrollIntoView({ block: 'nearest' });
+  });
   const folder = data.path.slice(0, data.path.lastIndexOf('/') + 1);
   document.body.append(
     drawHeader(data, { ...data, title: data.path.slice(folder.length) }, [
@@ -138,7 +144,7 @@ export async function drawPage(data) {
       ['Generator', data.generator],
       ['SHA-256', data.sha256],
     ]),
-    html('main', { class: 'split' }, list, stage, channels.element),
+    html('main', { class: 'split' }, summary, list, stage, channels.element),
     drawScope(data.checked, data.notChecked),
   );
 
@@ -146,12 +152,12 @@ export async function drawPage(data) {
   const gravest = groupFindings(findings)
     .flat()
     .find((finding) => finding.severity !== 'info' && channelOf(clips, finding));
-  const first = clips.find(({ playable, last }) => playable && last > 0) ?? clips.at(0);
+  const first = listed.find(({ playable, last }) => playable && last > 0) ?? listed.at(0);
   if (gravest) goToFinding(gravest);
   else if (first) go(first, likelyChannel(first, null), 0);
 
   await new Promise((resolve) => setTimeout(resolve)); // The findings need not wait for the model.
-  player = await startPlayer(screen, data, clips, follow);
+  player = await startPlayer(screen, data, listed, follow);
   if (chosen.clip) go(chosen.clip, chosen.channel, chosen.time, chosen.node);
   Object.assign(window, { sinewPlayer: player });
 }

@@ -28,26 +28,6 @@ static void add_coordinate(steps *sums, const double at[POSES]) {
     sums->end_mismatch += (last - expected) * (last - expected);
 }
 
-/* What takes the root back to where it starts. Its height is kept unless it climbs. */
-static snw_affine undo_travel(const snw_stage *stage, const snw_root_travel *travel, int pose) {
-    const snw_affine *start = &stage->poses[START][travel->node], *now = &stage->poses[pose][travel->node];
-    const uint32_t parent = stage->model->parents[travel->node];
-    const snw_vec3 counted = parent == SINEW_NONE
-                                 ? travel->local_offset
-                                 : snw_affine_direction(&stage->nodes[parent].world, travel->local_offset);
-    const double heading =
-        fabs(remainder(travel->turn, 2 * SNW_PI)) > 0.05 ? snw_heading_change(start, now) : 0;
-    double rotation[4];
-    snw_quat_store(snw_quat_from_axis_angle((snw_vec3){0, 1, 0}, isnan(heading) ? 0 : -heading), rotation);
-    snw_affine undo = snw_affine_from_trs((const double[]){0, 0, 0}, rotation, (const double[]){1, 1, 1});
-    const snw_vec3 back =
-        snw_vec3_sub(snw_affine_column(start, 3), snw_affine_point(&undo, snw_affine_column(now, 3)));
-    undo.rows[0][3] = back.x;
-    undo.rows[1][3] = fabs(counted.y) > 0.5 * fabs(travel->offset.y) ? back.y : 0;
-    undo.rows[2][3] = back.z;
-    return undo;
-}
-
 /* A node may travel with the root without being beneath it, as a foot's control does; another may stay. */
 static void add_node(const snw_stage *stage, uint32_t index, const snw_affine *undo, steps *sums,
                      snw_seam *seam) {
@@ -110,13 +90,16 @@ snw_seam snw_find_seam(snw_stage *stage, const snw_root_travel *travel) {
     const bool has_frames = stage->key_interval <= SNW_LONGEST_FRAME &&
                             stage->last - stage->first > (LEAST_FRAMES - 0.5) * stage->key_interval;
     const double frame = has_frames ? stage->key_interval : (stage->last - stage->first) / 64;
-    const double times[POSES] = {stage->last - frame, stage->last, stage->first, stage->first + frame};
+    /* A little late, so that rounding cannot put a STEP on the key before. */
+    const double times[POSES] = {stage->last - 0.98 * frame, stage->last, stage->first,
+                                 stage->first + 1.02 * frame};
     for (int pose = 0; pose < POSES; pose++) {
         snw_stage_keep_pose(stage, times[pose], pose);
     }
     snw_affine undo[POSES];
     for (int pose = 0; travel->travels && pose < POSES; pose++) {
-        undo[pose] = undo_travel(stage, travel, pose);
+        undo[pose] = snw_undo_travel(stage, travel, &stage->poses[START][travel->node],
+                                     &stage->poses[pose][travel->node]);
     }
     snw_seam seam = {.node = SINEW_NONE, .closes = true};
     steps sums = {0};

@@ -9,7 +9,9 @@
 #define LEAST_AT_END 0.1     /* A clip often starts or stops with a snap of the fingers. */
 #define LEAST_CHORD 0.26     /* That of 15 degrees. Less is the jolt of an impact. */
 #define LEAST_RATIO 5        /* To the motion from key to key around it. */
-#define WILD_RATIO 1000      /* Past this, and far outside the model, no timing or path explains a key. */
+#define FLIP_CHORD 1 /* That of 60 degrees. No limb goes that far and back in a frame, even in a run. */
+#define FLIP_RATIO 2.5
+#define WILD_RATIO 1000 /* Past this, and far outside the model, no timing or path explains a key. */
 #define WILD_DISTANCE 10
 
 enum {
@@ -33,7 +35,8 @@ typedef struct suspect {
     double interval;      /* The longest from them to a neighbour, or between them. */
     double distance;      /* The least from one of them to a neighbour. */
     double usual;         /* The most that the keys around them move in that interval. */
-    bool is_among_frames; /* The keys around are as far apart in time, and each differs from the last. */
+    bool is_among_frames; /* The keys around are as far apart in time, and at least half of them move. */
+    int steps_over_holds;
 } suspect;
 
 static double distance(const spike_search *search, size_t a, size_t b) {
@@ -45,7 +48,8 @@ static void add_step_around(const spike_search *search, size_t key, suspect *key
     const double interval = snw_key_interval(search->track, key), step = distance(search, key, key + 1);
     keys->usual =
         snw_greater(keys->usual, interval > keys->interval ? step * keys->interval / interval : step);
-    keys->is_among_frames = keys->is_among_frames && step > 0 && fabs(interval / keys->interval - 1) < 0.5;
+    keys->steps_over_holds += step > 0 ? 1 : -1;
+    keys->is_among_frames = keys->is_among_frames && fabs(interval / keys->interval - 1) < 0.5;
 }
 
 static suspect examine(const spike_search *search, size_t first, size_t end) {
@@ -69,6 +73,7 @@ static suspect examine(const spike_search *search, size_t first, size_t end) {
             add_step_around(search, end + i, &keys);
         }
     }
+    keys.is_among_frames = keys.is_among_frames && keys.steps_over_holds >= 0;
     return keys;
 }
 
@@ -128,23 +133,6 @@ static bool shows_in_world(const spike_search *search, const suspect *keys) {
     return sinew_asset_attachment(stage->model->asset, track->node)->aims;
 }
 
-static bool is_spike(const spike_search *search, const suspect *keys) {
-    const double size = search->stage->size;
-    const bool is_end = !keys->first || keys->end == search->track->key_count;
-    if (keys->distance <
-            snw_greater((is_end ? LEAST_AT_END : LEAST_DISTANCE) * size, LEAST_RATIO * keys->usual) ||
-        keys->interval <= 0 ||
-        (search->type == SINEW_VALUE_ROTATION && keys->distance < LEAST_CHORD * search->lever)) {
-        return false;
-    }
-    const bool is_wild = keys->distance > WILD_RATIO * snw_greater(keys->usual, size) ||
-                         (keys->distance > WILD_DISTANCE * size && keys->is_among_frames);
-    const bool is_brief = keys->is_among_frames || (keys->interval <= SNW_LONGEST_FRAME &&
-                                                    search->track->interpolation != SINEW_INTERPOLATION_STEP);
-    return is_wild || (is_brief && !is_blink(search, keys) && !closes_loop(search, keys) &&
-                       shows_in_world(search, keys));
-}
-
 /* The keys that give the path: up to two on each side, or three beside an end. Those past the nearest count
  * only while they are evenly spaced, or the curve through them would swing wide. */
 static size_t choose_neighbours(const sinew_track *track, const suspect *keys, size_t chosen[4]) {
@@ -192,6 +180,37 @@ static void predict(const spike_search *search, const suspect *keys, size_t key,
     if (search->type == SINEW_VALUE_ROTATION) {
         snw_quat_unit(value, value);
     }
+}
+
+/* A motion that slows quickly from its first key is far from the next, yet on the path of those that follow.
+ */
+static double distance_from_path(const spike_search *search, const suspect *keys) {
+    float value[4];
+    if (search->track->width > SNW_COUNT_OF(value)) {
+        return keys->distance;
+    }
+    predict(search, keys, keys->first, value);
+    return search->lever * snw_value_distance(search->track, search->type, value,
+                                              snw_track_value(search->track, keys->first));
+}
+
+static bool is_spike(const spike_search *search, const suspect *keys) {
+    const double size = search->stage->size;
+    const bool is_end = !keys->first || keys->end == search->track->key_count;
+    const bool is_flip = search->type == SINEW_VALUE_ROTATION && keys->distance > FLIP_CHORD * search->lever;
+    const double least = snw_greater((is_end ? LEAST_AT_END : LEAST_DISTANCE) * size,
+                                     (is_flip ? FLIP_RATIO : LEAST_RATIO) * keys->usual);
+    if (keys->distance < least || keys->interval <= 0 ||
+        (is_end && distance_from_path(search, keys) < least) ||
+        (search->type == SINEW_VALUE_ROTATION && keys->distance < LEAST_CHORD * search->lever)) {
+        return false;
+    }
+    const bool is_wild = keys->distance > WILD_RATIO * snw_greater(keys->usual, size) ||
+                         (keys->distance > WILD_DISTANCE * size && keys->is_among_frames);
+    const bool is_brief = keys->is_among_frames || (keys->interval <= SNW_LONGEST_FRAME &&
+                                                    search->track->interpolation != SINEW_INTERPOLATION_STEP);
+    return is_wild || (is_brief && !is_blink(search, keys) && !closes_loop(search, keys) &&
+                       shows_in_world(search, keys));
 }
 
 static void add_spike(spike_search *search, const suspect *keys, snw_mistake *mistake) {

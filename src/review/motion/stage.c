@@ -257,6 +257,17 @@ static snw_affine cube_of(const snw_vertex_box *box) {
     return box->bind ? snw_affine_product(box->bind, &cube) : cube;
 }
 
+snw_box snw_mesh_box(const snw_stage *stage, uint32_t node) {
+    const snw_model *model = stage->model;
+    snw_box bounds = SNW_EMPTY_BOX;
+    for (size_t i = model->first_box[node]; i < model->first_box[node + 1]; i++) {
+        const snw_affine cube = cube_of(&model->boxes[i]);
+        snw_box_add_node(&bounds, &(snw_stage_node){.boxes = &cube, .box_count = 1},
+                         &stage->nodes[model->boxes[i].node].world);
+    }
+    return bounds;
+}
+
 /* The boxes of one skin's meshes are merged, since a figure often has many. */
 static void gather_boxes(const snw_stage *stage, snw_affine *cubes) {
     static const snw_affine origin = {{{0}}};

@@ -74,6 +74,9 @@ const double *snw_stage_times(const snw_stage *stage, snw_arena *arena, size_t *
 /* Grows a box by a node's vertices, with the node at `world`. */
 void snw_box_add_node(snw_box *box, const snw_stage_node *node, const snw_affine *world);
 
+/* Around the mesh that a node shows, in the current pose. */
+snw_box snw_mesh_box(const snw_stage *stage, uint32_t node);
+
 /* The farthest apart that two transforms put the node's origin or one of its vertices. */
 double snw_node_distance(const snw_stage_node *node, const snw_affine *a, const snw_affine *b);
 

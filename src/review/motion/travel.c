@@ -14,6 +14,16 @@ double snw_heading_change(const snw_affine *from, const snw_affine *to) {
     return hypot(z.x - x.z, x.x + z.z) > 0.5 ? atan2(z.x - x.z, x.x + z.z) : NAN;
 }
 
+/* The offset without its height, unless that is a climb. */
+static snw_vec3 counted_offset(const snw_stage *stage, const snw_root_travel *travel) {
+    const snw_vec3 offset = travel->offset;
+    return (snw_vec3){offset.x, fabs(offset.y) > LEAST_CLIMB * stage->size ? offset.y : 0, offset.z};
+}
+
+bool snw_is_in_place(const snw_stage *stage, const snw_root_travel *travel) {
+    return snw_vec3_length(counted_offset(stage, travel)) <= LEAST_TRAVEL * stage->size;
+}
+
 /* The stage is at the clip's end. A machine's base that only swings round is not travelling. */
 static snw_root_travel travel_of(const snw_stage *stage, uint32_t index) {
     const snw_stage_node *node = &stage->nodes[index];
@@ -23,10 +33,8 @@ static snw_root_travel travel_of(const snw_stage *stage, uint32_t index) {
                               .offset =
                                   snw_vec3_sub(snw_stage_position(stage, index), snw_affine_column(start, 3)),
                               .turn = isnan(turn) ? 0 : turn};
-    snw_vec3 counted = travel.offset;
-    counted.y = fabs(counted.y) > LEAST_CLIMB * stage->size ? counted.y : 0;
-    travel.travels = snw_vec3_length(counted) > LEAST_TRAVEL * stage->size ||
-                     (node->is_figure && fabs(travel.turn) > LEAST_TURN);
+    const snw_vec3 counted = counted_offset(stage, &travel);
+    travel.travels = !snw_is_in_place(stage, &travel) || (node->is_figure && fabs(travel.turn) > LEAST_TURN);
     const uint32_t parent = stage->model->parents[index];
     if (travel.travels) {
         travel.local_offset = parent == SINEW_NONE
@@ -74,6 +82,21 @@ snw_root_travel snw_travel_between_ends(snw_stage *stage) {
     return best;
 }
 
+snw_affine snw_undo_travel(const snw_stage *stage, const snw_root_travel *travel, const snw_affine *start,
+                           const snw_affine *now) {
+    const double heading =
+        fabs(remainder(travel->turn, 2 * SNW_PI)) > 0.05 ? snw_heading_change(start, now) : 0;
+    double rotation[4];
+    snw_quat_store(snw_quat_from_axis_angle((snw_vec3){0, 1, 0}, isnan(heading) ? 0 : -heading), rotation);
+    snw_affine undo = snw_affine_from_trs((const double[]){0, 0, 0}, rotation, (const double[]){1, 1, 1});
+    const snw_vec3 back =
+        snw_vec3_sub(snw_affine_column(start, 3), snw_affine_point(&undo, snw_affine_column(now, 3)));
+    undo.rows[0][3] = back.x;
+    undo.rows[1][3] = counted_offset(stage, travel).y != 0 ? back.y : 0;
+    undo.rows[2][3] = back.z;
+    return undo;
+}
+
 snw_root_travel snw_follow_clip(snw_stage *stage, const double *times, size_t count, snw_box *box) {
     snw_root_travel travel = snw_travel_between_ends(stage);
     double turn = 0;
@@ -89,6 +112,13 @@ snw_root_travel snw_follow_clip(snw_stage *stage, const double *times, size_t co
             const double heading =
                 snw_heading_change(&stage->poses[0][travel.node], &stage->nodes[travel.node].world);
             turn += isnan(heading) ? 0 : remainder(heading - turn, 2 * SNW_PI);
+        }
+    }
+    for (uint32_t i = 0; i < stage->clip->track_count; i++) {
+        const sinew_track *track = &stage->clip->tracks[i];
+        if (track->path == SINEW_PATH_WEIGHTS || track->path == SINEW_PATH_ONE_WEIGHT) {
+            const snw_box mesh = snw_mesh_box(stage, track->node);
+            *box = (snw_box){snw_vec3_min(box->low, mesh.low), snw_vec3_max(box->high, mesh.high)};
         }
     }
     travel.turn = turn;

@@ -82,6 +82,20 @@ static void state_channels(snw_reviewer *reviewer) {
     if (evaluated) {
         snw_checked(reviewer, "Motion, evaluated from the file in the space of each node's parent.");
     }
+    uint32_t unsearched = reviewer->unevaluated_clips;
+    for (uint32_t a = 0; a < review->animation_count; a++) {
+        unsearched += !review->animations[a].playable;
+    }
+    if (unsearched < review->animation_count) {
+        snw_checked(reviewer,
+                    "Probable mistakes in the clips, judged in world space against the model's size.");
+    }
+    if (unsearched) {
+        snw_not_checked(reviewer, snw_format(reviewer,
+                                             "Probable mistakes in %" PRIu32
+                                             " clip%s that sinew cannot play, or that would take too long.",
+                                             unsearched, unsearched == 1 ? "" : "s"));
+    }
     if (evaluated < total) {
         snw_not_checked(reviewer,
                         snw_format(reviewer,
@@ -124,13 +138,18 @@ void snw_state_exclusions(snw_reviewer *reviewer) {
     if (ignored) {
         snw_not_checked(reviewer, snw_format(reviewer, "The codes that were turned off: %s.", ignored));
     }
-    if (!reviewer->profile) {
+    if (reviewer->options->animation_count) {
+        snw_not_checked(reviewer, "The animations that were not asked for.");
+    }
+    if (!reviewer->profile_count) {
         snw_not_checked(reviewer, "Whether a receiving application plays the file: no profile was given.");
     } else if (!reviewer->described) {
         snw_not_checked(reviewer, "Whether the receiver plays the file.");
     } else {
-        for (size_t i = 0; i < reviewer->profile->notes.count; i++) {
-            snw_not_checked(reviewer, reviewer->profile->notes.items[i]);
+        for (uint32_t p = 0; p < reviewer->profile_count; p++) {
+            for (size_t i = 0; i < reviewer->profiles[p]->notes.count; i++) {
+                snw_not_checked(reviewer, reviewer->profiles[p]->notes.items[i]);
+            }
         }
         snw_not_checked(reviewer, "The receiver itself: it was not run, and only its profile was compared.");
     }

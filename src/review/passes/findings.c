@@ -4,10 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum {
-    LONGEST_NAME = 100
-};
-
 const char *snw_format(snw_reviewer *reviewer, const char *format, ...) {
     char brief[512];
     va_list arguments;
@@ -63,6 +59,24 @@ snw_review_finding *snw_add_channel_finding(snw_reviewer *reviewer, snw_rule_id 
         message);
 }
 
+void snw_make_minor(const snw_reviewer *reviewer, snw_review_finding *finding) {
+    if (finding) {
+        finding->is_minor = true;
+        if (reviewer->overrides[finding->rule] == SNW_DEFAULT_SEVERITY) {
+            finding->shown.severity = SINEW_SEVERITY_INFO;
+        }
+    }
+}
+
+double snw_measurement(const sinew_finding *finding, const char *name) {
+    for (uint32_t i = 0; i < finding->measurement_count; i++) {
+        if (strcmp(finding->measurements[i].name, name) == 0) {
+            return finding->measurements[i].value;
+        }
+    }
+    return 0;
+}
+
 void snw_attach(snw_reviewer *reviewer, snw_review_finding *finding, const sinew_measurement *measurements,
                 size_t count) {
     if (finding) {
@@ -70,27 +84,6 @@ void snw_attach(snw_reviewer *reviewer, snw_review_finding *finding, const sinew
             SNW_COPY(&reviewer->review->arena, sinew_measurement, measurements, count);
         finding->shown.measurement_count = (uint32_t)count;
     }
-}
-
-/* How many bytes of `name` to show, without splitting a character. */
-static int shown_size(const char *name) {
-    size_t size = strnlen(name, LONGEST_NAME);
-    while (size > 0 && ((unsigned char)name[size] & 0xC0) == 0x80) {
-        size--;
-    }
-    return (int)size;
-}
-
-snw_label snw_label_of(const char *kind, uint32_t index, const char *name) {
-    snw_label label;
-    if (name && *name) {
-        const int size = shown_size(name);
-        snprintf(label.text, sizeof label.text, "%s %" PRIu32 " \"%.*s%s\"", kind, index, size, name,
-                 name[size] ? "..." : "");
-    } else {
-        snprintf(label.text, sizeof label.text, "%s %" PRIu32, kind, index);
-    }
-    return label;
 }
 
 snw_label snw_node_label(const snw_reviewer *reviewer, uint32_t node) {
@@ -105,7 +98,7 @@ snw_label snw_target_label(const snw_reviewer *reviewer, const snw_channel *chan
                             reviewer->document.nodes[channel->node].name);
     }
     snw_label label;
-    const int size = shown_size(channel->pointer);
+    const int size = snw_shown_size(channel->pointer);
     snprintf(label.text, sizeof label.text, "\"%.*s%s\"", size, channel->pointer,
              channel->pointer[size] ? "..." : "");
     return label;

@@ -15,13 +15,14 @@ typedef struct sampler_links {
     uint32_t worst[SNW_CHANNEL_PASSES];
 } sampler_links;
 
-/* The first channel that uses an accessor, and as what. */
+/* The first channel that uses an accessor, of an animation that was asked for if any does; and as what. */
 typedef struct accessor_use {
     uint32_t animation, channel, pass;
     bool used;
 } accessor_use;
 
 typedef struct links {
+    snw_reviewer *reviewer;
     sinew_review *review;
     const snw_document *document;
     sampler_links **samplers;           /* By animation. */
@@ -124,6 +125,15 @@ static void link_to_accessor(const links *all, snw_review_finding *finding, uint
     }
 }
 
+/* An artist knows a mesh or a skin by its name, and not by a pointer. */
+static void name_owner(const links *all, sinew_finding *shown, const char *kind, uint32_t index,
+                       const char *name) {
+    const snw_label label = snw_label_of(kind, index, name);
+    if (name && *name && !strstr(shown->message, label.text)) {
+        shown->message = snw_format(all->reviewer, "in %s, %s", label.text, shown->message);
+    }
+}
+
 static void link_finding(const links *all, uint32_t index) {
     static const char *const storage[] = {"/buffers/", "/bufferViews/", "/accessors/"};
     snw_review_finding *finding = &all->review->findings[index];
@@ -146,6 +156,14 @@ static void link_finding(const links *all, uint32_t index) {
         return;
     }
     finding->shown.node = take_index(&rest, "/nodes/", counts[SNW_NODES]);
+    item = take_index(&rest, "/meshes/", counts[SNW_MESHES]);
+    if (item != SINEW_NONE) {
+        name_owner(all, &finding->shown, "mesh", item, all->document->meshes[item].name);
+    }
+    item = take_index(&rest, "/skins/", counts[SNW_SKINS]);
+    if (item != SINEW_NONE) {
+        name_owner(all, &finding->shown, "skin", item, all->document->skins[item].name);
+    }
 }
 
 /* A finding in a view or a buffer counts only where it kept the accessor from being read. */
@@ -169,7 +187,10 @@ static void *new_unset(snw_arena *arena, size_t count, size_t size) {
 }
 
 static void note_use(const links *all, uint32_t accessor, accessor_use use) {
-    if (accessor != SINEW_NONE && !all->uses[accessor].used) {
+    const snw_animation_info *animations = all->review->animations;
+    if (accessor != SINEW_NONE &&
+        (!all->uses[accessor].used ||
+         (animations[all->uses[accessor].animation].is_left_out && !animations[use.animation].is_left_out))) {
         all->uses[accessor] = use;
     }
 }
@@ -209,7 +230,7 @@ void snw_link_findings(snw_reviewer *reviewer) {
         return;
     }
     sort_findings(reviewer);
-    links all = {.review = review, .document = &reviewer->document};
+    links all = {.reviewer = reviewer, .review = review, .document = &reviewer->document};
     if (!reviewer->described || !prepare(&all, &reviewer->scratch)) {
         return;
     }

@@ -3,25 +3,22 @@
 #include "review/motion/stage.h"
 #include "review/passes/passes.h"
 
-/* False if the same message was given at the same pointer before. */
-static bool remember(snw_reviewer *reviewer, const char *pointer, const char *message) {
-    const size_t size = strlen(pointer) + 1 + strlen(message);
-    char *key = SNW_NEW(&reviewer->scratch, char, size + 1);
-    if (!key) {
-        return false;
-    }
-    stpcpy(stpcpy(key, pointer) + 1, message);
-    const uint32_t next = (uint32_t)reviewer->reported.count;
-    return snw_map_add(&reviewer->reported, &reviewer->scratch, key, size, next) == next;
-}
-
-/* The importer runs some checks again, and repeats an accessor's fault at each attribute that uses it. */
 void snw_take_finding(void *user, const snw_finding *finding) {
     snw_reviewer *reviewer = user;
-    const bool is_new = remember(reviewer, finding->pointer, finding->message);
-    if (!reviewer->described || (is_new && !strstr(finding->message, ", in accessor "))) {
-        snw_add_finding(reviewer, finding->rule, snw_format(reviewer, "%s", finding->pointer),
-                        snw_format(reviewer, "%s", finding->message));
+    const char *pointer = snw_format(reviewer, "%s", finding->pointer);
+    if (finding->effect >= SNW_EFFECT_SPOIL) {
+        snw_map_add(&reviewer->faults, &reviewer->scratch, pointer, strlen(pointer), 0);
+    }
+    if (finding->is_echo) {
+        return;
+    }
+    snw_review_finding *added =
+        snw_add_finding(reviewer, finding->rule, pointer, snw_format(reviewer, "%s", finding->message));
+    if (added) {
+        added->effect = finding->effect;
+    }
+    if (finding->rule == SNW_NODE_SKINNED_MESH_PARENT_TRANSFORMS && finding->is_harmless) {
+        snw_make_minor(reviewer, added);
     }
 }
 
@@ -61,7 +58,8 @@ void snw_review_loading(snw_reviewer *reviewer) {
     if (status == SINEW_ERROR_OUT_OF_MEMORY) {
         reviewer->scratch.status = status;
     } else if (reviewer->document.arena.status == SINEW_OK &&
-               remember(reviewer, cause.pointer, cause.message)) {
+               (status == SINEW_ERROR_LIMIT ||
+                snw_map_find(&reviewer->faults, cause.pointer, strlen(cause.pointer)) == SINEW_NONE)) {
         snw_add_finding(reviewer, status == SINEW_ERROR_LIMIT ? SNW_FILE_TOO_LARGE : SNW_FILE_NOT_LOADABLE,
                         snw_format(reviewer, "%s", cause.pointer), snw_format(reviewer, "%s", cause.message));
     }

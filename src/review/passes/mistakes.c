@@ -39,9 +39,7 @@ static snw_review_finding *report(const wording *say, const char *message) {
     if (finding) {
         finding->shown.animation = mistake->animation;
         finding->shown.node = mistake->node;
-        if (mistake->is_minor && reviewer->overrides[mistake->rule] == SNW_DEFAULT_SEVERITY) {
-            finding->shown.severity = SINEW_SEVERITY_INFO;
-        }
+        snw_make_minor(reviewer, mistake->is_minor ? finding : NULL);
         finding->needs_frame_rate =
             mistake->rule == SNW_TIMES_PROBABLY_NOT_SECONDS && mistake->times.units_per_second == 0;
     }
@@ -157,6 +155,7 @@ void snw_review_mistakes(snw_reviewer *reviewer) {
         reviewer->scratch.status = SINEW_ERROR_OUT_OF_MEMORY;
         return;
     }
+    reviewer->unevaluated_clips = unchecked;
     for (size_t i = 0; i < found.count; i++) {
         const snw_mistake *mistake = &found.items[i];
         says[mistake->rule](&(wording){reviewer, mistake, snw_reviewed_clip(reviewer, mistake->animation)});

@@ -6,6 +6,7 @@
 #include "io/gltf/read/data.h"
 #include "io/text/number.h"
 #include "review/passes/profile.h"
+#include "review/validate/label.h"
 
 #include <math.h>
 
@@ -14,11 +15,15 @@ typedef struct snw_reviewer {
     snw_document document;
     snw_arena scratch;
     sinew_load_options loading;
-    sinew_asset *asset;                /* NULL until the file is loaded, and if it cannot be. */
-    struct snw_stage *stage;           /* Poses the asset in world space. NULL without one. */
-    snw_map reported;                  /* The pointers and messages of the document's findings. */
-    const char *scene;                 /* The name or index that was asked for, or NULL. */
-    const sinew_profile *profile;      /* Or NULL. */
+    sinew_asset *asset;      /* NULL until the file is loaded, and if it cannot be. */
+    struct snw_stage *stage; /* Poses the asset in world space. NULL without one. */
+    snw_map faults;          /* The pointers of the findings that can explain a refusal to load the file. */
+    const sinew_review_options *options;
+    const char *scene; /* The name or index that was asked for, or NULL. */
+    const sinew_profile *const *profiles;
+    uint32_t profile_count;
+    const sinew_profile *profile;      /* The one being checked. */
+    uint32_t unevaluated_clips;        /* Playable ones, past the stage's budget. */
     uint8_t overrides[SNW_RULE_COUNT]; /* snw_override: the profile's, and off for what is ignored. */
     bool described;                    /* The document was read, and the review describes it. */
     uint32_t channel_count;            /* Of all animations, as are those whose motion is evaluated. */
@@ -45,7 +50,9 @@ snw_review_finding *snw_add_finding(snw_reviewer *reviewer, snw_rule_id rule, co
 snw_review_finding *snw_add_channel_finding(snw_reviewer *reviewer, snw_rule_id rule, uint32_t animation,
                                             uint32_t channel, const char *part, const char *message);
 
-/* `finding` may be NULL. */
+/* Makes a finding a note, unless a profile sets its severity. `finding` may be NULL, here and below. */
+void snw_make_minor(const snw_reviewer *reviewer, snw_review_finding *finding);
+
 void snw_attach(snw_reviewer *reviewer, snw_review_finding *finding, const sinew_measurement *measurements,
                 size_t count);
 #define SNW_MEASURED(reviewer, finding, ...)                                \
@@ -55,12 +62,6 @@ void snw_attach(snw_reviewer *reviewer, snw_review_finding *finding, const sinew
 /* A figure for a message. */
 #define SNW_FIGURE(value) (snw_number_rounded(value, 4).text)
 
-typedef struct snw_label {
-    char text[160];
-} snw_label;
-
-/* `node 3 "arm"`, with a long name cut short. `name` may be NULL. */
-snw_label snw_label_of(const char *kind, uint32_t index, const char *name);
 snw_label snw_node_label(const snw_reviewer *reviewer, uint32_t node);
 
 /* `the rotation of node 3 "arm"`, or a pointer. */
@@ -97,6 +98,15 @@ const sinew_clip_desc *snw_reviewed_clip(snw_reviewer *reviewer, uint32_t animat
 /* Writes 12 floats for each node, as rows, at a time of a playable animation. False if memory ran out. */
 bool snw_world_matrices(snw_reviewer *reviewer, uint32_t animation, double seconds, float *rows);
 
+/* Makes an animation the stage's current clip. False if it cannot be. */
+bool snw_stage_animation(snw_reviewer *reviewer, uint32_t animation);
+
+/* advice.c: "sinew VERB FILE -o OUT" for the reviewed file, where OUT has the ending. */
+const char *snw_command(snw_reviewer *reviewer, const char *verb, const char *ending);
+
+/* requirements.c */
+void snw_check_requirements(snw_reviewer *reviewer, uint32_t animation, const snw_clip_rule *rule);
+
 /* loops.c: reports each channel that ends away from its start. `travels` is as the profile says. */
 void snw_check_loop(snw_reviewer *reviewer, uint32_t animation, snw_answer travels);
 
@@ -105,9 +115,13 @@ void snw_review_loading(snw_reviewer *reviewer);
 void snw_find_weighted_joints(snw_reviewer *reviewer);
 void snw_review_targets(snw_reviewer *reviewer);
 void snw_review_motion(snw_reviewer *reviewer);
+void snw_choose_animations(snw_reviewer *reviewer);
 void snw_review_mistakes(snw_reviewer *reviewer);
+void snw_sum_up_clips(snw_reviewer *reviewer);
 void snw_review_clip_names(snw_reviewer *reviewer);
 void snw_find_missing_channels(snw_reviewer *reviewer);
+void snw_write_profile(snw_reviewer *reviewer);
+void snw_review_receiver_model(snw_reviewer *reviewer);
 void snw_review_receiver_channels(snw_reviewer *reviewer);
 void snw_review_receiver_limits(snw_reviewer *reviewer);
 void snw_review_receiver_clips(snw_reviewer *reviewer);
@@ -118,6 +132,8 @@ void snw_state_exclusions(snw_reviewer *reviewer);
 
 /* These run last, and add no finding. */
 void snw_link_findings(snw_reviewer *reviewer);
+void snw_condense_findings(snw_reviewer *reviewer);
+void snw_advise(snw_reviewer *reviewer);
 void snw_locate_findings(snw_reviewer *reviewer);
 sinew_status snw_store_page_data(snw_reviewer *reviewer, sinew_error *error);
 

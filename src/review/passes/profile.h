@@ -61,13 +61,71 @@ typedef enum snw_clip_flag {
     SNW_CLIP_REQUIRED,
     SNW_CLIP_LOOP,
     SNW_CLIP_TRAVELS,
+    SNW_CLIP_IN_PLACE,
     SNW_CLIP_FLAG_COUNT
 } snw_clip_flag;
+
+/* In the order that they are checked. The last leaves another clip on the stage. */
+typedef enum snw_requirement_kind {
+    SNW_REQUIRES_LENGTH,
+    SNW_REQUIRES_POSITION,
+    SNW_REQUIRES_RANGE,
+    SNW_REQUIRES_SPEED,
+    SNW_REQUIRES_ANGULAR_SPEED,
+    SNW_REQUIRES_SLIDE,
+    SNW_REQUIRES_FLOOR,
+    SNW_REQUIRES_JOIN,
+    SNW_REQUIREMENT_KINDS
+} snw_requirement_kind;
+
+/* Each kind uses some of these. */
+typedef struct snw_requirement {
+    const char *name; /* Of a node, or for a join of a clip; or an index. */
+    double least, most;
+    double seconds; /* Infinite for the clip's end. */
+    double position[3];
+    uint32_t axis; /* Or SINEW_NONE. */
+} snw_requirement;
+
+typedef struct snw_requirements {
+    const snw_requirement *items; /* NULL if the key was not given. */
+    size_t count;
+} snw_requirements;
+
+#define SNW_DEFAULT_TOLERANCE 0.005 /* Of the model's size. */
 
 typedef struct snw_clip_rule {
     const char *name; /* Or an index, or a pattern. */
     snw_answer flags[SNW_CLIP_FLAG_COUNT];
+    snw_requirements requirements[SNW_REQUIREMENT_KINDS];
+    bool has_tolerance;
+    double tolerance;
 } snw_clip_rule;
+
+static inline bool snw_has_requirements(const snw_clip_rule *rule) {
+    size_t count = 0;
+    for (size_t kind = 0; kind < SNW_REQUIREMENT_KINDS; kind++) {
+        count += rule->requirements[kind].count;
+    }
+    return count || rule->flags[SNW_CLIP_IN_PLACE] != SNW_UNKNOWN;
+}
+
+typedef struct snw_joint {
+    const char *name, *parent; /* A NULL parent may be any. */
+} snw_joint;
+
+typedef struct snw_joint_list {
+    snw_joint *items;
+    size_t count, capacity;
+    snw_map by_name;
+} snw_joint_list;
+
+/* Adds copies, unless the list has that name. */
+void snw_add_joint(snw_joint_list *list, snw_arena *arena, const char *name, const char *parent);
+
+/* The named joints of a model's skins; without a skin, the nodes that its clips move. */
+sinew_status snw_list_joints(const sinew_asset *asset, snw_arena *arena, snw_joint_list *out,
+                             sinew_error *error);
 
 typedef struct snw_pointer_rule {
     const char *pattern;
@@ -84,6 +142,10 @@ struct sinew_profile {
     snw_cubic_play cubic[SNW_DECLARED_PATHS];
     snw_maximum limits[SNW_LIMIT_COUNT];
     bool skips[SNW_SKIP_COUNT];
+    bool has_size, has_longest_axis;
+    snw_requirement size;
+    uint32_t longest_axis;
+    snw_joint_list joints;
     snw_clip_rule *clips;
     size_t clip_count, clip_capacity;
     snw_map clips_by_name;

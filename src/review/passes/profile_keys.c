@@ -1,7 +1,7 @@
 /* Reads the keys of a profile. Each replaces or adds to what an extended profile gave. */
 #include "io/json/settings.h"
 #include "io/text/number.h"
-#include "review/passes/profile.h"
+#include "review/passes/profile_reader.h"
 
 #include <stdio.h>
 
@@ -11,14 +11,7 @@ enum {
 
 const char *const snw_declared_paths[] = {"translation", "rotation", "scale", "weights", "pointer", NULL};
 
-typedef struct reader {
-    sinew_profile *profile;
-    sinew_error *error;
-    const char *file;       /* For messages. */
-    const char *key, *part; /* The top-level key being read, and the member within it or NULL. */
-} reader;
-
-static sinew_status refuse(const reader *in, const char *problem) {
+sinew_status snw_refuse_key(const snw_key_reader *in, const char *problem) {
     const char *slash = in->part ? "/" : "";
     const char *part = in->part ? in->part : "";
     snw_error_set(in->error, SINEW_ERROR_INVALID, "in %s, \"%s%s%s\" %s", in->file, in->key, slash, part,
@@ -27,19 +20,18 @@ static sinew_status refuse(const reader *in, const char *problem) {
     return SINEW_ERROR_INVALID;
 }
 
-static sinew_status need_type(const reader *in, snw_json value, snw_json_type type) {
+sinew_status snw_need_type(const snw_key_reader *in, snw_json value, snw_json_type type) {
     if (snw_json_type_of(value) == type) {
         return SINEW_OK;
     }
     char problem[64];
     snprintf(problem, sizeof problem, "must be %s, not %s", snw_json_type_name(type),
              snw_json_type_name(snw_json_type_of(value)));
-    return refuse(in, problem);
+    return snw_refuse_key(in, problem);
 }
 
-/* Finds `word` among `choices`. A failure starts with `problem`, and gives the nearest choice or else all. */
-static sinew_status choose(const reader *in, const char *word, const char *const *choices,
-                           const char *problem, uint32_t *out) {
+sinew_status snw_choose_word(const snw_key_reader *in, const char *word, const char *const *choices,
+                             const char *problem, uint32_t *out) {
     snw_hint hint;
     const uint32_t choice = snw_settings_choose(word, choices, &hint);
     if (choice != SINEW_NONE) {
@@ -48,35 +40,35 @@ static sinew_status choose(const reader *in, const char *word, const char *const
     }
     char text[800];
     snprintf(text, sizeof text, "%s; %s", problem, hint.text);
-    return refuse(in, text);
+    return snw_refuse_key(in, text);
 }
 
-static sinew_status choose_value(const reader *in, snw_json value, const char *const *choices,
-                                 uint32_t *out) {
-    SNW_TRY(need_type(in, value, SNW_JSON_STRING));
+sinew_status snw_choose_value(const snw_key_reader *in, snw_json value, const char *const *choices,
+                              uint32_t *out) {
+    SNW_TRY(snw_need_type(in, value, SNW_JSON_STRING));
     sinew_error problem;
     snw_error_set(&problem, SINEW_OK, "cannot be \"%s\"", snw_json_text(value).bytes);
-    return choose(in, snw_json_text(value).bytes, choices, problem.message, out);
+    return snw_choose_word(in, snw_json_text(value).bytes, choices, problem.message, out);
 }
 
-static sinew_status read_text(const reader *in, snw_json value, const char **out) {
-    SNW_TRY(need_type(in, value, SNW_JSON_STRING));
+static sinew_status read_text(const snw_key_reader *in, snw_json value, const char **out) {
+    SNW_TRY(snw_need_type(in, value, SNW_JSON_STRING));
     *out = snw_arena_string(&in->profile->arena, snw_json_text(value).bytes);
     return snw_arena_status(&in->profile->arena, in->error);
 }
 
-static sinew_status read_name_or_index(const reader *in, snw_json value, const char **out) {
+sinew_status snw_read_name_or_index(const snw_key_reader *in, snw_json value, const char **out) {
     if (snw_settings_is_count(value)) {
         *out = snw_arena_string(&in->profile->arena, snw_number_rounded(snw_json_number(value), 17).text);
         return snw_arena_status(&in->profile->arena, in->error);
     }
     return snw_json_type_of(value) == SNW_JSON_STRING ? read_text(in, value, out)
-                                                      : refuse(in, "takes a name or an index");
+                                                      : snw_refuse_key(in, "takes a name or an index");
 }
 
-static sinew_status read_texts(const reader *in, snw_json list, snw_strings *out,
-                               sinew_status (*read_item)(const reader *, snw_json, const char **)) {
-    SNW_TRY(need_type(in, list, SNW_JSON_ARRAY));
+static sinew_status read_texts(const snw_key_reader *in, snw_json list, snw_strings *out,
+                               sinew_status (*read_item)(const snw_key_reader *, snw_json, const char **)) {
+    SNW_TRY(snw_need_type(in, list, SNW_JSON_ARRAY));
     for (snw_json_cursor item = snw_json_items(list); snw_json_next_item(&item);) {
         const char *text = NULL;
         SNW_TRY(read_item(in, item.value, &text));
@@ -86,20 +78,21 @@ static sinew_status read_texts(const reader *in, snw_json list, snw_strings *out
 }
 
 /* Sets one flag for each choice: whether `list` has it. */
-static sinew_status read_set(const reader *in, snw_json list, const char *const *choices, bool *flags) {
-    SNW_TRY(need_type(in, list, SNW_JSON_ARRAY));
+static sinew_status read_set(const snw_key_reader *in, snw_json list, const char *const *choices,
+                             bool *flags) {
+    SNW_TRY(snw_need_type(in, list, SNW_JSON_ARRAY));
     for (size_t i = 0; choices[i]; i++) {
         flags[i] = false;
     }
     for (snw_json_cursor item = snw_json_items(list); snw_json_next_item(&item);) {
         uint32_t choice = 0;
-        SNW_TRY(choose_value(in, item.value, choices, &choice));
+        SNW_TRY(snw_choose_value(in, item.value, choices, &choice));
         flags[choice] = true;
     }
     return SINEW_OK;
 }
 
-static sinew_status read_paths(const reader *in, snw_json list, snw_answer answer) {
+static sinew_status read_paths(const snw_key_reader *in, snw_json list, snw_answer answer) {
     bool listed[SNW_DECLARED_PATHS] = {0};
     SNW_TRY(read_set(in, list, snw_declared_paths, listed));
     /* Ruling pointers out, or calling them unknown, drops the patterns of an extended profile. */
@@ -114,70 +107,55 @@ static sinew_status read_paths(const reader *in, snw_json list, snw_answer answe
     return SINEW_OK;
 }
 
-static sinew_status read_cubic_play(const reader *in, snw_json value, snw_cubic_play *out) {
+static sinew_status read_cubic_play(const snw_key_reader *in, snw_json value, snw_cubic_play *out) {
     static const char *const kinds[] = {"unknown", "exact", "union_of_keys", "off_spec", "resampled", NULL};
     uint32_t kind = SNW_CUBIC_AT_RATE;
     const double rate = snw_json_number(value);
     const snw_json_string word = snw_json_text(value);
     if (word.size && word.bytes[0] >= '0' && word.bytes[0] <= '9') {
-        return refuse(in, "takes a rate as a number, without quotes");
+        return snw_refuse_key(in, "takes a rate as a number, without quotes");
     }
     if (snw_json_type_of(value) == SNW_JSON_STRING) {
-        SNW_TRY(choose_value(in, value, kinds, &kind));
+        SNW_TRY(snw_choose_value(in, value, kinds, &kind));
     } else if (rate <= 0 || rate > MAX_RATE) {
-        return refuse(in, "takes a word such as \"exact\", or a rate above 0 and up to 10000");
+        return snw_refuse_key(in, "takes a word such as \"exact\", or a rate above 0 and up to 10000");
     }
     *out = (snw_cubic_play){(snw_cubic_kind)kind, rate};
     return SINEW_OK;
 }
 
-static sinew_status read_cubic(reader *in, snw_json value) {
+static sinew_status read_cubic(snw_key_reader *in, snw_json value) {
     for (size_t i = 0; snw_json_type_of(value) != SNW_JSON_OBJECT && i < SNW_DECLARED_PATHS; i++) {
         SNW_TRY(read_cubic_play(in, value, &in->profile->cubic[i]));
     }
     for (snw_json_cursor member = snw_json_members(value); snw_json_next_member(&member);) {
         uint32_t path = 0;
         in->part = member.key.bytes;
-        SNW_TRY(choose(in, in->part, snw_declared_paths, "is not a path", &path));
+        SNW_TRY(snw_choose_word(in, in->part, snw_declared_paths, "is not a path", &path));
         SNW_TRY(read_cubic_play(in, member.value, &in->profile->cubic[path]));
     }
     return SINEW_OK;
 }
 
-static sinew_status read_bound(const reader *in, snw_json value, snw_maximum *out) {
+static sinew_status read_bound(const snw_key_reader *in, snw_json value, snw_maximum *out) {
     const bool none = snw_json_equals(snw_json_text(value), "none");
     if (!snw_settings_is_count(value) && !none && !snw_json_equals(snw_json_text(value), "unknown")) {
-        return refuse(in, "takes a whole number from 0 up, \"none\" or \"unknown\"");
+        return snw_refuse_key(in, "takes a whole number from 0 up, \"none\" or \"unknown\"");
     }
     *out = (snw_maximum){none || snw_settings_is_count(value),
                          none ? UINT32_MAX : (uint32_t)snw_json_number(value)};
     return SINEW_OK;
 }
 
-static sinew_status read_answer(const reader *in, snw_json value, snw_answer *out) {
+sinew_status snw_read_answer(const snw_key_reader *in, snw_json value, snw_answer *out) {
     *out = snw_json_is_true(value) ? SNW_YES : SNW_NO;
-    return need_type(in, value, SNW_JSON_BOOL);
+    return snw_need_type(in, value, SNW_JSON_BOOL);
 }
 
-static sinew_status read_clip(const reader *in, snw_json object, snw_clip_rule *clip) {
-    static const char *const keys[SNW_CLIP_FLAG_COUNT + 1] = {"required", "loop", "travels"};
-    SNW_TRY(need_type(in, object, SNW_JSON_OBJECT));
-    for (snw_json_cursor member = snw_json_members(object); snw_json_next_member(&member);) {
-        sinew_error part;
-        snw_error_set(&part, SINEW_OK, "%s/%s", in->part, member.key.bytes);
-        reader inner = *in;
-        inner.part = part.message;
-        uint32_t key = 0;
-        SNW_TRY(choose(&inner, member.key.bytes, keys, "is not a key", &key));
-        SNW_TRY(read_answer(&inner, member.value, &clip->flags[key]));
-    }
-    return SINEW_OK;
-}
-
-static sinew_status read_clips(reader *in, snw_json object) {
+static sinew_status read_clips(snw_key_reader *in, snw_json object) {
     sinew_profile *profile = in->profile;
     snw_arena *arena = &profile->arena;
-    SNW_TRY(need_type(in, object, SNW_JSON_OBJECT));
+    SNW_TRY(snw_need_type(in, object, SNW_JSON_OBJECT));
     for (snw_json_cursor member = snw_json_members(object); snw_json_next_member(&member);) {
         in->part = member.key.bytes;
         const char *name = snw_arena_string(arena, in->part);
@@ -192,18 +170,18 @@ static sinew_status read_clips(reader *in, snw_json object) {
         }
         profile->clip_count += index == profile->clip_count;
         profile->clips[index].name = name;
-        SNW_TRY(read_clip(in, member.value, &profile->clips[index]));
+        SNW_TRY(snw_read_clip_rule(in, member.value, &profile->clips[index]));
     }
     return SINEW_OK;
 }
 
-static sinew_status read_pointers(reader *in, snw_json object) {
+static sinew_status read_pointers(snw_key_reader *in, snw_json object) {
     sinew_profile *profile = in->profile;
-    SNW_TRY(need_type(in, object, SNW_JSON_OBJECT));
+    SNW_TRY(snw_need_type(in, object, SNW_JSON_OBJECT));
     for (snw_json_cursor member = snw_json_members(object); snw_json_next_member(&member);) {
         in->part = member.key.bytes;
         if (*in->part != '/') {
-            return refuse(in, "is not a JSON pointer, which starts with a slash");
+            return snw_refuse_key(in, "is not a JSON pointer, which starts with a slash");
         }
         profile->pointers = snw_arena_grow(&profile->arena, profile->pointers, profile->pointer_count,
                                            &profile->pointer_capacity, sizeof(snw_pointer_rule));
@@ -212,14 +190,14 @@ static sinew_status read_pointers(reader *in, snw_json object) {
         }
         snw_pointer_rule *rule = &profile->pointers[profile->pointer_count++];
         rule->pattern = snw_arena_string(&profile->arena, in->part);
-        SNW_TRY(read_answer(in, member.value, &rule->plays));
+        SNW_TRY(snw_read_answer(in, member.value, &rule->plays));
     }
     return SINEW_OK;
 }
 
-static sinew_status read_severities(reader *in, snw_json object) {
+static sinew_status read_severities(snw_key_reader *in, snw_json object) {
     static const char *const levels[] = {"off", "error", "warning", "info", NULL};
-    SNW_TRY(need_type(in, object, SNW_JSON_OBJECT));
+    SNW_TRY(snw_need_type(in, object, SNW_JSON_OBJECT));
     for (snw_json_cursor member = snw_json_members(object); snw_json_next_member(&member);) {
         in->part = member.key.bytes;
         snw_rule_id rule = 0;
@@ -227,10 +205,10 @@ static sinew_status read_severities(reader *in, snw_json object) {
         if (snw_find_rule(in->part, &rule, &unknown) != SINEW_OK) {
             char problem[600];
             snprintf(problem, sizeof problem, "is wrong: %s", unknown.message);
-            return refuse(in, problem);
+            return snw_refuse_key(in, problem);
         }
         uint32_t level = 0;
-        SNW_TRY(choose_value(in, member.value, levels, &level));
+        SNW_TRY(snw_choose_value(in, member.value, levels, &level));
         in->profile->overrides[rule] = (uint8_t)(SNW_OFF + level);
     }
     return SINEW_OK;
@@ -241,7 +219,7 @@ static sinew_status read_severities(reader *in, snw_json object) {
 #define KEYS(X) \
     X(max_joints) X(max_influences) X(max_morph_targets) X(max_skins) X(version) X(extends) X(name) X(source) \
     X(scene) X(paths) X(unknown_paths) X(pointers) X(nodes) X(cubic) X(skips) X(animations) X(severity) \
-    X(notes) X(lacks_extensions)
+    X(notes) X(lacks_extensions) X(size) X(longest_axis) X(joints)
 // clang-format on
 #define KEY_ID(key) KEY_##key,
 #define KEY_TEXT(key) #key,
@@ -250,21 +228,21 @@ enum {
 };
 static const char *const top_keys[KEY_COUNT + 1] = {KEYS(KEY_TEXT)};
 
-static sinew_status read_key(reader *in, uint32_t key, snw_json value) {
+static sinew_status read_key(snw_key_reader *in, uint32_t key, snw_json value) {
     static const char *const skips[] = {"sparse_times",        "sparse_values", "one_key",
                                         "quantized_rotations", "non_joints",    NULL};
     sinew_profile *profile = in->profile;
     switch (key) {
     case KEY_version:
-        return snw_json_number(value) == 1 ? SINEW_OK : refuse(in, "must be 1");
+        return snw_json_number(value) == 1 ? SINEW_OK : snw_refuse_key(in, "must be 1");
     case KEY_extends:
-        return need_type(in, value, SNW_JSON_STRING);
+        return snw_need_type(in, value, SNW_JSON_STRING);
     case KEY_name:
         return read_text(in, value, &profile->name);
     case KEY_source:
         return read_text(in, value, &profile->source);
     case KEY_scene:
-        return read_name_or_index(in, value, &profile->scene);
+        return snw_read_name_or_index(in, value, &profile->scene);
     case KEY_paths:
         return read_paths(in, value, SNW_YES);
     case KEY_unknown_paths:
@@ -274,7 +252,7 @@ static sinew_status read_key(reader *in, uint32_t key, snw_json value) {
     case KEY_nodes:
         profile->lists_nodes = true;
         profile->nodes.count = 0;
-        return read_texts(in, value, &profile->nodes, read_name_or_index);
+        return read_texts(in, value, &profile->nodes, snw_read_name_or_index);
     case KEY_cubic:
         return read_cubic(in, value);
     case KEY_skips:
@@ -286,6 +264,14 @@ static sinew_status read_key(reader *in, uint32_t key, snw_json value) {
         return read_severities(in, value);
     case KEY_lacks_extensions:
         return read_texts(in, value, &profile->unsupported_extensions, read_text);
+    case KEY_size:
+        profile->has_size = true;
+        return snw_read_range(in, value, &profile->size);
+    case KEY_longest_axis:
+        profile->has_longest_axis = true;
+        return snw_read_axis(in, value, &profile->longest_axis);
+    case KEY_joints:
+        return snw_read_joints(in, value);
     case KEY_notes:
         return read_texts(in, value, &profile->notes, read_text);
     default:
@@ -295,12 +281,12 @@ static sinew_status read_key(reader *in, uint32_t key, snw_json value) {
 
 sinew_status snw_read_profile_keys(sinew_profile *profile, snw_json root, const char *file,
                                    sinew_error *error) {
-    reader *in = &(reader){.profile = profile, .error = error, .file = file};
+    snw_key_reader *in = &(snw_key_reader){.profile = profile, .error = error, .file = file};
     snw_json values[KEY_COUNT] = {0};
     for (snw_json_cursor member = snw_json_members(root); snw_json_next_member(&member);) {
         uint32_t key = 0;
         in->key = member.key.bytes;
-        SNW_TRY(choose(in, in->key, top_keys, "is not a key", &key));
+        SNW_TRY(snw_choose_word(in, in->key, top_keys, "is not a key", &key));
         values[key] = member.value;
     }
     for (uint32_t key = 0; key < KEY_COUNT; key++) {

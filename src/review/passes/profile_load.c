@@ -107,12 +107,45 @@ static sinew_status open_bases(chain *all, sinew_error *error) {
     }
 }
 
+/* Takes the joints of the model that a layer names, if it names one. */
+static sinew_status read_reference(chain *all, const struct layer *layer, sinew_profile *profile,
+                                   sinew_error *error) {
+    const snw_json name = snw_json_get(layer->root, "joints");
+    if (snw_json_type_of(name) != SNW_JSON_STRING) {
+        return SINEW_OK;
+    }
+    const char *folder = layer->real_path ? snw_disk_folder(&all->arena, layer->real_path) : NULL;
+    SNW_TRY(snw_arena_status(&all->arena, error));
+    const char *path = NULL;
+    sinew_error cause = {.message = "a profile in memory cannot name a file"};
+    sinew_status status =
+        folder ? snw_disk_resolve(&all->arena, folder, "/", snw_json_text(name).bytes, &path, &cause)
+               : SINEW_ERROR_IO;
+    sinew_load_options options = *all->options;
+    options.skip_meshes = true;
+    sinew_asset *asset = NULL;
+    status = status == SINEW_OK ? sinew_gltf_load_file(path, &options, &asset, &cause) : status;
+    status = status == SINEW_OK ? snw_list_joints(asset, &profile->arena, &profile->joints, &cause) : status;
+    sinew_asset_destroy(asset);
+    if (status == SINEW_OK && !profile->joints.count) {
+        status = SNW_FAIL(&cause, SINEW_ERROR_INVALID, "the model has no joint with a name");
+    }
+    if (status != SINEW_OK) {
+        status =
+            status == SINEW_ERROR_OUT_OF_MEMORY || status == SINEW_ERROR_LIMIT ? status : SINEW_ERROR_INVALID;
+        snw_error_set(error, status, "in %s, \"joints\" is wrong: %s", layer->name, cause.message);
+        snw_error_point(error, "/joints");
+    }
+    return status;
+}
+
 static sinew_status read_chain(chain *all, sinew_profile *profile, sinew_error *error) {
     SNW_TRY(open_bases(all, error));
     for (size_t i = all->count; i-- > 0;) {
         const struct layer *layer = &all->layers[i];
         profile->name = snw_arena_string(&profile->arena, layer->name);
         SNW_TRY(snw_read_profile_keys(profile, layer->root, layer->name, error));
+        SNW_TRY(read_reference(all, layer, profile, error));
     }
     return SINEW_OK;
 }

@@ -18,33 +18,6 @@ typedef struct receiver {
     bool unknown_skips;
 } receiver;
 
-/* One word for a POSIX shell, which no program takes for a flag. */
-static const char *shell_word(snw_reviewer *reviewer, const char *path) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./+,@";
-    path = *path == '-' ? snw_format(reviewer, "./%s", path) : path;
-    if (*path && !path[strspn(path, plain)]) {
-        return path;
-    }
-    char *inner = snw_arena_zeroed(&reviewer->scratch, strlen(path) + 1, 4);
-    for (char *end = inner; end && *path; path++) {
-        if (*path == '\'') {
-            *end++ = '\'';
-            *end++ = '\\';
-            *end++ = '\'';
-        }
-        *end++ = *path;
-    }
-    return snw_format(reviewer, "'%s'", inner ? inner : "");
-}
-
-static const char *bake_command(snw_reviewer *reviewer) {
-    const char *path = reviewer->review->path;
-    const char *dot = strrchr(path, '.');
-    const size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
-    return snw_format(reviewer, "sinew bake %s -o %s", shell_word(reviewer, path),
-                      shell_word(reviewer, snw_format(reviewer, "%.*s.baked.glb", (int)stem, path)));
-}
-
 /* A name stands for every node that has it; an index counts only where no node has that name. */
 static void flag_listed_nodes(snw_reviewer *reviewer, bool *read) {
     const snw_strings *listed = &reviewer->profile->nodes;
@@ -118,7 +91,7 @@ static snw_review_finding *report(receiver *pass, snw_rule_id rule, uint32_t ani
         snw_add_channel_finding(reviewer, rule, animation, index, part,
                                 snw_format(reviewer, "the receiver %s %s%s", verb, target.text, how));
     if (finding && rule == SNW_RECEIVER_LOSES_CURVE) {
-        finding->shown.fix = pass->command;
+        finding->shown.fix = finding->shown.command = pass->command;
     }
     return finding;
 }
@@ -284,7 +257,7 @@ static void state_channels(const receiver *pass) {
 
 void snw_review_receiver_channels(snw_reviewer *reviewer) {
     const snw_document *document = &reviewer->document;
-    receiver pass = {.reviewer = reviewer, .command = bake_command(reviewer)};
+    receiver pass = {.reviewer = reviewer, .command = snw_command(reviewer, "bake", ".baked.glb")};
     pass.channels = snw_arena_zeroed(&reviewer->scratch, document->counts[SNW_NODES], sizeof *pass.channels);
     if (!pass.channels) {
         return;

@@ -14,10 +14,16 @@ typedef struct matcher {
 } matcher;
 
 static void apply(const matcher *all, uint32_t entry, uint32_t clip) {
-    const snw_answer *given = all->reviewer->profile->clips[entry].flags;
+    const snw_clip_rule *given = &all->reviewer->profile->clips[entry];
+    snw_clip_rule *rule = &all->rules[clip];
     for (size_t i = 0; i < SNW_CLIP_FLAG_COUNT; i++) {
-        all->rules[clip].flags[i] = given[i] == SNW_UNKNOWN ? all->rules[clip].flags[i] : given[i];
+        rule->flags[i] = given->flags[i] == SNW_UNKNOWN ? rule->flags[i] : given->flags[i];
     }
+    for (size_t i = 0; i < SNW_REQUIREMENT_KINDS; i++) {
+        rule->requirements[i] = given->requirements[i].items ? given->requirements[i] : rule->requirements[i];
+    }
+    rule->tolerance = given->has_tolerance ? given->tolerance : rule->tolerance;
+    rule->has_tolerance |= given->has_tolerance;
     all->matched[entry] = true;
 }
 
@@ -80,14 +86,24 @@ void snw_review_receiver_clips(snw_reviewer *reviewer) {
     }
     match_entries(&all);
     for (size_t entry = 0, unmatched = 0; entry < profile->clip_count; entry++) {
-        if (!all.matched[entry]) {
+        if (!all.matched[entry] && !reviewer->options->animation_count) {
             report_unmatched(reviewer, &profile->clips[entry], unmatched++ < MOST_SUGGESTIONS);
         }
     }
+    bool asks_more = false;
     for (uint32_t clip = 0; clip < clips; clip++) {
+        if (reviewer->review->animations[clip].is_left_out) {
+            continue;
+        }
+        asks_more |= snw_has_requirements(&all.rules[clip]);
+        snw_check_requirements(reviewer, clip, &all.rules[clip]);
         if (all.rules[clip].flags[SNW_CLIP_LOOP] == SNW_YES) {
             snw_check_loop(reviewer, clip, all.rules[clip].flags[SNW_CLIP_TRAVELS]);
         }
+    }
+    if (asks_more) {
+        snw_checked(reviewer,
+                    "What the profile asks of the clips' lengths and motion, as evaluated from the file.");
     }
     snw_checked(reviewer, "Whether the profile's clips are there, and its loops end on the values that they "
                           "start with, apart from travel.");

@@ -24,8 +24,11 @@ static void identify(sinew_review *review, snw_bytes input) {
 
 static sinew_status read_options(snw_reviewer *reviewer, const sinew_review_options *options,
                                  sinew_error *error) {
-    if (options->profile) {
-        memcpy(reviewer->overrides, options->profile->overrides, sizeof reviewer->overrides);
+    for (uint32_t i = 0; i < options->animation_count; i++) {
+        SNW_REQUIRE(options->animations && options->animations[i], error);
+    }
+    for (uint32_t i = 0; i < options->profile_count; i++) {
+        SNW_REQUIRE(options->profiles && options->profiles[i], error);
     }
     for (uint32_t i = 0; i < options->ignored_count; i++) {
         snw_rule_id rule = 0;
@@ -35,14 +38,52 @@ static sinew_status read_options(snw_reviewer *reviewer, const sinew_review_opti
     return SINEW_OK;
 }
 
+/* Of several profiles, the last that sets the scene or a severity decides. */
+static void read_profiles(snw_reviewer *reviewer, const sinew_review_options *options) {
+    sinew_review *review = reviewer->review;
+    const size_t count = (size_t)options->profile_count + (options->profile != NULL);
+    const sinew_profile **profiles = SNW_NEW(&reviewer->scratch, const sinew_profile *, count);
+    uint8_t overrides[SNW_RULE_COUNT] = {0};
+    for (size_t i = 0; profiles && i < count; i++) {
+        const sinew_profile *profile = profiles[reviewer->profile_count++] = !options->profile
+                                                                                 ? options->profiles[i]
+                                                                             : i ? options->profiles[i - 1]
+                                                                                 : options->profile;
+        for (size_t rule = 0; rule < SNW_RULE_COUNT; rule++) {
+            overrides[rule] = profile->overrides[rule] ? profile->overrides[rule] : overrides[rule];
+        }
+        reviewer->scene = profile->scene ? profile->scene : reviewer->scene;
+        review->profile_name =
+            snw_format(reviewer, "%s%s%s", i ? review->profile_name : "", i ? ", " : "", profile->name);
+        if (profile->source) {
+            const char *before = review->profile_source;
+            review->profile_source =
+                snw_format(reviewer, "%s%s%s", before ? before : "", before ? "; " : "", profile->source);
+        }
+    }
+    for (size_t rule = 0; rule < SNW_RULE_COUNT; rule++) {
+        reviewer->overrides[rule] = reviewer->overrides[rule] ? reviewer->overrides[rule] : overrides[rule];
+    }
+    reviewer->profiles = profiles;
+    reviewer->scene = options->scene ? options->scene : reviewer->scene;
+}
+
 typedef void (*pass)(snw_reviewer *);
 
 /* The first loads the file, so the others can use the asset if there is one. */
-static const pass file_passes[] = {
-    snw_review_loading,  snw_find_weighted_joints, snw_review_targets,        snw_review_motion,
-    snw_review_mistakes, snw_review_clip_names,    snw_find_missing_channels, NULL};
-static const pass receiver_passes[] = {snw_review_receiver_channels, snw_review_receiver_limits,
-                                       snw_review_receiver_clips, NULL};
+static const pass file_passes[] = {snw_review_loading,
+                                   snw_find_weighted_joints,
+                                   snw_review_targets,
+                                   snw_review_motion,
+                                   snw_choose_animations,
+                                   snw_review_mistakes,
+                                   snw_sum_up_clips,
+                                   snw_review_clip_names,
+                                   snw_find_missing_channels,
+                                   snw_write_profile,
+                                   NULL};
+static const pass receiver_passes[] = {snw_review_receiver_model, snw_review_receiver_channels,
+                                       snw_review_receiver_limits, snw_review_receiver_clips, NULL};
 
 static void run_passes(snw_reviewer *reviewer, const pass *passes) {
     for (; *passes && reviewer->described && reviewer->scratch.status == SINEW_OK; passes++) {
@@ -50,17 +91,40 @@ static void run_passes(snw_reviewer *reviewer, const pass *passes) {
     }
 }
 
+static void name_profile(snw_reviewer *reviewer, const snw_strings *sentences, size_t first) {
+    for (size_t i = first; i < sentences->count; i++) {
+        sentences->items[i] =
+            snw_format(reviewer, "For %s: %s", reviewer->profile->name, sentences->items[i]);
+    }
+}
+
+/* With several profiles, each finding and sentence says whose it is. */
+static void check_receiver(snw_reviewer *reviewer, const sinew_profile *profile) {
+    sinew_review *review = reviewer->review;
+    const size_t findings = review->finding_count, checked = review->checked.count,
+                 not_checked = review->not_checked.count;
+    reviewer->profile = profile;
+    run_passes(reviewer, receiver_passes);
+    if (reviewer->profile_count == 1) {
+        return;
+    }
+    const char *name = snw_format(reviewer, "%s", profile->name);
+    for (size_t i = findings; i < review->finding_count; i++) {
+        sinew_finding *finding = &review->findings[i].shown;
+        finding->profile = name;
+        finding->message = snw_format(reviewer, "for %s, %s", name, finding->message);
+    }
+    name_profile(reviewer, &review->checked, checked);
+    name_profile(reviewer, &review->not_checked, not_checked);
+}
+
 static sinew_status run(snw_reviewer *reviewer, const char *path, snw_bytes input,
                         const sinew_review_options *options, sinew_error *error) {
     sinew_review *review = reviewer->review;
     snw_document *document = &reviewer->document;
-    const sinew_profile *profile = options->profile;
     review->path = snw_arena_string(&review->arena, path ? path : options->name ? options->name : "(memory)");
     review->scene = SINEW_NONE;
-    if (profile) {
-        review->profile_name = snw_arena_string(&review->arena, profile->name);
-        review->profile_source = profile->source ? snw_arena_string(&review->arena, profile->source) : NULL;
-    }
+    read_profiles(reviewer, options);
     SNW_TRY(snw_arena_status(&review->arena, error));
     sinew_error cause;
     const sinew_status status = path ? snw_document_read_file(document, path, &cause)
@@ -76,11 +140,11 @@ static sinew_status run(snw_reviewer *reviewer, const char *path, snw_bytes inpu
         snw_describe_file(reviewer);
     }
     review->was_read = reviewer->described;
-    reviewer->scene = options->scene ? options->scene : profile ? profile->scene : NULL;
+
     run_passes(reviewer, file_passes);
     snw_state_coverage(reviewer);
-    if (profile) {
-        run_passes(reviewer, receiver_passes);
+    for (uint32_t i = 0; i < reviewer->profile_count; i++) {
+        check_receiver(reviewer, reviewer->profiles[i]);
     }
     snw_state_exclusions(reviewer);
     const sinew_status held = snw_document_status(document, &cause);
@@ -93,7 +157,10 @@ static sinew_status run(snw_reviewer *reviewer, const char *path, snw_bytes inpu
     }
     SNW_TRY(snw_arena_status(&review->arena, error));
     snw_link_findings(reviewer);
+    snw_condense_findings(reviewer);
+    snw_advise(reviewer);
     snw_locate_findings(reviewer);
+    SNW_TRY(snw_arena_status(&review->arena, error));
     return snw_arena_status(&reviewer->scratch, error);
 }
 
@@ -109,7 +176,7 @@ static sinew_status load(const char *path, snw_bytes input, const sinew_review_o
     loading.skip_meshes = false;
     SNW_TRY(snw_check_load_options(&loading, error));
     snw_reviewer reviewer = {
-        .scratch = snw_arena_make(loading.allocator), .loading = loading, .profile = options.profile};
+        .scratch = snw_arena_make(loading.allocator), .loading = loading, .options = &options};
     SNW_TRY(read_options(&reviewer, &options, error));
     reviewer.review = snw_arena_object(loading.allocator, sizeof *reviewer.review);
     if (!reviewer.review) {
@@ -166,4 +233,13 @@ uint32_t sinew_review_finding_count(const sinew_review *review, sinew_severity s
 
 const sinew_finding *sinew_review_finding(const sinew_review *review, uint32_t index) {
     return review && index < review->finding_count ? &review->findings[index].shown : NULL;
+}
+
+bool sinew_review_fails(const sinew_review *review, sinew_severity severity) {
+    for (uint32_t i = sinew_review_finding_count(review, severity); i-- > 0;) {
+        if (!review->findings[i].shown.known) {
+            return true;
+        }
+    }
+    return false;
 }

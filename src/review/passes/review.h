@@ -94,10 +94,30 @@ typedef struct snw_channel_info {
     uint32_t worst_finding[SNW_CHANNEL_PASSES];
 } snw_channel_info;
 
+/* A box in world space. */
+typedef struct snw_extent {
+    bool is_known;
+    double low[3], high[3], sides[3];
+    int longest;
+} snw_extent;
+
+/* Evaluated from the file, in world space. */
+typedef struct snw_clip_summary {
+    bool is_known;
+    bool closes, in_place;
+    double length, key_rate;
+    double gap; /* From the last pose to the first, apart from travel. */
+    uint32_t root;
+    double travel[3], turn, speed; /* The root's. The turn is in degrees about Y. */
+    snw_extent box;
+} snw_clip_summary;
+
 typedef struct snw_animation_info {
     const char *name;  /* "" if it has none. */
     float first, last; /* The span of its keys. */
     bool playable;     /* sinew's importer makes a clip of it. */
+    bool is_left_out;  /* Other animations were asked for. */
+    snw_clip_summary summary;
     snw_channel_info *channels;
     uint32_t channel_count;
 } snw_animation_info;
@@ -107,11 +127,18 @@ typedef struct snw_text_span {
     uint32_t line, column, end_line, end_column;
 } snw_text_span;
 
+typedef struct snw_finding_place {
+    uint32_t animation, node;
+} snw_finding_place;
+
 typedef struct snw_review_finding {
     sinew_finding shown;
     snw_rule_id rule;
-    bool needs_frame_rate; /* Its repair does. */
-    snw_text_span span;    /* Of the value that its pointer names in a .gltf, or of the nearest around it. */
+    snw_effect effect;               /* On loading. */
+    const snw_finding_place *places; /* One for each of its pointers. */
+    bool is_minor;                   /* This case of its rule does no harm. */
+    bool needs_frame_rate;           /* Its repair does. */
+    snw_text_span span; /* Of the value that its pointer names in a .gltf, or of the nearest around it. */
 } snw_review_finding;
 
 typedef struct snw_strings {
@@ -131,6 +158,9 @@ struct sinew_review {
     const char *scene_name;
     const char *profile_name, *profile_source; /* NULL without a profile. */
     uint32_t node_count, mesh_count, skin_count, animation_count;
+    snw_extent box; /* Around the model at rest. */
+    bool has_baseline;
+    const char *written_profile;
     const char **node_names; /* "" for a node that has none. */
     snw_animation_info *animations;
     snw_review_finding *findings; /* By severity, and then in a stable order. */
@@ -139,5 +169,11 @@ struct sinew_review {
     snw_text floats, pack; /* With `keep_motion`. The review frees them. */
     const char *no_pack;   /* Why the pack is empty. */
 };
+
+/* One of a finding's numbers, or 0 if it lacks that. */
+double snw_measurement(const sinew_finding *finding, const char *name);
+
+/* Whether the rule's findings are one for each cause, with all of its places. */
+bool snw_rule_names_cause(snw_rule_id rule);
 
 #endif

@@ -327,12 +327,15 @@ static void page_animation_rows(snw_page *page, const sinew_review *review) {
     snw_page_heading(page, 3, SNW_TONE_STRONG);
     snw_table table = {"rllrlrl", snw_text_make(&page->out->allocator)};
     snw_table_heading(&table, "#|Name|Keys span|Values|Declares|Targets|Evaluated");
-    for (uint32_t i = 0; i < review->animation_count && i < MOST_ANIMATION_ROWS; i++) {
-        add_animation_row(&table, review, i);
+    uint32_t rows = 0;
+    for (uint32_t i = 0; i < review->animation_count; i++) {
+        if (!review->animations[i].is_left_out && rows++ < MOST_ANIMATION_ROWS) {
+            add_animation_row(&table, review, i);
+        }
     }
     snw_page_table(page, &table);
-    if (review->animation_count > MOST_ANIMATION_ROWS) {
-        snw_text_printf(&page->words, "And %" PRIu32 " more.", review->animation_count - MOST_ANIMATION_ROWS);
+    if (rows > MOST_ANIMATION_ROWS) {
+        snw_text_printf(&page->words, "And %" PRIu32 " more.", rows - MOST_ANIMATION_ROWS);
         snw_page_paragraph(page, SNW_TONE_PLAIN);
     }
 }
@@ -380,15 +383,21 @@ void snw_page_declared(snw_page *page, const sinew_review *review, bool every_ch
     if (!review->was_read) {
         return;
     }
-    const uint64_t channels = count_channels(review);
+    uint64_t channels = 0, animations = 0;
+    for (uint32_t i = 0; i < review->animation_count; i++) {
+        channels += review->animations[i].is_left_out ? 0 : review->animations[i].channel_count;
+        animations += !review->animations[i].is_left_out;
+    }
     snw_text_add(&page->words, "What the file declares");
     snw_page_heading(page, 2, SNW_TONE_STRONG);
     page_file_info(page, review);
-    const uint64_t rows = channels > review->animation_count ? channels : review->animation_count;
+    const uint64_t rows = channels > animations ? channels : animations;
     const bool in_full = every_channel || rows <= MOST_CHANNELS_IN_FULL;
-    if (in_full || rows <= MOST_CHANNEL_ROWS) {
+    if (in_full || rows <= MOST_CHANNEL_ROWS || (animations == 1 && review->animation_count > 1)) {
         for (uint32_t i = 0; i < review->animation_count; i++) {
-            page_animation(page, review, i, in_full);
+            if (!review->animations[i].is_left_out) {
+                page_animation(page, review, i, in_full);
+            }
         }
     } else {
         page_animation_rows(page, review);

@@ -63,9 +63,9 @@ static void emit_list(writer *data, const char *key, const char *const *items, s
 static void emit_finding(writer *data, const sinew_review *review, const snw_review_finding *finding) {
     const sinew_finding *shown = &finding->shown;
     snw_emitter *json = &data->json;
-    const char *const texts[] = {shown->code,        sinew_severity_name(shown->severity),
-                                 shown->pass,        snw_review_rules[finding->rule].explanation,
-                                 finding->shown.fix, shown->pointer ? shown->pointer : ""};
+    const char *const texts[] = {shown->code,         sinew_severity_name(shown->severity),
+                                 shown->pass,         snw_review_rules[finding->rule].explanation,
+                                 snw_advice(finding), shown->pointer ? shown->pointer : ""};
     snw_emit_array(json, NULL);
     for (size_t i = 0; i < SNW_COUNT_OF(texts); i++) {
         snw_text_add(&data->words, texts[i]);
@@ -84,6 +84,10 @@ static void emit_finding(writer *data, const sinew_review *review, const snw_rev
         snw_emit_end(json);
     }
     snw_emit_end(json);
+    snw_text_add(&data->words, shown->command ? shown->command : "");
+    emit_sentence(data);
+    snw_text_add(&data->words, shown->known ? "in the baseline" : snw_consequence(shown));
+    emit_sentence(data);
     snw_emit_end(json);
 }
 
@@ -133,7 +137,8 @@ static void emit_channel(writer *data, const snw_channel_info *channel) {
     snw_emit_end(json);
 }
 
-static void emit_animation(writer *data, const snw_animation_info *animation, uint32_t index) {
+static void emit_animation(writer *data, const sinew_review *review, uint32_t index) {
+    const snw_animation_info *animation = &review->animations[index];
     snw_emitter *json = &data->json;
     snw_emit_object(json, NULL);
     emit_text(data, "name", animation->name);
@@ -141,8 +146,15 @@ static void emit_animation(writer *data, const snw_animation_info *animation, ui
     emit_words(data, "summary");
     snw_emit_double(json, "last", animation->last);
     snw_emit_bool(json, "playable", animation->playable);
+    snw_emit_bool(json, "leftOut", animation->is_left_out);
+    snw_emit_array(json, "cells");
+    for (int column = 0; column < SNW_SUMMARY_COLUMNS; column++) {
+        snw_say_summary_cell(&data->words, review, index, column);
+        emit_words(data, NULL);
+    }
+    snw_emit_end(json);
     snw_emit_array(json, "channels");
-    for (uint32_t i = 0; i < animation->channel_count; i++) {
+    for (uint32_t i = 0; !animation->is_left_out && i < animation->channel_count; i++) {
         emit_channel(data, &animation->channels[i]);
     }
     snw_emit_end(json);
@@ -172,6 +184,9 @@ static void emit_page(writer *data, const sinew_review *review) {
         snw_say_object(&data->words, "scene", review->scene, review->scene_name);
     }
     emit_words(data, "scene");
+    snw_say_model_size(&data->words, review);
+    emit_words(data, "modelSize");
+    emit_list(data, "summaryColumns", snw_summary_columns, SNW_SUMMARY_COLUMNS);
     emit_text(data, "noPlayer", snw_why_no_player(review));
     emit_list(data, "nodeNames", review->node_names, review->node_count);
     snw_emit_array(json, "findings");
@@ -181,7 +196,7 @@ static void emit_page(writer *data, const sinew_review *review) {
     snw_emit_end(json);
     snw_emit_array(json, "clips");
     for (uint32_t i = 0; i < review->animation_count; i++) {
-        emit_animation(data, &review->animations[i], i);
+        emit_animation(data, review, i);
     }
     snw_emit_end(json);
     snw_emit_array(json, "sentences");

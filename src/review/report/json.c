@@ -86,10 +86,12 @@ static void emit_channel(snw_emitter *json, const snw_channel_info *channel, uin
     snw_emit_end(json);
 }
 
-static void emit_animation(snw_emitter *json, const snw_animation_info *animation, uint32_t index) {
+static void emit_animation(snw_emitter *json, const sinew_review *review, uint32_t index) {
+    const snw_animation_info *animation = &review->animations[index];
     snw_emit_object(json, NULL);
     snw_emit_index(json, "animation", index);
     snw_emit_string(json, "name", animation->name);
+    snw_emit_clip_summary(json, review, index);
     snw_emit_float(json, "first", animation->first);
     snw_emit_float(json, "last", animation->last);
     snw_emit_bool(json, "available", animation->playable);
@@ -109,6 +111,17 @@ void snw_emit_measured(snw_emitter *json, const sinew_finding *finding) {
     snw_emit_end(json);
 }
 
+void snw_emit_consequence(snw_emitter *json, const sinew_finding *finding) {
+    snw_emit_bool(json, "invalid", finding->invalid);
+    snw_emit_bool(json, "affects_playback", finding->affects_playback);
+    snw_emit_string(json, "command", finding->command);
+    snw_emit_array(json, "pointers");
+    for (uint32_t i = 0; i < finding->pointer_count; i++) {
+        snw_emit_string(json, NULL, finding->pointers[i]);
+    }
+    snw_emit_end(json);
+}
+
 static void emit_finding(snw_emitter *json, const sinew_review *review, const snw_review_finding *finding) {
     const sinew_finding *shown = &finding->shown;
     snw_emit_object(json, NULL);
@@ -123,6 +136,9 @@ static void emit_finding(snw_emitter *json, const sinew_review *review, const sn
     snw_emit_index(json, "channel", shown->channel);
     snw_emit_index(json, "node", shown->node);
     snw_emit_string(json, "name", snw_reviewed_node_name(review, shown->node));
+    snw_emit_string(json, "profile", shown->profile);
+    snw_emit_bool(json, "known", shown->known);
+    snw_emit_consequence(json, shown);
     snw_emit_measured(json, shown);
     snw_emit_end(json);
 }
@@ -154,6 +170,7 @@ static void emit_file(snw_emitter *json, const snw_report_job *job, const sinew_
     snw_emit_integer(json, "nodes", review->node_count);
     snw_emit_integer(json, "meshes", review->mesh_count);
     snw_emit_integer(json, "skins", review->skin_count);
+    snw_emit_model_summary(json, review);
     snw_emit_array(json, "findings");
     for (size_t i = 0; i < review->finding_count; i++) {
         emit_finding(json, review, &review->findings[i]);
@@ -161,7 +178,9 @@ static void emit_file(snw_emitter *json, const snw_report_job *job, const sinew_
     snw_emit_end(json);
     snw_emit_array(json, "animations");
     for (uint32_t i = 0; i < review->animation_count; i++) {
-        emit_animation(json, &review->animations[i], i);
+        if (!review->animations[i].is_left_out) {
+            emit_animation(json, review, i);
+        }
     }
     snw_emit_end(json);
     snw_emit_coverage(json, review);

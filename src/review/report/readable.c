@@ -13,18 +13,18 @@ enum {
     LABEL_WIDTH = 9
 };
 
-/* The findings of one rule at one severity. */
+/* The findings of one rule at one severity, that are new or that the baseline has. */
 typedef struct group {
     size_t count, files, last_file;
     const snw_review_finding *first;
 } group;
 
 typedef struct groups {
-    group of[SNW_SEVERITIES][SNW_RULE_COUNT];
+    group of[2][SNW_SEVERITIES][SNW_RULE_COUNT];
 } groups;
 
 static group *group_of(groups *all, const snw_review_finding *finding) {
-    return &all->of[finding->shown.severity][finding->rule];
+    return &all->of[finding->shown.known][finding->shown.severity][finding->rule];
 }
 
 static void tally(groups *all, const sinew_review *const *reviews, size_t count) {
@@ -70,6 +70,17 @@ void snw_say_totals(snw_text *text, const sinew_review *const *reviews, size_t c
         }
     }
     snw_text_add(text, *separator ? "" : "no findings in what was checked");
+    size_t new_findings = 0;
+    for (size_t file = 0; file < count; file++) {
+        for (size_t i = 0; i < reviews[file]->finding_count; i++) {
+            new_findings += !reviews[file]->findings[i].shown.known;
+        }
+    }
+    if (*separator && reviews[0]->has_baseline) {
+        snw_text_add(text, "; ");
+        snw_text_count(text, new_findings, "new finding");
+        snw_text_add(text, " since the baseline");
+    }
 }
 
 static void page_receiver(snw_page *page, const sinew_review *review) {
@@ -103,19 +114,32 @@ static void page_group_title(snw_page *page, const group *kind, bool with_files)
         snw_text_count(&page->words, kind->files, "file");
     }
     snw_text_char(&page->words, ')');
+    const char *consequence = first->known ? "in the baseline" : snw_consequence(first);
+    snw_text_printf(&page->words, "%s%s", *consequence ? ": " : "", consequence);
     snw_page_item(page, sinew_severity_name(first->severity), LABEL_WIDTH, (snw_tone)first->severity);
 }
 
-/* A command must stay on one line. */
-static void page_fix(snw_page *page, const char *fix, bool is_command) {
-    snw_text_printf(&page->words, "Fix: %s", fix);
-    snw_page_detail(page, LABEL_WIDTH, !is_command, SNW_TONE_STRONG);
+/* A command must stay on one line. Either part may be empty or NULL. */
+static void page_fix(snw_page *page, const char *advice, const char *command) {
+    if (*advice) {
+        snw_text_printf(&page->words, "Fix: %s", advice);
+        snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_STRONG);
+    }
+    if (command) {
+        snw_text_printf(&page->words, "%s: %s", *advice ? "Or run" : "Fix", command);
+        snw_page_detail(page, LABEL_WIDTH, false, SNW_TONE_STRONG);
+    }
 }
 
-static void page_example(snw_page *page, const sinew_review *review, const sinew_finding *finding) {
+static void page_example(snw_page *page, const snw_report_job *job, const sinew_review *review,
+                         const sinew_finding *finding) {
     snw_say_finding(&page->words, review, finding);
     if (finding->pointer && *finding->pointer) {
-        snw_text_printf(&page->words, " (%s)", finding->pointer);
+        snw_text_printf(&page->words, " (%s", finding->pointer);
+        for (uint32_t i = 1; job->options.every_channel && i < finding->pointer_count; i++) {
+            snw_text_printf(&page->words, ", %s", finding->pointers[i]);
+        }
+        snw_text_char(&page->words, ')');
     }
     snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
 }
@@ -149,16 +173,8 @@ static void say_concerned(snw_text *text, const char *lead, const concerned *set
 }
 
 static bool is_alike(const snw_review_finding *one, const snw_review_finding *other) {
-    return one->rule == other->rule && one->shown.severity == other->shown.severity;
-}
-
-static double share_of_span(const sinew_finding *finding) {
-    for (uint32_t i = 0; i < finding->measurement_count; i++) {
-        if (strcmp(finding->measurements[i].name, "share_of_span") == 0) {
-            return finding->measurements[i].value;
-        }
-    }
-    return 0;
+    return one->rule == other->rule && one->shown.severity == other->shown.severity &&
+           one->shown.known == other->shown.known;
 }
 
 /* Where findings can be compared, the worst leads, so that summing up never hides it. */
@@ -168,7 +184,10 @@ static const sinew_finding *leading_example(const group *kind) {
     for (const snw_review_finding *finding = kind->first; met < kind->count; finding++) {
         if (is_alike(finding, kind->first)) {
             met++;
-            worst = share_of_span(&finding->shown) > share_of_span(worst) ? &finding->shown : worst;
+            worst =
+                snw_measurement(&finding->shown, "share_of_span") > snw_measurement(worst, "share_of_span")
+                    ? &finding->shown
+                    : worst;
         }
     }
     return worst;
@@ -179,14 +198,14 @@ static void page_group(snw_page *page, const snw_report_job *job, const sinew_re
     const snw_review_finding *first = kind->first;
     const bool is_minor = first->shown.severity == SINEW_SEVERITY_INFO;
     page_group_title(page, kind, false);
-    if (in_brief && is_minor) {
+    if ((in_brief && is_minor) || (first->shown.known && !job->options.every_channel)) {
         return;
     }
     const size_t most = job->options.every_channel ? kind->count : in_brief || is_minor ? 1 : MOST_EXAMPLES;
     concerned animations = {0}, nodes = {0};
     const sinew_finding *leading = leading_example(kind);
-    page_example(page, review, leading);
-    size_t met = 0, listed = 1;
+    page_example(page, job, review, leading);
+    size_t met = 0, listed = 1, places = 0;
     for (const snw_review_finding *finding = first; met < kind->count; finding++) {
         const sinew_finding *shown = &finding->shown;
         if (!is_alike(finding, first)) {
@@ -194,23 +213,27 @@ static void page_group(snw_page *page, const snw_report_job *job, const sinew_re
         }
         met++;
         if (shown != leading && listed++ < most) {
-            page_example(page, review, shown);
+            page_example(page, job, review, shown);
         }
-        note_concerned(job, &animations, &shown->animation,
-                       snw_reviewed_animation_name(review, shown->animation));
-        note_concerned(job, &nodes, &shown->node, snw_reviewed_node_name(review, shown->node));
+        for (const snw_finding_place *place = finding->places; place < finding->places + shown->pointer_count;
+             place++, places++) {
+            note_concerned(job, &animations, &place->animation,
+                           snw_reviewed_animation_name(review, place->animation));
+            note_concerned(job, &nodes, &place->node, snw_reviewed_node_name(review, place->node));
+        }
     }
-    if (most < kind->count && !in_brief) {
+    const bool has_more = most < kind->count;
+    if (!in_brief && (has_more || (places > kind->count && animations.seen.count + nodes.seen.count))) {
         animations.named = animations.seen.count > MOST_EXAMPLES ? 0 : animations.named;
-        snw_text_printf(&page->words, "and %zu more, which --channels lists", kind->count - most);
-        say_concerned(&page->words, "; in all, ", &animations, "animation");
-        say_concerned(&page->words, animations.seen.count ? " and " : "; in all, ", &nodes, "node");
+        if (has_more) {
+            snw_text_printf(&page->words, "and %zu more, which --channels lists", kind->count - most);
+        }
+        const char *lead = has_more ? "; in all, " : "in all, ";
+        say_concerned(&page->words, lead, &animations, "animation");
+        say_concerned(&page->words, animations.seen.count ? " and " : lead, &nodes, "node");
         snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
     }
-    const bool is_command = first->shown.fix != snw_review_rules[first->rule].fix;
-    if (is_command || !in_brief) {
-        page_fix(page, first->shown.fix, is_command);
-    }
+    page_fix(page, in_brief ? "" : snw_advice(first), first->shown.command);
 }
 
 static void page_file(snw_page *page, const snw_report_job *job, const sinew_review *review, groups *all,
@@ -219,17 +242,22 @@ static void page_file(snw_page *page, const snw_report_job *job, const sinew_rev
     if (job->count == 1) {
         page_receiver(page, review);
     }
+    if (!in_brief) {
+        snw_page_summaries(page, review, job->options.every_channel);
+    }
     if (review->finding_count && !in_brief) {
         const bool needs_action =
-            snw_review_fails(job, review) || sinew_review_finding_count(review, SINEW_SEVERITY_WARNING);
+            snw_review_fails(job, review) || sinew_review_fails(review, SINEW_SEVERITY_WARNING);
         snw_text_add(&page->words, needs_action ? "What to do" : "Notes");
         snw_page_heading(page, 2, SNW_TONE_STRONG);
     }
     tally(all, &review, 1);
-    for (size_t i = 0; i < review->finding_count; i++) {
-        const group *kind = group_of(all, &review->findings[i]);
-        if (kind->first == &review->findings[i]) {
-            page_group(page, job, review, kind, in_brief);
+    for (int known = 0; known < 2; known++) {
+        for (size_t i = 0; i < review->finding_count; i++) {
+            const group *kind = group_of(all, &review->findings[i]);
+            if (kind->first == &review->findings[i] && kind->first->shown.known == (known == 1)) {
+                page_group(page, job, review, kind, in_brief);
+            }
         }
     }
     if (!in_brief) {
@@ -250,7 +278,7 @@ static void page_overview(snw_page *page, const snw_report_job *job, groups *all
     tally(all, job->reviews, job->count);
     bool headed = false;
     for (size_t i = 0; in_brief && i < (size_t)SNW_SEVERITIES * SNW_RULE_COUNT; i++) {
-        const group *kind = &all->of[i / SNW_RULE_COUNT][i % SNW_RULE_COUNT];
+        const group *kind = &all->of[0][i / SNW_RULE_COUNT][i % SNW_RULE_COUNT];
         if (kind->count == 0) {
             continue;
         }
@@ -262,7 +290,7 @@ static void page_overview(snw_page *page, const snw_report_job *job, groups *all
         page_group_title(page, kind, true);
         snw_text_add(&page->words, snw_review_rules[kind->first->rule].explanation);
         snw_page_detail(page, LABEL_WIDTH, true, SNW_TONE_PLAIN);
-        page_fix(page, snw_review_rules[kind->first->rule].fix, false);
+        page_fix(page, snw_review_rules[kind->first->rule].fix, NULL);
     }
 }
 

@@ -13,7 +13,7 @@ uint32_t snw_findings_of(const sinew_review *review, sinew_severity severity) {
 }
 
 bool snw_review_fails(const snw_report_job *job, const sinew_review *review) {
-    return sinew_review_finding_count(review, job->options.fail_on) > 0;
+    return sinew_review_fails(review, job->options.fail_on);
 }
 
 size_t snw_failing_reviews(const snw_report_job *job) {
@@ -55,6 +55,18 @@ void snw_say_target(snw_text *text, const snw_target_info *target) {
     }
 }
 
+const char *snw_consequence(const sinew_finding *finding) {
+    if (finding->invalid) {
+        return finding->affects_playback ? "invalid, and may not play as meant"
+                                         : "invalid, but sinew plays it as declared";
+    }
+    return finding->affects_playback ? "will probably not play as meant" : "";
+}
+
+const char *snw_advice(const snw_review_finding *finding) {
+    return finding->shown.fix == finding->shown.command ? "" : snw_review_rules[finding->rule].fix;
+}
+
 /* The text just past "node N" in the message, or NULL. */
 static const char *after_mention(const char *message, uint32_t node) {
     char mention[24];
@@ -66,6 +78,10 @@ static const char *after_mention(const char *message, uint32_t node) {
 /* What the message names itself is not said twice. */
 void snw_say_finding(snw_text *text, const sinew_review *review, const sinew_finding *finding) {
     const char *message = finding->message, *separator = "";
+    if (finding->pointer_count > 1) {
+        snw_text_printf(text, "%s, in %u places", message, (unsigned)finding->pointer_count);
+        return;
+    }
     snw_target_info target = {.node = finding->node, .name = snw_reviewed_node_name(review, finding->node)};
     if (finding->animation < review->animation_count) {
         const snw_animation_info *animation = &review->animations[finding->animation];

@@ -39,6 +39,17 @@ void snw_say_target(snw_text *text, const snw_target_info *target);
 /* "2 errors, 1 warning, 3 notes" */
 void snw_say_totals(snw_text *text, const sinew_review *const *reviews, size_t count);
 
+/* What a finding means for the file, such as "invalid, but plays the same"; or "". */
+const char *snw_consequence(const sinew_finding *finding);
+
+/* The advice without its command. "" if it is only that. */
+const char *snw_advice(const snw_review_finding *finding);
+
+void snw_emit_model_summary(snw_emitter *json, const sinew_review *review);
+void snw_emit_clip_summary(snw_emitter *json, const sinew_review *review, uint32_t animation);
+
+/* Whether it is invalid and affects playback, its places, and its command. */
+void snw_emit_consequence(snw_emitter *json, const sinew_finding *finding);
 void snw_emit_measured(snw_emitter *json, const sinew_finding *finding);
 void snw_emit_coverage(snw_emitter *json, const sinew_review *review);
 

@@ -94,6 +94,18 @@ static void emit_artifact(sarif *out, const sinew_review *review, size_t index) 
         snw_emit_end(&out->json);
     }
     snw_emit_object(&out->json, "properties");
+    snw_emit_model_summary(&out->json, review);
+    snw_emit_array(&out->json, "animations");
+    for (uint32_t a = 0; a < review->animation_count; a++) {
+        if (!review->animations[a].is_left_out) {
+            snw_emit_object(&out->json, NULL);
+            snw_emit_index(&out->json, "animation", a);
+            snw_emit_string(&out->json, "name", review->animations[a].name);
+            snw_emit_clip_summary(&out->json, review, a);
+            snw_emit_end(&out->json);
+        }
+    }
+    snw_emit_end(&out->json);
     snw_emit_coverage(&out->json, review);
     snw_emit_end(&out->json);
     snw_emit_end(&out->json);
@@ -183,6 +195,9 @@ static void emit_result(sarif *out, const sinew_review *review, size_t file,
     snw_text_clear(&out->words);
     snw_say_finding(&out->words, review, &finding->shown);
     emit_message(out, "message", snw_text_string(&out->words));
+    if (review->has_baseline) {
+        snw_emit_string(&out->json, "baselineState", finding->shown.known ? "unchanged" : "new");
+    }
     snw_emit_array(&out->json, "locations");
     emit_location(out, review, file, finding);
     snw_emit_end(&out->json);
@@ -190,6 +205,7 @@ static void emit_result(sarif *out, const sinew_review *review, size_t file,
     snw_emit_object(&out->json, "properties");
     snw_emit_string(&out->json, "pass", finding->shown.pass);
     snw_emit_string(&out->json, "fix", finding->shown.fix);
+    snw_emit_consequence(&out->json, &finding->shown);
     snw_emit_measured(&out->json, &finding->shown);
     snw_emit_end(&out->json);
     snw_emit_end(&out->json);

@@ -2,6 +2,7 @@
 #include "io/gltf/read/unit.h"
 #include "io/text/number.h"
 #include "review/validate/check.h"
+#include "review/validate/label.h"
 
 /* A node's position in its tree. Numbered depth first, a subtree is the `size` nodes from `first`. */
 typedef struct tree_position {
@@ -119,20 +120,28 @@ static uint32_t scene_without(snw_document *document, forest *trees, uint32_t ro
     return at;
 }
 
-/* Returns the root of the joints' tree, or SINEW_NONE if they have not exactly one. */
-static uint32_t check_joints(snw_document *document, const tree_position *nodes, uint32_t index) {
+/* Where a skin's joints are. */
+typedef struct joint_span {
+    uint32_t root;        /* Of their tree, or SINEW_NONE if they have not exactly one. */
+    uint32_t first, last; /* The least and the greatest of their numbers in it. */
+} joint_span;
+
+static joint_span check_joints(snw_document *document, const tree_position *nodes, uint32_t index) {
     const snw_skin *skin = &document->skins[index];
     const snw_json_path *path = SNW_ITEM(NULL, "skins", index);
     const tree_position *top = skin->skeleton == SINEW_NONE ? NULL : &nodes[skin->skeleton];
     uint32_t first = SINEW_NONE;
     uint32_t apart = SINEW_NONE;
     uint32_t outside = SINEW_NONE;
+    joint_span span = {.first = SINEW_NONE};
     for (uint32_t i = 0; i < skin->joints.count; i++) {
         const uint32_t joint = skin->joints.values[i];
         if (joint == SINEW_NONE || !nodes[joint].size) {
             continue;
         }
         first = first == SINEW_NONE ? joint : first;
+        span.first = nodes[joint].first < span.first ? nodes[joint].first : span.first;
+        span.last = nodes[joint].first > span.last ? nodes[joint].first : span.last;
         apart = nodes[joint].root != nodes[first].root ? joint : apart;
         if (top && (nodes[joint].root != top->root || nodes[joint].first - top->first >= top->size)) {
             outside = joint;
@@ -140,14 +149,18 @@ static uint32_t check_joints(snw_document *document, const tree_position *nodes,
     }
     if (apart != SINEW_NONE) {
         snw_report(document, SNW_SKIN_NO_COMMON_ROOT, SNW_AT(path, "joints"),
-                   "the joints at nodes %" PRIu32 " and %" PRIu32 " have no common ancestor", first, apart);
+                   "the joints at %s and %s have no common ancestor",
+                   snw_label_of("node", first, document->nodes[first].name).text,
+                   snw_label_of("node", apart, document->nodes[apart].name).text);
     }
     if (outside != SINEW_NONE) {
         snw_report(document, SNW_SKIN_SKELETON_INVALID, SNW_AT(path, "skeleton"),
-                   "the joint at node %" PRIu32 " is not beneath the skeleton, node %" PRIu32, outside,
-                   skin->skeleton);
+                   "the joint at %s is not beneath the skeleton, %s",
+                   snw_label_of("node", outside, document->nodes[outside].name).text,
+                   snw_label_of("node", skin->skeleton, document->nodes[skin->skeleton].name).text);
     }
-    return first == SINEW_NONE || apart != SINEW_NONE ? SINEW_NONE : nodes[first].root;
+    span.root = first == SINEW_NONE || apart != SINEW_NONE ? SINEW_NONE : nodes[first].root;
+    return span;
 }
 
 /* `seen` has the last skin that listed each node, counting from 1. */
@@ -191,7 +204,39 @@ static void check_last_rows(snw_document *document, uint32_t index) {
     }
 }
 
-static void check_skinned_node(snw_document *document, forest *trees, uint32_t index, uint32_t joints_root) {
+/* Whether a node is above all of a skin's joints, or is the topmost. Its transform then moves the mesh as a
+ * parent's is expected to. */
+static bool carries_joints(const forest *trees, uint32_t node, const joint_span *joints) {
+    const tree_position *top = &trees->nodes[node];
+    return top->size && top->root == joints->root && joints->first >= top->first &&
+           joints->last < top->first + top->size;
+}
+
+/* The messages name the ancestor and not the mesh, so that all its meshes make one finding. */
+static void check_ancestors(snw_document *document, const forest *trees, uint32_t index,
+                            const joint_span *joints) {
+    const snw_json_path *path = SNW_ITEM(NULL, "nodes", index);
+    const uint32_t parent = document->nodes[index].parent;
+    const uint32_t moved_by = trees->nodes[index].size ? trees->nodes[index].moved_by : SINEW_NONE;
+    if (parent != SINEW_NONE) {
+        snw_report(document, SNW_NODE_SKINNED_MESH_NON_ROOT, path, "a skinned mesh is a child of %s, %s",
+                   snw_label_of("node", parent, document->nodes[parent].name).text,
+                   carries_joints(trees, parent, joints)
+                       ? "which is above its joints too, so moving that node moves it"
+                       : "which is not above all its joints, so moving that node does not move it");
+    }
+    if (moved_by != SINEW_NONE) {
+        const bool is_harmless = carries_joints(trees, moved_by, joints);
+        snw_report(document, SNW_NODE_SKINNED_MESH_PARENT_TRANSFORMS, is_harmless ? SNW_HARMLESS(path) : path,
+                   "%s has a transform and is above a skinned mesh; %s",
+                   snw_label_of("node", moved_by, document->nodes[moved_by].name).text,
+                   is_harmless ? "it is above the joints too, so the mesh follows it"
+                               : "it is not above all the joints, so the mesh does not follow it");
+    }
+}
+
+static void check_skinned_node(snw_document *document, forest *trees, uint32_t index,
+                               const joint_span *joints) {
     const snw_node *node = &document->nodes[index];
     const tree_position *position = &trees->nodes[index];
     const snw_json_path *path = SNW_ITEM(NULL, "nodes", index);
@@ -199,22 +244,12 @@ static void check_skinned_node(snw_document *document, forest *trees, uint32_t i
         snw_report(document, SNW_NODE_SKINNED_MESH_LOCAL_TRANSFORMS, path,
                    "the transform of node %" PRIu32 " does not move its skinned mesh", index);
     }
-    if (node->parent != SINEW_NONE) {
-        snw_report(document, SNW_NODE_SKINNED_MESH_NON_ROOT, path,
-                   "node %" PRIu32 " has a skinned mesh, and is a child of node %" PRIu32, index,
-                   node->parent);
-    }
+    check_ancestors(document, trees, index, joints);
     if (!position->size) {
         return;
     }
-    if (position->moved_by != SINEW_NONE) {
-        snw_report(document, SNW_NODE_SKINNED_MESH_PARENT_TRANSFORMS, path,
-                   "node %" PRIu32 " has a transform, which reaches the skinned mesh of node %" PRIu32
-                   " beneath it only through joints",
-                   position->moved_by, index);
-    }
     const uint32_t at =
-        joints_root == SINEW_NONE ? 0 : scene_without(document, trees, position->root, joints_root);
+        joints->root == SINEW_NONE ? 0 : scene_without(document, trees, position->root, joints->root);
     if (at) {
         snw_report(document, SNW_NODE_SKIN_NO_SCENE, path,
                    "scene %" PRIu32 " has node %" PRIu32 ", but not the joints of its skin, %" PRIu32,
@@ -228,20 +263,20 @@ void snw_check_skins(snw_document *document) {
     forest trees = {.nodes = SNW_NEW(arena, tree_position, count)};
     uint32_t *order = SNW_NEW(arena, uint32_t, count);
     uint32_t *seen = SNW_NEW(arena, uint32_t, count);
-    uint32_t *roots = SNW_NEW(arena, uint32_t, document->counts[SNW_SKINS]);
-    if (!trees.nodes || !order || !seen || !roots) {
+    joint_span *spans = SNW_NEW(arena, joint_span, document->counts[SNW_SKINS]);
+    if (!trees.nodes || !order || !seen || !spans) {
         return;
     }
     number_nodes(document, trees.nodes, order);
     list_trees(document, &trees);
     for (uint32_t i = 0; i < document->counts[SNW_SKINS]; i++) {
-        roots[i] = check_joints(document, trees.nodes, i);
+        spans[i] = check_joints(document, trees.nodes, i);
         check_repeats(document, i, seen);
         check_last_rows(document, i);
     }
     for (uint32_t i = 0; trees.listings && i < count; i++) {
         if (document->nodes[i].skin != SINEW_NONE) {
-            check_skinned_node(document, &trees, i, roots[document->nodes[i].skin]);
+            check_skinned_node(document, &trees, i, &spans[document->nodes[i].skin]);
         }
     }
 }

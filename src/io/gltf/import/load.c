@@ -51,7 +51,8 @@ static void warn_of_meshes(snw_loaded *sink) {
         if (fault) {
             sinew_error text;
             snw_error_set(&text, SINEW_OK, "mesh %" PRIu32 " is unavailable: %s", i, fault->message);
-            take_finding(sink, &(snw_finding){fault->rule, SNW_EFFECT_WARN, fault->pointer, text.message});
+            take_finding(sink, &(snw_finding){fault->rule, SNW_EFFECT_WARN, fault->pointer, text.message,
+                                              .is_echo = true});
         }
     }
 }

@@ -7,7 +7,7 @@
 bool snw_accessor_is_usable(snw_primitive_reader *in, const snw_json_path *where, uint32_t index) {
     const snw_finding *fault = in->document->accessors[index].fault;
     if (fault) {
-        snw_report(in->document, fault->rule, where, "%s, in accessor %" PRIu32, fault->message, index);
+        snw_report_echo(in->document, index, where);
     }
     return !fault;
 }

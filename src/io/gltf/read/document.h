@@ -194,6 +194,7 @@ typedef struct snw_animation {
     snw_channel *channels;
     uint32_t sampler_count;
     uint32_t channel_count;
+    bool keys_checked;
 } snw_animation;
 
 /* What a pointer names, other than a node's transform or weights. */
@@ -224,6 +225,7 @@ typedef struct snw_document {
     sinew_limits limits;    /* With the defaults filled in. */
     sinew_error stopped_by; /* The limit that failed the arena, if that was not its own. */
     uint64_t key_count;     /* Declared by the channels read so far. */
+    bool influences_checked;
     snw_sink sink;
     sinew_load_options options;
     uint64_t input_bytes;     /* Of the file and its large buffers. */

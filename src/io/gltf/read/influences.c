@@ -203,6 +203,10 @@ static void check_mesh(snw_document *document, surveyor *state, uint32_t mesh, c
 }
 
 void snw_check_influences(snw_document *document) {
+    if (document->influences_checked) {
+        return;
+    }
+    document->influences_checked = true;
     uint32_t most_joints = 0;
     for (uint32_t i = 0; i < document->counts[SNW_SKINS]; i++) {
         const uint32_t count = document->skins[i].joints.count;

@@ -81,7 +81,11 @@ static void check_rotations(snw_document *document, const snw_json_path *where, 
 }
 
 void snw_check_keys(snw_document *document, uint32_t index) {
-    const snw_animation *animation = &document->animations[index];
+    snw_animation *animation = &document->animations[index];
+    if (animation->keys_checked) {
+        return;
+    }
+    animation->keys_checked = true;
     const snw_json_path *where = SNW_ITEM(NULL, "animations", index);
     for (uint32_t i = 0; i < animation->sampler_count; i++) {
         snw_sampler *sampler = &animation->samplers[i];

@@ -39,7 +39,7 @@ void snw_point_at(sinew_error *error, const snw_json_path *where) {
 
 static const snw_finding *keep(snw_arena *arena, const snw_finding *finding) {
     /* The object must count as unusable even when there is no room to say why. */
-    static const snw_finding unrecorded = {SNW_IO_ERROR, SNW_EFFECT_SPOIL, "", "out of memory"};
+    static const snw_finding unrecorded = {SNW_IO_ERROR, SNW_EFFECT_SPOIL, "", "out of memory", false, false};
     snw_finding copy = *finding;
     copy.pointer = snw_arena_string(arena, finding->pointer);
     copy.message = snw_arena_string(arena, finding->message);
@@ -47,22 +47,18 @@ static const snw_finding *keep(snw_arena *arena, const snw_finding *finding) {
     return kept ? kept : &unrecorded;
 }
 
-void snw_report(snw_document *document, snw_rule_id rule, const snw_json_path *where, const char *format,
-                ...) {
-    char message[MESSAGE_CAPACITY];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
+static void report(snw_document *document, snw_rule_id rule, const snw_json_path *where, const char *message,
+                   bool is_echo) {
     sinew_error text; /* It cuts a long message between characters. */
     snw_error_set(&text, SINEW_ERROR_INVALID, "%s", message);
     snw_point_at(&text, where);
 
-    snw_finding finding = {rule, snw_rules[rule].effect, text.pointer, text.message};
+    snw_finding finding = {rule, snw_rules[rule].effect, text.pointer, text.message, .is_echo = is_echo};
     while (where && !where->harmless && !where->fault) {
         where = where->parent;
     }
     if (where && where->harmless) {
+        finding.is_harmless = true;
         finding.effect = finding.effect < SNW_EFFECT_WARN ? finding.effect : SNW_EFFECT_WARN;
     } else if (finding.effect >= SNW_EFFECT_SPOIL) {
         const snw_finding **fault = where ? where->fault : &document->fault;
@@ -74,4 +70,21 @@ void snw_report(snw_document *document, snw_rule_id rule, const snw_json_path *w
     if (document->arena.status == SINEW_OK) {
         document->sink.report(document->sink.user, &finding);
     }
+}
+
+void snw_report(snw_document *document, snw_rule_id rule, const snw_json_path *where, const char *format,
+                ...) {
+    char message[MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    report(document, rule, where, message, false);
+}
+
+void snw_report_echo(snw_document *document, uint32_t accessor, const snw_json_path *where) {
+    const snw_finding *fault = document->accessors[accessor].fault;
+    char message[MESSAGE_CAPACITY];
+    (void)snprintf(message, sizeof message, "%s, in accessor %" PRIu32, fault->message, accessor);
+    report(document, fault->rule, where, message, true);
 }

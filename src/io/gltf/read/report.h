@@ -32,6 +32,9 @@ void snw_point_at(sinew_error *error, const snw_json_path *where);
 void snw_report(snw_document *document, snw_rule_id rule, const snw_json_path *where, const char *format, ...)
     SNW_PRINTF(4);
 
+/* Reports an accessor's fault again, at something that needs the accessor. */
+void snw_report_echo(snw_document *document, uint32_t accessor, const snw_json_path *where);
+
 /* Passes the fault of something that an object needs on to the object. */
 static inline void snw_inherit(const snw_finding **fault, const snw_finding *cause) {
     if (!*fault) {

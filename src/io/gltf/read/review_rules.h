@@ -14,6 +14,9 @@ SNW_RULE(
 SNW_RULE(ANIMATION_NAME_DUPLICATED, FILE, WARNING, NONE,
          "Two clips have one name. A receiver that finds clips by name gets only one of them.",
          "Give each clip a name of its own.")
+SNW_RULE(ANIMATION_NOT_FOUND, FILE, ERROR, NONE,
+         "The file lacks an animation that the review was narrowed to.",
+         "Name one of the file's animations, or export the missing one.")
 SNW_RULE(SCENE_MISSING, TARGET, ERROR, NONE,
          "The file lacks the scene that was asked for. Its default scene is reviewed instead.",
          "Name one of the file's scenes, or export the missing one.")
@@ -119,3 +122,36 @@ SNW_RULE(
     ANIMATION_ENTRY_UNMATCHED, RECEIVER, WARNING, NONE,
     "A name or pattern under the profile's `animations` matches no clip, so what it asks was not checked.",
     "Correct the name in the profile, or export the clip under that name.")
+SNW_RULE(MODEL_SIZE_OUT_OF_RANGE, RECEIVER, ERROR, NONE,
+         "The longest side of the model at rest is outside the profile's range.",
+         "Export the model in metres, and check the scale of its top node.")
+SNW_RULE(
+    MODEL_AXIS_MISMATCH, RECEIVER, ERROR, NONE,
+    "The model at rest is longest along another axis than the profile says. It probably lies on its side.",
+    "Export the model with Y up.")
+SNW_RULE(SKELETON_MISMATCH, RECEIVER, ERROR, NONE,
+         "The file lacks joints that the profile lists, or has them under other parents.",
+         "Use the agreed skeleton, with its names and its hierarchy, and export all of its bones.")
+SNW_RULE(CLIP_LENGTH_OUT_OF_RANGE, RECEIVER, ERROR, NONE,
+         "A clip's last key is outside the profile's range of lengths.",
+         "Check the clip's frame range and the scene's frame rate.")
+SNW_RULE(CLIP_TRAVEL_MISMATCH, RECEIVER, ERROR, NONE,
+         "A clip travels where the profile wants it in place, or the reverse.",
+         "Export the clip with or without root motion, as agreed. `sinew edit --in-place` takes travel out.")
+SNW_RULE(NODE_OFF_POSITION, RECEIVER, ERROR, NONE,
+         "At a time that the profile gives, a node is not where the profile says.",
+         "Key the node at the agreed position at that time.")
+SNW_RULE(JOINT_OUT_OF_RANGE, RECEIVER, ERROR, NONE,
+         "A joint rotates further from its rest pose than the profile allows.",
+         "Keep the joint within its range, between keys too.")
+SNW_RULE(SPEED_EXCEEDED, RECEIVER, ERROR, NONE,
+         "Evaluated from the file, a node moves or rotates faster than the profile allows.",
+         "Give that part of the motion more time.")
+SNW_RULE(FOOT_SLIDES, RECEIVER, ERROR, NONE,
+         "While a foot is at its lowest, it moves further over the ground than the profile allows.",
+         "Lock the foot while it is planted, or match the root's speed to the stride.")
+SNW_RULE(BELOW_FLOOR, RECEIVER, ERROR, NONE, "A clip takes a vertex below the profile's floor.",
+         "Raise the pose at that time.")
+SNW_RULE(CLIPS_DO_NOT_JOIN, RECEIVER, ERROR, NONE,
+         "A clip does not end in the pose that the next one starts in. The root's travel does not count.",
+         "Copy the next clip's first pose to this clip's last frame.")

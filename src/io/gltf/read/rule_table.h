@@ -22,7 +22,7 @@ SNW_RULE(GLB_LENGTH_MISMATCH, FILE, ERROR, WARN, "The length in the GLB header i
 SNW_RULE(GLB_CHUNK_TOO_BIG, FILE, ERROR, WARN, "A chunk ends past the length in the GLB header.",
          "Export the file again.")
 SNW_RULE(GLB_CHUNK_LENGTH_UNALIGNED, FILE, ERROR, WARN, "A chunk's length is not a multiple of 4.",
-         "Pad the JSON chunk with spaces, and the binary chunk with zeros.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(GLB_EMPTY_CHUNK, FILE, ERROR, REFUSE, "The JSON chunk is empty.", "Export the file again.")
 SNW_RULE(GLB_DUPLICATE_CHUNK, FILE, ERROR, WARN,
          "A GLB has one JSON chunk and at most one binary chunk. The first of each is read.",
@@ -74,7 +74,8 @@ SNW_RULE(BUFFER_BYTE_LENGTH_MISMATCH, FILE, ERROR, REFUSE, "A buffer's data is s
 SNW_RULE(BUFFER_VIEW_TOO_LONG, FILE, ERROR, SPOIL, "A buffer view ends past its buffer.",
          "Export the file again.")
 SNW_RULE(BUFFER_VIEW_INVALID_BYTE_STRIDE, FILE, ERROR, WARN,
-         "A view of sparse data has a byteStride. The data is read tightly packed.", "Remove the byteStride.")
+         "A view of sparse data has a byteStride. The data is read tightly packed.",
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(MESHOPT_INVALID, FILE, ERROR, SPOIL,
          "Compressed data is damaged, or does not fit its mode, filter, stride and count.",
          "Compress the model again.")
@@ -83,25 +84,25 @@ SNW_RULE(
     "Compressed data needs a newer meshoptimizer than this build has, and the file has no fallback buffer.",
     "Compress with EXT_meshopt_compression, add a fallback, or build sinew with a newer meshoptimizer.")
 SNW_RULE(ACCESSOR_TOO_LONG, FILE, ERROR, SPOIL, "An accessor's elements end past its buffer view.",
-         "Correct its count or byteOffset.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ACCESSOR_SMALL_BYTESTRIDE, FILE, ERROR, SPOIL,
          "A view's byteStride is less than the size of the accessor's elements.",
-         "Correct or remove the byteStride.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ACCESSOR_SPARSE_COUNT_OUT_OF_RANGE, FILE, ERROR, SPOIL,
          "An accessor has more sparse entries than elements.", "Export the file again.")
 SNW_RULE(ACCESSOR_SPARSE_INDEX_OOB, FILE, ERROR, SPOIL, "A sparse index is past the accessor's last element.",
          "Export the file again.")
 SNW_RULE(ACCESSOR_SPARSE_INDICES_NON_INCREASING, FILE, ERROR, WARN,
          "Sparse indices do not rise. They are applied in the order given.",
-         "Sort the entries, and remove repeats.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ACCESSOR_INVALID_FLOAT, VALUES, ERROR, SPOIL, "The data holds a NaN or an infinity.",
          "Find the key or the bone in the authoring tool; a scale of zero is a common cause.")
 SNW_RULE(ACCESSOR_MIN_MISMATCH, VALUES, ERROR, WARN,
          "The declared min is not the least value of the data. The data is trusted.",
-         "Compute min from the stored values.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ACCESSOR_MAX_MISMATCH, VALUES, ERROR, WARN,
          "The declared max is not the greatest value of the data. The data is trusted.",
-         "Compute max from the stored values.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(NODE_LOOP, FILE, ERROR, REFUSE, "A node is its own ancestor.", "Remove one link of the loop.")
 SNW_RULE(NODE_PARENT_OVERRIDE, FILE, ERROR, REFUSE, "A node is the child of two nodes.",
          "Give each parent a node of its own; they can share a mesh.")
@@ -111,7 +112,7 @@ SNW_RULE(NODE_MATRIX_TRS, FILE, ERROR, WARN,
          "A node has a matrix, and a translation, rotation or scale too. The matrix is used.",
          "Keep one form; an animated node needs translation, rotation and scale.")
 SNW_RULE(ROTATION_NON_UNIT, VALUES, ERROR, WARN, "A node's rotation is not of unit length. It is normalised.",
-         "Normalise the quaternion.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(NODE_WEIGHTS_INVALID, SKIN, ERROR, WARN,
          "A node's weights are not one for each morph target. Missing ones are 0.",
          "Give one weight for each target.")
@@ -127,16 +128,17 @@ SNW_RULE(INVALID_IBM_ACCESSOR_COUNT, SKIN, ERROR, SPOIL,
          "A skin has fewer inverse bind matrices than joints.", "Export the file again.")
 SNW_RULE(SKIN_IBM_ACCESSOR_WITH_BYTESTRIDE, SKIN, ERROR, WARN,
          "The view of the inverse bind matrices has a byteStride. It is honoured.",
-         "Move them to a view without one.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ANIMATION_SAMPLER_INPUT_ACCESSOR_INVALID_FORMAT, TIMES, ERROR, SPOIL,
          "Key times are not float SCALAR.", "Store the times as 32-bit floats, in seconds.")
 SNW_RULE(ANIMATION_SAMPLER_INPUT_ACCESSOR_WITHOUT_BOUNDS, TIMES, ERROR, WARN,
          "The accessor of the key times lacks min or max, from which some players take the duration.",
-         "Declare the first time as min and the last as max.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ANIMATION_SAMPLER_INPUT_ACCESSOR_TOO_FEW_ELEMENTS, TIMES, ERROR, WARN,
          "A CUBICSPLINE sampler has one key. It plays as a constant.", "Use STEP for a single key.")
 SNW_RULE(ANIMATION_SAMPLER_ACCESSOR_WITH_BYTESTRIDE, VALUES, ERROR, WARN,
-         "A view of animation data has a byteStride. It is honoured.", "Move the keys to a view without one.")
+         "A view of animation data has a byteStride. It is honoured.",
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ACCESSOR_ANIMATION_INPUT_NEGATIVE, TIMES, ERROR, WARN,
          "A key time is negative. The clip still starts at 0.",
          "Shift the keys so that the first is at 0 or later.")
@@ -149,9 +151,10 @@ SNW_RULE(ANIMATION_SAMPLER_OUTPUT_ACCESSOR_INVALID_FORMAT, VALUES, ERROR, SPOIL,
          "Use float VEC3 for translation and scale, VEC4 for rotation, and SCALAR for weights.")
 SNW_RULE(ANIMATION_SAMPLER_OUTPUT_ACCESSOR_INVALID_COUNT, VALUES, ERROR, SPOIL,
          "The number of values does not fit the number of keys.",
-         "Store a value for each key and morph target, and three for CUBICSPLINE.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION, VALUES, ERROR, WARN,
-         "A rotation key is not of unit length. Rotations are normalised.", "Normalise the keys.")
+         "A rotation key is not of unit length. Rotations are normalised.",
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ANIMATION_DUPLICATE_TARGETS, TARGET, ERROR, WARN,
          "Two channels of an animation drive the same property of a node. The last wins.",
          "Remove one of them.")
@@ -181,11 +184,11 @@ SNW_RULE(UNEXPECTED_EXTENSION_OBJECT, FILE, ERROR, NONE,
 SNW_RULE(ACCESSOR_OFFSET_ALIGNMENT, FILE, ERROR, NONE,
          "An accessor's byteOffset is not a multiple of its component's size. Players that view the bytes in "
          "place refuse it.",
-         "Pad the data before it.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ACCESSOR_TOTAL_OFFSET_ALIGNMENT, FILE, ERROR, NONE,
          "An accessor's data does not start at a multiple of its component's size. Players that view the "
          "bytes in place refuse it.",
-         "Start every buffer view and accessor at a multiple of 4.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(
     ACCESSOR_USAGE_OVERRIDE, FILE, ERROR, NONE,
     "One accessor serves two roles, such as key times and key values. A player may store each kind apart.",
@@ -193,11 +196,11 @@ SNW_RULE(
 SNW_RULE(ACCESSOR_ELEMENT_OUT_OF_MIN_BOUND, VALUES, ERROR, NONE,
          "The data goes below the declared min. A player that trusts min may cut a clip short, or cull a "
          "mesh that is in view.",
-         "Compute min from the stored values, after the last edit.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(ACCESSOR_ELEMENT_OUT_OF_MAX_BOUND, VALUES, ERROR, NONE,
          "The data goes above the declared max. A player that trusts max may cut a clip short, or cull a "
          "mesh that is in view.",
-         "Compute max from the stored values, after the last edit.")
+         "The exporter is at fault, and not the model: export it again with a newer one.")
 SNW_RULE(NODE_MATRIX_NON_TRS, FILE, ERROR, NONE,
          "A node's matrix is not a translation, rotation and scale. A player that splits it into those shows "
          "another shape.",
@@ -236,13 +239,15 @@ SNW_RULE(
     NODE_SKINNED_MESH_LOCAL_TRANSFORMS, SKIN, WARNING, NONE,
     "A node with a skinned mesh has a transform. The specification ignores it, yet some players apply it.",
     "Apply the transform to the mesh before export, or move it to the root joint.")
-SNW_RULE(
-    NODE_SKINNED_MESH_PARENT_TRANSFORMS, SKIN, WARNING, NONE,
-    "An ancestor of a skinned mesh has a transform. It moves the mesh only as far as it moves the joints.",
-    "Check that the joints are beneath that ancestor too, or make the mesh's node a root.")
+SNW_RULE(NODE_SKINNED_MESH_PARENT_TRANSFORMS, SKIN, WARNING, NONE,
+         "An ancestor of a skinned mesh has a transform. It moves the mesh only as far as it moves the "
+         "joints, so this is a note if it is above them all.",
+         "If the mesh does not follow that node, put the skeleton under it too, or apply its transform "
+         "before export.")
 SNW_RULE(NODE_SKINNED_MESH_NON_ROOT, SKIN, INFO, NONE,
          "A node with a skinned mesh has a parent. Moving the parent moves the mesh only through its joints.",
-         "Nothing, if the joints are beneath that parent too; otherwise make the mesh's node a root.")
+         "Nothing, unless the mesh should follow its parent and does not; then put the skeleton under that "
+         "parent too.")
 SNW_RULE(ACCESSOR_JOINTS_INDEX_OOB, SKIN, ERROR, WARN,
          "A vertex names a joint that the mesh's smallest skin lacks.",
          "Export every joint that has weights, or bind the mesh again.")
@@ -251,13 +256,13 @@ SNW_RULE(ACCESSOR_JOINTS_INDEX_DUPLICATE, SKIN, ERROR, NONE, "A vertex gives wei
 SNW_RULE(ACCESSOR_JOINTS_USED_ZERO_WEIGHT, SKIN, WARNING, NONE,
          "A vertex names a joint other than 0 with a weight of 0. The shape is the same, but the data "
          "compresses worse.",
-         "Write joint 0 wherever the weight is 0.")
+         "Nothing looks different. Clean the mesh's zero weights before export.")
 SNW_RULE(ACCESSOR_WEIGHTS_NEGATIVE, SKIN, ERROR, WARN, "A vertex has a negative skin weight.",
          "Clamp the weights at 0, and normalise them.")
 SNW_RULE(ACCESSOR_WEIGHTS_NON_NORMALIZED, SKIN, ERROR, WARN,
          "The skin weights of a vertex do not sum to 1. Where a player does not normalise them, the vertex "
          "is misplaced. Negative weights, repeats and missing joints do not count.",
-         "Normalise the weights after limiting their number; integers must sum to exactly 255 or 65535.")
+         "Limit the number of weights on each vertex, then normalise them all, and export again.")
 SNW_RULE(MESH_PRIMITIVE_JOINTS_WEIGHTS_MISMATCH, SKIN, ERROR, SPOIL,
          "A primitive's JOINTS_n and WEIGHTS_n do not come in pairs.",
          "Export both attributes of every set, numbered from 0.")

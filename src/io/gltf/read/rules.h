@@ -38,6 +38,8 @@ typedef struct snw_finding {
     snw_effect effect;
     const char *pointer;
     const char *message;
+    bool is_harmless; /* Its path says so. */
+    bool is_echo;     /* It passes on a fault that was reported at its source. */
 } snw_finding;
 
 /* The finding lives until `report` returns. */
