@@ -134,7 +134,7 @@ static void reducing_keeps_within_the_tolerance(void) {
         sinew_diff *diff = NULL;
         CHECK_OK(sinew_diff_create_with_tolerance(&sources[0], &sources[1], 0.02, &diff, &last_error));
         CHECK(!diff->different);
-        CHECK_RANGE(sinew_clip_track(after, 0)->key_count, 2, MOST_KEYS / 2);
+        CHECK_RANGE(sinew_clip_track(after, 0)->key_count, 2, 0.5 * MOST_KEYS);
         sinew_diff_destroy(diff);
         free_edited(&result);
     }

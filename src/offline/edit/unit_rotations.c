@@ -82,7 +82,7 @@ static void refit_segment(refit *r, size_t segment) {
     const sinew_track *curve = r->curve;
     const float end = curve->times[segment + 1];
     double step = (double)end - curve->times[segment];
-    const double shortest = fmax(SHORTEST_PIECE * step, fmax(64 * FLT_EPSILON * end, FLT_MIN));
+    const double shortest = fmax(SHORTEST_PIECE * step, fmaxf(64 * FLT_EPSILON * end, FLT_MIN));
     float first[KEY_FLOATS];
     key_on_curve(curve, segment, curve->times[segment], first);
     memcpy(r->values + (r->count - 1) * KEY_FLOATS + 4, first + 4, 8 * sizeof *first);

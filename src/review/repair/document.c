@@ -161,12 +161,8 @@ static bool repair_fault(snw_editor *editor, snw_document_repair *repair, const 
 static void pin_keys(const snw_rewrite *rewrite) {
     const snw_document *document = rewrite->document;
     for (uint32_t i = 0; i < document->counts[SNW_ANIMATIONS]; i++) {
-        for (size_t j = 0; j < 2 * (size_t)document->animations[i].sampler_count; j++) {
-            const snw_sampler *sampler = &document->animations[i].samplers[j / 2];
-            const uint32_t accessor = j % 2 ? sampler->output : sampler->input;
-            if (accessor != SINEW_NONE) {
-                rewrite->pins[SNW_ACCESSORS][accessor]++;
-            }
+        for (uint32_t j = 0; j < document->animations[i].sampler_count; j++) {
+            snw_rewrite_pin_keys(rewrite, &document->animations[i].samplers[j]);
         }
     }
 }

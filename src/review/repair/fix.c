@@ -12,7 +12,7 @@ typedef struct fixer {
     snw_arena arena;
     sinew_source input;   /* The caller's. */
     sinew_source current; /* That, or the last pass's result. */
-    sinew_load_options result_options;
+    sinew_load_options input_options, result_options;
     snw_text file;
     snw_faults faults;
     size_t fault_capacity;
@@ -191,10 +191,10 @@ static sinew_status read_options(fixer *f, const sinew_fix_options *options) {
 static sinew_status run(fixer *f, const sinew_source *source, const sinew_fix_options *options) {
     SNW_TRY(read_options(f, options));
     /* Loading would warn of the faults that are about to be repaired. Writing may warn of an image. */
-    sinew_load_options quiet = source->load ? *source->load : (sinew_load_options){0};
-    quiet.warn = NULL;
+    f->input_options = source->load ? *source->load : (sinew_load_options){0};
+    f->input_options.warn = NULL;
     f->input = *source;
-    f->input.load = &quiet;
+    f->input.load = &f->input_options;
     f->current = f->input;
     SNW_TRY(snw_editor_open(&f->editor, &f->current));
     f->editor.loaded.options.warn = source->load ? source->load->warn : NULL;

@@ -57,12 +57,9 @@ static sampler_use *plan_samplers(const snw_rewrite *rewrite, const snw_new_anim
         }
     }
     for (uint32_t i = 0, count = 0; uses && i < source->sampler_count; i++) {
-        const uint32_t accessors[2] = {source->samplers[i].input, source->samplers[i].output};
         uses[i].index = uses[i].fate == SAMPLER_DROPPED ? SINEW_NONE : count++;
-        for (int j = 0; j < 2; j++) {
-            if (accessors[j] != SINEW_NONE && uses[i].fate == SAMPLER_KEPT) {
-                rewrite->pins[SNW_ACCESSORS][accessors[j]]++;
-            }
+        if (uses[i].fate == SAMPLER_KEPT) {
+            snw_rewrite_pin_keys(rewrite, &source->samplers[i]);
         }
     }
     return uses;

@@ -114,6 +114,15 @@ void snw_rewrite_find_pins(snw_rewrite *rewrite) {
     }
 }
 
+void snw_rewrite_pin_keys(const snw_rewrite *rewrite, const snw_sampler *sampler) {
+    if (sampler->input != SINEW_NONE) {
+        rewrite->pins[SNW_ACCESSORS][sampler->input]++;
+    }
+    if (sampler->output != SINEW_NONE) {
+        rewrite->pins[SNW_ACCESSORS][sampler->output]++;
+    }
+}
+
 static void join_buffers(const layout *l) {
     snw_draft *draft = &l->rewrite->draft;
     uint64_t size = 0;

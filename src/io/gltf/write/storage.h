@@ -34,6 +34,9 @@ snw_bytes snw_unknown_chunks(snw_document *document);
 /* layout.c: fills in `pins`, `fixed`, `indivisible` and `frozen`. */
 void snw_rewrite_find_pins(snw_rewrite *rewrite);
 
+/* Pins the accessors of a sampler that stays. */
+void snw_rewrite_pin_keys(const snw_rewrite *rewrite, const snw_sampler *sampler);
+
 /* Places the old bytes, less those that only retired accessors used. False if the arena failed. */
 bool snw_rewrite_layout(snw_rewrite *rewrite);
 
