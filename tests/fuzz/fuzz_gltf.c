@@ -1,7 +1,7 @@
-/* The input is a glTF or a GLB: it is reviewed, played, saved, packed and baked. */
+/* The input is a glTF or a GLB: it is reviewed, played, saved, packed, baked, edited and fixed. */
 #include "mutate.h"
 
-#include "sinew/motion.h"
+#include "sinew/edit.h"
 
 #include <float.h>
 #include <math.h>
@@ -44,6 +44,32 @@ static double bake_and_compare(const sinew_source *source, double tolerance) {
     return gap;
 }
 
+/* Either may refuse, but not because its own result is damaged. */
+static void edit_or_fix(const sinew_source *source, uint64_t *dice) {
+    static const char *const codes[] = {
+        "MOTION_SPIKE",    "LOOP_PROBABLY_OPEN",           "CLIP_STARTS_LATE",
+        "CLIP_DUPLICATED", "KEYS_PROBABLY_IN_OTHER_UNITS", "TIMES_PROBABLY_NOT_SECONDS"};
+    const sinew_fix_options fix = {.codes = codes, .code_count = roll(dice, COUNT_OF(codes) + 1), .fps = 30};
+    const sinew_edit_options edit = {.add = source,
+                                     .add_count = !roll(dice, 4),
+                                     .merge = roll(dice, 4) ? NULL : "all",
+                                     .trim = roll(dice, 2) ? NULL
+                                                           : &(const sinew_span){.start = 0.125, .end = 0.7},
+                                     .speed = roll(dice, 4),
+                                     .in_place = roll(dice, 4) ? NULL : "0",
+                                     .close_loop = !roll(dice, 3),
+                                     .reduce = roll(dice, 3) ? 0 : 0.1};
+    bytes file = {0};
+    sinew_edit *account;
+    const sinew_status status =
+        roll(dice, 2) ? sinew_edit_fix(source, &fix, append_to(&file), &account, &last_error)
+                      : sinew_edit_create(source, &edit, append_to(&file), &account, &last_error);
+    REQUIRE(status != SINEW_ERROR_INVALID || !strstr(last_error.message, "the result does not load"));
+    REQUIRE(accepted(status) == (file.size > 0));
+    sinew_edit_destroy(account);
+    free(file.data);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint64_t dice = size;
     const sinew_load_options options = {.files = &(sinew_files){.read = read_side_file},
@@ -64,9 +90,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pack_and_reload(asset, NULL);
         save_and_reload(asset, &dice);
         sinew_asset_destroy(asset);
+        const sinew_source source = {.data = data, .size = size, .load = &options};
+        edit_or_fix(&source, &dice);
         if (!roll(&dice, 4)) {
             /* Any fixed tolerance would ask thousands of keys of a huge motion. */
-            const sinew_source source = {.data = data, .size = size, .load = &options};
             const double coarsest = bake_and_compare(&source, DBL_MAX);
             if (coarsest > 0.01 && isfinite(coarsest)) {
                 bake_and_compare(&source, coarsest / 8);
