@@ -11,6 +11,8 @@
 /* To its last key or event, or its `duration` if that is later. */
 float snw_clip_length(const sinew_clip_desc *clip);
 
+uint64_t snw_clip_key_count(const sinew_clip_desc *clip);
+
 /* Gives the clip a copy of its list of tracks. NULL if the arena failed. */
 sinew_track *snw_open_tracks(sinew_clip_desc *clip, snw_arena *arena);
 

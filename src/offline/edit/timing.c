@@ -13,6 +13,14 @@ float snw_clip_length(const sinew_clip_desc *clip) {
     return length;
 }
 
+uint64_t snw_clip_key_count(const sinew_clip_desc *clip) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < clip->track_count; i++) {
+        count += clip->tracks[i].key_count;
+    }
+    return count;
+}
+
 sinew_track *snw_open_tracks(sinew_clip_desc *clip, snw_arena *arena) {
     sinew_track *tracks = SNW_COPY(arena, sinew_track, clip->tracks, clip->track_count);
     clip->tracks = tracks ? tracks : clip->tracks;

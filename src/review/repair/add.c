@@ -71,15 +71,14 @@ static sinew_status add_clip(snw_editor *editor, added_file *file, uint32_t inde
             .source = SINEW_NONE,
             .pointer = track->path == SINEW_PATH_PROPERTY ? file->pointers[track->index] : NULL};
     }
-    sinew_gap gap;
-    SNW_TRY(snw_measure(file->comparison, before, after,
-                        &(snw_measure_options){.tolerance = SINEW_DEFAULT_TOLERANCE}, &gap, error));
+    double distance = 0;
+    SNW_TRY(snw_measure_change(file->comparison, before, after, &distance, error));
     char lost[96] = "";
     if (after->track_count < before->track_count) {
         snprintf(lost, sizeof lost, ", without %u of its %u channels, whose targets this file lacks",
                  before->track_count - after->track_count, before->track_count);
     }
-    snw_account_add(editor->account, NULL, gap.distance,
+    snw_account_add(editor->account, NULL, distance,
                     "Added %s from %s%s%s, and compared it with its motion there", clip->label, file->path,
                     name != own_name ? ", under a name that is free" : "", lost);
     return SINEW_OK;

@@ -231,14 +231,6 @@ static sinew_status close_loop(snw_editor *editor, snw_edited *clip) {
     return SINEW_OK;
 }
 
-static uint64_t key_count(const sinew_clip_desc *clip) {
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < clip->track_count; i++) {
-        count += clip->tracks[i].key_count;
-    }
-    return count;
-}
-
 static sinew_status reduce_clips(snw_editor *editor, double tolerance) {
     snw_baker baker;
     SNW_TRY(snw_baker_init(&baker, &editor->model, (sinew_bake_options){.tolerance = tolerance},
@@ -252,8 +244,8 @@ static sinew_status reduce_clips(snw_editor *editor, double tolerance) {
         sinew_gap gap;
         SNW_TRY(snw_bake_tracks(&baker, &before, &clip->clip, &gap, editor->error));
         snw_account_add(editor->account, NULL, gap.partial ? gap.bound : gap.distance,
-                        "Reduced %s from %" PRIu64 " keys to %" PRIu64, clip->label, key_count(&before),
-                        key_count(&clip->clip));
+                        "Reduced %s from %" PRIu64 " keys to %" PRIu64, clip->label,
+                        snw_clip_key_count(&before), snw_clip_key_count(&clip->clip));
     }
     return SINEW_OK;
 }

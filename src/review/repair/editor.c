@@ -9,6 +9,12 @@
 /* A figure that ends a clip facing less than 10 degrees from its start has drifted, and not turned. */
 #define LEAST_TURN 0.1745
 
+/* For a distance that is only reported. Past this work, a bound on it serves. */
+enum {
+    LEAST_WORK = 200000,
+    WORK_PER_KEY = 256
+};
+
 static const sinew_clip_desc no_clip = {0};
 
 snw_edited *snw_editor_append(snw_editor *editor, snw_edited clip) {
@@ -71,6 +77,8 @@ sinew_status snw_editor_open(snw_editor *editor, const sinew_source *source) {
         return SNW_FAIL(editor->error, SINEW_ERROR_UNSUPPORTED,
                         "the GLB has a chunk of an unknown type, which a .gltf cannot hold; write a .glb");
     }
+    editor->clip_capacity = document->counts[SNW_ANIMATIONS];
+    editor->clips = SNW_NEW(editor->arena, snw_edited, editor->clip_capacity);
     editor->fates = SNW_NEW(editor->arena, snw_fate, document->counts[SNW_ANIMATIONS]);
     snw_json_cursor item = snw_json_items(document->lists[SNW_ANIMATIONS]);
     for (uint32_t i = 0; i < document->counts[SNW_ANIMATIONS] && snw_json_next_item(&item); i++) {
@@ -91,6 +99,16 @@ void snw_editor_set_fate(snw_editor *editor, const snw_edited *clip, snw_fate fa
     }
 }
 
+sinew_status snw_measure_change(snw_comparison *comparison, const sinew_clip_desc *before,
+                                const sinew_clip_desc *after, double *distance, sinew_error *error) {
+    uint64_t budget = LEAST_WORK + WORK_PER_KEY * (snw_clip_key_count(before) + snw_clip_key_count(after));
+    const snw_measure_options options = {.tolerance = SINEW_DEFAULT_TOLERANCE, .budget = &budget};
+    sinew_gap gap;
+    SNW_TRY(snw_measure(comparison, before, after, &options, &gap, error));
+    *distance = gap.partial ? gap.bound : gap.distance;
+    return SINEW_OK;
+}
+
 sinew_status snw_editor_measure(snw_editor *editor, const sinew_clip_desc *before, const snw_edited *clip,
                                 double *distance) {
     SNW_TRY(snw_editor_status(editor));
@@ -98,11 +116,7 @@ sinew_status snw_editor_measure(snw_editor *editor, const sinew_clip_desc *befor
         SNW_TRY(snw_comparison_create(&editor->model, &editor->model, NULL, editor->arena,
                                       &editor->comparison, editor->error));
     }
-    sinew_gap gap;
-    SNW_TRY(snw_measure(editor->comparison, before, &clip->clip,
-                        &(snw_measure_options){.tolerance = SINEW_DEFAULT_TOLERANCE}, &gap, editor->error));
-    *distance = gap.partial ? gap.bound : gap.distance;
-    return SINEW_OK;
+    return snw_measure_change(editor->comparison, before, &clip->clip, distance, editor->error);
 }
 
 sinew_status snw_editor_travel(snw_editor *editor, const snw_edited *clip, snw_loop_travel *out) {

@@ -64,6 +64,10 @@ const char *snw_editor_label(snw_editor *editor, const char *kind, uint32_t inde
 
 void snw_editor_set_fate(snw_editor *editor, const snw_edited *clip, snw_fate fate);
 
+/* The distance between two clips, or a bound on it where finding it would take long. */
+sinew_status snw_measure_change(snw_comparison *comparison, const sinew_clip_desc *before,
+                                const sinew_clip_desc *after, double *distance, sinew_error *error);
+
 /* How far the clip now is from `before`. */
 sinew_status snw_editor_measure(snw_editor *editor, const sinew_clip_desc *before, const snw_edited *clip,
                                 double *distance);

@@ -1,5 +1,6 @@
 /* Runs the repairs in passes. A pass that changes something writes the file to memory and the next loads
  * that, so each works from what the review would find at that point. */
+#include "offline/measure/pairing.h"
 #include "review/repair/repairs.h"
 #include "review/validate/check.h"
 
@@ -83,6 +84,25 @@ static void count_repairs(const fixer *f) {
     }
 }
 
+/* At rest, and in each animation. The default repairs keep the list of animations as it is. */
+static sinew_status distance_between(snw_editor *before, const snw_editor *after, double *farthest) {
+    static const sinew_clip_desc rest = {0};
+    uint32_t *partners[2];
+    snw_comparison *comparison = NULL;
+    SNW_TRY(snw_pair_targets((const snw_model *[]){&before->model, &after->model}, before->arena, partners,
+                             before->error));
+    SNW_TRY(snw_comparison_create(&before->model, &after->model, partners[0], before->arena, &comparison,
+                                  before->error));
+    SNW_TRY(snw_measure_change(comparison, &rest, &rest, farthest, before->error));
+    for (size_t i = 0; i < before->clip_count && i < after->clip_count; i++) {
+        double distance = 0;
+        SNW_TRY(snw_measure_change(comparison, &before->clips[i].clip, &after->clips[i].clip, &distance,
+                                   before->error));
+        *farthest = fmax(*farthest, distance);
+    }
+    return SINEW_OK;
+}
+
 static sinew_status tell_of_default_repairs(fixer *f) {
     snw_account *account = f->editor.account;
     for (size_t i = 0; i < snw_repair_count; i++) {
@@ -94,11 +114,13 @@ static sinew_status tell_of_default_repairs(fixer *f) {
     if (!account->edit.change_count) {
         return SINEW_OK;
     }
-    sinew_diff *diff = NULL;
-    SNW_TRY(sinew_diff_create(&f->input, &f->current, &diff, f->error));
-    snw_account_add(account, NULL, diff->gap.distance, "Compared those repairs with the input");
-    sinew_diff_destroy(diff);
-    return SINEW_OK;
+    snw_editor input = {.glb = true, .error = f->error};
+    double distance = 0;
+    sinew_status status = snw_editor_open(&input, &f->input);
+    status = status == SINEW_OK ? distance_between(&input, &f->editor, &distance) : status;
+    snw_editor_close(&input);
+    snw_account_add(account, NULL, distance, "Compared those repairs with the input");
+    return status;
 }
 
 static sinew_status make_default_repairs(fixer *f) {

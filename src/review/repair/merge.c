@@ -5,8 +5,8 @@
 static sinew_status claim_values(snw_editor *editor, const snw_edited *clip, const snw_edited **drivers) {
     static const char *const paths[] = {"translation", "rotation", "scale", "weights", "weights"};
     const sinew_rig *rig = editor->model.rig;
-    for (const sinew_track *track = clip->clip.tracks; track < clip->clip.tracks + clip->clip.track_count;
-         track++) {
+    for (uint32_t index = 0; index < clip->clip.track_count; index++) {
+        const sinew_track *track = &clip->clip.tracks[index];
         uint32_t count = 0;
         const snw_edited **driver = drivers + snw_track_values(&editor->model, track, &count);
         for (uint32_t i = 0; i < count; driver[i++] = clip) {
