@@ -251,8 +251,10 @@ static void every_verdict_has_a_true_bound(void) {
         sinew_clip_desc clips[2];
         for (int side = 0; side < 2; side++) {
             CHECK_OK(snw_model_init(&models[side], &arena, pair[side].asset, NULL, &last_error));
-            CHECK_OK(snw_source_tracks(sinew_asset_animation(pair[side].asset, 0)->clip, &arena, &clips[side],
-                                       &last_error));
+            const sinew_clip_desc *source;
+            CHECK_OK(
+                sinew_clip_describe(sinew_asset_animation(pair[side].asset, 0)->clip, &source, &last_error));
+            clips[side] = *source;
         }
         snw_comparison *comparison = NULL;
         CHECK_OK(snw_comparison_create(&models[0], &models[1], NULL, &arena, &comparison, &last_error));

@@ -51,18 +51,18 @@ static sinew_status bake_animation(baker *b, uint32_t index, snw_new_animation *
     if (!clip || !cubic_count) {
         return SINEW_OK;
     }
-    sinew_clip_desc before;
+    const sinew_clip_desc *before;
     sinew_clip_desc after;
     sinew_gap gap;
-    SNW_TRY(snw_source_tracks(clip, &document->arena, &before, b->error));
-    SNW_TRY(snw_bake_tracks(&b->clips, &before, &after, &gap, b->error));
+    SNW_TRY(sinew_clip_describe(clip, &before, b->error));
+    SNW_TRY(snw_bake_tracks(&b->clips, before, &after, &gap, b->error));
     gap.animation = index;
     snw_gap_merge(&b->owned->bake.gap, &gap);
     snw_new_channel *channels = SNW_NEW(&document->arena, snw_new_channel, animation->channel_count);
     if (!channels) {
         return snw_document_failure(document, b->error);
     }
-    list_channels(b, animation, before.tracks, after.tracks, channels);
+    list_channels(b, animation, before->tracks, after.tracks, channels);
     out->channels = channels;
     out->channel_count = animation->channel_count;
     return SINEW_OK;

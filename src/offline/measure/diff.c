@@ -154,7 +154,9 @@ static sinew_status compare_animations(differ *d, sinew_animation_diff *pair, bo
             pair->unavailable[side] = !animation->clip;
         }
         if (animation && animation->clip) {
-            SNW_TRY(snw_source_tracks(animation->clip, &d->scratch, &clips[side], d->error));
+            const sinew_clip_desc *source;
+            SNW_TRY(sinew_clip_describe(animation->clip, &source, d->error));
+            clips[side] = *source;
             pair->durations[side] = sinew_clip_duration(animation->clip);
             playable++;
         }

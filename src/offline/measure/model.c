@@ -93,21 +93,6 @@ sinew_status snw_model_init(snw_model *model, snw_arena *arena, const sinew_asse
     return snw_arena_status(arena, error);
 }
 
-sinew_status snw_source_tracks(const sinew_clip *clip, snw_arena *arena, sinew_clip_desc *out,
-                               sinew_error *error) {
-    const uint32_t count = sinew_clip_track_count(clip);
-    sinew_track *tracks = SNW_NEW(arena, sinew_track, count);
-    for (uint32_t i = 0; tracks && i < count; i++) {
-        const sinew_track *track = sinew_clip_track(clip, i);
-        if (!track) {
-            return SNW_OUT_OF_MEMORY(error);
-        }
-        tracks[i] = *track;
-    }
-    *out = (sinew_clip_desc){.tracks = tracks, .track_count = count};
-    return tracks ? SINEW_OK : snw_arena_failure(arena, error);
-}
-
 uint32_t snw_track_values(const snw_model *model, const sinew_track *track, uint32_t *count) {
     const uint32_t target = snw_track_target(model, track);
     const uint32_t first = model->first_value[target];

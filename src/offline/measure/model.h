@@ -44,10 +44,6 @@ typedef struct snw_model {
 sinew_status snw_model_init(snw_model *model, snw_arena *arena, const sinew_asset *asset,
                             const sinew_mesh_desc *const *stand_ins, sinew_error *error);
 
-/* A clip's source tracks, which live as long as it does. */
-sinew_status snw_source_tracks(const sinew_clip *clip, snw_arena *arena, sinew_clip_desc *out,
-                               sinew_error *error);
-
 static inline uint32_t snw_track_target(const snw_model *model, const sinew_track *track) {
     return track->path == SINEW_PATH_PROPERTY ? model->node_count + track->index : track->node;
 }
