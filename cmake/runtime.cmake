@@ -2,7 +2,8 @@
 
 # Helpers with no public symbol. sinew-gltf links its own copy, as the shared runtime hides them.
 sinew_sources(base_sources src/runtime/base)
-list(APPEND base_sources ${PROJECT_SOURCE_DIR}/src/runtime/math/quaternion.c ${PROJECT_SOURCE_DIR}/src/runtime/math/track.c)
+list(APPEND base_sources ${PROJECT_SOURCE_DIR}/src/runtime/math/quaternion.c ${PROJECT_SOURCE_DIR}/src/runtime/math/track.c
+  ${PROJECT_SOURCE_DIR}/src/runtime/math/decompose.c)
 list(FILTER base_sources EXCLUDE REGEX "/core\\.c$")
 sinew_objects(sinew-base-objects ${base_sources})
 
@@ -19,6 +20,8 @@ if(NOT CGLM_INCLUDE_DIR)
 endif()
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/private)
 file(CREATE_LINK ${CGLM_INCLUDE_DIR}/cglm ${PROJECT_BINARY_DIR}/private/cglm RESULT linked SYMBOLIC)
+set(cglm_folder $<IF:$<STREQUAL:${linked},0>,${PROJECT_BINARY_DIR}/private,${CGLM_INCLUDE_DIR}>)
+target_include_directories(sinew-base-objects SYSTEM PRIVATE ${cglm_folder})
 
 set(runtime_objects sinew-base-objects)
 
@@ -79,8 +82,7 @@ endif()
 function(sinew_add_api target)
   sinew_objects(${target} ${runtime_sources})
   target_compile_definitions(${target} PRIVATE ${runtime_definitions} ${ARGN})
-  target_include_directories(${target} SYSTEM PRIVATE
-    $<IF:$<STREQUAL:${linked},0>,${PROJECT_BINARY_DIR}/private,${CGLM_INCLUDE_DIR}>)
+  target_include_directories(${target} SYSTEM PRIVATE ${cglm_folder})
 endfunction()
 
 sinew_add_api(sinew-runtime-objects)

@@ -32,6 +32,7 @@ static const struct call {
              {"out.dot", {"graph", slide, graph}},
              {"out.sarif", {"review", slide}},
              {"out.html", {"review", slide}},
+             {"out.json", {"profile", slide}},
              {"out.md", {"explain"}},
              {"out.gltf", {"bake", ease}},
              {"out.gltf", {"edit", ease, "--trim=0:0.5"}},
