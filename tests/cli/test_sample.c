@@ -81,7 +81,8 @@ static void a_file_without_animation_gives_its_rest_pose(void) {
 
 /* The flap's last key, at 2.5 s, is 60 degrees about Y. */
 static void degrees_at_the_end(void) {
-    check_success(SINEW("sample", DATA "four-keys.gltf", "--times", "end", "--degrees", "--format=json"));
+    static const char flap[] = DATA "four-keys.gltf";
+    check_success(SINEW("sample", flap, "--times", "end", "--degrees", "--format=json"));
     check_json("/frames/0/time", "2.5");
     check_json("/frames/0/nodes/0/degrees", "[0,60,0]");
     check_success(SINEW("sample", slide, "-a", "Rise", "--times", "0,end", "--degrees", "-n", "carriage"));

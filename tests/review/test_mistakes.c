@@ -10,9 +10,9 @@ enum {
 
 static const char *const limbs[] = {"LeftArm", "RightArm", "LeftThigh", "RightThigh", "Spine", "LeftForearm"};
 
-#define EACH_CHANNEL(channel, made)                     \
-    for (kit_channel *channel = (made).model->channels; \
-         channel < (made).model->channels + (made).model->channel_count; (channel)++)
+static kit_channel *end_of(delivery made) {
+    return made.model->channels + made.model->channel_count;
+}
 
 static const sinew_finding *expect(delivery made, const char *code) {
     return expect_only(review_delivery(made, NULL, NULL), code);
@@ -35,7 +35,7 @@ static void rotate_key(const kit_channel *channel, uint32_t key, double degrees)
 }
 
 static void retime(delivery made, double factor, double offset) {
-    EACH_CHANNEL(channel, made) {
+    for (kit_channel *channel = made.model->channels; channel < end_of(made); channel++) {
         for (uint32_t key = 0; key < channel->key_count; key++) {
             channel->times[key] = (float)(channel->times[key] * factor + offset);
             float *value = key_value(channel, key);
@@ -49,7 +49,7 @@ static void retime(delivery made, double factor, double offset) {
 }
 
 static void drop_last_keys(delivery made, uint32_t count) {
-    EACH_CHANNEL(channel, made) {
+    for (kit_channel *channel = made.model->channels; channel < end_of(made); channel++) {
         channel->value_count -= channel->value_count / channel->key_count * count;
         channel->key_count -= count;
     }
@@ -166,7 +166,7 @@ static void a_clip_without_motion(void) {
     seed_deliveries(6);
     for (int round = 0; round < ROUNDS; round++) {
         const delivery made = random_delivery(round % 4 == 1 ? "T-Pose" : "Wave");
-        EACH_CHANNEL(channel, made) {
+        for (kit_channel *channel = made.model->channels; channel < end_of(made); channel++) {
             const kit_node *node = &made.model->nodes[channel->target.node];
             const float *rest =
                 channel->target.path == SINEW_PATH_ROTATION ? node->rotation.raw : node->translation.raw;
@@ -189,7 +189,7 @@ static void a_duplicate(void) {
     for (int round = 0; round < ROUNDS; round++) {
         const delivery made = any_delivery("Walk");
         copy_clip(&made, "Wave");
-        EACH_CHANNEL(channel, made) {
+        for (kit_channel *channel = made.model->channels; channel < end_of(made); channel++) {
             for (uint32_t i = 0; channel->animation && channel->target.width == 4 && i < channel->value_count;
                  i++) {
                 channel->values[i] = -channel->values[i];
@@ -234,7 +234,7 @@ static void keys_in_other_units(void) {
     for (size_t round = 0; round < 3 * COUNT_OF(ratios); round++) {
         const delivery made = random_delivery("Walk_Loop");
         const double ratio = ratios[round % COUNT_OF(ratios)];
-        EACH_CHANNEL(channel, made) {
+        for (kit_channel *channel = made.model->channels; channel < end_of(made); channel++) {
             for (uint32_t i = 0; channel->target.path == SINEW_PATH_TRANSLATION && i < channel->value_count;
                  i++) {
                 channel->values[i] *= (float)ratio;

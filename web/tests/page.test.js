@@ -231,3 +231,15 @@ test('a folder gives an index with a page for each file', async () => {
   assert.equal(status, 2);
   assert.match(stderr, /add -o FOLDER/);
 });
+
+test('the summary comes first, and plays the clip that is chosen in it', async () => {
+  const path = review(join(build, 'models/figure.glb'), '--animation=Idle', '--animation=WalkTravel');
+  await visit(path, async (page) => {
+    assert.equal(await page.getAttribute('main > :first-child', 'id'), 'summary');
+    assert.deepEqual(await page.locator('#summary button').allTextContents(), ['0 Idle', '4 WalkTravel']);
+    assert.match(await page.textContent('#summary tbody tr:last-child'), /0, 0, 1\.08/);
+    await page.click('#summary tbody tr:last-child button');
+    assert.match(await page.textContent('#channels h3'), /WalkTravel/);
+    assert.equal(await page.inputValue('#channels select'), '4: WalkTravel');
+  });
+});

@@ -84,7 +84,7 @@ static void say_spikes(const wording *say) {
         snw_format(reviewer,
                    "at %s s, %s of %s moves the model up to %s off its path, where the keys around move it "
                    "%s each; it is "
-                   "probably a stray key%s",
+                   "probably a wrong key%s",
                    SNW_FIGURE(mistake->seconds), which, target_of(say).text, SNW_FIGURE(mistake->distance),
                    SNW_FIGURE(mistake->spikes.usual_distance), more);
     SNW_MEASURED(reviewer, report(say, text), {"distance", mistake->distance}, {"time", mistake->seconds},

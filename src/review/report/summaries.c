@@ -10,16 +10,17 @@ enum {
     MOST_ROWS = 100
 };
 
+#define SHOWN_TRAVEL 0.01 /* Of the model's size. Less would clutter the table; JSON has it. */
 #define FIGURE(value) snw_number_rounded(value, 3).text
 
 const char *const snw_summary_columns[SNW_SUMMARY_COLUMNS] = {"Clip",   "Length", "Keys/s", "Closes",
                                                               "Travel", "Turn",   "Speed",  "Box"};
 
-/* What is small beside `scale` is rounding, and would be printed with an exponent. */
-static void say_three(snw_text *text, const double values[3], double scale, const char *separator) {
+/* Less than `least` is given as 0. */
+static void say_three(snw_text *text, const double values[3], double least, const char *separator) {
     for (int axis = 0; axis < 3; axis++) {
         snw_text_printf(text, "%s%s", axis ? separator : "",
-                        FIGURE(fabs(values[axis]) < 1e-3 * scale ? 0 : values[axis]));
+                        FIGURE(fabs(values[axis]) < least ? 0 : values[axis]));
     }
 }
 
@@ -27,7 +28,7 @@ void snw_say_model_size(snw_text *text, const sinew_review *review) {
     const snw_extent *box = &review->box;
     if (box->is_known && box->sides[box->longest] > 0) {
         snw_text_add(text, "At rest the model is ");
-        say_three(text, box->sides, box->sides[box->longest], " x ");
+        say_three(text, box->sides, 1e-6 * box->sides[box->longest], " x ");
         snw_text_printf(text, " units, longest along %c.", "XYZ"[box->longest]);
     }
 }
@@ -36,7 +37,7 @@ void snw_say_summary_cell(snw_text *text, const sinew_review *review, uint32_t a
     const snw_animation_info *info = &review->animations[animation];
     const snw_clip_summary *summary = &info->summary;
     const double size = review->box.is_known ? review->box.sides[review->box.longest] : 0;
-    const bool is_carried = snw_vec3_length(SNW_VEC3(summary->travel)) > 1e-3 * size;
+    const bool is_carried = snw_vec3_length(SNW_VEC3(summary->travel)) > SHOWN_TRAVEL * size;
     if (column == 0) {
         snw_text_printf(text, "%" PRIu32 " %s", animation, *info->name ? info->name : "(no name)");
     } else if (!summary->is_known) {
@@ -48,13 +49,13 @@ void snw_say_summary_cell(snw_text *text, const sinew_review *review, uint32_t a
     } else if (column == 3) {
         snw_text_add(text, summary->closes ? "yes" : "no");
     } else if (column == 4 && is_carried) {
-        say_three(text, summary->travel, size, ", ");
+        say_three(text, summary->travel, SHOWN_TRAVEL * size / 2, ", ");
     } else if (column == 5 && fabs(summary->turn) >= 0.5) {
         snw_text_printf(text, "%s deg", snw_number_rounded(round(summary->turn), 6).text);
     } else if (column == 6 && is_carried) {
         snw_text_printf(text, "%s/s", FIGURE(summary->speed));
     } else if (column == 7 && summary->box.is_known) {
-        say_three(text, summary->box.sides, size, " x ");
+        say_three(text, summary->box.sides, 1e-6 * size, " x ");
     } else {
         snw_text_char(text, '-');
     }
