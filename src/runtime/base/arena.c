@@ -16,6 +16,7 @@
 enum {
     ALIGNMENT = 16,
     SMALLEST_CHUNK = 1024,
+    TEMPORARY_CHUNK = 8192,
     LARGEST_CHUNK = 64 * 1024
 };
 
@@ -39,6 +40,10 @@ sinew_allocator snw_allocator_or_heap(const sinew_allocator *allocator) {
 
 snw_arena snw_arena_make(const sinew_allocator *allocator) {
     return (snw_arena){.allocator = snw_allocator_or_heap(allocator)};
+}
+
+snw_arena snw_arena_make_temporary(const sinew_allocator *allocator) {
+    return (snw_arena){.allocator = snw_allocator_or_heap(allocator), .chunk_size = TEMPORARY_CHUNK};
 }
 
 void snw_arena_free(snw_arena *arena) {
@@ -80,7 +85,7 @@ static unsigned char *add_chunk(snw_arena *arena, size_t size) {
     if (arena->limit && arena->held + size > arena->limit) {
         return fail(arena, SINEW_ERROR_LIMIT);
     }
-    /* Room for the link and its padding, also on a heap that aligns to a pointer's size only. */
+    /* Space for the pointer and its padding, also on a heap that aligns to a pointer's size only. */
     struct snw_arena_chunk *chunk = arena->allocator.allocate(arena->allocator.user, ALIGNMENT + size);
     if (!chunk) {
         return fail(arena, SINEW_ERROR_OUT_OF_MEMORY);
@@ -103,9 +108,7 @@ void *snw_arena_uninitialised(snw_arena *arena, size_t count, size_t item_size) 
     }
     const size_t size = count && item_size ? snw_round_up(count * item_size, ALIGNMENT) : ALIGNMENT;
     if (size > arena->left) {
-        /* Chunks grow with the arena, so that a small object stays small. */
-        const size_t share = arena->held / 8 < LARGEST_CHUNK ? (size_t)(arena->held / 8) : LARGEST_CHUNK;
-        const size_t chunk_size = share > SMALLEST_CHUNK ? share : SMALLEST_CHUNK;
+        const size_t chunk_size = arena->chunk_size > SMALLEST_CHUNK ? arena->chunk_size : SMALLEST_CHUNK;
         if (size > chunk_size / 2) {
             return add_chunk(arena, size);
         }
@@ -114,6 +117,8 @@ void *snw_arena_uninitialised(snw_arena *arena, size_t count, size_t item_size) 
             return NULL;
         }
         arena->left = chunk_size;
+        /* Chunks grow slowly, so that a small object stays small. */
+        arena->chunk_size = chunk_size < LARGEST_CHUNK ? chunk_size + chunk_size / 8 : chunk_size;
     }
     void *memory = arena->next;
     arena->next += size;

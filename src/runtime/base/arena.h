@@ -16,8 +16,9 @@ typedef struct snw_arena {
     struct snw_arena_chunk *chunks;
     unsigned char *next; /* The free part of the chunk that small allocations come from. */
     size_t left;
-    uint64_t held;  /* Bytes taken from the allocator. */
-    uint64_t limit; /* On `held`. 0: none. */
+    size_t chunk_size; /* Of the next such chunk. */
+    uint64_t held;     /* Bytes taken from the allocator. */
+    uint64_t limit;    /* On `held`. 0: none. */
     sinew_status status;
 } snw_arena;
 
@@ -26,6 +27,9 @@ sinew_allocator snw_allocator_or_heap(const sinew_allocator *allocator);
 
 /* An empty arena; it allocates nothing yet. `allocator` may be NULL. */
 snw_arena snw_arena_make(const sinew_allocator *allocator);
+
+/* The same with larger chunks, for working memory that is soon freed. */
+snw_arena snw_arena_make_temporary(const sinew_allocator *allocator);
 
 /* `arena` may live inside its own memory. */
 void snw_arena_free(snw_arena *arena);
@@ -36,7 +40,7 @@ void snw_arena_adopt(snw_arena *arena, snw_arena *other);
 /* All that it has taken from the allocator. */
 uint64_t snw_arena_bytes(const snw_arena *arena);
 
-/* Room for `count` items, aligned to 16 bytes. NULL only on failure, even for a count of 0. */
+/* Memory for `count` items, aligned to 16 bytes. NULL only on failure, even for a count of 0. */
 void *snw_arena_zeroed(snw_arena *arena, size_t count, size_t item_size);
 void *snw_arena_uninitialised(snw_arena *arena, size_t count, size_t item_size);
 void *snw_arena_copy(snw_arena *arena, const void *items, size_t count, size_t item_size);
@@ -47,7 +51,7 @@ float *snw_arena_floats(snw_arena *arena, size_t count);
 /* A copy of `text`; NULL is copied as "". */
 const char *snw_arena_string(snw_arena *arena, const char *text);
 
-/* Makes room for one more item in a growing array, and returns the array, which may have moved. */
+/* Grows an array to hold one more item, and returns the array, which may have moved. */
 void *snw_arena_grow(snw_arena *arena, void *items, size_t count, size_t *capacity, size_t item_size);
 
 /* SINEW_OK, or why an allocation failed: SINEW_ERROR_LIMIT or SINEW_ERROR_OUT_OF_MEMORY. */

@@ -24,15 +24,4 @@ bool snw_constants_build(snw_constants *constants, const sinew_rig *rig, const u
 /* Where the value at an offset in the pose is kept. */
 const float *snw_constants_find(const snw_constants *constants, uint32_t offset);
 
-/* Sets the whole pose, and marks it as holding these constants. */
-static inline void snw_constants_write(const snw_constants *constants, sinew_pose *pose) {
-    float *values = memcpy(snw_pose_values(pose), constants->base, pose->rig->pose_size * sizeof(float));
-    const snw_constants local = *constants;
-    for (size_t i = 0; i < local.row_count; i++) {
-        memcpy(values + local.offsets[i], local.rows + i * SNW_ROW, SNW_ROW * sizeof(float));
-    }
-    pose->constants = local.hash;
-    pose->moving = local.moving;
-}
-
 #endif

@@ -116,7 +116,7 @@ sinew_status sinew_clip_create(const sinew_rig *rig, const sinew_clip_desc *desc
         return SNW_OUT_OF_MEMORY(error);
     }
     clip->rig = rig;
-    snw_arena temporary = snw_arena_make(&rig->arena.allocator);
+    snw_arena temporary = snw_arena_make_temporary(&rig->arena.allocator);
     const sinew_status status = build(clip, desc, &temporary, error);
     snw_arena_free(&temporary);
     clip->bytes = snw_arena_bytes(&clip->arena);

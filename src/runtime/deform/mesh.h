@@ -33,8 +33,10 @@ typedef struct snw_vertex_blocks {
     const float *rows;
     /* Each vertex of a block has as many influences as the one with most; the spare ones have no weight. */
     const uint32_t *influence_counts; /* By block. NULL if no vertex has a joint. */
-    const uint32_t *matrices;         /* By vertex and influence: the offset of a staged matrix, in floats. */
-    const float *weights;             /* Likewise; padded, so that four may be read anywhere. */
+    /* By vertex and influence: the offset of a staged matrix, in floats. Its high 16 bits are kept apart, and
+     * are NULL unless the skin has thousands of joints. */
+    const uint16_t *offsets, *high_offsets;
+    const float *weights; /* Likewise. These and `offsets` are padded, so that four may be read anywhere. */
     /* By vertex, its first weight. `weights` are relative to it: the first matrix then needs no product, and
      * directions never need it at all. */
     const float *heaviest;

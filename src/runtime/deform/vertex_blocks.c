@@ -15,34 +15,49 @@ static void write_rows(const sinew_primitive *primitive, const float *values, si
     }
 }
 
-static void build_influences(const sinew_primitive *primitive, snw_arena *arena, snw_vertex_blocks *out) {
+/* Sets how many influences each block has, and the number of joints. Returns the influences of all blocks. */
+static size_t count_influences(const sinew_primitive *primitive, uint32_t *counts, uint32_t *joint_count) {
     const size_t width = primitive->influence_count;
-    uint32_t *counts = SNW_NEW(arena, uint32_t, block_count_of(primitive));
     size_t total = 0;
-    for (size_t v = 0; counts && v < primitive->vertex_count; v++) {
-        uint32_t *count = &counts[v / SNW_VERTEX_BLOCK];
-        for (; *count == 0 || (*count < width && primitive->weights[v * width + *count] > 0); ++*count) {
+    for (size_t v = 0; v < primitive->vertex_count; v++) {
+        uint32_t used = 0;
+        for (; used < width && primitive->weights[v * width + used] > 0; used++) {
+            const uint32_t after = primitive->joints[v * width + used] + 1;
+            *joint_count = after > *joint_count ? after : *joint_count;
+        }
+        for (uint32_t *count = &counts[v / SNW_VERTEX_BLOCK]; *count == 0 || *count < used; ++*count) {
             total += SNW_VERTEX_BLOCK;
         }
     }
-    uint32_t *matrices = SNW_NEW(arena, uint32_t, total);
+    return total;
+}
+
+static void build_influences(const sinew_primitive *primitive, snw_arena *arena, snw_vertex_blocks *out) {
+    const size_t width = primitive->influence_count;
+    uint32_t *counts = SNW_NEW(arena, uint32_t, block_count_of(primitive));
+    const size_t total = counts ? count_influences(primitive, counts, &out->joint_count) : 0;
+    uint16_t *offsets = SNW_NEW(arena, uint16_t, total + 4);
+    uint16_t *high_offsets =
+        out->joint_count > UINT16_MAX / SNW_STAGED_FLOATS ? SNW_NEW(arena, uint16_t, total) : NULL;
     float *weights = snw_arena_floats(arena, total + 4);
     float *heaviest = snw_arena_floats(arena, block_count_of(primitive) * SNW_VERTEX_BLOCK);
     out->influence_counts = counts;
-    out->matrices = matrices;
+    out->offsets = offsets;
+    out->high_offsets = high_offsets;
     out->weights = weights;
     out->heaviest = heaviest;
-    for (size_t v = 0; counts && matrices && weights && heaviest && v < primitive->vertex_count; v++) {
+    for (size_t v = 0, at = 0; counts && offsets && weights && heaviest && v < primitive->vertex_count; v++) {
         /* A vertex with no joint keeps the offset 0, which is the node's matrix. */
         heaviest[v] = primitive->weights[v * width] > 0 ? primitive->weights[v * width] : 1;
         for (size_t i = 0; i < width && primitive->weights[v * width + i] > 0; i++) {
-            const uint32_t after = primitive->joints[v * width + i] + 1;
-            matrices[i] = after * SNW_STAGED_FLOATS;
-            weights[i] = primitive->weights[v * width + i] / heaviest[v];
-            out->joint_count = after > out->joint_count ? after : out->joint_count;
+            const uint32_t offset = (primitive->joints[v * width + i] + 1) * SNW_STAGED_FLOATS;
+            offsets[at + i] = (uint16_t)offset;
+            if (high_offsets) {
+                high_offsets[at + i] = (uint16_t)(offset >> 16);
+            }
+            weights[at + i] = primitive->weights[v * width + i] / heaviest[v];
         }
-        matrices += counts[v / SNW_VERTEX_BLOCK];
-        weights += counts[v / SNW_VERTEX_BLOCK];
+        at += counts[v / SNW_VERTEX_BLOCK];
     }
 }
 

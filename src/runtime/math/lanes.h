@@ -161,28 +161,6 @@ SNW_INLINE lanes4 lanes4_transpose(lanes4 m) {
                     lanes_pairs_low(xy_high, zw_high), lanes_pairs_high(xy_high, zw_high)};
 }
 
-#if LANES <= SNW_ROW
-/* Moves lanes of `rows` rows into those at `to`. `map` has, for each lane of a row, the lane to take; a
- * negative one leaves it as it is, and as `others` has it too. A row of `from` is SNW_ROW / LANES vectors. */
-SNW_INLINE void rows_scatter(float *to, const float *others, const lanes *from, size_t rows,
-                             const int8_t map[SNW_ROW]) {
-#if LANES == SNW_ROW
-    const lanes indices = lanes_load_indices(map);
-    for (size_t row = 0; row < rows; row++) {
-        lanes_store(to + row * SNW_ROW,
-                    lanes_permute_into(lanes_load(others + row * SNW_ROW), from[row], indices));
-    }
-#else
-    (void)others;
-    for (size_t lane = 0; lane < SNW_ROW; lane++) {
-        for (size_t row = 0; map[lane] >= 0 && row < rows; row++) {
-            memcpy(to + row * SNW_ROW + lane, (const float *)from + row * SNW_ROW + map[lane], sizeof *to);
-        }
-    }
-#endif
-}
-#endif
-
 /* Four neighbouring floats from each of LANES addresses, as four vectors with a lane per address. */
 SNW_INLINE lanes4 lanes4_gather(const float *const from[LANES], size_t offset) {
     return lanes4_transpose((lanes4){lanes_gather_quads(from, offset), lanes_gather_quads(from + 1, offset),

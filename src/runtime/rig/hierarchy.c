@@ -185,7 +185,7 @@ sinew_status snw_hierarchy_plan(const sinew_rig *rig, const uint32_t *nodes, uin
                                 const float *binds, snw_arena *arena, snw_hierarchy *hierarchy,
                                 sinew_error *error) {
     *hierarchy = (snw_hierarchy){.output_count = count};
-    planner plan = {.rig = rig, .arena = snw_arena_make(&arena->allocator)};
+    planner plan = {.rig = rig, .arena = snw_arena_make_temporary(&arena->allocator)};
     const bool planned = gather(&plan, nodes, count) && list_blocks(&plan, arena, hierarchy) &&
                          list_crowd_steps(&plan, arena, hierarchy) &&
                          list_single_steps(&plan, nodes, arena, hierarchy) &&

@@ -315,7 +315,7 @@ sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **out, sinew
     if (!rig) {
         return SNW_OUT_OF_MEMORY(error);
     }
-    snw_arena temporary = snw_arena_make(desc->allocator);
+    snw_arena temporary = snw_arena_make_temporary(desc->allocator);
     const sinew_status status = build(rig, desc, &temporary, error);
     snw_arena_free(&temporary);
     *out = snw_object_finish(rig, status);

@@ -27,8 +27,10 @@ static const snw_field scene_field[] = {
     SNW_FIELD(snw_document, scene, "scene", REFERENCE, SNW_SCENES, SNW_LENIENT)};
 
 void snw_document_init(snw_document *document, const sinew_load_options *options, snw_sink sink) {
-    *document = (snw_document){
-        .arena = snw_arena_make(options->allocator), .sink = sink, .options = *options, .scene = SINEW_NONE};
+    *document = (snw_document){.arena = snw_arena_make_temporary(options->allocator),
+                               .sink = sink,
+                               .options = *options,
+                               .scene = SINEW_NONE};
     snw_document_add_input(document, 0);
 }
 

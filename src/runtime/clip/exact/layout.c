@@ -264,6 +264,7 @@ static bool plan_runs(planner *plan, snw_group *group, snw_lane *const *lanes, s
         memset(scatter->from, -1, sizeof scatter->from);
         for (size_t i = first; i < end; i++) {
             scatter->from[lanes[i]->pose_offset % SNW_ROW] = (int8_t)run->width++;
+            scatter->targets |= (uint32_t)(lanes[i]->pose_offset % SNW_ROW + 8) << 4 * (i - first);
         }
         if (end - first < SNW_ROW) {
             run->scatter_count++;

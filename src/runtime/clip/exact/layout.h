@@ -29,6 +29,7 @@ typedef struct snw_run {
 typedef struct snw_scatter {
     const float *others; /* The row's other lanes, if they are all constants. That saves reading the pose. */
     uint32_t offset;
+    uint32_t targets;     /* The lanes of the row that it fills, from the lowest four bits on, each plus 8. */
     int8_t from[SNW_ROW]; /* For each lane of the row, the lane of the run; or -1. */
 } snw_scatter;
 

@@ -60,7 +60,16 @@ SNW_INLINE lanes load_term(const snw_batch *batch, size_t term, size_t i) {
 
 SNW_INLINE void scatter_rows(const cursor *at, const snw_scatter *scatter, const lanes *from, size_t rows) {
     float *to = at->values[0] + scatter->offset;
+#if LANES == SNW_ROW
     rows_scatter(to, scatter->others ? scatter->others : to, from, rows, scatter->from);
+#else
+    const float *next = (const float *)from + scatter->from[scatter->targets % 8];
+    for (uint32_t targets = scatter->targets; targets; targets >>= 4, next++) {
+        for (size_t row = 0; row < rows; row++) {
+            memcpy(to + row * SNW_ROW + targets % 8, next + row * SNW_ROW, sizeof *to);
+        }
+    }
+#endif
 }
 #endif
 

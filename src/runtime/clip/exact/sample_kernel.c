@@ -1,6 +1,7 @@
 /* Samples a batch of characters that play one clip, from the records that layout.h describes. The characters
  * search for their keys together, so that their waits overlap. */
 #include "runtime/base/values.h"
+#include "runtime/clip/constants_lanes.h"
 #include "runtime/clip/exact/runs.h"
 
 /* The two parts of a character's time, whose sum has nearly a double's digits. */

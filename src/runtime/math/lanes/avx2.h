@@ -87,9 +87,14 @@ SNW_INLINE lanes lanes_odds(lanes v) { return _mm256_movehdup_ps(v); }
 SNW_INLINE lanes lanes_repeat_pair(const float *from) { double pair; memcpy(&pair, from, sizeof pair); return _mm256_castpd_ps(_mm256_set1_pd(pair)); }
 SNW_INLINE lanes lanes_alternate(lanes even, lanes odd) { return _mm256_blend_ps(even, odd, 0xAA); }
 
-/* Lane i is `v`'s lane indices[i], or `others`' own where that is negative. */
-SNW_INLINE lanes lanes_load_indices(const int8_t *from) { return _mm256_castsi256_ps(_mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)from))); }
-SNW_INLINE lanes lanes_permute_into(lanes others, lanes v, lanes indices) { return _mm256_blendv_ps(_mm256_permutevar8x32_ps(v, _mm256_castps_si256(indices)), others, indices); }
+/* Moves lanes of `rows` vectors into the rows at `to`. `map` has, for each lane of a row, the lane to take; a
+ * negative one leaves it as it is, and as `others` has it too. */
+SNW_INLINE void rows_scatter(float *to, const float *others, const lanes *from, size_t rows, const int8_t map[SNW_ROW]) {
+    const __m256i indices = _mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)map));
+    for (size_t row = 0; row < rows; row++) {
+        lanes_store(to + row * SNW_ROW, _mm256_blendv_ps(_mm256_permutevar8x32_ps(from[row], indices), lanes_load(others + row * SNW_ROW), _mm256_castsi256_ps(indices)));
+    }
+}
 
 /* The first quads of two vectors, and their last. */
 SNW_INLINE lanes lanes_first_quads(lanes a, lanes b) { return _mm256_insertf128_ps(a, _mm256_castps256_ps128(b), 1); }

@@ -49,16 +49,15 @@ SNW_INLINE lanes lanes_pairs_low(lanes a, lanes b) { return _mm512_shuffle_ps(a,
 SNW_INLINE lanes lanes_pairs_high(lanes a, lanes b) { return _mm512_shuffle_ps(a, b, 0xEE); }
 #define LANES_SPREAD(v, element) _mm512_permute_ps(v, 0x55 * (element))
 
-/* An index of 16 or more takes a lane of the second vector. */
-#define LANES_PICK(a, b, ...) _mm512_permutex2var_ps(a, _mm512_loadu_si512((const int32_t[LANES]){__VA_ARGS__}), b)
+/* An index of 16 or more takes a lane of `y`. The lanes in `from_z` take theirs from `z`. */
+SNW_INLINE lanes pick_from_three(lanes x, lanes y, lanes z, __mmask16 from_z, __m512i indices) {
+    return _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, indices, y), from_z, indices, z);
+}
 
 SNW_INLINE void lanes_store_triples(float *to, lanes x, lanes y, lanes z) {
-    const lanes first = LANES_PICK(x, y, 0, 16, 0, 1, 17, 0, 2, 18, 0, 3, 19, 0, 4, 20, 0, 5);
-    const lanes middle = LANES_PICK(x, y, 21, 0, 6, 22, 0, 7, 23, 0, 8, 24, 0, 9, 25, 0, 10, 26);
-    const lanes last = LANES_PICK(x, y, 0, 11, 27, 0, 12, 28, 0, 13, 29, 0, 14, 30, 0, 15, 31, 0);
-    lanes_store(to, LANES_PICK(first, z, 0, 1, 16, 3, 4, 17, 6, 7, 18, 9, 10, 19, 12, 13, 20, 15));
-    lanes_store(to + 16, LANES_PICK(middle, z, 0, 21, 2, 3, 22, 5, 6, 23, 8, 9, 24, 11, 12, 25, 14, 15));
-    lanes_store(to + 32, LANES_PICK(last, z, 26, 1, 2, 27, 4, 5, 28, 7, 8, 29, 10, 11, 30, 13, 14, 31));
+    lanes_store(to, pick_from_three(x, y, z, 0x4924, _mm512_setr_epi32(0, 16, 0, 1, 17, 1, 2, 18, 2, 3, 19, 3, 4, 20, 4, 5)));
+    lanes_store(to + 16, pick_from_three(x, y, z, 0x2492, _mm512_setr_epi32(21, 5, 6, 22, 6, 7, 23, 7, 8, 24, 8, 9, 25, 9, 10, 26)));
+    lanes_store(to + 32, pick_from_three(x, y, z, 0x9249, _mm512_setr_epi32(10, 11, 27, 11, 12, 28, 12, 13, 29, 13, 14, 30, 14, 15, 31, 15)));
 }
 
 SNW_INLINE lanes lanes_repeat_quad(const float *from) { return _mm512_broadcast_f32x4(_mm_loadu_ps(from)); }
@@ -88,7 +87,8 @@ SNW_INLINE lanes lanes_splat_rows(const float *from) {
     return _mm512_permutevar_ps(_mm512_castpd_ps(_mm512_set1_pd(pair)), _mm512_setr_epi32(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1));
 }
 
-/* As rows_scatter, from the two rows of each vector to two poses. */
+/* Moves lanes from the two rows of each vector into the rows of two poses. `map` has, for each lane of a row,
+ * the lane to take; a negative one leaves it as it is. */
 SNW_INLINE void rows_scatter_two(float *first, float *second, const lanes *from, size_t rows, const int8_t map[SNW_ROW]) {
     const __m256i low = _mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)map));
     const __m256i high = _mm256_add_epi32(low, _mm256_set1_epi32(SNW_ROW));
@@ -100,8 +100,10 @@ SNW_INLINE void rows_scatter_two(float *first, float *second, const lanes *from,
 }
 
 /* A vector as one 4x4 matrix: its transpose, and a store of its first three rows. */
-SNW_INLINE lanes lanes_transpose(lanes m) { return LANES_PICK(m, m, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15); }
+SNW_INLINE lanes lanes_transpose(lanes m) { return _mm512_permutexvar_ps(_mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), m); }
 SNW_INLINE void lanes_store_three_quads(float *to, lanes v) { _mm512_mask_storeu_ps(to, 0x0FFF, v); }
+
+SNW_INLINE lanes lanes_third_quads(lanes a, lanes b, lanes c, lanes d) { return _mm512_mask_shuffle_f32x4(_mm512_shuffle_f32x4(a, c, 0xAA), 0xF0F0, b, d, 0xAA); }
 
 /* Quads i and j of `a`, and then k and l of `b`. */
 #define LANES_PICK_QUADS(a, b, i, j, k, l) _mm512_shuffle_f32x4(a, b, (i) | (j) << 2 | (k) << 4 | (l) << 6)
