@@ -32,7 +32,8 @@ static const cli_option animations_option = {
     .alias = "-a",
     .value = "A,B,C",
     .help = "The animations, by name or index. A workload that plays one takes the first."};
-static const cli_option meshes_option = {.name = "--meshes", .help = "Have `load` prepare the meshes too."};
+static const cli_option meshes_option = {
+    .name = "--meshes", .help = "Have `load` prepare the meshes too, and `skin` use the file's own."};
 static const cli_option threads_option = {
     .name = "--threads", .value = "N", .help = "Spread the crowd over N threads (default: 1)."};
 
@@ -164,8 +165,9 @@ static sinew_status run(cli_call *call) {
     }
     bench.threads = (size_t)threads;
     bench.with_meshes = cli_value(call, &meshes_option) != NULL;
-    if (bench.with_meshes && workloads[workload].run != cli_bench_load) {
-        return CLI_WRONG_CALL(call, "--meshes goes only with load");
+    if (bench.with_meshes && workloads[workload].run != cli_bench_load &&
+        workloads[workload].run != cli_bench_skin) {
+        return CLI_WRONG_CALL(call, "--meshes goes only with load and skin");
     }
     if (workloads[workload].run == cli_bench_properties) {
         if (bench.path) {

@@ -20,7 +20,7 @@ typedef struct cli_bench {
     uint32_t *animations;         /* Those that --animation names, or else the first. */
     size_t animation_count;
     size_t threads;
-    bool with_meshes;                       /* For `load`. */
+    bool with_meshes;                       /* For `load` and `skin`. */
     size_t instances;                       /* Set by the workload: the ops in one frame. */
     size_t output_bytes;                    /* Set by the workload: what one op gives the host. */
     double write_ns_per_op;                 /* With --floor. */

@@ -1,4 +1,4 @@
-/* The workload that skins made-up vertices with the file's palette. */
+/* The workload that skins made-up vertices, or the file's own, with the file's palette. */
 #include "bench/bench.h"
 #include "sinew/mesh.h"
 
@@ -90,32 +90,104 @@ static sinew_status deform(void *state) {
     return sinew_mesh_deform(job->mesh, 0, &job->deformation, &job->out, job->scratch, job->error);
 }
 
+static sinew_status start_job(cli_bench *bench, skinning *job) {
+    const uint32_t joint_count = cli_bench_joints(bench->asset);
+    float *palette = snw_arena_floats(&bench->call->arena, 12 * (size_t)joint_count);
+    *job = (skinning){
+        .deformation = {.palette = palette, .joint_count = joint_count, .layout = SINEW_MATRIX_3X4_ROWS},
+        .error = &bench->call->error};
+    return make_palette(bench, palette);
+}
+
+static sinew_status check_vertices(cli_bench *bench, const skinning *timed, const skinning *scalar) {
+    const size_t floats = 3 * bench->instances;
+    SNW_TRY(cli_bench_check_floats(bench, "positions", timed->out.positions.data, scalar->out.positions.data,
+                                   floats));
+    return cli_bench_check_floats(bench, "normals", timed->out.normals.data, scalar->out.normals.data,
+                                  floats);
+}
+
 static sinew_status time_skinning(cli_bench *bench, skinning *timed, skinning *scalar) {
     cli_call *call = bench->call;
-    const uint32_t joint_count = cli_bench_joints(bench->asset);
-    float *palette = snw_arena_floats(&call->arena, 12 * (size_t)joint_count);
     source *vertices = SNW_NEW(&call->arena, source, 1);
     if (!vertices) {
         return snw_arena_failure(&call->arena, &call->error);
     }
-    make_up_vertices(vertices, joint_count);
-    SNW_TRY(make_palette(bench, palette));
-    *scalar = *timed = (skinning){
-        .deformation = {.palette = palette, .joint_count = joint_count, .layout = SINEW_MATRIX_3X4_ROWS},
-        .error = &call->error};
+    make_up_vertices(vertices, cli_bench_joints(bench->asset));
+    SNW_TRY(start_job(bench, timed));
+    *scalar = *timed;
     SNW_TRY(prepare(call, bench->asset, vertices, timed));
     SNW_TRY(prepare(call, bench->reference, vertices, scalar));
     bench->instances = VERTICES;
-    bench->output_bytes = 6 * sizeof(float);
     SNW_TRY(cli_bench_time(bench, deform, NULL, timed));
     SNW_TRY(deform(scalar));
-    SNW_TRY(cli_bench_check_floats(bench, "positions", timed->out.positions.data, scalar->out.positions.data,
-                                   FLOATS));
-    return cli_bench_check_floats(bench, "normals", timed->out.normals.data, scalar->out.normals.data,
-                                  FLOATS);
+    return check_vertices(bench, timed, scalar);
+}
+
+/* Every primitive of the meshes that the first skin moves, one after another in `out`. */
+typedef struct own_meshes {
+    const sinew_asset *asset;
+    skinning shared;
+    size_t vertex_count;
+} own_meshes;
+
+static const sinew_mesh *skinned_mesh(const sinew_asset *asset, uint32_t node) {
+    const sinew_attachment *shown = sinew_asset_attachment(asset, node);
+    return shown && shown->skin == 0 ? sinew_asset_mesh(asset, shown->mesh) : NULL;
+}
+
+static sinew_status deform_own(void *state) {
+    const own_meshes *all = state;
+    const skinning *job = &all->shared;
+    sinew_vertices out = job->out;
+    for (uint32_t node = 0; node < sinew_rig_node_count(sinew_asset_rig(all->asset)); node++) {
+        const sinew_mesh *mesh = skinned_mesh(all->asset, node);
+        for (uint32_t i = 0; mesh && i < sinew_mesh_describe(mesh)->primitive_count; i++) {
+            SNW_TRY(sinew_mesh_deform(mesh, i, &job->deformation, &out, job->scratch, job->error));
+            const size_t floats = 3 * (size_t)sinew_mesh_describe(mesh)->primitives[i].vertex_count;
+            out.positions.data += floats;
+            out.normals.data += floats;
+        }
+    }
+    return SINEW_OK;
+}
+
+static sinew_status prepare_own(cli_call *call, own_meshes *all) {
+    skinning *job = &all->shared;
+    for (uint32_t node = 0; node < sinew_rig_node_count(sinew_asset_rig(all->asset)); node++) {
+        const sinew_mesh *mesh = skinned_mesh(all->asset, node);
+        for (uint32_t i = 0; mesh && i < sinew_mesh_describe(mesh)->primitive_count; i++) {
+            all->vertex_count += sinew_mesh_describe(mesh)->primitives[i].vertex_count;
+        }
+        job->scratch.size = sinew_mesh_scratch_size(mesh) > job->scratch.size ? sinew_mesh_scratch_size(mesh)
+                                                                              : job->scratch.size;
+    }
+    if (!all->vertex_count) {
+        return CLI_WRONG_CALL(call, "--meshes needs a file with a skinned mesh");
+    }
+    job->out.positions.data = snw_arena_floats(&call->arena, 3 * all->vertex_count);
+    job->out.normals.data = snw_arena_floats(&call->arena, 3 * all->vertex_count);
+    job->scratch.memory = snw_arena_uninitialised(&call->arena, job->scratch.size, 1);
+    return snw_arena_status(&call->arena, &call->error);
+}
+
+static sinew_status time_own_meshes(cli_bench *bench) {
+    own_meshes timed = {.asset = bench->asset};
+    SNW_TRY(start_job(bench, &timed.shared));
+    own_meshes scalar = {.asset = bench->reference, .shared = timed.shared};
+    SNW_TRY(prepare_own(bench->call, &timed));
+    SNW_TRY(prepare_own(bench->call, &scalar));
+    bench->instances = timed.vertex_count;
+    SNW_TRY(cli_bench_time(bench, deform_own, NULL, &timed));
+    SNW_TRY(deform_own(&scalar));
+    return check_vertices(bench, &timed.shared, &scalar.shared);
 }
 
 sinew_status cli_bench_skin(cli_bench *bench) {
+    bench->output_bytes = 6 * sizeof(float);
+    if (bench->with_meshes) {
+        return time_own_meshes(bench);
+    }
     skinning timed = {0};
     skinning scalar = {0};
     const sinew_status status = time_skinning(bench, &timed, &scalar);

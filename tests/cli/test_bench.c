@@ -2,6 +2,7 @@
 #include "cli/run.h"
 
 static const char slide[] = DATA "slide.gltf";
+static const char figure[] = MODELS "figure.glb";
 
 static void properties_are_timed_beside_a_plain_loop(void) {
     check_refusal(SINEW("bench", "properties", slide), "takes no FILE");
@@ -14,6 +15,9 @@ static void properties_are_timed_beside_a_plain_loop(void) {
 static void skinning_is_timed_by_the_vertex(void) {
     check_success(SINEW("bench", "skin", slide));
     check_number("/instances", 16384);
+    check_refusal(SINEW("bench", "skin", slide, "--meshes"), "skinned mesh");
+    check_success(SINEW("bench", "skin", figure, "--meshes"));
+    CHECK(json_number_at(ran.out, "/instances") != 16384);
     CHECK(json_number_at(ran.out, "/ns_per_op") > 0);
 }
 

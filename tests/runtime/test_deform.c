@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ROOT .parent = SINEW_NONE
 #define QUARTER_ABOUT_Z FLOATS(0, 0, HALF_ROOT_F, HALF_ROOT_F)
@@ -238,6 +239,51 @@ static void wrong_meshes_and_calls_are_refused(void) {
     sinew_rig_destroy(rig);
 }
 
+/* Joint j moves by (j, 0, 0). Past 4,095 joints, offsets need their high bits; 5,003 vertices are several
+ * chunks. */
+static void long_meshes_and_large_skins_take_the_right_joints(void) {
+    enum {
+        VERTICES = 5003,
+        MOST = 9000
+    };
+    static const uint32_t joint_counts[] = {4095, 4096, MOST};
+    static float palette[MOST][12], positions[VERTICES][3], weights[VERTICES][4], got[VERTICES][3];
+    static uint32_t joints[VERTICES][4];
+    for (size_t j = 0; j < MOST; j++) {
+        memcpy(palette[j], FLOATS(1, 0, 0, (float)j, 0, 1, 0, 0, 0, 0, 1, 0), sizeof palette[j]);
+    }
+    sinew_rig *rig = make_rig(NULL, 0, NULL, 0);
+    generator random = {1};
+    for (size_t i = 0; i < COUNT_OF(joint_counts); i++) {
+        for (size_t v = 0; v < VERTICES; v++) {
+            const size_t used = 1 + v / 40 % 4;
+            positions[v][1] = (float)v;
+            for (size_t k = 0; k < 4; k++) {
+                joints[v][k] = v % 9 == k ? joint_counts[i] - 1 : random_below(&random, joint_counts[i]);
+                weights[v][k] = k < used ? 1.0F / (float)used : 0;
+            }
+        }
+        const sinew_primitive primitive = {.vertex_count = VERTICES,
+                                           .influence_count = 4,
+                                           .positions = positions[0],
+                                           .joints = joints[0],
+                                           .weights = weights[0]};
+        sinew_mesh *mesh = make_mesh(rig, &primitive, 0);
+        const sinew_deformation deformation = {
+            .palette = palette[0], .joint_count = joint_counts[i], .layout = SINEW_MATRIX_3X4_ROWS};
+        deform_into(mesh, &deformation, &(sinew_vertices){.positions = {.data = got[0]}});
+        for (size_t v = 0; v < VERTICES; v++) {
+            double x = 0;
+            for (size_t k = 0; k < 4; k++) {
+                x += (double)weights[v][k] * joints[v][k];
+            }
+            CHECK_FLOATS(got[v], 0.01, x, (double)v, 0);
+        }
+        sinew_mesh_destroy(mesh);
+    }
+    sinew_rig_destroy(rig);
+}
+
 int main(void) {
     const test_case tests[] = {
         TEST(plain_ancestors_move_their_joints),
@@ -245,6 +291,7 @@ int main(void) {
         TEST(weights_are_made_to_sum_to_one),
 
         TEST(with_no_weight_left_a_vertex_follows_its_node),
+        TEST(long_meshes_and_large_skins_take_the_right_joints),
         TEST(a_fifth_influence_and_a_257th_joint_count),
         TEST(morphing_comes_before_skinning),
         TEST(each_node_has_its_own_morph_weights),

@@ -217,6 +217,34 @@ static void any_cut_of_a_crowd_gives_the_same_bits(void) {
     }
 }
 
+static void a_joint_listed_many_times_needs_no_more_scratch(void) {
+    enum {
+        MANY = 500,
+        SPARE = 64 * MANY
+    };
+    static const uint32_t joints[MANY] = {0};
+    static float palette[MANY][16];
+    static const unsigned char untouched[SPARE] = {0};
+    sinew_rig *rig =
+        make_rig(&(sinew_node){.parent = SINEW_NONE, .translation = FLOATS(1, 2, 3)}, 1, NULL, 0);
+    sinew_skin *skin = NULL;
+    CHECK_OK(sinew_skin_create(rig, &(sinew_skin_desc){.joints = joints, .joint_count = MANY}, &skin,
+                               &last_error));
+    sinew_pose *pose = make_pose(rig);
+    const size_t size = sinew_rig_scratch_size(rig);
+    unsigned char *memory = make_memory(size + SPARE, 1);
+    const sinew_output output = {.poses = &pose, .skin = skin, .palette = {.data = palette[0]}};
+    CHECK_OK(sinew_evaluate_poses(0, 1, &output, (sinew_scratch){memory, size}, &last_error));
+    CHECK(same_bits(memory + size, untouched, SPARE));
+    for (size_t i = 0; i < MANY; i++) {
+        CHECK_FLOATS(palette[i] + 12, 0, 1, 2, 3, 1);
+    }
+    free(memory);
+    sinew_pose_destroy(pose);
+    sinew_skin_destroy(skin);
+    sinew_rig_destroy(rig);
+}
+
 static void characters_may_be_interleaved(void) {
     crowd *all = make_crowd(5, NULL);
     evaluate_everything(all);
@@ -285,6 +313,7 @@ int main(void) {
         TEST(random_crowds_match_double_precision),
         TEST(any_cut_of_a_crowd_gives_the_same_bits),
         TEST(characters_may_be_interleaved),
+        TEST(a_joint_listed_many_times_needs_no_more_scratch),
         TEST(a_frame_allocates_nothing),
         TEST(a_wrong_call_writes_nothing),
     };

@@ -6,10 +6,14 @@
 #include "runtime/math/lanes.h"
 
 /* Sets the whole pose, and marks it as holding these constants. A row is stored in the vectors that will read
- * it, since a load waits long for smaller stores. */
-static inline void snw_constants_write(const snw_constants *constants, sinew_pose *pose) {
-    float *values = memcpy(snw_pose_values(pose), constants->base, pose->rig->pose_size * sizeof(float));
+ * it, since a load waits long for memcpy's stores. */
+SNW_INLINE void snw_constants_write(const snw_constants *constants, sinew_pose *pose) {
+    float *values = snw_pose_values(pose);
     const snw_constants local = *constants;
+    SNW_UNROLL_FOUR
+    for (size_t i = 0, end = pose->rig->pose_size; i < end; i += LANES) {
+        lanes_store(values + i, lanes_load(local.base + i));
+    }
     for (size_t i = 0; i < local.row_count; i++) {
         for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
             lanes_store(values + local.offsets[i] + lane, lanes_load(local.rows + i * SNW_ROW + lane));

@@ -60,6 +60,11 @@ sinew_status sinew_evaluate_clips(const sinew_clip_time *characters, size_t firs
     snw_output checked;
     SNW_TRY(
         snw_output_begin(&checked, rig, output, first, count, scratch, sinew_rig_scratch_size(rig), error));
+    if (count == 1) {
+        characters[first].clip->sample(characters + first, snw_output_poses(&checked, first), 1, false);
+        snw_output_write(&checked, first, 1);
+        return SINEW_OK;
+    }
     const size_t most = output->poses && !snw_output_has_matrices(&checked) ? count : SNW_BATCH;
     for (size_t end = first + count; first < end; first += most) {
         const size_t batch = end - first < most ? end - first : most;

@@ -125,7 +125,7 @@ SNW_INLINE void run_steps(const snw_hierarchy *hierarchy, const batch *all, size
     float *worlds = scratch->worlds;
     const float *binds = hierarchy->binds;
     const snw_crowd_step *steps = hierarchy->crowd_steps;
-    for (size_t i = 0, count = hierarchy->crowd_step_count; i < count; i++) {
+    for (size_t i = 0, count = hierarchy->step_count; i < count; i++) {
         const size_t output = steps[i].output;
         float *world = worlds + (size_t)steps[i].level * MATRIX_FLOATS;
         compute_world(&steps[i], values, worlds + (size_t)steps[i].parent_level * MATRIX_FLOATS, world);

@@ -1,6 +1,5 @@
-/* The hierarchy pass for one character, in three short loops that the processor can run far prefetch in:
- * local matrices a lane per joint, then world matrices, then results. A matrix is held in the form that suits
- * the width of the lanes. */
+/* The hierarchy pass for one character: first the local matrices, a lane per joint, and then each node's
+ * world matrix and result. A matrix is held in the form that suits the width of the lanes. */
 #include "runtime/pose/hierarchy_lanes.h"
 #include "runtime/pose/pose.h"
 
@@ -176,36 +175,27 @@ SNW_INLINE void compute_locals(const snw_hierarchy *hierarchy, const float *valu
 }
 #endif
 
-SNW_INLINE matrix world_at(const matrix *worlds, size_t offset) {
-    return *(const matrix *)((const float *)worlds + offset);
-}
-
-SNW_INLINE void compute_worlds(const snw_hierarchy *hierarchy, const float *values, const float *locals,
-                               matrix *worlds, bool has_shears) {
-    matrix *next = worlds + 1;
-    matrix world = worlds[0];
-    for (const snw_single_step *step = hierarchy->single_steps, *end = step + hierarchy->single_step_count;
-         step < end; step++) {
-        if ((const float *)worlds + step->parent != (const float *)(next - 1)) {
-            world = world_at(worlds, step->parent);
+/* It takes copies, which no store of a matrix can change. */
+SNW_INLINE void run_steps(snw_hierarchy hierarchy, const float *values, snw_hierarchy_scratch scratch,
+                          sinew_matrices matrices, bool has_binds, bool as_columns) {
+    matrix world = *(const matrix *)scratch.worlds;
+    size_t last = 0;
+    for (const snw_single_step *step = hierarchy.single_steps, *end = step + hierarchy.step_count; step < end;
+         step++) {
+        if (step->parent != last) {
+            world = *(const matrix *)(scratch.worlds + step->parent);
         }
-        world = times_local(world, step, locals, values);
-        *next++ = world = has_shears && step->shear ? times_rows(world, step->shear) : world;
-    }
-}
-
-SNW_INLINE void write_matrices(const snw_hierarchy *hierarchy, const matrix *worlds,
-                               const sinew_matrices *matrices, bool has_binds, bool as_columns) {
-    float *out = matrices->data;
-    const size_t stride = matrices->stride / sizeof(float);
-    const uint32_t *offsets = hierarchy->output_worlds;
-    const float *binds = hierarchy->binds;
-    SNW_UNROLL_TWICE
-    for (size_t i = 0, count = hierarchy->output_count; i < count; i++) {
-        write_matrix(out + i * stride,
-                     has_binds ? times_rows(world_at(worlds, offsets[i]), binds + 12 * i)
-                               : world_at(worlds, offsets[i]),
-                     as_columns);
+        world = times_local(world, step, scratch.values, values);
+        if (SNW_SELDOM(step->shear != NULL)) {
+            world = times_rows(world, step->shear);
+        }
+        last = step->world;
+        *(matrix *)(scratch.worlds + last) = world;
+        const size_t output = step->output;
+        if (output != SINEW_NONE) {
+            write_matrix((float *)((char *)matrices.data + output * matrices.stride),
+                         has_binds ? times_rows(world, hierarchy.binds + 12 * output) : world, as_columns);
+        }
     }
 }
 
@@ -214,19 +204,13 @@ void SNW_KERNEL(snw_hierarchy_single)(const snw_hierarchy *hierarchy, const sine
     const float *values = snw_pose_const_values(pose);
     scratch->constants = 0;
     compute_locals(hierarchy, values, scratch->values);
-    matrix *worlds = (matrix *)scratch->worlds;
-    worlds[0] = from_columns(buffers->roots ? buffers->roots : identity_columns);
-    if (hierarchy->has_shears) {
-        compute_worlds(hierarchy, values, scratch->values, worlds, true);
-    } else {
-        compute_worlds(hierarchy, values, scratch->values, worlds, false);
-    }
+    *(matrix *)scratch->worlds = from_columns(buffers->roots ? buffers->roots : identity_columns);
     const bool as_columns = buffers->matrices.layout == SINEW_MATRIX_4X4_COLUMNS;
     if (hierarchy->binds && as_columns) {
-        write_matrices(hierarchy, worlds, &buffers->matrices, true, true);
+        run_steps(*hierarchy, values, *scratch, buffers->matrices, true, true);
     } else if (hierarchy->binds) {
-        write_matrices(hierarchy, worlds, &buffers->matrices, true, false);
+        run_steps(*hierarchy, values, *scratch, buffers->matrices, true, false);
     } else {
-        write_matrices(hierarchy, worlds, &buffers->matrices, false, as_columns);
+        run_steps(*hierarchy, values, *scratch, buffers->matrices, false, as_columns);
     }
 }

@@ -11,9 +11,10 @@ typedef struct visit {
     uint32_t output;
     uint32_t local;
     uint32_t parent;
-    uint32_t world; /* Its level on the stack; later its offset among the world matrices. */
+    uint32_t level; /* On a crowd's stack. */
     uint32_t first_child;
     uint32_t next_sibling;
+    bool is_second;
 } visit;
 
 typedef struct planner {
@@ -65,6 +66,7 @@ static bool gather(planner *plan, const uint32_t *nodes, uint32_t count) {
             if (!add_visit(plan, node)) {
                 return false;
             }
+            plan->visits[at].is_second = true;
         }
         plan->visits[at].output = output;
     }
@@ -130,45 +132,36 @@ static bool list_crowd_steps(planner *plan, snw_arena *arena, snw_hierarchy *hie
          index = next_visit(plan->visits, index)) {
         visit *at = &plan->visits[index];
         const snw_rig_node *node = &plan->rig->layout[at->node];
-        const uint32_t parent = plan->visits[at->parent].world;
-        at->world = parent + (at->next_sibling != 0);
-        hierarchy->crowd_steps[hierarchy->crowd_step_count++] =
-            (snw_crowd_step){offsets_of(plan->rig, node->slot), parent, at->world, at->output, node->shear};
+        const uint32_t parent = plan->visits[at->parent].level;
+        at->level = parent + (at->next_sibling != 0);
+        hierarchy->crowd_steps[hierarchy->step_count++] =
+            (snw_crowd_step){offsets_of(plan->rig, node->slot), parent, at->level, at->output, node->shear};
     }
     return hierarchy->crowd_steps != NULL;
 }
 
-static snw_single_step single_step_of(const planner *plan, const visit *at, uint32_t parent) {
-    const snw_rig_node *node = &plan->rig->layout[at->node];
-    return (snw_single_step){.parent = parent,
-                             .translation = offsets_of(plan->rig, node->slot).translation,
-                             .local = at->local,
-                             .shear = node->shear};
-}
-
-static bool list_single_steps(planner *plan, const uint32_t *nodes, snw_arena *arena,
-                              snw_hierarchy *hierarchy) {
+static bool list_single_steps(planner *plan, snw_arena *arena, snw_hierarchy *hierarchy) {
     uint32_t *queue = SNW_NEW(&plan->arena, uint32_t, plan->count);
-    hierarchy->single_steps = SNW_NEW(arena, snw_single_step, plan->count - 1);
-    hierarchy->output_worlds = SNW_NEW(arena, uint32_t, hierarchy->output_count);
-    if (!queue || !hierarchy->single_steps || !hierarchy->output_worlds) {
+    snw_single_step *next = hierarchy->single_steps = SNW_NEW(arena, snw_single_step, plan->count - 1);
+    if (!queue || !next) {
         return false;
     }
-    for (uint32_t done = 0; done <= hierarchy->single_step_count; done++) {
-        visit *at = &plan->visits[queue[done]];
-        at->world = 16 * done;
-        for (uint32_t child = at->first_child; child; child = plan->visits[child].next_sibling) {
-            if (find_visit(plan, plan->visits[child].node) == child) { /* It is the node's first visit. */
-                hierarchy->single_steps[hierarchy->single_step_count++] =
-                    single_step_of(plan, &plan->visits[child], at->world);
-                hierarchy->has_shears |=
-                    hierarchy->single_steps[hierarchy->single_step_count - 1].shear != NULL;
-                queue[hierarchy->single_step_count] = child;
-            }
+    for (uint32_t parent = 0, queued = 1; parent < queued; parent++) {
+        for (uint32_t child = plan->visits[queue[parent]].first_child; child;
+             child = plan->visits[child].next_sibling) {
+            const visit *at = &plan->visits[child];
+            const snw_rig_node *node = &plan->rig->layout[at->node];
+            *next++ = (snw_single_step){.parent = 16 * parent,
+                                        .world = 16 * queued,
+                                        .translation = offsets_of(plan->rig, node->slot).translation,
+                                        .local = at->local,
+                                        .output = at->output,
+                                        .shear = node->shear};
+            /* Nothing reads a second visit's matrix, so the next overwrites it and the scratch stays small.
+             */
+            queue[queued] = child;
+            queued += !at->is_second;
         }
-    }
-    for (uint32_t i = 0; i < hierarchy->output_count; i++) {
-        hierarchy->output_worlds[i] = plan->visits[find_visit(plan, nodes ? nodes[i] : i)].world;
     }
     return true;
 }
@@ -188,7 +181,7 @@ sinew_status snw_hierarchy_plan(const sinew_rig *rig, const uint32_t *nodes, uin
     planner plan = {.rig = rig, .arena = snw_arena_make_temporary(&arena->allocator)};
     const bool planned = gather(&plan, nodes, count) && list_blocks(&plan, arena, hierarchy) &&
                          list_crowd_steps(&plan, arena, hierarchy) &&
-                         list_single_steps(&plan, nodes, arena, hierarchy) &&
+                         list_single_steps(&plan, arena, hierarchy) &&
                          (!binds || list_binds(binds, arena, hierarchy));
     snw_arena_free(&plan.arena);
     return planned ? SINEW_OK : SNW_OUT_OF_MEMORY(error);

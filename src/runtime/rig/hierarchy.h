@@ -24,12 +24,12 @@ typedef struct snw_crowd_step {
     const float *shear;
 } snw_crowd_step;
 
-/* For one character: breadth-first, so that neighbours seldom wait for each other. Step i writes its world
- * matrix at the offset 16 * (i + 1), after the root transform. Offsets are in floats. */
+/* For one character: breadth-first, so that neighbours seldom wait for each other. Offsets are in floats. */
 typedef struct snw_single_step {
-    uint32_t parent;      /* Among the world matrices. */
-    uint32_t translation; /* In the pose. */
-    uint32_t local;       /* Among the local matrices, as the rig's SIMD path stores them. */
+    uint32_t parent, world; /* Among the world matrices, of which the root transform is the first. */
+    uint32_t translation;   /* In the pose. */
+    uint32_t local;         /* Among the local matrices, as the rig's SIMD path stores them. */
+    uint32_t output;        /* As in a crowd step. */
     const float *shear;
 } snw_single_step;
 
@@ -37,10 +37,8 @@ typedef struct snw_hierarchy {
     snw_crowd_step *crowd_steps;
     snw_single_step *single_steps;
     snw_transform_offsets *blocks; /* Those of the pose that it reads. */
-    uint32_t *output_worlds;       /* By output: the offset that its single step writes. */
     float *binds;                  /* By output, as 3x4 rows; or NULL. */
-    uint32_t crowd_step_count, single_step_count, block_count, output_count;
-    bool has_shears;
+    uint32_t step_count, block_count, output_count;
 } snw_hierarchy;
 
 /* Output i is the matrix of nodes[i] (NULL: of node i) times binds[i] (4x4 columns; NULL: none). */

@@ -116,6 +116,9 @@ void snw_location_write(snw_location location, float *values, const float *value
         float unit[4];
         snw_quat_unit(value, unit);
         for (size_t c = 0; c < 4; c++) {
+            unit[c] = fabsf(unit[c]) < SNW_TINY_COMPONENT && unit[c] != 0 ? 0 : unit[c];
+        }
+        for (size_t c = 0; c < 4; c++) {
             to[c * location.stride] = unit[c];
         }
         return;

@@ -101,6 +101,10 @@ void snw_rig_write_identity(const sinew_rig *rig, float *values);
 /* Finds a target as sinew_track names it. False if the rig lacks it. */
 bool snw_rig_locate(const sinew_rig *rig, sinew_path path, uint32_t node, uint32_t index, snw_location *out);
 
+/* Exporters leave such numbers in rotations. Their products are subnormal, which is slow, so they become 0.
+ */
+#define SNW_TINY_COMPONENT 1e-12F
+
 /* Stores a value in a pose's floats, with a rotation normalised and a boolean made 0 or 1. */
 void snw_location_write(snw_location location, float *values, const float *value);
 void snw_location_read(snw_location location, const float *values, float *value);

@@ -29,7 +29,7 @@ static lanes4 keep_direction(const float *const keys[LANES], size_t offset, lane
 }
 
 SNW_INLINE lanes unless_tiny(lanes v) {
-    return lanes_select(lanes_less(lanes_abs(v), lanes_splat(1e-12F)), lanes_splat(0), v);
+    return lanes_select(lanes_less(lanes_abs(v), lanes_splat(SNW_TINY_COMPONENT)), lanes_splat(0), v);
 }
 
 /* A run may end inside a vector, where its next row starts. */

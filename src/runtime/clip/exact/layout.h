@@ -105,8 +105,8 @@ const unsigned char *snw_exact_write_directory(sinew_clip *clip, const snw_sourc
                                                const snw_stored_track *stored, snw_arena *temporary);
 
 /* Writes `width` STEP or LINEAR rotations into a run of each record, at unit length. `keys` has a pointer for
- * each lane. With `drops_tiny`, components under 1e-12 become 0: without fused multiply-add their products
- * are subnormal, which is slow. */
+ * each lane. With `drops_tiny`, components under SNW_TINY_COMPONENT become 0, as slerp needs where it is not
+ * fused. */
 typedef struct snw_rotations_written {
     snw_run_kind kind;
     bool is_altered;

@@ -39,15 +39,22 @@ SNW_INLINE void set_terms(snw_batch *batch, size_t i, lanes time, lanes remainde
     }
 }
 
-SNW_INLINE void sample_group(const snw_group *group, float time, float remainder, float *values,
-                             sinew_interpolation mode) {
+SNW_INLINE float *with_constants(const sinew_clip *clip, sinew_pose *pose) {
+    if (pose->constants != clip->constants.hash) {
+        snw_constants_write(&clip->constants, pose);
+    }
+    return snw_pose_values(pose);
+}
+
+SNW_INLINE void sample_group(const sinew_clip *clip, const snw_group *group, float time, float remainder,
+                             sinew_pose *pose, sinew_interpolation mode) {
     const snw_timeline *timeline = &group->timeline;
     const size_t key = snw_timeline_key(timeline, snw_timeline_bucket(timeline, time), time);
     snw_batch batch;
-    batch.values[0] = values;
     set_key(group, &batch, 0, key);
     set_terms(&batch, 0, lanes_splat(time), lanes_splat(remainder), lanes_splat(timeline->times[key]),
               lanes_splat(timeline->times[key + 1]), mode);
+    batch.values[0] = with_constants(clip, pose); /* This fills the wait for the terms. */
     sample_runs(group, &batch, 1, mode);
 }
 
@@ -164,13 +171,6 @@ static void prefetch_pose(const snw_exact *exact, sinew_pose *pose) {
     }
 }
 
-SNW_INLINE float *with_constants(const sinew_clip *clip, sinew_pose *pose) {
-    if (pose->constants != clip->constants.hash) {
-        snw_constants_write(&clip->constants, pose);
-    }
-    return snw_pose_values(pose);
-}
-
 SNW_INLINE void sample_ungrouped(const snw_exact *exact, double seconds, float *values) {
     if (exact->lone_count) {
         sample_lone_rotations(exact->groups + exact->group_count, exact->lone_count, seconds, values);
@@ -181,21 +181,21 @@ SNW_INLINE void sample_ungrouped(const snw_exact *exact, double seconds, float *
 }
 
 SNW_NOT_INLINE void sample_one(const sinew_clip_time *character, sinew_pose *pose) {
-    const snw_exact *exact = character->clip->keys;
-    float *values = with_constants(character->clip, pose);
+    const sinew_clip *clip = character->clip;
+    const snw_exact *exact = clip->keys;
     const double seconds = snw_within_floats(character->seconds);
     const float time = (float)seconds;
     const float remainder = (float)(seconds - time);
     for (const snw_group *group = exact->groups; group < exact->groups + exact->group_count; group++) {
         if (group->mode == SINEW_INTERPOLATION_LINEAR) {
-            sample_group(group, time, remainder, values, SINEW_INTERPOLATION_LINEAR);
+            sample_group(clip, group, time, remainder, pose, SINEW_INTERPOLATION_LINEAR);
         } else if (group->mode == SINEW_INTERPOLATION_STEP) {
-            sample_group(group, time, remainder, values, SINEW_INTERPOLATION_STEP);
+            sample_group(clip, group, time, remainder, pose, SINEW_INTERPOLATION_STEP);
         } else {
-            sample_group(group, time, remainder, values, SINEW_INTERPOLATION_CUBICSPLINE);
+            sample_group(clip, group, time, remainder, pose, SINEW_INTERPOLATION_CUBICSPLINE);
         }
     }
-    sample_ungrouped(exact, seconds, values);
+    sample_ungrouped(exact, seconds, with_constants(clip, pose));
 }
 
 SNW_INLINE void split_times(const sinew_clip_time *characters, batch_times *times) {
