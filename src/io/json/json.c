@@ -69,20 +69,40 @@ static sinew_status explain(const char *text, const snw_json_job *job, sinew_err
                     mistake ? mistake : fault);
 }
 
-/* Every value but the root follows a comma or an opening bracket. Blocks with counts of one byte let the
- * compiler vectorise the loop. */
+enum {
+    SURVEY_WIDTH = 32
+};
+
+/* Counts of one byte, for each position in a run of bytes, let the compiler vectorise the loop. */
+typedef struct tally {
+    uint8_t marks[SURVEY_WIDTH], special[SURVEY_WIDTH];
+} tally;
+
+static inline void count_bytes(const char *text, size_t count, tally *sums) {
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t c = (uint8_t)text[i];
+        sums->marks[i] = (uint8_t)(sums->marks[i] + (c == ',') + ((c | 0x20) == '{'));
+        sums->special[i] |= (uint8_t)(c | (c == '\\' ? 0xFF : 0));
+    }
+}
+
+/* Every value but the root follows a comma or an opening bracket. */
 static size_t survey(const char *text, size_t size, bool *is_plain) {
     size_t values = 1;
     uint8_t special = 0;
-    for (size_t start = 0; start < size; start += 192) {
-        const size_t end = size - start < 192 ? size : start + 192;
-        uint8_t marks = 0;
-        for (size_t i = start; i < end; i++) {
-            const uint8_t c = (uint8_t)text[i];
-            marks = (uint8_t)(marks + (c == ',') + ((c | 0x20) == '{'));
-            special |= (uint8_t)(c | (c == '\\' ? 0x80 : 0));
+    for (const char *end = text + size; text < end;) {
+        tally sums = {{0}, {0}};
+        for (int run = 0; run < 254 && end - text >= SURVEY_WIDTH; run++, text += SURVEY_WIDTH) {
+            count_bytes(text, SURVEY_WIDTH, &sums);
         }
-        values += marks;
+        if (end - text < SURVEY_WIDTH) {
+            count_bytes(text, (size_t)(end - text), &sums);
+            text = end;
+        }
+        for (size_t i = 0; i < SURVEY_WIDTH; i++) {
+            values += sums.marks[i];
+            special |= sums.special[i];
+        }
     }
     *is_plain = special < 0x80;
     return values;

@@ -21,6 +21,54 @@ bool is_utf8(const char *bytes, size_t size) {
     return true;
 }
 
+// Reads text that has no escape. Its strings need no copying, only a NUL in place of the closing quote.
+class plain_stream {
+  public:
+    using Ch = char;
+
+    explicit plain_stream(char *text) : next(text) {}
+
+    Ch Peek() const {
+        return *next;
+    }
+    Ch Take() {
+        return *next++;
+    }
+    // Positions count from address 0, so that the reader's many copies of the stream are one word each.
+    size_t Tell() const {
+        return reinterpret_cast<uintptr_t>(next);
+    }
+    Ch *PutBegin() {
+        return next;
+    }
+    void Put(Ch c) {
+        if (c == '\0') {
+            next[-1] = c;
+            return;
+        }
+        // What follows is in place too, and one comparison passes most of it.
+        while (*next > '"') {
+            next++;
+        }
+    }
+    size_t PutEnd(const Ch *begin) const {
+        return static_cast<size_t>(next - begin);
+    }
+
+  private:
+    char *next;
+};
+
+} // namespace
+
+template <> struct rapidjson::StreamTraits<plain_stream> {
+    enum {
+        copyOptimization = 1
+    };
+};
+
+namespace {
+
 class node_writer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, node_writer> {
   public:
     explicit node_writer(snw_json_job &given) : job(given), next(given.nodes) {}
@@ -37,6 +85,16 @@ class node_writer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, node_
         snw_json_node *node = add(SNW_JSON_NUMBER);
         const char *end = text + size;
         const bool negative = *text == '-';
+        uint64_t digits = 0;
+        const char *digit = text;
+        for (; digit < end && static_cast<unsigned char>(*digit - '0') < 10; digit++) {
+            digits = 10 * digits + static_cast<unsigned char>(*digit - '0');
+        }
+        if (digit == end && size < 20) { // Most numbers are such, and these cannot overflow.
+            node->form = SNW_JSON_UNSIGNED;
+            node->as.whole = digits;
+            return true;
+        }
         const auto whole = negative ? std::from_chars(text, end, node->as.negative)
                                     : std::from_chars(text, end, node->as.whole);
         if (whole.ptr == end && whole.ec == std::errc()) {
@@ -142,10 +200,9 @@ const char *describe(rapidjson::ParseErrorCode code, char found) {
     }
 }
 
-} // namespace
-
-sinew_status snw_json_fill_nodes(snw_json_job *job) {
-    rapidjson::InsituStringStream stream(job->text);
+template <typename stream_type> sinew_status fill_nodes(snw_json_job *job) {
+    stream_type stream(job->text);
+    const size_t start = stream.Tell();
     node_writer writer(*job);
     const rapidjson::ParseResult result =
         rapidjson::Reader().Parse<rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag>(
@@ -154,7 +211,13 @@ sinew_status snw_json_fill_nodes(snw_json_job *job) {
         return job->fault ? SINEW_ERROR_INVALID : SINEW_ERROR_LIMIT;
     }
     // The reader takes a NUL for the end of the text.
-    job->fault_offset = result.IsError() ? result.Offset() : stream.Tell();
+    job->fault_offset = (result.IsError() ? result.Offset() : stream.Tell()) - start;
     job->fault = describe(result.Code(), job->text[job->fault_offset]);
     return result.IsError() || job->fault_offset < job->size ? SINEW_ERROR_INVALID : SINEW_OK;
+}
+
+} // namespace
+
+sinew_status snw_json_fill_nodes(snw_json_job *job) {
+    return job->is_plain ? fill_nodes<plain_stream>(job) : fill_nodes<rapidjson::InsituStringStream>(job);
 }

@@ -100,7 +100,8 @@ void *snw_arena_uninitialised(snw_arena *arena, size_t count, size_t item_size) 
     if (arena->status != SINEW_OK) {
         return NULL;
     }
-    if (item_size && count > SIZE_MAX / 2 / item_size) {
+    const bool is_small = (count | item_size) < 1U << 15; /* This saves nearly every division. */
+    if (!is_small && item_size && count > SIZE_MAX / 2 / item_size) {
         return fail(arena, arena->limit ? SINEW_ERROR_LIMIT : SINEW_ERROR_OUT_OF_MEMORY);
     }
     if (EVERY_ALLOCATION_ALONE) { /* So that AddressSanitizer sees an overrun. */
@@ -153,7 +154,7 @@ void *snw_arena_grow(snw_arena *arena, void *items, size_t count, size_t *capaci
     if (count < *capacity) {
         return items;
     }
-    const size_t larger = count ? 2 * count : 8;
+    const size_t larger = count ? 2 * count : item_size == 1 ? 256 : 8;
     void *moved = snw_arena_zeroed(arena, larger, item_size);
     if (!moved) {
         return NULL;

@@ -33,11 +33,16 @@ uint64_t snw_hash(const void *bytes, size_t size) {
     return stir(stir(state, tail), 0);
 }
 
+/* Most keys are numbers, which need no call to compare. */
+static bool are_equal(const void *a, const void *b, size_t size) {
+    return size == 4 ? !memcmp(a, b, 4) : size == 8 ? !memcmp(a, b, 8) : !memcmp(a, b, size);
+}
+
 /* The key's entry, or the free one where it would go. */
 static struct snw_map_entry *probe(const snw_map *map, const void *key, size_t size, uint32_t hash) {
     for (size_t at = hash;; at++) {
         struct snw_map_entry *entry = &map->entries[at & (map->capacity - 1)];
-        if (!entry->key || (entry->hash == hash && entry->size == size && !memcmp(entry->key, key, size))) {
+        if (!entry->key || (entry->hash == hash && entry->size == size && are_equal(entry->key, key, size))) {
             return entry;
         }
     }

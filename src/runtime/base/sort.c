@@ -13,7 +13,23 @@ static void sink(uint64_t *keys, size_t at, size_t count) {
     keys[at] = key;
 }
 
+/* Quicker for a few keys, which mostly come nearly in order. */
+static void insertion_sort(uint64_t *keys, size_t count) {
+    for (size_t next = 1; next < count; next++) {
+        const uint64_t key = keys[next];
+        size_t at = next;
+        for (; at && keys[at - 1] > key; at--) {
+            keys[at] = keys[at - 1];
+        }
+        keys[at] = key;
+    }
+}
+
 void snw_sort(uint64_t *keys, size_t count) {
+    if (count <= 64) {
+        insertion_sort(keys, count);
+        return;
+    }
     for (size_t at = count / 2; at-- > 0;) {
         sink(keys, at, count);
     }

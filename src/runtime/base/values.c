@@ -5,16 +5,21 @@
 #include <math.h>
 #include <string.h>
 
+/* A full exponent carries into the top bit. */
+static uint32_t exponent_carry(const float *value) {
+    uint32_t bits;
+    memcpy(&bits, value, sizeof bits);
+    return (bits & 0x7F800000U) + 0x00800000U;
+}
+
 size_t snw_first_non_finite(const float *values, size_t count) {
-    /* A pass without branches, which compilers vectorise, clears nearly every input. A full exponent carries
-     * into the top bit. */
+    /* A pass without branches, which compilers vectorise, clears nearly every input. */
     uint32_t carried = 0;
-    SNW_UNROLL_TWICE
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        carried |= (bits & 0x7F800000U) + 0x00800000U;
+    const size_t half = count / 2; /* Two halves at once, so that no step waits for the one before. */
+    for (size_t i = 0; i < half; i++) {
+        carried |= exponent_carry(values + i) | exponent_carry(values + half + i);
     }
+    carried |= count % 2 ? exponent_carry(values + count - 1) : 0;
     size_t at = carried >> 31 ? 0 : count;
     while (at < count && isfinite(values[at])) {
         at++;

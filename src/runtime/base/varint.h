@@ -13,12 +13,13 @@ typedef struct snw_varints {
 static inline void snw_varint_write(snw_varints *stream, uint64_t value) {
     do {
         if (stream->size == stream->capacity) {
-            unsigned char *grown =
-                snw_arena_grow(stream->arena, stream->bytes, stream->size, &stream->capacity, 1);
+            size_t capacity = stream->capacity;
+            unsigned char *grown = snw_arena_grow(stream->arena, stream->bytes, stream->size, &capacity, 1);
             if (!grown) {
                 return;
             }
             stream->bytes = grown;
+            stream->capacity = capacity;
         }
         stream->bytes[stream->size++] = (unsigned char)(value < 128 ? value : value | 128);
         value >>= 7;

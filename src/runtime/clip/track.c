@@ -127,7 +127,10 @@ static bool may_shrink(const sinew_track *track, float size) {
 }
 
 snw_motion snw_track_motion(const sinew_track *track, sinew_value_type type) {
-    const extent found = measure(track, 0, track->width);
+    /* Such rotations are stored at unit length, so the size of the later keys does not matter. */
+    const bool is_normalised = type == SINEW_VALUE_ROTATION && snw_track_slots(track) == 1;
+    const extent found = is_normalised ? (extent){snw_largest_magnitude(track->values, 4), 0}
+                                       : measure(track, 0, track->width);
     if (is_still(track, 0, track->width, found, type == SINEW_VALUE_ROTATION ? STILL_ROTATION : STILL)) {
         return SNW_MOTION_NONE;
     }

@@ -5,6 +5,8 @@
 #include "runtime/base/sort.h"
 #include "runtime/rig/rig.h"
 
+#include <string.h>
+
 /* A node that the pass visits. Visit 0 is the root transform, so 0 also ends a list. */
 typedef struct visit {
     uint32_t node;
@@ -20,7 +22,10 @@ typedef struct visit {
 typedef struct planner {
     const sinew_rig *rig;
     snw_arena arena;
-    snw_map visit_of; /* By the node's slot. */
+    /* A node's visit: in an array by node if the plan covers much of the rig, and otherwise in a map by slot.
+     */
+    uint32_t *visit_array;
+    snw_map visit_map;
     visit *visits;
     size_t count, capacity;
 } planner;
@@ -34,17 +39,23 @@ static bool add_visit(planner *plan, uint32_t node) {
 }
 
 static uint32_t find_visit(const planner *plan, uint32_t node) {
-    return node == SINEW_NONE
-               ? 0
-               : snw_map_find(&plan->visit_of, &plan->rig->layout[node].slot, sizeof(uint32_t));
+    if (node == SINEW_NONE) {
+        return 0;
+    }
+    return plan->visit_array
+               ? plan->visit_array[node]
+               : snw_map_find(&plan->visit_map, &plan->rig->layout[node].slot, sizeof(uint32_t));
 }
 
 static bool add_with_ancestors(planner *plan, uint32_t node) {
     for (; find_visit(plan, node) == SINEW_NONE; node = plan->rig->nodes[node].parent) {
         const uint32_t *slot = &plan->rig->layout[node].slot;
-        if (snw_map_add(&plan->visit_of, &plan->arena, slot, sizeof *slot, (uint32_t)plan->count) ==
-                SINEW_NONE ||
-            !add_visit(plan, node)) {
+        if (plan->visit_array) {
+            plan->visit_array[node] = (uint32_t)plan->count;
+        } else {
+            snw_map_add(&plan->visit_map, &plan->arena, slot, sizeof *slot, (uint32_t)plan->count);
+        }
+        if (plan->arena.status != SINEW_OK || !add_visit(plan, node)) {
             return false;
         }
     }
@@ -52,6 +63,12 @@ static bool add_with_ancestors(planner *plan, uint32_t node) {
 }
 
 static bool gather(planner *plan, const uint32_t *nodes, uint32_t count) {
+    if (count >= plan->rig->node_count / 16) {
+        plan->visit_array = snw_arena_uninitialised(&plan->arena, plan->rig->node_count, sizeof(uint32_t));
+    }
+    if (plan->visit_array) {
+        memset(plan->visit_array, 0xFF, plan->rig->node_count * sizeof(uint32_t)); /* SINEW_NONE */
+    }
     if (!add_visit(plan, SINEW_NONE)) {
         return false;
     }
@@ -168,8 +185,11 @@ static bool list_single_steps(planner *plan, snw_arena *arena, snw_hierarchy *hi
 
 static bool list_binds(const float *binds, snw_arena *arena, snw_hierarchy *hierarchy) {
     hierarchy->binds = snw_arena_floats(arena, 12 * (size_t)hierarchy->output_count);
-    for (size_t i = 0; hierarchy->binds && i < 12 * (size_t)hierarchy->output_count; i++) {
-        hierarchy->binds[i] = binds[i / 12 * 16 + i % 4 * 4 + i % 12 / 4];
+    float *to = hierarchy->binds;
+    for (size_t i = 0; to && i < hierarchy->output_count; i++, binds += 16, to += 12) {
+        for (size_t element = 0; element < 12; element++) {
+            to[element] = binds[element % 4 * 4 + element / 4];
+        }
     }
     return hierarchy->binds != NULL;
 }

@@ -77,6 +77,7 @@ sinew_status snw_load(snw_loaded *loaded, const char *path, snw_bytes input,
     SNW_TRY(snw_check_load_options(&loaded->options, error));
     snw_document *document = &loaded->document;
     snw_document_init(document, &loaded->options, (snw_sink){take_finding, loaded});
+    document->drops_warnings = !loaded->options.warn;
     SNW_TRY(path ? snw_document_read_file(document, path, error)
                  : snw_document_read(document, input.data, input.size, error));
     SNW_TRY(snw_import(document, &loaded->options, &loaded->asset, error));

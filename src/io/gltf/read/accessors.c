@@ -168,7 +168,7 @@ static void check_numbers(snw_document *document, const snw_json_path *where, co
         snw_report(document, SNW_ACCESSOR_INVALID_FLOAT, where, "element %zu holds %s", bad / width,
                    isnan(raw[bad]) ? "a NaN" : "an infinity");
     }
-    if (snw_is_stored(accessor)) {
+    if (snw_is_stored(accessor) && !document->drops_warnings) {
         check_bound(document, where, accessor, raw, -1);
         check_bound(document, where, accessor, raw, 1);
     }

@@ -114,6 +114,7 @@ typedef struct snw_accessor {
     uint64_t count;
     snw_json min;
     snw_json max;
+    snw_json sparse_json;
     const snw_sparse *sparse;
     const float *floats; /* Once decoded. */
     bool normalized;
@@ -227,6 +228,7 @@ typedef struct snw_document {
     uint64_t key_count;     /* Declared by the channels read so far. */
     bool influences_checked;
     snw_sink sink;
+    bool drops_warnings; /* The sink does, so data need not be searched for them. */
     sinew_load_options options;
     uint64_t input_bytes;     /* Of the file and its large buffers. */
     snw_map counted_files;    /* The paths of those buffers. */

@@ -85,7 +85,11 @@ static uint32_t read_choice(snw_document *document, const snw_json_path *where, 
     }
     const snw_json_string text = snw_json_text(value);
     for (uint32_t i = 0; choices[i]; i++) {
-        if (choices[i][0] == text.bytes[0] && snw_json_equals(text, choices[i])) {
+        size_t same = 0; /* The names are too short to be worth a call. */
+        while (choices[i][same] && choices[i][same] == text.bytes[same]) {
+            same++;
+        }
+        if (!choices[i][same] && same == text.size) {
             return i;
         }
     }

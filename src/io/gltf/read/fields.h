@@ -64,7 +64,8 @@ SNW_INLINE bool snw_read_plain_field(const snw_document *document, snw_json valu
                                      void *out) {
     uint64_t integer = UINT64_MAX;
     (void)snw_json_unsigned(value, &integer);
-    if (field->kind == SNW_FIELD_REFERENCE && integer < document->counts[field->detail]) {
+    if ((field->kind == SNW_FIELD_REFERENCE && integer < document->counts[field->detail]) ||
+        (field->kind == SNW_FIELD_INDEX && integer < SINEW_NONE)) {
         *(uint32_t *)out = (uint32_t)integer;
     } else if (field->kind == SNW_FIELD_SIZE && integer >= field->detail && integer <= UINT32_MAX) {
         *(uint64_t *)out = integer;

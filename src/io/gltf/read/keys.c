@@ -103,7 +103,7 @@ void snw_check_keys(snw_document *document, uint32_t index) {
         }
         snw_accessor *output = &document->accessors[sampler->output];
         if (snw_accessor_floats(document, sampler->output) && is_rotation && snw_is_stored(output) &&
-            output->shape == SNW_VEC4) {
+            output->shape == SNW_VEC4 && !document->drops_warnings) {
             check_rotations(document, SNW_AT(SNW_ITEM(where, "channels", i), "sampler"), output,
                             sampler->interpolation == SINEW_INTERPOLATION_CUBICSPLINE);
         }

@@ -225,31 +225,25 @@ static void check_elements_fit(snw_document *document, const snw_json_path *wher
 }
 
 void snw_read_accessor(snw_document *document, uint32_t index, snw_json json) {
-    typedef struct declared {
-        snw_accessor accessor;
-        snw_json sparse;
-    } declared;
     static const snw_field fields[] = {
-        SNW_FIELD(declared, accessor.view, "bufferView", REFERENCE, SNW_VIEWS, SNW_OPTIONAL),
-        SNW_FIELD(declared, accessor.component, "componentType", SIZE, 1, SNW_REQUIRED),
-        SNW_FIELD(declared, accessor.count, "count", SIZE, 1, SNW_REQUIRED),
-        SNW_CHOICE(declared, accessor.shape, "type", snw_shape_names, SNW_REQUIRED),
-        SNW_FIELD(declared, accessor.offset, "byteOffset", SIZE, 0, SNW_OPTIONAL),
-        SNW_FIELD(declared, accessor.min, "min", JSON, SNW_JSON_ARRAY, SNW_LENIENT),
-        SNW_FIELD(declared, accessor.max, "max", JSON, SNW_JSON_ARRAY, SNW_LENIENT),
-        SNW_FIELD(declared, accessor.normalized, "normalized", BOOL, 0, SNW_OPTIONAL),
-        SNW_FIELD(declared, sparse, "sparse", JSON, SNW_JSON_OBJECT, SNW_OPTIONAL)};
-    declared read = {0};
-    snw_accessor *accessor = &read.accessor;
+        SNW_FIELD(snw_accessor, view, "bufferView", REFERENCE, SNW_VIEWS, SNW_OPTIONAL),
+        SNW_FIELD(snw_accessor, component, "componentType", SIZE, 1, SNW_REQUIRED),
+        SNW_FIELD(snw_accessor, count, "count", SIZE, 1, SNW_REQUIRED),
+        SNW_CHOICE(snw_accessor, shape, "type", snw_shape_names, SNW_REQUIRED),
+        SNW_FIELD(snw_accessor, offset, "byteOffset", SIZE, 0, SNW_OPTIONAL),
+        SNW_FIELD(snw_accessor, min, "min", JSON, SNW_JSON_ARRAY, SNW_LENIENT),
+        SNW_FIELD(snw_accessor, max, "max", JSON, SNW_JSON_ARRAY, SNW_LENIENT),
+        SNW_FIELD(snw_accessor, normalized, "normalized", BOOL, 0, SNW_OPTIONAL),
+        SNW_FIELD(snw_accessor, sparse_json, "sparse", JSON, SNW_JSON_OBJECT, SNW_OPTIONAL)};
+    snw_accessor *accessor = &document->accessors[index];
     const snw_json_path *where = SNW_OBJECT(NULL, "accessors", index, accessor);
-    SNW_READ(document, where, json, fields, &read);
+    SNW_READ(document, where, json, fields, accessor);
     if (accessor->component && !snw_component_size(accessor->component)) {
         snw_report(document, SNW_VALUE_NOT_IN_LIST, SNW_AT(where, "componentType"),
                    "%" PRIu64 " is not a known componentType", accessor->component);
     }
     check_elements_fit(document, where, accessor);
-    if (snw_json_exists(read.sparse)) {
-        read_sparse(document, SNW_AT(where, "sparse"), read.sparse, accessor);
+    if (snw_json_exists(accessor->sparse_json)) {
+        read_sparse(document, SNW_AT(where, "sparse"), accessor->sparse_json, accessor);
     }
-    document->accessors[index] = *accessor;
 }

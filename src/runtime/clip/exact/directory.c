@@ -62,10 +62,9 @@ typedef struct float_buffer {
 } float_buffer;
 
 /* What the clip stores for a track, or NULL if that is the source's to the bit. */
-static const float *stored_values(const sinew_clip *clip, const sinew_track *track,
+static const float *stored_values(const sinew_clip *clip, const sinew_track *track, snw_location location,
                                   const snw_stored_track *stored, float_buffer *buffer,
                                   snw_arena *temporary) {
-    const snw_location location = snw_track_location(clip->rig, track);
     bool may_differ = stored->motion == SNW_MOTION_NONE;
     for (uint32_t i = 0; stored->lanes && i < lane_count(location); i++) {
         may_differ |= !stored->lanes[i].run_width || stored->lanes[i].is_altered;
@@ -86,25 +85,35 @@ static const float *stored_values(const sinew_clip *clip, const sinew_track *tra
                : NULL;
 }
 
+static void write_differences(snw_varints *out, const sinew_track *track, const float *stored) {
+    snw_varints local = *out; /* A store of a byte cannot change a copy, so it stays in registers. */
+    const float *source = track->values;
+    for (size_t k = 0, count = snw_track_float_count(track); k < count; k++) {
+        const uint32_t difference = bits_of(source + k) - bits_of(stored + k);
+        snw_varint_write(&local, difference << 1 ^ (0 - (difference >> 31))); /* The sign goes lowest. */
+    }
+    *out = local;
+}
+
 const unsigned char *snw_exact_write_directory(sinew_clip *clip, const snw_source_tracks *source,
                                                const snw_stored_track *stored, snw_arena *temporary) {
     snw_varints out = {.arena = temporary};
     float_buffer buffer = {0};
     for (uint32_t i = 0; i < source->count; i++) {
         const sinew_track *track = &source->tracks[i];
-        const float *values = stored_values(clip, track, &stored[i], &buffer, temporary);
+        const snw_location location = snw_track_location(clip->rig, track);
+        const float *values = stored_values(clip, track, location, &stored[i], &buffer, temporary);
         snw_varint_write(&out, (uint64_t)source->timelines[i] << TIMELINE_SHIFT |
                                    (unsigned)track->interpolation << INTERPOLATION_SHIFT |
                                    (unsigned)stored[i].motion << MOTION_SHIFT |
                                    (values ? HAS_DIFFERENCES : 0U));
-        for (uint32_t k = 0; stored[i].lanes && k < lane_count(snw_track_location(clip->rig, track)); k++) {
+        for (uint32_t k = 0; stored[i].lanes && k < lane_count(location); k++) {
             const snw_lane *lane = &stored[i].lanes[k];
             snw_varint_write(&out, (uint64_t)lane->group << 4 | lane->run_width);
             snw_varint_write(&out, lane->record_offset);
         }
-        for (size_t k = 0, count = values ? snw_track_float_count(track) : 0; k < count; k++) {
-            const uint32_t difference = bits_of(track->values + k) - bits_of(values + k);
-            snw_varint_write(&out, difference << 1 ^ (0 - (difference >> 31))); /* The sign goes lowest. */
+        if (values) {
+            write_differences(&out, track, values);
         }
     }
     return temporary->status == SINEW_OK ? SNW_COPY(&clip->arena, unsigned char, out.bytes, out.size) : NULL;

@@ -17,13 +17,13 @@ static lanes4 normalise_in_doubles(const float *const keys[LANES], size_t offset
 /* Keys half a turn apart go the way that their dot product says as they were given. Where normalising has
  * changed its sign, this moves the later key by a millionth to bring the sign back. */
 static lanes4 keep_direction(const float *const keys[LANES], size_t offset, lanes4 previous, lanes4 unit,
-                             bool *is_altered) {
+                             lanes *changes) {
     const lanes wanted = exact_direction(lanes4_gather(keys, offset - 4), lanes4_gather(keys, offset));
     const lanes is_wrong = lanes_less(lanes_mul(wanted, exact_direction(previous, unit)), lanes_splat(0));
     if (!lanes_any(is_wrong)) {
         return unit;
     }
-    *is_altered = true;
+    *changes = lanes_splat(1);
     return lanes4_select(is_wrong, lanes4_add_scaled(unit, previous, lanes_mul(wanted, lanes_splat(1e-6F))),
                          unit);
 }
@@ -34,19 +34,31 @@ SNW_INLINE lanes unless_tiny(lanes v) {
 
 /* A run may end inside a vector, where its next row starts. */
 SNW_INLINE void store_row(float *row, size_t used, lanes v) {
+    if (used == LANES) {
+        lanes_store(row, v);
+        return;
+    }
     float all[LANES];
-    lanes_store(used == LANES ? row : all, v);
-    for (size_t lane = 0; used < LANES && lane < LANES && lane < used; lane++) {
-        row[lane] = all[lane];
+    lanes_store(all, v);
+    if (LANES > 4 && (used & 4)) {
+        memcpy(row, all, 4 * sizeof *row);
+    }
+    if (used & 2) {
+        memcpy(row + (used & 4), all + (used & (LANES - 4)), 2 * sizeof *row);
+    }
+    if (used & 1) {
+        row[used - 1] = all[used - 1];
     }
 }
 
-SNW_INLINE void write_lanes(const snw_group *group, const float *const keys[LANES], float *rows,
-                            size_t stride, size_t used, bool drops_tiny, snw_rotations_written *written) {
+/* Returns the `changes` of these lanes. */
+SNW_INLINE lanes write_lanes(const snw_group *group, const float *const keys[LANES], float *rows,
+                             size_t stride, size_t used, bool drops_tiny, snw_rotations_written *written) {
     const size_t record_floats = group->record_floats;
     const size_t end = 4 * ((size_t)group->timeline.last_key + 1);
     const bool has_arcs = group->mode == SINEW_INTERPOLATION_LINEAR;
     lanes4 previous = lanes4_gather(keys, 0);
+    lanes changes = lanes_splat(drops_tiny);
     for (size_t offset = 0; offset < end; offset += 4, rows += record_floats) {
         lanes4 key = lanes4_gather(keys, offset);
         const lanes excess = lanes_abs(lanes_sub(lanes4_dot(key, key), lanes_splat(1)));
@@ -54,7 +66,7 @@ SNW_INLINE void write_lanes(const snw_group *group, const float *const keys[LANE
             const lanes is_near = lanes_less(excess, lanes_splat(0.5F));
             key = lanes4_normalise(key);
             key = lanes_all(is_near) ? key : lanes4_select(is_near, key, normalise_in_doubles(keys, offset));
-            written->is_altered = true;
+            changes = lanes_select(lanes_less(excess, lanes_splat(4e-7F)), changes, lanes_splat(1));
         }
         if (drops_tiny) {
             key = (lanes4){unless_tiny(key.x), unless_tiny(key.y), unless_tiny(key.z), unless_tiny(key.w)};
@@ -66,7 +78,7 @@ SNW_INLINE void write_lanes(const snw_group *group, const float *const keys[LANE
                                  lanes_any(lanes_less(cosine, lanes_splat(1 - SNW_SHORT_ARC)));
             written->kind = is_wide ? SNW_RUN_WIDE_ROTATIONS : SNW_RUN_FLIPPING_ROTATIONS;
             if (lanes_any(lanes_less(cosine, lanes_splat(SNW_NEAR_RIGHT_ANGLE)))) {
-                key = keep_direction(keys, offset, previous, key, &written->is_altered);
+                key = keep_direction(keys, offset, previous, key, &changes);
             }
         }
         store_row(rows, used, key.x);
@@ -75,6 +87,7 @@ SNW_INLINE void write_lanes(const snw_group *group, const float *const keys[LANE
         store_row(rows + 3 * stride, used, key.w);
         previous = key;
     }
+    return changes;
 }
 
 snw_rotations_written SNW_KERNEL(snw_write_rotations)(const snw_group *group, const float *const *keys,
@@ -83,13 +96,13 @@ snw_rotations_written SNW_KERNEL(snw_write_rotations)(const snw_group *group, co
     for (size_t lane = 0; lane < SNW_ROW; lane++) {
         padded[lane] = keys[lane < width ? lane : 0];
     }
-    snw_rotations_written written = {SNW_RUN_ROTATIONS, drops_tiny};
+    snw_rotations_written written = {.kind = SNW_RUN_ROTATIONS};
     for (size_t lane = 0; lane < width; lane += LANES) {
-        if (lane + LANES <= width) {
-            write_lanes(group, padded + lane, run + lane, width, LANES, drops_tiny, &written);
-        } else {
-            write_lanes(group, padded + lane, run + lane, width, width - lane, drops_tiny, &written);
-        }
+        lanes_store(
+            written.changes + lane,
+            lane + LANES <= width
+                ? write_lanes(group, padded + lane, run + lane, width, LANES, drops_tiny, &written)
+                : write_lanes(group, padded + lane, run + lane, width, width - lane, drops_tiny, &written));
     }
     return written;
 }

@@ -25,6 +25,7 @@ typedef struct planner {
     snw_arena *temporary;
     snw_stored_track *stored;
     snw_map cell_numbers; /* By offset. */
+    cell *recent[64];     /* By row, modulo their number. It saves most look-ups. */
     cell **cells;
     size_t cell_count, cell_capacity;
     size_t *group_ends; /* In `moving`. */
@@ -33,9 +34,13 @@ typedef struct planner {
 
 static cell *cell_at(planner *plan, uint32_t offset, bool is_rotation) {
     offset -= offset % SNW_ROW;
+    cell **recent = &plan->recent[offset / SNW_ROW % SNW_COUNT_OF(plan->recent)];
+    if (*recent && (*recent)->offset == offset) {
+        return *recent;
+    }
     const uint32_t number = snw_map_find(&plan->cell_numbers, &offset, sizeof offset);
     if (number != SINEW_NONE) {
-        return plan->cells[number];
+        return *recent = plan->cells[number];
     }
     cell *made = SNW_NEW(plan->temporary, cell, 1);
     plan->cells =
@@ -48,7 +53,7 @@ static cell *cell_at(planner *plan, uint32_t offset, bool is_rotation) {
     memcpy(made->values, plan->clip->rig->rest + offset, made->rows * sizeof made->values[0]);
     snw_map_add(&plan->cell_numbers, plan->temporary, &made->offset, sizeof offset,
                 (uint32_t)plan->cell_count);
-    return plan->cells[plan->cell_count++] = made;
+    return *recent = plan->cells[plan->cell_count++] = made;
 }
 
 /* A later track takes a value over from an earlier one. */
@@ -312,7 +317,7 @@ static void fill_run(const planner *plan, const snw_group *group, snw_run *run, 
             group, keys, (float *)group->records + offset, run->width, plan->clip->rig->reproducible);
         run->kind = (uint8_t)written.kind;
         for (size_t i = 0; i < run->width; i++) {
-            lanes[i]->is_altered = written.is_altered;
+            lanes[i]->is_altered = written.changes[i] != 0;
         }
     }
 }
@@ -327,7 +332,12 @@ static bool build_group(planner *plan, snw_group *group, snw_lane *const *lanes,
         return false;
     }
     const uint64_t floats = (uint64_t)times.count * group->record_floats + SNW_ROW;
-    group->records = snw_arena_floats(arena, floats < SIZE_MAX / 8 ? (size_t)floats : SIZE_MAX);
+    float *records =
+        snw_arena_uninitialised(arena, floats < SIZE_MAX / 8 ? (size_t)floats : SIZE_MAX, sizeof(float));
+    if (records) {
+        memset(records + floats - SNW_ROW, 0, SNW_ROW * sizeof(float));
+    }
+    group->records = records;
     for (uint32_t i = 0, offset = 0; group->records && i < group->run_count; i++) {
         snw_run *run = (snw_run *)&group->runs[i];
         fill_run(plan, group, run, lanes, offset);

@@ -109,7 +109,7 @@ const unsigned char *snw_exact_write_directory(sinew_clip *clip, const snw_sourc
  * fused. */
 typedef struct snw_rotations_written {
     snw_run_kind kind;
-    bool is_altered;
+    float changes[SNW_ROW]; /* Not 0 for a lane in which some key may have changed. */
 } snw_rotations_written;
 typedef snw_rotations_written snw_write_rotations_kernel(const snw_group *group, const float *const *keys,
                                                          float *run, size_t width, bool drops_tiny);
