@@ -1,6 +1,8 @@
 /* See gl.h. What is made here lasts as long as the context. */
 #include "gl.h"
 
+#include <stb_image.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 SDL_Window *gl_open(const char *title, int width, int height, bool is_es) {
@@ -104,6 +106,26 @@ void gl_upload(GLuint *texture, GLenum unit, const float *texels, size_t rows) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, SINEW_GPU_WIDTH, (GLsizei)rows, 0, GL_RGBA, GL_FLOAT, texels);
 }
 
+GLuint gl_image(const sinew_image *image, uint32_t index) {
+    int width = 0, height = 0, channels = 0;
+    stbi_uc *pixels =
+        image->fault || image->size > INT32_MAX
+            ? NULL
+            : stbi_load_from_memory(image->bytes, (int)image->size, &width, &height, &channels, 4);
+    if (!pixels) {
+        fprintf(stderr, "warning: image %u is not drawn: %s\n", index,
+                image->fault ? image->fault : "it is not a PNG or JPEG that can be decoded");
+        return 0;
+    }
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    stbi_image_free(pixels);
+    return texture;
+}
+
 static void fill_buffer(GLenum target, const void *words, size_t count) {
     GLuint buffer = 0;
     glGenBuffers(1, &buffer);
@@ -115,9 +137,11 @@ gl_primitive gl_plain_primitive(const sinew_primitive *source) {
     gl_primitive made = {.source = source};
     glGenVertexArrays(1, &made.array);
     glBindVertexArray(made.array);
-    const float *const attributes[] = {source->positions, source->normals, source->tangents, source->colors};
-    for (GLuint i = 0; i < 4; i++) {
-        const GLint width = i < 2 ? 3 : 4;
+    const float *const attributes[] = {source->positions, source->normals, source->tangents, source->colors,
+                                       source->texcoords};
+    static const GLint widths[] = {3, 3, 4, 4, 2};
+    for (GLuint i = 0; i < SDL_arraysize(widths); i++) {
+        const GLint width = widths[i];
         if (attributes[i]) {
             fill_buffer(GL_ARRAY_BUFFER, attributes[i], (size_t)width * source->vertex_count);
             glVertexAttribPointer(i, width, GL_FLOAT, GL_FALSE, 0, NULL);

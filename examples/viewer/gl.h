@@ -23,7 +23,11 @@ GLint gl_uniform(const char *name);
 /* Fills a texture for sinew.glsl, making it first if `*texture` is 0, and leaves it bound to `unit`. */
 void gl_upload(GLuint *texture, GLenum unit, const float *texels, size_t rows);
 
-/* A primitive on the GPU. Attributes 0 to 3 are its positions, normals, tangents and colours. */
+/* Decodes an image into a new texture. 0, after a warning, if it cannot. */
+GLuint gl_image(const sinew_image *image, uint32_t index);
+
+/* A primitive on the GPU. Attributes 0 to 4 are its positions, normals, tangents, colours and texture
+ * coordinates. */
 typedef struct gl_primitive {
     const sinew_primitive *source;
     GLuint array, texture;

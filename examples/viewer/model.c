@@ -24,7 +24,8 @@ typedef struct model {
     const sinew_rig *rig;
     uint32_t node_count, skin_count;
     node *nodes;
-    uint32_t *order;  /* Parents first. */
+    uint32_t *order; /* Parents first. */
+    GLuint *images;
     part **parts;     /* By mesh. */
     size_t *palettes; /* By skin, in a record. */
     size_t world, record_texels;
@@ -106,6 +107,11 @@ static model *lay_out(viewer *view, const sinew_asset *asset) {
 }
 
 static void upload_meshes(viewer *view, model *of) {
+    of->images = viewer_allocate(view, sinew_asset_image_count(of->asset), sizeof(GLuint));
+    glActiveTexture(GL_TEXTURE3);
+    for (uint32_t i = 0; i < sinew_asset_image_count(of->asset); i++) {
+        of->images[i] = gl_image(sinew_asset_image(of->asset, i), i);
+    }
     of->parts = viewer_allocate(view, sinew_asset_mesh_count(of->asset), sizeof(part *));
     for (uint32_t m = 0; m < sinew_asset_mesh_count(of->asset); m++) {
         const sinew_mesh *mesh = sinew_asset_mesh(of->asset, m);
@@ -220,10 +226,13 @@ static void draw_records(viewer *view, model *of, const sinew_pose *pose, const 
             }
             read_property(of, pose, drawn->color, 4, color.raw);
             read_property(of, pose, drawn->glow, 3, glow.raw);
-            color.w = 1; /* glTF's default mode is opaque. */
+            color.w = 1; /* The alpha of an image only cuts out. */
+            const sinew_material material = sinew_asset_material(of->asset, &mesh->primitives[p]);
+            scene_set_material(&material, material.image == SINEW_NONE ? 0 : of->images[material.image]);
             scene_draw(&drawn->primitive, count, color, glow, count == 1);
         }
     }
+    scene_set_material(NULL, 0);
 }
 
 void viewer_draw_skeleton(viewer *view, const sinew_asset *asset, const sinew_pose *pose, const float *root) {

@@ -68,6 +68,9 @@ void scene_destroy(viewer *view);
 /* Draws the ground if this frame has none yet, and leaves the program for meshes in use. */
 void scene_begin(viewer *view);
 
+/* Gives the next draws a material's image, which is `texture`, and its alpha cutoff. NULL: neither. */
+void scene_set_material(const sinew_material *material, GLuint texture);
+
 /* Draws with whatever sinew.glsl's uniforms say. Colours are linear. */
 void scene_draw(const gl_primitive *primitive, uint32_t instances, vec4s color, vec3s glow, bool has_shadow);
 void scene_finish(viewer *view);

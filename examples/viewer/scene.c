@@ -10,7 +10,10 @@ static const char mesh_vertex[] =
     "layout(location = 0) in vec3 position;\n"
     "layout(location = 1) in vec3 normal;\n"
     "layout(location = 3) in vec4 color;\n"
+    "layout(location = 4) in vec2 texcoord;\n"
     "uniform mat4 camera, shape;\n"
+    "uniform mat2x3 uv_transform;\n"
+    "out vec2 uv;\n"
     "uniform vec3 eye, light;\n"
     "uniform float ground;\n"
     "uniform bool is_shape, is_shadow;\n"
@@ -28,13 +31,17 @@ static const char mesh_vertex[] =
     "    if (is_shadow) place -= light * max(place.y - ground, 0.0) / light.y;\n"
     "    to_eye = eye - place;\n"
     "    tint = color;\n"
+    "    uv = vec3(texcoord, 1.0) * uv_transform;\n"
     "    gl_Position = camera * vec4(place, 1.0);\n"
     "}\n";
 
 static const char mesh_fragment[] =
     "uniform vec4 base;\n"
     "uniform vec3 glow, light;\n"
-    "uniform bool is_shadow;\n"
+    "uniform bool is_shadow, has_image;\n"
+    "uniform sampler2D image;\n"
+    "uniform float cutoff;\n"
+    "in vec2 uv;\n"
     "in vec3 to_eye, facing;\n"
     "in vec4 tint;\n"
     "out vec4 pixel;\n"
@@ -47,7 +54,9 @@ static const char mesh_fragment[] =
     "    vec3 sky = mix(vec3(0.10, 0.09, 0.09), vec3(0.24, 0.27, 0.33), 0.5 + 0.5 * n.y);\n"
     "    vec3 lit = sky + vec3(0.66, 0.62, 0.55) * max(dot(n, light), 0.0) + 0.18 * max(dot(n, view), 0.0);\n"
     "    float shine = 0.1 * pow(max(dot(n, normalize(light + view)), 0.0), 40.0);\n"
-    "    vec3 linear = base.rgb * tint.rgb * lit + shine + glow;\n"
+    "    vec4 surface = base * tint * (has_image ? texture(image, uv) : vec4(1.0));\n"
+    "    if (surface.a < cutoff) discard;\n"
+    "    vec3 linear = surface.rgb * lit + shine + glow;\n"
     "    pixel = is_shadow ? vec4(0.0, 0.0, 0.02, 0.3) : vec4(pow(max(linear, 0.0), vec3(1.0 / 2.2)), "
     "base.a);\n"
     "}\n";
@@ -186,6 +195,26 @@ void scene_begin(viewer *view) {
     glUniform3f(gl_uniform("light"), -0.29F, 0.8F, 0.525F);
     glUniform1f(gl_uniform("ground"), eye->ground);
     glUniform1i(gl_uniform("is_shape"), 0);
+}
+
+void scene_set_material(const sinew_material *material, GLuint texture) {
+    static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    const bool has_image = material && texture && material->texcoord_set == 0;
+    const bool is_opaque = !material || material->alpha_mode == SINEW_ALPHA_OPAQUE;
+    /* Blended surfaces are not sorted here, so they are cut out too. */
+    glUniform1f(gl_uniform("cutoff"), is_opaque                                  ? 0
+                                      : material->alpha_mode == SINEW_ALPHA_MASK ? material->alpha_cutoff
+                                                                                 : 0.1F);
+    glUniform1i(gl_uniform("has_image"), has_image);
+    glUniform1i(gl_uniform("image"), 3);
+    if (has_image) {
+        glActiveTexture(GL_TEXTURE3);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[material->wrap[0]]);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[material->wrap[1]]);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, material->nearest ? GL_NEAREST : GL_LINEAR);
+        glUniformMatrix2x3fv(gl_uniform("uv_transform"), 1, GL_FALSE, material->uv_transform[0]);
+    }
 }
 
 void scene_draw(const gl_primitive *primitive, uint32_t instances, vec4s color, vec3s glow, bool has_shadow) {

@@ -4,6 +4,7 @@
 #define SINEW_ASSET_H
 
 #include "sinew/graph.h"
+#include "sinew/material.h"
 #include "sinew/mesh.h"
 #include "sinew/skin.h"
 
@@ -36,8 +37,12 @@ typedef struct sinew_asset_desc {
     uint32_t skin_count;
     const sinew_attachment *attachments; /* One per node. NULL: no node shows anything. */
     sinew_mesh *const *meshes;
-    uint32_t mesh_count; /* 0 leaves them out, though attachments may still number them. */
-    const char *folder;  /* Of the model's file, where a graph file may find clips. NULL: none. */
+    uint32_t mesh_count;             /* 0 leaves them out, though attachments may still number them. */
+    const char *folder;              /* Of the model's file, where a graph file may find clips. NULL: none. */
+    const sinew_material *materials; /* By a primitive's `material`. */
+    uint32_t material_count;
+    const sinew_image *images;
+    uint32_t image_count;
 } sinew_asset_desc;
 
 /* Gathers parts into an asset.
@@ -83,6 +88,18 @@ SINEW_API uint32_t sinew_asset_mesh_count(const sinew_asset *asset);
 
 /* A mesh. Ownership: the asset's. Threads: any. Errors: NULL past the last. */
 SINEW_API const sinew_mesh *sinew_asset_mesh(const sinew_asset *asset, uint32_t mesh);
+
+/* The material of one of its meshes' primitives. Where the asset has none for it, as in a pack from before
+ * materials, this is SINEW_DEFAULT_MATERIAL with the primitive's `base_color`.
+ * Ownership: the name is the asset's. Threads: any. Errors: none. */
+SINEW_API sinew_material sinew_asset_material(const sinew_asset *asset, const sinew_primitive *primitive);
+
+/* The number of images. Of a file's, only those of base colours are kept, each once.
+ * Ownership: borrows. Threads: any. Errors: none. */
+SINEW_API uint32_t sinew_asset_image_count(const sinew_asset *asset);
+
+/* An image. Ownership: the asset's. Threads: any. Errors: NULL past the last. */
+SINEW_API const sinew_image *sinew_asset_image(const sinew_asset *asset, uint32_t image);
 
 /* What a node shows. Ownership: the asset's. Threads: any. Errors: NULL past the last node. */
 SINEW_API const sinew_attachment *sinew_asset_attachment(const sinew_asset *asset, uint32_t node);

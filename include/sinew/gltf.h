@@ -40,6 +40,7 @@ typedef struct sinew_load_options {
     sinew_simd simd;
     bool skip_meshes;  /* The asset has none, which is quicker where only the clips are wanted. */
     bool reproducible; /* As in sinew_rig_desc. */
+    bool skip_images;  /* Materials have none, and no image file is read. */
 } sinew_load_options;
 
 /* Loads a glTF or a GLB from memory; the content decides which. `options` may be NULL. A refusal names the

@@ -18,6 +18,7 @@ typedef struct sinew_named_graph {
 typedef struct sinew_pack_contents {
     const uint32_t *animations; /* Those to keep, in their new order. NULL: all. */
     uint32_t animation_count;
+    bool skip_images;
     const sinew_named_graph *graphs; /* Of the asset's rig. Each brings the clips that it plays. */
     uint32_t graph_count;
     bool skip_meshes;

@@ -68,13 +68,14 @@ static const sinew_mesh_desc *stand_in(snw_document *document, const sinew_mesh 
     return declared ? SNW_COPY(&document->arena, sinew_mesh_desc, &mesh, 1) : NULL;
 }
 
-sinew_status snw_source_open(const sinew_source *source, bool takes_pack, snw_loaded *loaded,
-                             snw_model *model, sinew_error *error) {
+static sinew_status open_source(const sinew_source *source, bool takes_pack, bool reads_images,
+                                snw_loaded *loaded, snw_model *model, sinew_error *error) {
     if (!source) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the source is NULL");
     }
     sinew_load_options options = source->load ? *source->load : (sinew_load_options){0};
     options.skip_meshes = false;
+    options.skip_images |= !reads_images;
     const snw_bytes input = {source->data, source->size};
     snw_document *document = &loaded->document;
     const sinew_mesh_desc **stand_ins = NULL;
@@ -92,4 +93,14 @@ sinew_status snw_source_open(const sinew_source *source, bool takes_pack, snw_lo
         SNW_TRY(snw_document_status(document, error));
     }
     return snw_model_init(model, &document->arena, loaded->asset, stand_ins, error);
+}
+
+sinew_status snw_source_open(const sinew_source *source, bool takes_pack, snw_loaded *loaded,
+                             snw_model *model, sinew_error *error) {
+    return open_source(source, takes_pack, false, loaded, model, error);
+}
+
+sinew_status snw_source_open_with_images(const sinew_source *source, snw_loaded *loaded, snw_model *model,
+                                         sinew_error *error) {
+    return open_source(source, true, true, loaded, model, error);
 }

@@ -10,4 +10,8 @@
 sinew_status snw_source_open(const sinew_source *source, bool takes_pack, snw_loaded *loaded,
                              snw_model *model, sinew_error *error);
 
+/* The same for drawing too. It takes a pack. */
+sinew_status snw_source_open_with_images(const sinew_source *source, snw_loaded *loaded, snw_model *model,
+                                         sinew_error *error);
+
 #endif

@@ -174,6 +174,7 @@ static sinew_status load(const char *path, snw_bytes input, const sinew_review_o
     const sinew_review_options options = given ? *given : (sinew_review_options){0};
     sinew_load_options loading = options.load ? *options.load : (sinew_load_options){0};
     loading.skip_meshes = false;
+    loading.skip_images |= !options.keep_motion;
     SNW_TRY(snw_check_load_options(&loading, error));
     snw_reviewer reviewer = {
         .scratch = snw_arena_make(loading.allocator), .loading = loading, .options = &options};

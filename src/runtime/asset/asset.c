@@ -49,7 +49,7 @@ static sinew_status check(const sinew_asset_desc *desc, sinew_error *error) {
                             skin);
         }
     }
-    return SINEW_OK;
+    return snw_check_materials(desc, error);
 }
 
 static sinew_status copy_parts(sinew_asset *asset, const sinew_asset_desc *desc, sinew_error *error) {
@@ -80,6 +80,7 @@ static sinew_status copy_parts(sinew_asset *asset, const sinew_asset_desc *desc,
     asset->parts.attachments = attachments;
     asset->parts.meshes = SNW_COPY(arena, sinew_mesh *, desc->meshes, desc->mesh_count);
     asset->parts.skins = SNW_COPY(arena, sinew_skin *, desc->skins, desc->skin_count);
+    snw_copy_materials(asset);
     return snw_arena_status(arena, error);
 }
 

@@ -126,6 +126,15 @@ static sinew_status read_mesh(opener *open, snw_words *words) {
     return sinew_mesh_create(open->parts.rig, &desc, &open->meshes[open->parts.mesh_count++], open->error);
 }
 
+static sinew_status read_materials(opener *open, snw_words *words) {
+    if (open->parts.materials) {
+        return DAMAGED(open->error, "it has two sections of materials");
+    }
+    words->arena = &open->lists;
+    snw_code_materials(words, &open->parts);
+    return check_read(open, words);
+}
+
 static sinew_status read_graph(opener *open, snw_words *words) {
     snw_packed_graph packed = {0};
     snw_code_graph(words, &packed);
@@ -152,7 +161,8 @@ static bool is_known(snw_section section) {
     const uint32_t tag = section.tag;
     return section.version == SNW_SECTION_VERSION &&
            (tag == SNW_SECTION_RIG || tag == SNW_SECTION_ANIMATION || tag == SNW_SECTION_CLIP ||
-            tag == SNW_SECTION_SKIN || tag == SNW_SECTION_MESH || tag == SNW_SECTION_GRAPH);
+            tag == SNW_SECTION_SKIN || tag == SNW_SECTION_MESH || tag == SNW_SECTION_GRAPH ||
+            tag == SNW_SECTION_MATERIALS);
 }
 
 static sinew_status read_section(opener *open, uint32_t tag, snw_words *words) {
@@ -164,6 +174,8 @@ static sinew_status read_section(opener *open, uint32_t tag, snw_words *words) {
         return read_rig(open, words);
     case SNW_SECTION_SKIN:
         return read_skin(open, words);
+    case SNW_SECTION_MATERIALS:
+        return read_materials(open, words);
     case SNW_SECTION_MESH:
         return read_mesh(open, words);
     case SNW_SECTION_GRAPH:
@@ -204,7 +216,8 @@ static sinew_status read_sections(opener *open, snw_words pack) {
         const snw_section section = snw_code_section(&pack, (snw_section){0});
         snw_words words = {.arena = &open->section, .from = pack.from + pack.at, .size = section.size};
         pack.at += section.size;
-        if (is_known(section) && !(section.tag == SNW_SECTION_MESH && open->options.skip_meshes)) {
+        const bool is_for_drawing = section.tag == SNW_SECTION_MESH || section.tag == SNW_SECTION_MATERIALS;
+        if (is_known(section) && !(is_for_drawing && open->options.skip_meshes)) {
             SNW_TRY(read_section(open, section.tag, &words));
             snw_arena_free(&open->section);
         }

@@ -142,6 +142,34 @@ static void code_primitive(snw_words *words, sinew_primitive *primitive, uint32_
     primitive->targets = count ? primitive->targets : NULL;
 }
 
+void snw_code_materials(snw_words *words, sinew_asset_desc *parts) {
+    EACH(sinew_image, image, parts->images, parts->image_count) {
+        STRING(image->mime_type);
+        STRING(image->fault);
+        const uint64_t size = snw_code_long(words, image->size);
+        words->is_short |= words->from && size > words->size;
+        image->bytes = snw_code_bytes(words, image->bytes, size);
+        image->size = (size_t)size;
+    }
+    EACH(sinew_material, material, parts->materials, parts->material_count) {
+        STRING(material->name);
+        for (int c = 0; c < 4; c++) {
+            FLOAT(material->base_color[c]);
+        }
+        FLAG(material->double_sided);
+        CHOICE(sinew_alpha_mode, material->alpha_mode);
+        FLOAT(material->alpha_cutoff);
+        WORD(material->image);
+        WORD(material->texcoord_set);
+        for (int i = 0; i < 6; i++) {
+            FLOAT(material->uv_transform[i / 3][i % 3]);
+        }
+        CHOICE(sinew_wrap, material->wrap[0]);
+        CHOICE(sinew_wrap, material->wrap[1]);
+        FLAG(material->nearest);
+    }
+}
+
 typedef const char *name;
 
 void snw_code_mesh(snw_words *words, sinew_mesh_desc *mesh) {

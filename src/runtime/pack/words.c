@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* Steps over `size` bytes and their padding, and gives their place when reading. */
-static const void *code_bytes(snw_words *words, const void *bytes, uint64_t size) {
+const void *snw_code_bytes(snw_words *words, const void *bytes, uint64_t size) {
     const uint64_t padded = (size + 3) / 4 * 4;
     const uint64_t at = words->at;
     if (words->from && (words->is_short || padded > words->size - at)) {
@@ -18,7 +17,7 @@ static const void *code_bytes(snw_words *words, const void *bytes, uint64_t size
 }
 
 static void code_value(snw_words *words, void *value, size_t size) {
-    const void *found = code_bytes(words, value, size);
+    const void *found = snw_code_bytes(words, value, size);
     if (!found) {
         memset(value, 0, size);
     } else if (words->from) {
@@ -43,7 +42,7 @@ float snw_code_float(snw_words *words, float value) {
 
 const char *snw_code_string(snw_words *words, const char *text) {
     const uint32_t size = snw_code_word(words, text && !words->from ? (uint32_t)strlen(text) + 1 : 0);
-    text = size ? code_bytes(words, text, size) : NULL;
+    text = size ? snw_code_bytes(words, text, size) : NULL;
     if (text && text[size - 1] != '\0') {
         words->is_short = true;
         return NULL;
@@ -54,7 +53,7 @@ const char *snw_code_string(snw_words *words, const char *text) {
 const void *snw_code_numbers(snw_words *words, const void *numbers, uint64_t count) {
     const uint64_t most = UINT64_MAX / 8;
     return snw_code_word(words, numbers != NULL)
-               ? code_bytes(words, numbers, 4 * (count < most ? count : most))
+               ? snw_code_bytes(words, numbers, 4 * (count < most ? count : most))
                : NULL;
 }
 

@@ -27,6 +27,9 @@ uint32_t snw_code_word(snw_words *words, uint32_t word);
 uint64_t snw_code_long(snw_words *words, uint64_t value);
 float snw_code_float(snw_words *words, float value);
 
+/* Steps over `size` bytes and their padding, and gives their address. NULL if the pack does not hold them. */
+const void *snw_code_bytes(snw_words *words, const void *bytes, uint64_t size);
+
 /* These may be NULL. Reading `count` numbers that the pack does not hold gives NULL. */
 const char *snw_code_string(snw_words *words, const char *text);
 const void *snw_code_numbers(snw_words *words, const void *numbers, uint64_t count);
@@ -52,6 +55,7 @@ void snw_code_rig(snw_words *words, sinew_rig_desc *rig, const sinew_attachment 
 void snw_code_clip(snw_words *words, snw_packed_clip *clip);
 void snw_code_skin(snw_words *words, sinew_skin_desc *skin);
 void snw_code_mesh(snw_words *words, sinew_mesh_desc *mesh);
+void snw_code_materials(snw_words *words, sinew_asset_desc *parts);
 void snw_code_graph(snw_words *words, snw_packed_graph *graph);
 
 /* The frame around them. */
@@ -70,6 +74,7 @@ typedef enum snw_section_tag {
     SNW_SECTION_CLIP = SNW_TAG('C', 'L', 'I', 'P'), /* One that only a graph plays. */
     SNW_SECTION_SKIN = SNW_TAG('S', 'K', 'I', 'N'),
     SNW_SECTION_MESH = SNW_TAG('M', 'E', 'S', 'H'),
+    SNW_SECTION_MATERIALS = SNW_TAG('M', 'A', 'T', 'L'),
     SNW_SECTION_GRAPH = SNW_TAG('G', 'R', 'P', 'H')
 } snw_section_tag;
 

@@ -24,7 +24,8 @@ static void close_section(packer *pack, snw_section_tag tag) {
     snw_code_section(&header, (snw_section){0});
     const uint64_t size = pack->words.at - header.at;
     header.at = pack->section_start;
-    snw_code_section(&header, (snw_section){tag, SNW_SECTION_VERSION, SNW_SECTION_REQUIRED, size});
+    const uint32_t flags = tag == SNW_SECTION_MATERIALS ? 0 : SNW_SECTION_REQUIRED;
+    snw_code_section(&header, (snw_section){tag, SNW_SECTION_VERSION, flags, size});
 }
 
 static void add_rig(packer *pack) {
@@ -77,6 +78,25 @@ static void add_graph(packer *pack, sinew_named_graph named) {
     close_section(pack, SNW_SECTION_GRAPH);
 }
 
+static void add_materials(packer *pack) {
+    sinew_asset_desc parts = pack->asset->parts;
+    if (pack->contents.skip_images) {
+        sinew_material *plain =
+            SNW_COPY(pack->words.arena, sinew_material, parts.materials, parts.material_count);
+        if (!plain) {
+            return;
+        }
+        for (uint32_t i = 0; i < parts.material_count; i++) {
+            plain[i].image = SINEW_NONE;
+        }
+        parts.materials = plain;
+        parts.image_count = 0;
+    }
+    open_section(pack);
+    snw_code_materials(&pack->words, &parts);
+    close_section(pack, SNW_SECTION_MATERIALS);
+}
+
 static void add_sections(packer *pack) {
     const sinew_asset_desc *parts = &pack->asset->parts;
     const sinew_pack_contents *contents = &pack->contents;
@@ -101,6 +121,9 @@ static void add_sections(packer *pack) {
         open_section(pack);
         snw_code_mesh(&pack->words, &mesh);
         close_section(pack, SNW_SECTION_MESH);
+    }
+    if (!contents->skip_meshes && parts->material_count) {
+        add_materials(pack);
     }
     for (uint32_t i = 0; i < contents->graph_count; i++) {
         add_graph(pack, contents->graphs[i]);

@@ -18,6 +18,7 @@ typedef struct importer {
     sinew_track *tracks;        /* Room for the longest animation's. */
     uint32_t *property_indices; /* In the rig, for each of the document's properties. */
     const snw_finding **faults; /* One per animation. */
+    snw_materials materials;
 } importer;
 
 static sinew_status refuse(const snw_finding *fault, sinew_error *error) {
@@ -258,7 +259,10 @@ static sinew_status make_asset(importer *import, const sinew_load_options *optio
         SNW_TRY(make_skin(import, i));
     }
     if (!options->skip_meshes) {
-        SNW_TRY(snw_import_meshes(import->document, import->rig, import->meshes, import->error));
+        SNW_TRY(
+            snw_import_materials(import->document, options->skip_images, &import->materials, import->error));
+        SNW_TRY(snw_import_meshes(import->document, import->rig, &import->materials, import->meshes,
+                                  import->error));
     }
     const char *folder = import->document->folder;
     if (folder) { /* The working folder may change before a graph is loaded. */
@@ -272,7 +276,11 @@ static sinew_status make_asset(importer *import, const sinew_load_options *optio
                                    .skin_count = counts[SNW_SKINS],
                                    .attachments = import->attachments,
                                    .meshes = import->meshes,
-                                   .mesh_count = options->skip_meshes ? 0 : counts[SNW_MESHES]};
+                                   .mesh_count = options->skip_meshes ? 0 : counts[SNW_MESHES],
+                                   .materials = import->materials.materials,
+                                   .material_count = import->materials.material_count,
+                                   .images = import->materials.images,
+                                   .image_count = import->materials.image_count};
     return sinew_asset_create(&desc, out, import->error);
 }
 
@@ -304,6 +312,7 @@ sinew_status snw_import(snw_document *document, const sinew_load_options *option
         return snw_document_failure(document, error);
     }
     const sinew_status status = make_asset(&import, options, out);
+    snw_materials_free(&import.materials);
     if (status != SINEW_OK) {
         for (uint32_t i = 0; i < document->counts[SNW_ANIMATIONS]; i++) {
             sinew_clip_destroy(import.animations[i].clip);

@@ -1,29 +1,11 @@
 #include "io/gltf/import/mesh.h"
 
-#include <math.h>
-
 typedef struct mesh_importer {
     snw_document *document;
     snw_arena scratch;
     snw_joint_range *joints; /* By mesh. */
-    float *base_colors;      /* 4 for each material. */
-    uint32_t material_count;
+    const snw_materials *materials;
 } mesh_importer;
-
-static void read_materials(mesh_importer *import) {
-    const snw_json materials = snw_json_get(import->document->json, "materials");
-    import->material_count = (uint32_t)snw_json_count(materials);
-    float *color = import->base_colors =
-        SNW_NEW(&import->document->arena, float, 4 * (size_t)import->material_count);
-    for (snw_json_cursor material = snw_json_items(materials); color && snw_json_next_item(&material);) {
-        snw_json_cursor factor = snw_json_items(
-            snw_json_get(snw_json_get(material.value, "pbrMetallicRoughness"), "baseColorFactor"));
-        for (int c = 0; c < 4; c++) {
-            *color++ =
-                snw_json_next_item(&factor) ? (float)fmin(fmax(snw_json_number(factor.value), 0), 1) : 1;
-        }
-    }
-}
 
 static void find_joint_ranges(mesh_importer *import) {
     snw_document *document = import->document;
@@ -51,9 +33,9 @@ static void read_appearance(const mesh_importer *import, snw_primitive_reader *i
                    "there is no mode %" PRIu64 ", so the vertices are taken as points", primitive->mode);
         in->out->topology = SINEW_POINTS;
     }
-    if (primitive->material < import->material_count) {
+    if (primitive->material < import->materials->material_count) {
         in->out->material = &primitive->material;
-        in->out->base_color = import->base_colors + 4 * (size_t)primitive->material;
+        in->out->base_color = import->materials->materials[primitive->material].base_color;
     } else if (primitive->material != SINEW_NONE) {
         snw_report(in->document, SNW_UNRESOLVED_REFERENCE, SNW_HARMLESS(SNW_AT(in->where, "material")),
                    "there is no material %" PRIu32, primitive->material);
@@ -132,12 +114,11 @@ static sinew_status make_mesh(mesh_importer *import, uint32_t index, snw_json js
     return sinew_mesh_create(rig, &desc, out, error);
 }
 
-sinew_status snw_import_meshes(snw_document *document, const sinew_rig *rig, sinew_mesh **out,
-                               sinew_error *error) {
-    mesh_importer import = {.document = document};
-    read_materials(&import);
+sinew_status snw_import_meshes(snw_document *document, const sinew_rig *rig, const snw_materials *materials,
+                               sinew_mesh **out, sinew_error *error) {
+    mesh_importer import = {.document = document, .materials = materials};
     find_joint_ranges(&import);
-    if (!import.base_colors || !import.joints) {
+    if (!import.joints) {
         return snw_document_failure(document, error);
     }
     snw_json_cursor item = snw_json_items(document->lists[SNW_MESHES]);

@@ -3,13 +3,14 @@
 #define SNW_GLTF_IMPORT_MESH_H
 
 #include "io/gltf/import/draco.h"
+#include "io/gltf/import/materials.h"
 #include "io/gltf/read/data.h"
 #include "io/gltf/read/primitives.h"
 
 /* Fills `out`, a zeroed list that the caller destroys whatever the outcome. A mesh that cannot be read has a
  * fault, here and in the document; only memory and decoded_bytes fail the call. */
-sinew_status snw_import_meshes(snw_document *document, const sinew_rig *rig, sinew_mesh **out,
-                               sinew_error *error);
+sinew_status snw_import_meshes(snw_document *document, const sinew_rig *rig, const snw_materials *materials,
+                               sinew_mesh **out, sinew_error *error);
 
 /* The fewest and the most joints among the skins that nodes use with a mesh; 0 if there is none. */
 typedef struct snw_joint_range {

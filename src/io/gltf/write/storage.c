@@ -1,5 +1,6 @@
 #include "io/gltf/write/storage.h"
 
+#include "io/gltf/import/materials.h"
 #include "io/gltf/read/data.h"
 
 #include <strings.h>
@@ -41,24 +42,6 @@ sinew_status snw_rewrite_init(snw_rewrite *rewrite, snw_loaded *loaded, sinew_er
     return SINEW_OK;
 }
 
-/* NULL for a format that glTF and its extensions do not use. */
-static const char *image_type(snw_bytes bytes) {
-    static const struct {
-        size_t offset;
-        const char *signature, *type;
-    } formats[] = {{0, "\x89PNG", "image/png"},  {0, "\xFF\xD8\xFF", "image/jpeg"},
-                   {8, "WEBP", "image/webp"},    {1, "KTX 20", "image/ktx2"},
-                   {4, "ftypavi", "image/avif"}, {0, "DDS ", "image/vnd-ms.dds"}};
-    for (size_t i = 0; i < SNW_COUNT_OF(formats); i++) {
-        const size_t size = strlen(formats[i].signature);
-        if (bytes.size >= formats[i].offset + size &&
-            memcmp(bytes.data + formats[i].offset, formats[i].signature, size) == 0) {
-            return formats[i].type;
-        }
-    }
-    return NULL;
-}
-
 static void warn_of_image(const snw_rewrite *rewrite, const snw_finding *fault) {
     const sinew_load_options *options = &rewrite->loaded->options;
     sinew_error text;
@@ -77,7 +60,7 @@ static void embed_image(snw_rewrite *rewrite, uint32_t index, snw_json image, bo
         return;
     }
     snw_read_uri(document, SNW_AT(SNW_OBJECT(NULL, "images", index, &file), "uri"), &file);
-    const char *type = image_type(file.bytes);
+    const char *type = snw_image_type(file.bytes);
     snw_branch *json = snw_tree_at(rewrite->draft.root, "images/%u", index);
     if (file.fault) {
         warn_of_image(rewrite, file.fault);
