@@ -5,13 +5,15 @@
 #include "io/text/number.h"
 #include "model/choose.h"
 #include "shell/verbs.h"
+#include "sinew/review.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum {
     FORMAT_TEXT,
-    FORMAT_JSON
+    FORMAT_JSON,
+    FORMAT_HTML
 };
 
 enum {
@@ -226,6 +228,22 @@ static void write_text(snw_text *out, const sinew_diff *diff, double tolerance) 
     }
 }
 
+static sinew_status write_page(cli_call *call, snw_text *out, const sinew_source sources[2],
+                               const sinew_diff *diff, double tolerance) {
+    sinew_load_options loads[2] = {*sources[0].load, *sources[1].load};
+    loads[0].warn = loads[1].warn = NULL; /* The first loading gave the warnings. */
+    snw_text summary = snw_text_make(&out->allocator);
+    write_text(&summary, diff, tolerance);
+    sinew_status status = snw_text_flush(&summary, &call->error);
+    if (status == SINEW_OK) {
+        status = sinew_diff_write_page(&(sinew_source){.path = sources[0].path, .load = &loads[0]},
+                                       &(sinew_source){.path = sources[1].path, .load = &loads[1]}, diff,
+                                       snw_text_string(&summary), cli_writer(out), &call->error);
+    }
+    snw_text_free(&summary);
+    return status;
+}
+
 static sinew_status run(cli_call *call) {
     double tolerance = SINEW_DEFAULT_TOLERANCE;
     const char *const *paths = call->operands;
@@ -244,9 +262,14 @@ static sinew_status run(cli_call *call) {
         cli_say(paths[0], "error",
                 "no difference was found, but the search could not rule one out at every time", "");
     }
-    (call->format == FORMAT_JSON ? write_json : write_text)(out, diff, tolerance);
+    sinew_status status = SINEW_OK;
+    if (call->format == FORMAT_HTML) {
+        status = write_page(call, out, sources, diff, tolerance);
+    } else {
+        (call->format == FORMAT_JSON ? write_json : write_text)(out, diff, tolerance);
+    }
     sinew_diff_destroy(diff);
-    return SINEW_OK;
+    return status;
 }
 
 const cli_verb cli_diff_verb = {
@@ -262,7 +285,7 @@ const cli_verb cli_diff_verb = {
         "the tolerance; and with 0 only if the distance is within the tolerance at every time.",
     .example = "sinew diff arm.glb arm-linear.glb --tolerance 0.0005",
     .options = (const cli_option *const[]){&cli_tolerance_option, NULL},
-    .formats = (const cli_format[]){{"text", ".txt"}, {"json", ".json"}, {0}},
+    .formats = (const cli_format[]){{"text", ".txt"}, {"json", ".json"}, {"html", ".html"}, {0}},
     .loads = true,
     .run = run,
 };

@@ -78,13 +78,17 @@ static const char *page_path(cli_call *call, const cli_destination *to, const ch
 sinew_status cli_write_pages(cli_call *call, const cli_destination *to, const cli_paths *paths,
                              sinew_review *const *reviews, sinew_report_options *report) {
     const char **pages = SNW_NEW(&call->arena, const char *, paths->count);
+    const char *slash = strrchr(to->path, '/'), *index_name = slash ? slash + 1 : to->path;
+    const bool is_beside = !to->pages[to->from_index];
+    sinew_report_options page = *report;
+    page.index = join(call, "../", is_beside ? 0 : strlen("../"), index_name);
     SNW_TRY(make_folder(call, to->pages));
     for (size_t i = 0; i < paths->count; i++) {
         const char *path = page_path(call, to, paths->items[i], i + 1);
-        if (!pages || !path) {
+        if (!pages || !path || !page.index) {
             return SNW_OUT_OF_MEMORY(&call->error);
         }
-        SNW_TRY(cli_write_report(call, path, &reviews[i], 1, *report));
+        SNW_TRY(cli_write_report(call, path, &reviews[i], 1, page));
         pages[i] = path + to->from_index;
     }
     report->pages = pages;

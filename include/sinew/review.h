@@ -4,7 +4,7 @@
 #ifndef SINEW_REVIEW_H
 #define SINEW_REVIEW_H
 
-#include "sinew/gltf.h"
+#include "sinew/motion.h"
 
 SINEW_BEGIN_DECLS
 
@@ -154,6 +154,7 @@ typedef struct sinew_report_options {
     const char *const *pages; /* For an HTML index: the path from it to each review's page, with slashes. */
     bool color;               /* For text. */
     bool every_channel;       /* For text and Markdown: sum nothing up, and list each channel and finding. */
+    const char *index;        /* For an HTML page: the path from it to its index, with slashes; or NULL. */
 } sinew_report_options;
 
 /* Writes one report on `count` reviews, with the first one's allocator. `options` may be NULL.
@@ -162,6 +163,14 @@ typedef struct sinew_report_options {
 SINEW_API sinew_status sinew_report_write(const sinew_review *const *reviews, size_t count,
                                           const sinew_report_options *options, sinew_writer writer,
                                           sinew_error *error);
+
+/* Writes a page that overlays two models, with the distance between them over time. `diff` is of these two
+ * sources, which are loaded again. `summary` is lines of plain text for the page to show, or NULL.
+ * Ownership: borrows. Threads: any. Errors: those of loading; IO if the writer fails, or OUT_OF_MEMORY, after
+ * either of which a part may have been written. */
+SINEW_API sinew_status sinew_diff_write_page(const sinew_source *first, const sinew_source *second,
+                                             const sinew_diff *diff, const char *summary, sinew_writer writer,
+                                             sinew_error *error);
 
 SINEW_END_DECLS
 

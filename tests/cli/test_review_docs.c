@@ -148,7 +148,7 @@ static void the_job_tells_the_three_outcomes_apart(void) {
     check_success(run_script("cat reports/review.sarif"));
     check_json("/runs/0/artifacts/1/location/uri", "\"deliveries/coup%C3%A9.glb\"");
     check_success(run_script("grep -q review-pages/2-coup_.glb.html reports/review.html\n"
-                             "grep -q 'id=\"floats\">.[^/]' reports/review-pages/1-*"));
+                             "grep -q 'id=\"words\">.[^ ]' reports/review-pages/1-*"));
     free(page);
 }
 

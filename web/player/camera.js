@@ -5,7 +5,6 @@
 /** @typedef {{ min: Vector, max: Vector, centre: Vector, radius: number }} Box */
 
 const FOCAL_LENGTH = 3.2; // In halves of the view's shorter side.
-const NARROWEST = 4 / 3; // The view's width over its height, from player.css.
 const STEEPEST = Math.PI / 2;
 
 /**
@@ -68,7 +67,7 @@ export class Camera {
     const [right, up, back] = this.axes();
     const needed = points.reduce((most, point) => {
       const from = vector((i) => (point[i] - box.centre[i]) / box.radius);
-      const aside = Math.max(Math.abs(dot(right, from)) / NARROWEST, Math.abs(dot(up, from)));
+      const aside = Math.max(Math.abs(dot(right, from)), Math.abs(dot(up, from)));
       return Math.max(most, dot(back, from) + aside * FOCAL_LENGTH || 0);
     }, FOCAL_LENGTH / 2);
     this.home = Math.min(needed * 1.06, FOCAL_LENGTH * 1.1);

@@ -3,13 +3,14 @@
 const KEY_PIXELS = 20;
 const KEY_ZOOM = 1.2;
 const CLICK_PIXELS = 4;
+/** Within this, a browser may still take a finger for scrolling the page. */
+const SCROLL_PIXELS = 30;
 
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export const GESTURE_HELP =
-  'Drag or use the arrow keys to orbit, with Shift to pan. Once the view has focus, the wheel or + and − zoom, ' +
-  'Space plays, and comma and full stop step from key to key.';
+  'Drag or arrow keys: orbit, with Shift: pan. Wheel, + and −: zoom. Space: play. Comma and full stop: step.';
 
 /**
  * @param {HTMLElement} view
@@ -41,7 +42,7 @@ export function followGestures(view, camera, { moved, clicked }) {
     } else if (event.shiftKey || event.buttons > 1) {
       camera.pan(x, y);
     } else {
-      camera.orbit(x, y);
+      camera.orbit(x, event.pointerType === 'touch' && travelled < SCROLL_PIXELS ? 0 : y);
     }
     moved();
   });

@@ -6,6 +6,7 @@ import { svg } from 'report/dom.js';
 /** @typedef {import('player/stage.js').Vector} Vector */
 /** @typedef {[number, number] | null} Pixel */
 /** @typedef {{ path: Vector[], keys: Vector[] }} Trail */
+/** @typedef {{ node: number | null, name: string, trail: Trail }} Chosen */
 
 const PICK_PIXELS = 12;
 const AXIS_PIXELS = 36;
@@ -25,12 +26,12 @@ const dots = (pixels) => pixels.map((at) => line([at, at])).join('');
 
 export class Overlay {
   /**
-   * @param {HTMLElement} view
    * @param {import('player/stage.js').Stage} stage
+   * @param {string} look A class.
    */
-  constructor(view, stage) {
+  constructor(stage, look) {
     this.stage = stage;
-    this.root = view.appendChild(svg('svg', { class: 'player-overlay', 'aria-hidden': 'true' }));
+    this.root = svg('svg', { class: `player-overlay ${look}`, 'aria-hidden': 'true' });
     const layers = ['bone-edges', 'bones', 'joint-edges', 'joints', 'trail-edge', 'trail', 'trail-keys'];
     layers.push('x', 'y', 'z', 'chosen-edge', 'chosen');
     this.paths = Object.fromEntries(layers.map((name) => [name, svg('path', { class: `player-${name}` })]));
@@ -45,9 +46,10 @@ export class Overlay {
 
   /**
    * @param {import('player/camera.js').Camera} camera
-   * @param {{ hasSkeleton: boolean, node: number | null, name: string, trail: Trail }} shown
+   * @param {boolean} hasSkeleton
+   * @param {Chosen} chosen
    */
-  draw(camera, { hasSkeleton, node, name, trail }) {
+  draw(camera, hasSkeleton, { node, name, trail }) {
     const { stage } = this;
     const project = camera.projector();
     const set = (/** @type {string} */ data, /** @type {string[]} */ ...layers) =>

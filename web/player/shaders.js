@@ -9,23 +9,33 @@ export const modelShaders = (sinew) => ({
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 color;
+layout(location = 3) in vec2 texcoord;
+uniform mat2x3 uv_transform;
 uniform vec4 fit; // The centre, and 1 over the radius.
 uniform mat4 view, projection;
-out vec3 eye_point, eye_normal, tint;
+out vec3 eye_point, eye_normal;
+out vec4 tint;
+out vec2 uv;
 
 void main() {
     vec3 point = position, direction = normal;
     sinew_deform(gl_VertexID, 0, point, direction);
     eye_point = (view * vec4((point - fit.xyz) * fit.w, 1.0)).xyz;
     eye_normal = mat3(view) * direction;
-    tint = color.rgb;
+    tint = color;
+    uv = vec3(texcoord, 1.0) * uv_transform;
     gl_Position = projection * vec4(eye_point, 1.0);
     gl_PointSize = 3.0;
 }`,
   fragment: `${VERSION}
-in vec3 eye_point, eye_normal, tint;
-uniform vec3 base_color, glow;
-uniform bool is_surface;
+in vec3 eye_point, eye_normal;
+in vec4 tint;
+in vec2 uv;
+uniform vec4 base_color;
+uniform vec3 glow;
+uniform float cutoff;
+uniform sampler2D image;
+uniform bool is_surface, has_image, is_blended, is_ghost;
 out vec4 pixel;
 
 void main() {
@@ -39,8 +49,12 @@ void main() {
         + vec3(0.6, 0.56, 0.5) * max(dot(n, key), 0.0)
         + vec3(0.07, 0.085, 0.11) * max(dot(n, vec3(0.8, 0.0, 0.6)), 0.0);
     float gloss = 0.04 * pow(max(dot(n, normalize(key + vec3(0.0, 0.0, 1.0))), 0.0), 24.0);
-    vec3 linear = base_color * tint * light + gloss + glow + 0.004;
-    pixel = vec4(pow(clamp(linear, 0.0, 1.0), vec3(1.0 / 2.2)), 1.0);
+    vec4 surface = base_color * tint * (has_image ? texture(image, uv) : vec4(1.0));
+    if (is_ghost) surface = vec4(1.0, 0.1, 0.55, 0.55);
+    else if (surface.a < cutoff) discard;
+    vec3 linear = surface.rgb * light * 1.25 + gloss + (is_ghost ? vec3(0.0) : glow) + 0.004;
+    float alpha = is_blended ? surface.a : 1.0;
+    pixel = vec4(pow(clamp(linear, 0.0, 1.0), vec3(1.0 / 2.2)) * alpha, alpha);
 }`,
 });
 

@@ -8,6 +8,7 @@
 #include "sinew/gpu.h"
 #include "sinew/pack.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,11 +21,14 @@
 #define EXPORT(name)
 #endif
 
-/* stage.js reads the next four structs as rows of 32-bit words. */
+/* stage.js reads the next five structs as rows of 32-bit words. */
 
 typedef struct stage_node {
     uint32_t parent, is_joint;
     uint32_t weights; /* In the record, or SINEW_NONE. */
+    uint32_t weight_count;
+    float *shown_weights;
+    float *slider_weights; /* The page writes these. Each replaces the pose's, unless it is NaN. */
 } stage_node;
 
 /* One primitive at one node. */
@@ -33,11 +37,19 @@ typedef struct stage_draw {
     uint32_t record[4]; /* The shader's `sinew_record`, where SINEW_NONE reads as -1. */
     float color[4], glow[3];
     uint32_t color_property, glow_property;
+    uint32_t image, alpha_mode, wrap[2], nearest, texcoord_set;
+    float alpha_cutoff, uv_transform[2][3];
 } stage_draw;
+
+typedef struct stage_image {
+    const void *bytes;
+    size_t size;
+    const char *fault;
+} stage_image;
 
 typedef struct stage_geometry {
     uint32_t vertex_count, index_count, topology;
-    const float *positions, *normals, *colors;
+    const float *positions, *normals, *colors, *texcoords;
     const uint32_t *indices;
     float *texels;
     size_t rows;
@@ -60,7 +72,7 @@ typedef struct stage {
     sinew_pose *pose;
     sinew_scratch scratch;
     uint32_t *palettes; /* By skin, in the record. */
-    float *weights;
+    stage_image image;
     stage_tables tables;
     stage_geometry geometry;
     sinew_box box;
@@ -102,22 +114,22 @@ static sinew_status lay_out_record(stage *of) {
             tables->nodes[skin->joints[j]].is_joint = true;
         }
     }
-    uint32_t most_weights = 0;
     for (uint32_t i = 0; i < tables->node_count; i++) {
         const sinew_node *node = sinew_rig_node(rig, i);
-        const sinew_mesh *mesh = mesh_at(of, i);
-        const uint32_t targets = mesh ? sinew_mesh_describe(mesh)->target_count : 0;
         tables->nodes[i].parent = node->parent;
         tables->nodes[i].weights = node->weight_count ? (uint32_t)texels : SINEW_NONE;
         texels += node->weight_count ? (size_t)node->weight_count + 1 : 0;
-        most_weights = node->weight_count > most_weights ? node->weight_count : most_weights;
-        most_weights = targets > most_weights ? targets : most_weights;
+        tables->nodes[i].weight_count = node->weight_count;
+        tables->nodes[i].shown_weights = SNW_NEW(&of->arena, float, node->weight_count);
+        float *sliders = tables->nodes[i].slider_weights = SNW_NEW(&of->arena, float, node->weight_count);
+        for (uint32_t w = 0; sliders && w < node->weight_count; w++) {
+            sliders[w] = NAN;
+        }
     }
     tables->rows = sinew_gpu_rows(texels);
     tables->texels = snw_arena_zeroed(&of->arena, tables->rows, sizeof(float[SINEW_GPU_WIDTH][4]));
     tables->locals = SNW_NEW(&of->arena, sinew_transform, tables->node_count);
     tables->visible = SNW_NEW(&of->arena, bool, tables->node_count);
-    of->weights = SNW_NEW(&of->arena, float, most_weights);
     of->scratch.size = sinew_rig_scratch_size(rig);
     of->scratch.memory = snw_arena_uninitialised(&of->arena, of->scratch.size, 1);
     return snw_arena_status(&of->arena, &of->error);
@@ -127,6 +139,7 @@ static stage_draw draw_of(const stage *of, uint32_t node, uint32_t index, const 
     const sinew_rig *rig = sinew_asset_rig(of->asset);
     const sinew_attachment *attachment = sinew_asset_attachment(of->asset, node);
     const sinew_skin *skin = sinew_asset_skin(of->asset, attachment->skin);
+    const sinew_material material = sinew_asset_material(of->asset, primitive);
     stage_draw draw = {
         .node = node,
         .mesh = attachment->mesh,
@@ -134,13 +147,17 @@ static stage_draw draw_of(const stage *of, uint32_t node, uint32_t index, const 
         .record = {skin ? of->palettes[attachment->skin] : SINEW_NONE,
                    skin ? sinew_skin_describe(skin)->joint_count : 0, SINEW_GPU_MATRIX_TEXELS * node,
                    of->tables.nodes[node].weights},
-        .color = {1, 1, 1, 1},
+        .image = material.image,
+        .alpha_mode = material.alpha_mode,
+        .wrap = {material.wrap[0], material.wrap[1]},
+        .nearest = material.nearest,
+        .texcoord_set = material.texcoord_set,
+        .alpha_cutoff = material.alpha_cutoff,
         .color_property =
             find_material_property(rig, primitive->material, "pbrMetallicRoughness/baseColorFactor", 4),
         .glow_property = find_material_property(rig, primitive->material, "emissiveFactor", 3)};
-    if (primitive->base_color) {
-        memcpy(draw.color, primitive->base_color, sizeof draw.color);
-    }
+    memcpy(draw.color, material.base_color, sizeof draw.color);
+    memcpy(draw.uv_transform, material.uv_transform, sizeof draw.uv_transform);
     return draw;
 }
 
@@ -194,6 +211,22 @@ EXPORT("duration") double stage_duration(const stage *of, uint32_t animation) {
     return sinew_asset_clip(of->asset, animation, &clip, NULL) == SINEW_OK ? sinew_clip_duration(clip) : -1;
 }
 
+/* Lasts until the next call. NULL past the last. */
+EXPORT("image") const stage_image *stage_get_image(stage *of, uint32_t index) {
+    const sinew_image *image = sinew_asset_image(of->asset, index);
+    if (image) {
+        of->image = (stage_image){image->bytes, image->size, image->fault};
+    }
+    return image ? &of->image : NULL;
+}
+
+/* NULL if the node has no mesh with that morph target. */
+EXPORT("target_name") const char *stage_target_name(const stage *of, uint32_t node, uint32_t target) {
+    const sinew_mesh_desc *mesh =
+        sinew_mesh_describe(sinew_asset_mesh(of->asset, sinew_asset_attachment(of->asset, node)->mesh));
+    return mesh && target < mesh->target_count ? mesh->target_names[target] : NULL;
+}
+
 /* Lasts until the next call. NULL on failure. */
 EXPORT("geometry") const stage_geometry *stage_get_geometry(stage *of, uint32_t draw) {
     const sinew_mesh *mesh = sinew_asset_mesh(of->asset, of->tables.draws[draw].mesh);
@@ -207,6 +240,7 @@ EXPORT("geometry") const stage_geometry *stage_get_geometry(stage *of, uint32_t 
                              .positions = primitive->positions,
                              .normals = primitive->normals,
                              .colors = primitive->colors,
+                             .texcoords = primitive->texcoords,
                              .indices = primitive->indices};
     if (sinew_gpu_pack_primitive(mesh, index, NULL, &made->rows, &of->error) != SINEW_OK) {
         return NULL;
@@ -216,6 +250,18 @@ EXPORT("geometry") const stage_geometry *stage_get_geometry(stage *of, uint32_t 
         made->texels ? sinew_gpu_pack_primitive(mesh, index, made->texels, &made->rows, &of->error)
                      : SNW_OUT_OF_MEMORY(&of->error);
     return status == SINEW_OK ? made : NULL;
+}
+
+static sinew_status fill_weights(stage *of, uint32_t index) {
+    const stage_node *node = &of->tables.nodes[index];
+    SNW_TRY(sinew_pose_get_weights(of->pose, index, node->shown_weights, &of->error));
+    for (uint32_t w = 0; w < node->weight_count; w++) {
+        if (!isnan(node->slider_weights[w])) {
+            node->shown_weights[w] = node->slider_weights[w];
+        }
+    }
+    return sinew_gpu_pack_weights(node->shown_weights, node->weight_count, texel_at(of, node->weights),
+                                  &of->error);
 }
 
 static sinew_status fill_record(stage *of) {
@@ -230,12 +276,9 @@ static sinew_status fill_record(stage *of) {
         SNW_TRY(sinew_evaluate_poses(0, 1, &palette, of->scratch, &of->error));
     }
     for (uint32_t i = 0; i < tables->node_count; i++) {
-        const uint32_t count = sinew_rig_node(sinew_asset_rig(of->asset), i)->weight_count;
         SNW_TRY(sinew_pose_get_transform(of->pose, i, &tables->locals[i], &of->error));
-        if (count) {
-            SNW_TRY(sinew_pose_get_weights(of->pose, i, of->weights, &of->error));
-            SNW_TRY(sinew_gpu_pack_weights(of->weights, count, texel_at(of, tables->nodes[i].weights),
-                                           &of->error));
+        if (tables->nodes[i].weight_count) {
+            SNW_TRY(fill_weights(of, i));
         }
     }
     return SINEW_OK;
@@ -266,13 +309,10 @@ EXPORT("pose") sinew_status stage_pose(stage *of, uint32_t animation, double sec
 EXPORT("bounds") const sinew_box *stage_bounds(stage *of, uint32_t index) {
     const stage_draw *draw = &of->tables.draws[index];
     const sinew_mesh *mesh = sinew_asset_mesh(of->asset, draw->mesh);
-    const sinew_deformation deformation = {.weights = of->weights,
+    const sinew_deformation deformation = {.weights = of->tables.nodes[draw->node].shown_weights,
                                            .palette = texel_at(of, draw->record[0]),
                                            .joint_count = draw->record[1],
                                            .layout = SINEW_MATRIX_3X4_ROWS,
                                            .world = texel_at(of, draw->record[2])};
-    memset(of->weights, 0, sinew_mesh_describe(mesh)->target_count * sizeof(float));
-    const bool is_found = sinew_pose_get_weights(of->pose, draw->node, of->weights, &of->error) == SINEW_OK &&
-                          sinew_mesh_bounds(mesh, &deformation, &of->box, &of->error) == SINEW_OK;
-    return is_found ? &of->box : NULL;
+    return sinew_mesh_bounds(mesh, &deformation, &of->box, &of->error) == SINEW_OK ? &of->box : NULL;
 }

@@ -13,6 +13,8 @@
  * @property {(stage: number) => number} tables
  * @property {(stage: number, clip: number) => number} duration
  * @property {(stage: number, draw: number) => number} geometry
+ * @property {(stage: number, image: number) => number} image
+ * @property {(stage: number, node: number, target: number) => number} target_name
  * @property {(stage: number, clip: number, seconds: number) => number} pose
  * @property {(stage: number, draw: number) => number} bounds
  */
@@ -20,14 +22,15 @@
 export const TEXTURE_WIDTH = 2048;
 
 // The structs of stage.c, in words.
-const NODE_WORDS = 3;
-const DRAW_WORDS = 16;
+const NODE_WORDS = 6;
+const DRAW_WORDS = 29;
 const TABLES = /** @type {const} */ ([
   'nodeCount', 'drawCount', 'faultyMeshCount', 'nodes', 'draws', 'locals', 'visible', 'texels', 'rows',
 ]);
 const GEOMETRY = /** @type {const} */ ([
-  'vertexCount', 'indexCount', 'topology', 'positions', 'normals', 'colors', 'indices', 'texels', 'rows',
+  'vertexCount', 'indexCount', 'topology', 'positions', 'normals', 'colors', 'texcoords', 'indices', 'texels', 'rows',
 ]);
+const IMAGE = /** @type {const} */ (['bytes', 'size', 'fault']);
 
 export class Stage {
   /**
@@ -64,14 +67,27 @@ export class Stage {
     this.nodes = Array.from({ length: this.tables.nodeCount }, (_, node) => ({
       parent: words[NODE_WORDS * node],
       isJoint: words[NODE_WORDS * node + 1] !== 0,
+      weightCount: words[NODE_WORDS * node + 3],
+      shownWeights: words[NODE_WORDS * node + 4],
+      sliderWeights: words[NODE_WORDS * node + 5],
     }));
     this.pose(null, 0);
   }
 
+  /**
+   * A C string. Controls, and marks that reorder text, are spelled out as in the rest of the report.
+   * @param {number} address
+   */
+  text(address) {
+    const bytes = new Uint8Array(this.runtime.memory.buffer, address >>> 0);
+    return new TextDecoder()
+      .decode(bytes.subarray(0, address ? bytes.indexOf(0) : 0))
+      .replace(/[\p{Cc}\p{Bidi_Control}]/gu, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  }
+
   /** @param {string} what */
   failure(what) {
-    const bytes = new Uint8Array(this.runtime.memory.buffer, this.runtime.message(this.handle) >>> 0);
-    return new Error(`${what}: ${new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)))}.`);
+    return new Error(`${what}: ${this.text(this.runtime.message(this.handle))}.`);
   }
 
   /**
@@ -136,6 +152,31 @@ export class Stage {
   }
 
   /**
+   * A node's morph weights as posed, and those that replace the clip's unless they are NaN.
+   * @param {number} node
+   */
+  weights(node) {
+    const { weightCount, shownWeights, sliderWeights } = this.nodes[node];
+    return { shown: this.floats(shownWeights, weightCount), sliders: this.floats(sliderWeights, weightCount) };
+  }
+
+  /** @param {number} node */
+  morphNames(node) {
+    return Array.from(
+      { length: this.nodes[node]?.weightCount ?? 0 },
+      (_, target) => this.text(this.runtime.target_name(this.handle, node, target)) || `Target ${target}`,
+    );
+  }
+
+  /** Each image's file, copied. */
+  *images() {
+    for (let index = 0, address; (address = this.runtime.image(this.handle, index)); index++) {
+      const { bytes, size, fault } = this.struct(address, IMAGE);
+      yield { bytes: new Uint8Array(this.runtime.memory.buffer, bytes, size).slice(), fault: this.text(fault) };
+    }
+  }
+
+  /**
    * One primitive at one node.
    * @param {number} index
    */
@@ -148,8 +189,17 @@ export class Stage {
       mesh: words[1],
       primitive: words[2],
       record: words.subarray(3, 7),
-      color: floats.subarray(7, 10),
+      color: floats.subarray(7, 11),
       glow: floats.subarray(11, 14),
+      /** -1 for none. */
+      image: words[16],
+      /** As sinew_alpha_mode, and `wrap` as sinew_wrap. */
+      alphaMode: words[17],
+      wrap: words.subarray(18, 20),
+      isNearest: words[20] !== 0,
+      texcoordSet: words[21],
+      alphaCutoff: floats[22],
+      uvTransform: floats.subarray(23, 29),
     };
   }
 
@@ -166,6 +216,7 @@ export class Stage {
       positions: this.floats(found.positions, 3 * found.vertexCount),
       normals: this.floats(found.normals, 3 * found.vertexCount),
       colors: this.floats(found.colors, 4 * found.vertexCount),
+      texcoords: this.floats(found.texcoords, 2 * found.vertexCount),
       indices: found.indices ? new Uint32Array(this.runtime.memory.buffer, found.indices, found.indexCount) : null,
       texels: this.floats(found.texels, 4 * TEXTURE_WIDTH * found.rows),
     };

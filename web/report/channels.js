@@ -83,7 +83,7 @@ export function createChannels(clips, chooseClip, chooseChannel) {
       {},
       html('h3', {}, clip.summary),
       left > 0 && html('p', { class: 'faint' }, `The filters hide ${left} of them.`),
-      longList(channels, first, drawOne),
+      longList(channels, first, drawOne).element,
     );
   }
 

@@ -1,5 +1,5 @@
 // The geometry of a plot: where a curve is sampled, how values map to the picture, and the SVG of lines and axes.
-import { nearerSign, valueAt } from 'report/curve.js';
+import { valueAt } from 'report/curve.js';
 import { svg } from 'report/dom.js';
 
 /** @import { Curve } from 'report/curve.js' */
@@ -57,12 +57,10 @@ export function liveliest(values, most) {
  */
 export function trace(curve, end, steps, corners) {
   const even = Array.from({ length: steps + 1 }, (_, step) => (end * step) / steps);
-  const jumps = curve.mode === 'STEP' ? corners.map((time) => time * (1 - 1e-9)) : [];
+  // A rotation jumps at a key that has the opposite sign to the one before.
+  const jumps = curve.mode === 'STEP' || curve.isRotation ? corners.map((time) => time * (1 - 1e-9)) : [];
   const times = [...new Set([...even, ...corners, ...jumps])].sort((a, b) => a - b);
-  const values = times.map((time) => valueAt(curve, time));
-  for (let i = 1; curve.isRotation && i < values.length; i++)
-    values[i] = nearerSign(values[i], values[i - 1]);
-  return { times, values };
+  return { times, values: times.map((time) => valueAt(curve, time)) };
 }
 
 /**
@@ -111,6 +109,20 @@ export function levels(x, y, count) {
     svg('line', { class: 'grid', x1: x.to(x.low), x2: x.to(x.high), y1: y.to(value), y2: y.to(value) }),
     svg('text', { x: x.to(x.low) - 6, y: y.to(value) + 4, 'text-anchor': 'end' }, String(value)),
   ]);
+}
+
+/**
+ * Marks the highest point of a gap, with a rule from `top` down to the foot of `y`.
+ * @param {Scale} x @param {number} time @param {Scale} y @param {number} value @param {number} top @param {string} label
+ */
+export function worstPoint(x, time, y, value, top, label) {
+  const at = x.to(time);
+  const side = time > x.high / 2 ? { x: at - 7, 'text-anchor': 'end' } : { x: at + 7, 'text-anchor': 'start' };
+  return [
+    svg('line', { class: 'worst', x1: at, x2: at, y1: top, y2: y.to(y.low) }),
+    svg('circle', { class: 'worst', cx: at, cy: y.to(value), r: 3.5, 'data-gap': value }),
+    svg('text', { class: 'worst', y: y.to(y.high) - 7, ...side }, label),
+  ];
 }
 
 /** @param {number} component */

@@ -1,4 +1,4 @@
-// Reads what src/review/report/html_data.c wrote. In a row, a sentence is its number in `sentences`.
+// Reads what src/review/report/html_data.c and html_diff.c wrote. In a row, a sentence is its number in `sentences`.
 
 /** @import { Curve } from 'report/curve.js' */
 
@@ -17,9 +17,14 @@
  *   resampling?: Resampling]} ChannelRow
  * @typedef {{ name: string, summary: string, last: Index, playable: boolean, leftOut: boolean,
  *   cells: string[], channels: ChannelRow[] }} ClipRow
- * @typedef {Settings & Verdict & { sha256: string, generator: string, scene: string, noPlayer: string,
+ * @typedef {Settings & Verdict & { index: string | null, sha256: string, generator: string, scene: string, noPlayer: string,
  *   modelSize: string, summaryColumns: string[], nodeNames: string[], findings: FindingRow[], clips: ClipRow[],
  *   sentences: string[] }} PageData
+ * @typedef {{ samples: [start: number, count: number], end: number, distance: number, time: number, node: Index,
+ *   property: string }} Gap The samples are among the page's floats, at even times from 0 to `end`.
+ * @typedef {{ name: string, animations: Index[], different: boolean, gap?: Gap }} Pair
+ * @typedef {{ sinew: string, paths: string[], different: boolean, summary: string[], noPlayer: string,
+ *   nodeNames: string[], partners: Index[], pairs: Pair[] }} DiffData
  */
 
 /**
@@ -75,9 +80,8 @@ function readCurve(floats, [times, values, keys, width, rotation], mode) {
   };
 }
 
-/** @param {PageData} data @param {Finding[]} findings @returns {Clip[]} */
-export function readClips(data, findings) {
-  const floats = new Float32Array(readBlock('floats').buffer);
+/** @param {PageData} data @param {Finding[]} findings @param {Float32Array} floats @returns {Clip[]} */
+export function readClips(data, findings, floats) {
   const clips = data.clips.map((row, clip) => ({
     ...row,
     index: clip,

@@ -79,27 +79,34 @@ export function markCurrent(root, element) {
  */
 export function longList(items, first, draw) {
   const STEP = 200;
-  const list = html('ul', {}, items.slice(0, first).map(draw));
+  const list = html('ul');
   const rest = html('span');
   const more = button({}, () => {
-    const added = items.slice(list.children.length, list.children.length + STEP).map(draw);
-    list.append(...added);
-    added[0].querySelector('button')?.focus();
-    update();
+    const next = list.children.length;
+    extend(next + STEP);
+    /** @type {HTMLElement | null} */ (list.children[next].querySelector('button, input'))?.focus();
   });
   const foot = html('p', { class: 'more' }, rest, more);
-  function update() {
+  /** @param {number} count */
+  function extend(count) {
+    for (const item of items.slice(list.children.length, count)) list.append(draw(item));
     const left = items.length - list.children.length;
     foot.hidden = left === 0;
     rest.textContent = `${left} more not shown.`;
     more.textContent = left > STEP ? `Show ${STEP} more` : 'Show all';
   }
-  update();
-  return html('div', { class: 'list' }, list, foot);
+  extend(first);
+  return {
+    element: html('div', { class: 'list' }, list, foot),
+    reveal: (/** @type {T} */ item) => extend(items.indexOf(item) + 1),
+  };
 }
 
 /** @param {number} value Rounded as the text report rounds a figure. */
 export const figure = (value) => String(Number(value.toPrecision(4)));
+
+/** @param {string} path With slashes. */
+export const relativeUrl = (path) => `./${path.split('/').map(encodeURIComponent).join('/')}`;
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -32,12 +32,23 @@ export function groupFindings(findings) {
   return [...groups.values()].map((group) => group.sort((a, b) => share(b) - share(a)));
 }
 
+/**
+ * As in the report's totals, the notes of one code count once.
+ * @param {Finding[]} findings
+ */
+const countOf = (findings) => new Set(findings.map((one) => (one.severity === 'info' ? one.code : one))).size;
+
 /** @param {Finding[]} findings @param {(finding: Finding) => void} go */
 export function createFindings(findings, go) {
   const groups = groupFindings(findings);
   /** @type {Set<string>} The severities and passes that are switched off. */
   const hidden = new Set();
   const list = html('div');
+  /** @type {Map<Finding | undefined, HTMLElement>} */
+  const links = new Map();
+  /** @type {Finding | undefined} */
+  let current;
+  let isPrinting = false;
   const status = html('p', { class: 'faint', role: 'status' });
 
   /** @param {Finding} finding */
@@ -45,19 +56,21 @@ export function createFindings(findings, go) {
     const words = [html('span', {}, finding.message), finding.pointer && html('code', {}, finding.pointer)];
     if (finding.clip === null && finding.node === null)
       return html('li', {}, html('div', { class: 'finding' }, words));
-    const choose = () => {
-      markCurrent(list, link);
-      go(finding);
-    };
-    const link = button({ class: 'finding' }, choose, ...words);
+    const link = button(
+      { class: 'finding', 'aria-current': finding === current && 'true' },
+      () => go(finding),
+      ...words,
+    );
+    if (!isPrinting) links.set(finding, link);
     return html('li', {}, link);
   }
 
   /** @param {Finding[]} group @param {boolean} open @param {number} first */
   function drawGroup(group, open, first) {
     const { severity, code, pass, explanation, fix, command, consequence } = group[0];
+    const items = longList(group, severity === 'info' ? 3 : first, drawFinding);
     const times = group.length > 1 ? `, ${group.length} times` : '';
-    return html(
+    const element = html(
       'details',
       { class: `card group ${severity}`, open },
       html(
@@ -68,31 +81,33 @@ export function createFindings(findings, go) {
         html('span', { class: 'faint' }, `${pass} pass${times}${consequence && `: ${consequence}`}`),
       ),
       html('p', { class: 'faint' }, explanation),
-      longList(group, severity === 'info' ? 3 : first, drawFinding),
+      items.element,
       fix && html('p', {}, html('b', {}, 'Fix: '), fix),
       command && html('p', {}, html('b', {}, fix ? 'Or run: ' : 'Fix: '), html('code', {}, command)),
     );
+    return { group, element, reveal: items.reveal };
   }
 
-  function draw(onPaper = false) {
-    const shown = groups.filter(([{ severity, pass }]) => !hidden.has(severity) && !hidden.has(pass));
-    const opens = (/** @type {Finding[]} */ group) =>
-      onPaper || group[0].severity !== 'info' || group === shown[0];
-    list.replaceChildren(
-      ...shown.map((group) => drawGroup(group, opens(group), onPaper ? FIRST_ON_PAPER : FIRST_ON_SCREEN)),
-    );
-    const left = findings.length - shown.reduce((sum, group) => sum + group.length, 0);
+  const cards = groups.map((group, i) =>
+    drawGroup(group, group[0].severity !== 'info' || i === 0, FIRST_ON_SCREEN),
+  );
+  const isShown = (/** @type {Finding[]} */ [{ severity, pass }]) =>
+    !hidden.has(severity) && !hidden.has(pass);
+
+  function applyFilters() {
+    for (const { group, element } of cards) element.hidden = !isShown(group);
+    const left = countOf(groups.filter((group) => !isShown(group)).flat());
     status.textContent = left ? `The filters hide ${counted(left, 'finding')}.` : '';
   }
 
   /** @param {'severity' | 'pass'} field @param {string} legend @param {string[]} words */
   function filter(field, legend, words) {
     const boxes = words.map((word) => {
-      const count = findings.filter((finding) => finding[field] === word).length;
+      const count = countOf(findings.filter((finding) => finding[field] === word));
       const flip = (/** @type {boolean} */ on) => {
         if (on) hidden.delete(word);
         else hidden.add(word);
-        draw();
+        applyFilters();
       };
       return (
         count > 0 &&
@@ -107,9 +122,16 @@ export function createFindings(findings, go) {
     );
   }
 
-  draw();
-  addEventListener('beforeprint', () => draw(true));
-  addEventListener('afterprint', () => draw());
+  const showCards = () => list.replaceChildren(...cards.map(({ element }) => element));
+  showCards();
+  addEventListener('beforeprint', () => {
+    isPrinting = true;
+    list.replaceChildren(
+      ...groups.filter(isShown).map((group) => drawGroup(group, true, FIRST_ON_PAPER).element),
+    );
+    isPrinting = false;
+  });
+  addEventListener('afterprint', showCards);
   const body = findings.length
     ? [
         html(
@@ -122,5 +144,17 @@ export function createFindings(findings, go) {
         list,
       ]
     : [html('p', { class: 'card' }, 'No findings in what was checked.')];
-  return html('section', { id: 'findings' }, html('h2', {}, 'Findings'), body);
+  return {
+    element: html('section', { id: 'findings' }, html('h2', {}, 'Findings'), body),
+    /** @param {Finding | undefined} finding */
+    mark(finding) {
+      current = finding;
+      const card = finding && cards.find(({ group }) => group.includes(finding));
+      if (finding && card) {
+        card.element.open = true;
+        card.reveal(finding);
+      }
+      markCurrent(list, links.get(finding));
+    },
+  };
 }

@@ -1,5 +1,5 @@
 // What every report begins and ends with: the verdict, and what was and was not checked.
-import { html } from 'report/dom.js';
+import { html, relativeUrl } from 'report/dom.js';
 
 /** @import { Settings } from 'report/data.js' */
 
@@ -8,22 +8,29 @@ const FAILS_ON = { error: 'an error', warning: 'an error or a warning', info: 'a
 
 /**
  * @param {Settings} settings
- * @param {{ title: string, failed: boolean, totals: string }} verdict
+ * @param {{ title: string, failed: boolean, totals: string, index?: string | null }} verdict
  * @param {[label: string, value: string][]} details Those without a value are left out.
  */
-export function drawHeader({ sinew, failOn, profile, profileSource }, { title, failed, totals }, details) {
+export function drawHeader({ sinew, failOn, profile, profileSource }, { title, failed, totals, index }, details) {
   const receiver = profileSource ? `${profile} (${profileSource})` : profile;
   const all = [
     ['Receiver', receiver || 'no profile was given'],
     ...details,
     ['Review', `sinew ${sinew}; fails on ${FAILS_ON[failOn]}`],
   ];
+  // Following the link would replace the choice in the address, and in a frame would load the outer page.
+  const scopeLink = html('a', { href: '#scope' }, 'What was and was not checked');
+  scopeLink.addEventListener('click', (event) => {
+    event.preventDefault();
+    document.getElementById('scope')?.focus();
+  });
   return html(
     'header',
     { class: failed ? 'error' : 'good' },
     html(
       'div',
       {},
+      index && html('a', { href: relativeUrl(index), rel: 'index' }, '‹ All files'),
       html('h1', {}, title),
       html(
         'p',
@@ -36,7 +43,7 @@ export function drawHeader({ sinew, failOn, profile, profileSource }, { title, f
         'p',
         { class: 'faint' },
         'This is about what is in the file, and not about a real machine. ',
-        html('a', { href: '#scope' }, 'What was and was not checked'),
+        scopeLink,
       ),
     ),
     html(
@@ -61,5 +68,5 @@ export function drawScope(checked, notChecked) {
         sentences.map((sentence) => html('li', {}, sentence)),
       ),
     );
-  return html('footer', { id: 'scope' }, column('Checked', checked), column('Not checked', notChecked));
+  return html('footer', { id: 'scope', tabindex: -1 }, column('Checked', checked), column('Not checked', notChecked));
 }

@@ -1,5 +1,5 @@
 // The index of a report on many files. Those that fail come first.
-import { counted, html } from 'report/dom.js';
+import { counted, html, relativeUrl } from 'report/dom.js';
 import { badge } from 'report/findings.js';
 import { drawHeader, drawScope } from 'report/frame.js';
 
@@ -20,12 +20,11 @@ function merged(lists) {
 
 /** @param {IndexData['files'][number]} file */
 function drawFile({ path, page, failed, totals, content, codes }) {
-  const href = `./${page.split('/').map(encodeURIComponent).join('/')}`;
   return html(
     'tr',
     {},
     html('td', {}, failed ? badge('error', 'failed') : badge('good', 'passed')),
-    html('td', {}, html('a', { href }, path), html('div', { class: 'faint' }, content)),
+    html('td', {}, html('a', { href: relativeUrl(page) }, path), html('div', { class: 'faint' }, content)),
     html(
       'td',
       {},
@@ -48,7 +47,7 @@ export function drawIndex(data) {
       { title: `Review of ${counted(files.length, 'file')}`, failed: failing.length > 0, totals },
       [],
     ),
-    html('main', {}, html('table', {}, html('thead', {}, html('tr', {}, headings)), html('tbody', {}, rows))),
+    html('main', {}, html('table', { id: 'files' }, html('thead', {}, html('tr', {}, headings)), html('tbody', {}, rows))),
     drawScope(merged(files.map((file) => file.checked)), merged(files.map((file) => file.notChecked))),
   );
 }

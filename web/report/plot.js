@@ -1,8 +1,9 @@
 // The plot of one channel: its curve and keys, what the receiver plays over them, and the gap between the two.
-import { colourOf, levels, line, liveliest, scale, scaleFor, ticks, trace } from 'report/chart.js';
+import { colourOf, levels, line, liveliest, scale, scaleFor, trace, worstPoint } from 'report/chart.js';
 import { gapBetween, nearerSign, playedAsLines, valueAt } from 'report/curve.js';
 import { keyTimes } from 'report/data.js';
-import { counted, figure, html, svg, toggle } from 'report/dom.js';
+import { button, counted, figure, html, svg, toggle } from 'report/dom.js';
+import { createTimeChart } from 'report/time_chart.js';
 
 /** @import { Scale } from 'report/chart.js' */
 /** @import { Curve } from 'report/curve.js' */
@@ -10,12 +11,20 @@ import { counted, figure, html, svg, toggle } from 'report/dom.js';
 
 const MOST_DOTS = 400;
 const MOST_SERIES = 8;
-const [TOP, BOTTOM, GAP_TOP, GAP_BOTTOM, AXIS] = [8, 150, 176, 216, 20];
+const [TOP, BOTTOM, GAP_TOP, GAP_BOTTOM] = [8, 108, 132, 164];
 
-/** @param {Channel} channel @param {Curve} curve @param {number} component */
-function seriesName({ path }, curve, component) {
-  const isVector = curve.isRotation || path === 'translation' || path === 'scale';
-  return isVector ? 'xyzw'[component] : curve.width === 1 ? 'value' : `[${component}]`;
+/** @param {Channel} channel @param {Curve} curve @param {string[]} morphNames */
+function seriesNames({ path, title }, { width, isRotation }, morphNames) {
+  const pointer = path === 'pointer' ? title.split(' ')[1] : `/${path}`;
+  const numbered = (/** @type {(index: number) => string} */ name) =>
+    Array.from({ length: width }, (_, i) => name(i));
+  const weight = /\/weights(?:\/(\d+))?$/.exec(pointer);
+  if (weight) return numbered((i) => morphNames[Number(weight[1] ?? i)] ?? `Target ${weight[1] ?? i}`);
+  if (width === 1) return ['value'];
+  if (width === 2 && pointer.includes('KHR_texture_transform')) return ['u', 'v'];
+  if (width <= 4 && /(color(factor)?|emissiveFactor)$/i.test(pointer)) return numbered((i) => 'rgba'[i]);
+  if (width <= 4 && (isRotation || /\/(translation|scale)$/.test(pointer))) return numbered((i) => 'xyzw'[i]);
+  return numbered((i) => `[${i}]`);
 }
 
 /** @param {Channel} channel @param {Curve} curve */
@@ -25,7 +34,7 @@ function caption({ resampling, findings }, curve) {
   return [
     `Evaluated from the file: ${counted(curve.times.length, 'key')}, ${curve.mode}.`,
     curve.times.length > MOST_DOTS ? 'The keys are too many to mark.' : 'Dots are keys.',
-    curve.isRotation && 'The lines are a unit quaternion, with the sign that keeps them whole.',
+    curve.isRotation && "A unit quaternion, with the file's signs: q and −q are one rotation.",
     resampling && `Dashed: what the receiver plays by its profile, lines between ${rate}.`,
     ...unplayed.map(({ message }) => `${message}.`),
   ]
@@ -42,7 +51,10 @@ function caption({ resampling, findings }, curve) {
 function sample(clip, channel, curve) {
   const { resampling } = channel;
   const end = clip.last || 1;
-  const nodeKeys = keyTimes([channel, ...(resampling?.otherChannels ?? []).map((index) => clip.channels[index])]);
+  const nodeKeys = keyTimes([
+    channel,
+    ...(resampling?.otherChannels ?? []).map((index) => clip.channels[index]),
+  ]);
   const marked = resampling ? [...nodeKeys, resampling.time] : nodeKeys;
   const { times, values } = trace(curve, end, resampling ? 2000 : 600, marked);
   const play = resampling && playedAsLines(curve, resampling.rate, clip.last, nodeKeys);
@@ -63,22 +75,19 @@ function sample(clip, channel, curve) {
  */
 function drawGap(curve, resampling, { times, values, played }, x) {
   const gaps = values.map((value, i) => gapBetween(curve, value, played[i]));
-  const y = scale(0, gaps.reduce((most, gap) => Math.max(most, gap), resampling.error) || 1, GAP_BOTTOM, GAP_TOP);
-  const at = x.to(resampling.time);
-  const onLeft = resampling.time > x.high / 2;
+  const y = scale(
+    0,
+    gaps.reduce((most, gap) => Math.max(most, gap), resampling.error) || 1,
+    GAP_BOTTOM,
+    GAP_TOP,
+  );
   const unit = curve.isRotation ? ' degrees' : '';
   const label = `worst gap ${figure(resampling.error)}${unit} at ${figure(resampling.time)} s`;
   const drawn = gaps[times.indexOf(resampling.time)];
   return [
     ...levels(x, y, 1.5),
     line('gap', times, (i) => gaps[i], x, y),
-    svg('line', { class: 'worst', x1: at, x2: at, y1: TOP, y2: GAP_BOTTOM }),
-    svg('circle', { class: 'worst', cx: at, cy: y.to(drawn), r: 3.5, 'data-gap': drawn }),
-    svg(
-      'text',
-      { class: 'worst', x: at + (onLeft ? -7 : 7), y: GAP_TOP - 7, 'text-anchor': onLeft ? 'end' : 'start' },
-      label,
-    ),
+    ...worstPoint(x, resampling.time, y, drawn, TOP, label),
   ];
 }
 
@@ -96,131 +105,104 @@ function drawSeries(curve, { times, values, played }, shown, x) {
       keys.map((i) => svg('circle', { class: 'key', cx: x.to(times[i]), cy: y.to(values[i][c]), r: radius })),
     ),
   );
-  return [...levels(x, y, 5), ...series];
+  return [...levels(x, y, 4), ...series];
 }
 
 /**
- * @param {Clip} clip @param {Channel} channel @param {Curve} curve
+ * @param {Clip} clip @param {Channel} channel @param {Curve} curve @param {string[]} morphNames
  * @param {(time: number) => void} seek
  */
-function drawPlot(clip, channel, curve, seek) {
+function drawPlot(clip, channel, curve, morphNames, seek) {
   const samples = sample(clip, channel, curve);
   const shown = new Set(liveliest(samples.values, MOST_SERIES));
-  const bottom = channel.resampling ? GAP_BOTTOM : BOTTOM;
-  const cursor = svg('line', { class: 'cursor', y1: TOP, y2: bottom });
-  const picture = svg('svg', {
-    class: 'chart',
-    role: 'slider',
-    tabindex: 0,
-    'aria-label': `Time on the plot of ${channel.title}`,
-    'aria-valuemin': 0,
-    'aria-valuemax': samples.end,
-  });
-  const clock = html('output');
-  const readings = samples.values[0].map(() => html('output'));
-  let x = scale(0, samples.end, 0, 1);
-  let [now, width] = [0, 0];
-
-  function setTime(/** @type {number} */ time) {
-    now = Math.min(Math.max(time, 0), samples.end);
-    cursor.setAttribute('transform', `translate(${x.to(now)})`);
-    picture.setAttribute('aria-valuenow', figure(now));
-    clock.textContent = `${now.toFixed(3)} s`;
-    const value = valueAt(curve, now);
-    const drawn =
-      samples.values[
-        Math.max(
-          0,
-          samples.times.findIndex((other) => other >= now),
-        )
-      ];
-    (curve.isRotation ? nearerSign(value, drawn) : value).forEach((part, c) => {
-      readings[c].textContent = figure(Number(part.toFixed(7)));
-    });
-  }
-
-  function draw(newWidth = width) {
-    width = Math.max(newWidth, 280);
-    x = scale(0, samples.end, 50, width - 14);
-    picture.setAttribute('viewBox', `0 0 ${width} ${bottom + AXIS}`);
-    picture.replaceChildren(
-      ...ticks(x, width / 70).map((time) =>
-        svg('text', { x: x.to(time), y: bottom + 15, 'text-anchor': 'middle' }, `${time} s`),
-      ),
+  const chart = createTimeChart({
+    label: `Time on the plot of ${channel.title}`,
+    end: samples.end,
+    top: TOP,
+    bottom: channel.resampling ? GAP_BOTTOM : BOTTOM,
+    stops: [...curve.times],
+    seek,
+    draw: (x) => [
       ...drawSeries(curve, samples, [...shown], x),
       ...(channel.resampling ? drawGap(curve, channel.resampling, samples, x) : []),
-      cursor,
-    );
-    setTime(now);
-  }
-
-  function point(/** @type {PointerEvent} */ event) {
-    if (event.buttons !== 1) return;
-    const box = picture.getBoundingClientRect();
-    const share = (((event.clientX - box.left) * width) / box.width - x.to(0)) / (x.to(x.high) - x.to(0));
-    seek(Math.min(Math.max(share, 0), 1) * samples.end);
-  }
-  picture.addEventListener('pointerdown', point);
-  picture.addEventListener('pointermove', point);
-  picture.addEventListener('keydown', (event) => {
-    /** @type {Record<string, number | undefined>} */
-    const targets = {
-      ArrowLeft: curve.times.findLast((time) => time < now) ?? 0,
-      ArrowRight: curve.times.find((time) => time > now) ?? samples.end,
-      Home: 0,
-      End: samples.end,
-    };
-    const target = targets[event.key];
-    if (target === undefined) return;
-    event.preventDefault();
-    seek(target);
+    ],
   });
+  const clock = html('output');
+  const names = seriesNames(channel, curve, morphNames);
+  const readings = names.map(() => html('output'));
 
-  const legend = readings.map((reading, c) => {
+  /** @param {number} time */
+  function setTime(time) {
+    chart.setTime(time);
+    clock.textContent = `${Math.min(time, samples.end).toFixed(3)} s`;
+    valueAt(curve, time).forEach((part, c) => (readings[c].textContent = figure(Number(part.toFixed(7)))));
+  }
+
+  const legend = names.map((name, c) => {
     const flip = (/** @type {boolean} */ on) => {
       if (on) shown.add(c);
       else shown.delete(c);
-      draw();
+      chart.redraw();
     };
-    return toggle(
-      { class: colourOf(c) },
-      shown.has(c),
-      flip,
-      html('b', {}, seriesName(channel, curve, c)),
-      reading,
-    );
+    return toggle({ class: colourOf(c) }, shown.has(c), flip, html('b', {}, name), readings[c]);
   });
   const parts = [
-    picture,
+    chart.element,
     html('div', { class: 'legend' }, clock, legend),
     html('p', { class: 'faint' }, caption(channel, curve)),
   ];
-  return { parts, draw, setTime };
+  return { parts, redraw: chart.redraw, setTime };
+}
+
+/**
+ * @typedef {object} Subject
+ * @property {Clip | undefined} clip
+ * @property {Channel | undefined} channel
+ * @property {string} wanted What was to be plotted, if the clip has no such channel; or "".
+ * @property {Channel[]} others The chosen node's channels in the clip.
+ * @property {string[]} morphNames The chosen node's.
+ */
+
+/** @param {Subject} subject */
+function whyNoPlot({ clip, channel, wanted }) {
+  if (channel) {
+    return 'There is no curve to plot: the channel has no target, or its keys are faulty, absent or too many for a page.';
+  }
+  if (!clip) return 'There is nothing to plot: the model is at rest.';
+  return `There is nothing to plot: ${wanted ? `this clip has no channel for ${wanted}` : 'no node is chosen'}.`;
 }
 
 /**
  * The panel that plots whichever channel is chosen.
  * @param {(time: number) => void} seek
+ * @param {(channel: Channel) => void} choose
  */
-export function createPlot(seek) {
-  const element = html('section', { id: 'plot', class: 'card', 'aria-label': 'Plot', hidden: true });
+export function createPlot(seek, choose) {
+  const element = html('section', { id: 'plot', class: 'card', 'aria-label': 'Plot' });
   /** @type {ReturnType<typeof drawPlot> | null} */
   let plot = null;
-  const fit = () => plot?.draw(element.firstElementChild?.clientWidth);
-  addEventListener('resize', fit);
   return {
     element,
-    /** @param {Clip} clip @param {Channel | undefined} channel */
-    show(clip, channel) {
-      element.hidden = !channel;
-      plot = channel?.curve ? drawPlot(clip, channel, channel.curve, seek) : null;
-      const absent =
-        'There is no curve to plot: the channel has no target, or its keys are faulty, absent or too many for a page.';
-      element.replaceChildren(
-        html('h3', {}, `${clip.name || `Animation ${clip.index}`}: ${channel?.title}`),
-        ...(plot?.parts ?? [html('p', { class: 'faint' }, absent)]),
+    /** @param {Subject} subject */
+    show(subject) {
+      const { clip, channel, others, morphNames } = subject;
+      const hadFocus = element.contains(document.activeElement);
+      const clipName = clip ? clip.name || `Animation ${clip.index}` : 'Rest pose';
+      const title = html('h3', {}, channel ? `${clipName}: ${channel.title}` : clipName);
+      const paths = (others.length > 1 || !channel ? others : []).map((other) =>
+        button(
+          { 'aria-pressed': `${other === channel}`, title: other.title },
+          () => choose(other),
+          other.path,
+        ),
       );
-      fit();
+      plot = clip && channel?.curve ? drawPlot(clip, channel, channel.curve, morphNames, seek) : null;
+      element.replaceChildren(
+        html('div', { class: 'plot-head' }, title, html('div', {}, paths)),
+        ...(plot?.parts ?? [html('p', { class: 'faint', role: 'status' }, whyNoPlot(subject))]),
+      );
+      plot?.redraw();
+      if (hadFocus && channel) paths[others.indexOf(channel)]?.focus();
     },
     /** @param {number} time */
     setTime: (time) => plot?.setTime(time),

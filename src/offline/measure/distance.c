@@ -252,6 +252,13 @@ static double play(snw_comparison *c, int side, const sinew_clip_desc *clip, uin
     return last;
 }
 
+static void stop_playing(snw_comparison *c) {
+    while (c->moving_count) {
+        const uint64_t target = c->moving[--c->moving_count];
+        rest_target(&c->sides[target & 1], (uint32_t)(target / 2));
+    }
+}
+
 static sinew_gap gap_of(const search *s) {
     const snw_model *model = s->comparison->sides[0].model;
     const peak *best = &s->peaks[0];
@@ -291,14 +298,30 @@ sinew_status snw_measure(snw_comparison *c, const sinew_clip_desc *first, const 
     for (int i = 0; i < 2 && !options->only_verdict; i++) {
         polish(&s, &s.peaks[i], last);
     }
-    while (c->moving_count) {
-        const uint64_t target = c->moving[--c->moving_count];
-        rest_target(&c->sides[target & 1], (uint32_t)(target / 2));
-    }
+    stop_playing(c);
     if (options->budget) {
         *options->budget -= c->work < budget ? c->work : budget;
     }
     *gap = gap_of(&s);
+    return snw_arena_status(c->arena, error);
+}
+
+sinew_status snw_sample_distance(snw_comparison *c, const sinew_clip_desc *first,
+                                 const sinew_clip_desc *second, double end, uint32_t steps, float *distances,
+                                 sinew_error *error) {
+    uint64_t key_count = 0;
+    play(c, 0, first, &key_count);
+    play(c, 1, second, &key_count);
+    const size_t count = list_probes(c, false);
+    for (uint32_t step = 0; step <= steps && c->arena->status == SINEW_OK; step++) {
+        search s = {.comparison = c};
+        begin_span(c, end * step / steps, end * step / steps);
+        for (size_t i = 0; i < count; i++) {
+            read_probe(&s, &c->probes[c->lists[i]]);
+        }
+        distances[step] = (float)snw_within_floats(s.peaks[0].value);
+    }
+    stop_playing(c);
     return snw_arena_status(c->arena, error);
 }
 

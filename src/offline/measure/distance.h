@@ -35,6 +35,11 @@ sinew_status snw_measure(snw_comparison *comparison, const sinew_clip_desc *firs
                          const sinew_clip_desc *second, const snw_measure_options *options, sinew_gap *gap,
                          sinew_error *error);
 
+/* The distance at `steps` + 1 even times from 0 to `end`. */
+sinew_status snw_sample_distance(snw_comparison *comparison, const sinew_clip_desc *first,
+                                 const sinew_clip_desc *second, double end, uint32_t steps, float *distances,
+                                 sinew_error *error);
+
 /* True only if they are within the tolerance at every time. */
 static inline sinew_status snw_is_within(snw_comparison *comparison, const sinew_clip_desc *first,
                                          const sinew_clip_desc *second, double tolerance, bool *within,

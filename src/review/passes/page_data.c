@@ -1,5 +1,6 @@
 /* Stores what a page needs to show the motion: the keys of each valid channel, and a pack of the model. */
 #include "review/passes/curve.h"
+#include "review/passes/page_pack.h"
 #include "sinew/pack.h"
 
 /* Of the keys, and again of the pack. A browser holds the page as one string, which has a limit. */
@@ -62,23 +63,35 @@ static bool add_to_pack(void *user, const char *bytes, size_t size) {
     return pack->status == SINEW_OK;
 }
 
-static sinew_status store_pack(snw_reviewer *reviewer, sinew_error *error) {
-    sinew_review *review = reviewer->review;
+sinew_status snw_pack_for_page(const sinew_asset *asset, snw_text *pack, sinew_error *why_not,
+                               sinew_error *error) {
+    const sinew_writer writer = {add_to_pack, pack};
     sinew_error cause;
-    const sinew_status status =
-        sinew_pack_save(reviewer->asset, NULL, (sinew_writer){add_to_pack, &review->pack}, &cause);
-    if (status == SINEW_ERROR_OUT_OF_MEMORY || review->pack.status != SINEW_OK) {
+    sinew_status status = sinew_pack_save(asset, NULL, writer, &cause);
+    if (status == SINEW_ERROR_IO && sinew_asset_image_count(asset)) {
+        snw_text_clear(pack);
+        status = sinew_pack_save(asset, &(sinew_pack_contents){.skip_images = true}, writer, &cause);
+    }
+    if (status == SINEW_ERROR_OUT_OF_MEMORY || pack->status != SINEW_OK) {
         return SNW_OUT_OF_MEMORY(error);
     }
-    review->no_pack = NULL;
-    if (status != SINEW_OK) {
-        snw_text_free(&review->pack);
-        review->no_pack =
-            status == SINEW_ERROR_IO
-                ? snw_format(reviewer, "The model is over %d MB, which is too large for a page.",
-                             MOST_MEGABYTES)
-                : snw_format(reviewer, "The model cannot be packed: %s.", cause.message);
+    if (status == SINEW_ERROR_IO) {
+        snw_error_set(why_not, status, "The model is over %d MB, which is too large for a page.",
+                      MOST_MEGABYTES);
+    } else if (status != SINEW_OK) {
+        snw_error_set(why_not, status, "The model cannot be packed: %s.", cause.message);
     }
+    if (status != SINEW_OK) {
+        snw_text_free(pack);
+    }
+    return SINEW_OK;
+}
+
+static sinew_status store_pack(snw_reviewer *reviewer, sinew_error *error) {
+    sinew_review *review = reviewer->review;
+    sinew_error why_not = {0};
+    SNW_TRY(snw_pack_for_page(reviewer->asset, &review->pack, &why_not, error));
+    review->no_pack = *why_not.message ? snw_format(reviewer, "%s", why_not.message) : NULL;
     return snw_arena_status(&review->arena, error);
 }
 

@@ -33,12 +33,6 @@ static void add_without_markup(snw_text *out, const char *bytes, size_t size, co
     snw_text_bytes(out, bytes + start, size - start);
 }
 
-/* JSON has these only inside strings, where no name may end the script element. */
-static bool add_json(void *out, const char *bytes, size_t size) {
-    add_without_markup(out, bytes, size, "\\u003c", "\\u0026");
-    return ((snw_text *)out)->status == SINEW_OK;
-}
-
 static void say_title(snw_text *text, const snw_report_job *job) {
     const size_t failing = snw_failing_reviews(job);
     if (!job->options.pages) {
@@ -55,11 +49,8 @@ static void say_title(snw_text *text, const snw_report_job *job) {
     snw_say_totals(text, job->reviews, job->count);
 }
 
-static void add_title(const snw_report_job *job) {
-    snw_text title = snw_text_make(&job->out->allocator);
-    say_title(&title, job);
-    add_without_markup(job->out, snw_text_string(&title), title.size, "&lt;", "&amp;");
-    snw_text_finish(&title, job->out);
+static void add_title(snw_text *out, const snw_html *page) {
+    add_without_markup(out, snw_text_string(page->title), page->title->size, "&lt;", "&amp;");
 }
 
 static bool has_ending(const snw_web_file *file, const char *ending) {
@@ -95,15 +86,14 @@ static void add_policy(snw_text *out, const snw_text *map) {
     snw_text_add(out, "'\">\n");
 }
 
-static void add_head(const snw_report_job *job) {
-    snw_text *out = job->out;
+static void add_head(snw_text *out, const snw_html *page) {
     snw_text map = snw_text_make(&out->allocator);
     add_import_map(&map);
     snw_text_add(out, "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n");
     add_policy(out, &map);
     snw_text_add(out, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                       "<link rel=\"icon\" href=\"data:,\">\n<title>");
-    add_title(job);
+    add_title(out, page);
     snw_text_add(out, "</title>\n");
     for (const snw_web_file *file = snw_web_files; file->name; file++) {
         if (has_ending(file, ".css")) {
@@ -116,23 +106,39 @@ static void add_head(const snw_report_job *job) {
     snw_text_finish(&map, out);
 }
 
-static void add_block(snw_text *out, const char *id, const void *bytes, size_t size) {
-    snw_text_printf(out, "<script type=\"text/plain\" id=\"%s\">", id);
-    add_base64(out, bytes, size);
-    snw_text_add(out, "</script>\n");
-}
-
-static void add_motion(snw_text *out, const sinew_review *review) {
-    add_block(out, "floats", review->floats.bytes, review->floats.size);
-    if (snw_why_no_player(review)) {
-        return;
-    }
-    add_block(out, "pack", review->pack.bytes, review->pack.size);
+static void add_player(snw_text *out) {
     for (const snw_web_file *file = snw_web_files; file->name; file++) {
         if (has_ending(file, ".wasm") || has_ending(file, ".glsl")) {
-            add_block(out, file->name, file->bytes, file->size);
+            snw_text_printf(out, "<script type=\"text/plain\" id=\"%s\">", file->name);
+            add_base64(out, file->bytes, file->size);
+            snw_text_add(out, "</script>\n");
         }
     }
+}
+
+void snw_write_html(const snw_html *page, snw_text *out, snw_arena *scratch) {
+    if (page->title->status != SINEW_OK || page->data->status != SINEW_OK) {
+        scratch->status = SINEW_ERROR_OUT_OF_MEMORY;
+        return;
+    }
+    add_head(out, page);
+    snw_text_add(out, "<body>\n<noscript><h1>");
+    add_title(out, page);
+    snw_text_add(out, "</h1><p>Open this file in a browser with JavaScript to see the findings, and what was "
+                      "and was not checked.</p></noscript>\n<script type=\"application/json\" id=\"data\">");
+    /* JSON has < and & only inside strings, where no name may end the script element. */
+    add_without_markup(out, snw_text_string(page->data), page->data->size, "\\u003c", "\\u0026");
+    snw_text_add(out, "</script>\n");
+    if (page->part_count) {
+        snw_text_add(out, "<script type=\"text/plain\" id=\"words\">");
+        snw_add_words(out, page->parts, page->part_count, scratch);
+        snw_text_add(out, "</script>\n");
+    }
+    if (page->has_player) {
+        add_player(out);
+    }
+    snw_text_add(out, "<script type=\"module\" src=\"data:text/javascript,import'main.js'\"></script>\n"
+                      "</body>\n</html>\n");
 }
 
 const char *snw_why_no_player(const sinew_review *review) {
@@ -140,20 +146,16 @@ const char *snw_why_no_player(const sinew_review *review) {
 }
 
 void snw_write_html_report(const snw_report_job *job) {
-    snw_text *out = job->out;
-    add_head(job);
-    snw_text_add(out, "<body>\n<noscript><h1>");
-    add_title(job);
-    snw_text_add(out, "</h1><p>Open this file in a browser with JavaScript to see the findings, and what was "
-                      "and was not checked.</p></noscript>\n<script type=\"application/json\" id=\"data\">");
-    snw_text json = snw_text_stream(&out->allocator, add_json, out);
-    snw_write_html_data(job, &json);
-    snw_text_flush(&json, NULL);
-    snw_text_finish(&json, out);
-    snw_text_add(out, "</script>\n");
-    if (!job->options.pages) {
-        add_motion(out, job->reviews[0]);
-    }
-    snw_text_add(out, "<script type=\"module\" src=\"data:text/javascript,import'main.js'\"></script>\n"
-                      "</body>\n</html>\n");
+    const sinew_review *review = job->reviews[0];
+    snw_text title = snw_text_make(&job->out->allocator), data = snw_text_make(&job->out->allocator);
+    say_title(&title, job);
+    snw_write_html_data(job, &data);
+    snw_write_html(&(snw_html){.title = &title,
+                               .data = &data,
+                               .parts = {&review->floats, &review->pack},
+                               .part_count = job->options.pages ? 0 : 2,
+                               .has_player = !job->options.pages && !snw_why_no_player(review)},
+                   job->out, job->scratch);
+    snw_text_free(&title);
+    snw_text_free(&data);
 }

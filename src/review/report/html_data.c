@@ -178,6 +178,7 @@ static void emit_verdict(writer *data, const sinew_review *review) {
 static void emit_page(writer *data, const sinew_review *review) {
     snw_emitter *json = &data->json;
     emit_verdict(data, review);
+    snw_emit_string(json, "index", data->job->options.index);
     emit_text(data, "sha256", review->sha256);
     emit_text(data, "generator", review->generator);
     if (review->scene != SINEW_NONE) {
