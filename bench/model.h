@@ -16,7 +16,7 @@ typedef struct recipe {
     bool unlike_timelines; /* Each track has key times of its own. */
 } recipe;
 
-/* Every joint turns, the root travels, and each morph weight changes, through 31 keys in one second. The
+/* Every joint rotates, the root travels, and each morph weight changes, through 31 keys in one second. The
  * graph is a blend of all the clips, which are its first nodes, and none of them plays at first. */
 typedef struct model {
     sinew_rig *rig;

@@ -1,4 +1,4 @@
-/* Parsing, and the walks that are too long to inline. */
+/* Parsing, and the searches that are too long to inline. */
 #include "io/json/json.h"
 
 #include "runtime/base/error.h"

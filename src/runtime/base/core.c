@@ -26,9 +26,10 @@ static bool has_avx2_and_fma(void) {
     return CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA);
 }
 
+/* Every processor with VBMI2 has VL, for which glibc's macro shifts into the sign bit. */
 static bool has_avx512(void) {
     return CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512DQ) && CPU_FEATURE_ACTIVE(AVX512BW) &&
-           CPU_FEATURE_ACTIVE(AVX512VL) && CPU_FEATURE_ACTIVE(AVX512_VBMI2);
+           CPU_FEATURE_ACTIVE(AVX512_VBMI2);
 }
 #elif defined(SNW_HAS_AVX2)
 typedef struct cpuid_leaf {

@@ -227,8 +227,8 @@ static bool sweep(const search *s, snw_arena *arena, sinew_box *out) {
         whole.end = fmax(whole.end, track->times[track->key_count - 1]);
         keys = track->key_count > keys ? track->key_count : keys;
     }
-    const size_t room = LEAST_SPANS + SPANS_PER_KEY * keys;
-    snw_time_span *spans = snw_arena_uninitialised(arena, room, sizeof *spans);
+    const size_t capacity = LEAST_SPANS + SPANS_PER_KEY * keys;
+    snw_time_span *spans = snw_arena_uninitialised(arena, capacity, sizeof *spans);
     if (!spans) {
         return false;
     }
@@ -239,7 +239,8 @@ static bool sweep(const search *s, snw_arena *arena, sinew_box *out) {
     for (size_t next = 0, count = 1; next < count; next++) {
         const snw_time_span span = spans[next];
         const sinew_box box = include_span(SNW_EMPTY_BOX, s, span);
-        const double split = count + 2 > room || is_close(&box, &poses) ? span.start : split_time(s, span);
+        const double split =
+            count + 2 > capacity || is_close(&box, &poses) ? span.start : split_time(s, span);
         if (span.start < split && split < span.end) {
             poses = include_span(poses, s, (snw_time_span){split, split});
             spans[count++] = (snw_time_span){span.start, split};

@@ -109,9 +109,9 @@ sinew_status sinew_gpu_pack_primitive(const sinew_mesh *mesh, uint32_t primitive
         return SNW_FAIL(error, SINEW_ERROR_LIMIT, "primitive %u needs %llu texels, and the limit is %d",
                         primitive, (unsigned long long)used, MOST_TEXELS);
     }
-    const size_t room = texels ? *rows : SIZE_MAX;
+    const size_t capacity = texels ? *rows : SIZE_MAX;
     *rows = sinew_gpu_rows((size_t)used);
-    if (room < *rows) {
+    if (capacity < *rows) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "%u rows are needed", (unsigned)*rows);
     }
     if (texels) {

@@ -177,7 +177,7 @@ SNW_INLINE void compute_locals(const snw_hierarchy *hierarchy, const float *valu
 
 /* It takes copies, which no store of a matrix can change. */
 SNW_INLINE void run_steps(snw_hierarchy hierarchy, const float *values, snw_hierarchy_scratch scratch,
-                          sinew_matrices matrices, bool has_binds, bool as_columns) {
+                          sinew_matrices matrices, bool has_shears, bool has_binds, bool as_columns) {
     matrix world = *(const matrix *)scratch.worlds;
     size_t last = 0;
     for (const snw_single_step *step = hierarchy.single_steps, *end = step + hierarchy.step_count; step < end;
@@ -186,7 +186,7 @@ SNW_INLINE void run_steps(snw_hierarchy hierarchy, const float *values, snw_hier
             world = *(const matrix *)(scratch.worlds + step->parent);
         }
         world = times_local(world, step, scratch.values, values);
-        if (SNW_SELDOM(step->shear != NULL)) {
+        if (has_shears && step->shear) {
             world = times_rows(world, step->shear);
         }
         last = step->world;
@@ -194,7 +194,7 @@ SNW_INLINE void run_steps(snw_hierarchy hierarchy, const float *values, snw_hier
         const size_t output = step->output;
         if (output != SINEW_NONE) {
             write_matrix((float *)((char *)matrices.data + output * matrices.stride),
-                         has_binds ? times_rows(world, hierarchy.binds + 12 * output) : world, as_columns);
+                         has_binds ? times_rows(world, step->bind) : world, as_columns);
         }
     }
 }
@@ -206,11 +206,11 @@ void SNW_KERNEL(snw_hierarchy_single)(const snw_hierarchy *hierarchy, const sine
     compute_locals(hierarchy, values, scratch->values);
     *(matrix *)scratch->worlds = from_columns(buffers->roots ? buffers->roots : identity_columns);
     const bool as_columns = buffers->matrices.layout == SINEW_MATRIX_4X4_COLUMNS;
-    if (hierarchy->binds && as_columns) {
-        run_steps(*hierarchy, values, *scratch, buffers->matrices, true, true);
-    } else if (hierarchy->binds) {
-        run_steps(*hierarchy, values, *scratch, buffers->matrices, true, false);
+    if (hierarchy->has_shears || !hierarchy->binds) {
+        run_steps(*hierarchy, values, *scratch, buffers->matrices, true, hierarchy->binds, as_columns);
+    } else if (as_columns) {
+        run_steps(*hierarchy, values, *scratch, buffers->matrices, false, true, true);
     } else {
-        run_steps(*hierarchy, values, *scratch, buffers->matrices, false, as_columns);
+        run_steps(*hierarchy, values, *scratch, buffers->matrices, false, true, false);
     }
 }

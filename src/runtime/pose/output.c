@@ -8,7 +8,7 @@ size_t sinew_rig_scratch_size(const sinew_rig *rig) {
         return 0;
     }
     return SNW_CACHE_LINE + snw_hierarchy_value_bytes(rig) + snw_hierarchy_world_bytes(rig) +
-           snw_hierarchy_batch(rig) * snw_pose_bytes(rig);
+           rig->hierarchy_batch * snw_pose_bytes(rig);
 }
 
 /* Characters may be interleaved in any way, so this looks for two matrices that share a byte. */
@@ -83,40 +83,45 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
     output->scratch = (snw_hierarchy_scratch){.values = (float *)next,
                                               .worlds = (float *)(next + snw_hierarchy_value_bytes(rig))};
     next += snw_hierarchy_value_bytes(rig) + snw_hierarchy_world_bytes(rig);
-    for (size_t i = 0; i < snw_hierarchy_batch(rig) && i < count; i++) {
+    for (size_t i = 0; i < rig->hierarchy_batch && i < count; i++) {
         output->spare_poses[i] = snw_pose_init(rig, next + i * snw_pose_bytes(rig));
     }
-    output->rest_of_scratch = next + snw_hierarchy_batch(rig) * snw_pose_bytes(rig);
+    output->rest_of_scratch = next + rig->hierarchy_batch * snw_pose_bytes(rig);
     return SINEW_OK;
 }
 
 static snw_hierarchy_buffers buffers_at(const snw_output *output, sinew_matrices matrices, size_t character) {
     const float *roots = output->wanted->roots;
     matrices.data += character * (matrices.character_stride / sizeof(float));
-    const size_t batch = snw_hierarchy_batch(output->rig);
-    const bool fetches =
-        output->count * matrices.character_stride > SNW_CACHED_BYTES && character + 2 * batch <= output->end;
-    return (snw_hierarchy_buffers){roots ? roots + 16 * character : NULL, matrices,
-                                   fetches ? batch * matrices.character_stride / sizeof(float) : 0};
+    return (snw_hierarchy_buffers){roots ? roots + 16 * character : NULL, matrices, 0};
 }
 
-static inline void run(snw_output *output, const snw_hierarchy *hierarchy, const sinew_matrices *matrices,
+static inline void write_one(snw_output *output, const snw_hierarchy *hierarchy, sinew_matrices matrices,
+                             size_t character, const sinew_pose *pose) {
+    const snw_hierarchy_buffers buffers = buffers_at(output, matrices, character);
+    SNW_DISPATCH_WIDE(output->rig->simd, snw_hierarchy_single)(hierarchy, pose, &buffers, &output->scratch);
+}
+
+static void write_many(snw_output *output, const snw_hierarchy *hierarchy, const sinew_matrices *matrices,
                        size_t first, size_t count) {
-    const sinew_simd simd = output->rig->simd;
     sinew_pose *const *poses = snw_output_poses(output, first);
-    if (count > SNW_BATCH / 2) { /* Fewer are faster one by one. */
-        const snw_hierarchy_buffers buffers = buffers_at(output, *matrices, first);
-        SNW_DISPATCH_WIDE(simd, snw_hierarchy_crowd)(hierarchy, poses, count, &buffers, &output->scratch);
+    if (count <= SNW_BATCH / 2) { /* So few are faster one by one. */
+        for (size_t i = 0; i < count; i++) {
+            write_one(output, hierarchy, *matrices, first + i, poses[i]);
+        }
         return;
     }
-    for (size_t i = 0; i < count; i++) {
-        const snw_hierarchy_buffers buffers = buffers_at(output, *matrices, first + i);
-        SNW_DISPATCH_WIDE(simd, snw_hierarchy_single)(hierarchy, poses[i], &buffers, &output->scratch);
+    snw_hierarchy_buffers buffers = buffers_at(output, *matrices, first);
+    const size_t batch = output->rig->hierarchy_batch;
+    if (output->count * matrices->character_stride > SNW_CACHED_BYTES && first + 2 * batch <= output->end) {
+        buffers.prefetch = batch * matrices->character_stride / sizeof(float);
     }
+    SNW_DISPATCH_WIDE(output->rig->simd, snw_hierarchy_crowd)
+    (hierarchy, poses, count, &buffers, &output->scratch);
 }
 
-void snw_output_write(snw_output *output, size_t first, size_t count) {
-    if (count == SNW_BATCH && !output->waiting && snw_hierarchy_batch(output->rig) > SNW_BATCH &&
+SNW_NOT_INLINE void write_batch(snw_output *output, size_t first, size_t count) {
+    if (count == SNW_BATCH && !output->waiting && output->rig->hierarchy_batch > SNW_BATCH &&
         first + count < output->end) {
         output->waiting = count;
         return;
@@ -125,10 +130,24 @@ void snw_output_write(snw_output *output, size_t first, size_t count) {
     count += output->waiting;
     output->waiting = 0;
     if (output->world.data) {
-        run(output, &output->rig->world, &output->world, first, count);
+        write_many(output, &output->rig->world, &output->world, first, count);
     }
     if (output->palette.data) {
-        run(output, &output->wanted->skin->palette, &output->palette, first, count);
+        write_many(output, &output->wanted->skin->palette, &output->palette, first, count);
+    }
+}
+
+void snw_output_write(snw_output *output, size_t first, size_t count) {
+    if (count != 1 || output->waiting) {
+        write_batch(output, first, count);
+        return;
+    }
+    const sinew_pose *pose = *snw_output_poses(output, first);
+    if (output->world.data) {
+        write_one(output, &output->rig->world, output->world, first, pose);
+    }
+    if (output->palette.data) {
+        write_one(output, &output->wanted->skin->palette, output->palette, first, pose);
     }
 }
 

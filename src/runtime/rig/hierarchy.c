@@ -173,7 +173,11 @@ static bool list_single_steps(planner *plan, snw_arena *arena, snw_hierarchy *hi
                                         .translation = offsets_of(plan->rig, node->slot).translation,
                                         .local = at->local,
                                         .output = at->output,
-                                        .shear = node->shear};
+                                        .shear = node->shear,
+                                        .bind = hierarchy->binds && at->output != SINEW_NONE
+                                                    ? hierarchy->binds + 12 * (size_t)at->output
+                                                    : NULL};
+            hierarchy->has_shears |= node->shear != NULL;
             /* Nothing reads a second visit's matrix, so the next overwrites it and the scratch stays small.
              */
             queue[queued] = child;
@@ -201,8 +205,8 @@ sinew_status snw_hierarchy_plan(const sinew_rig *rig, const uint32_t *nodes, uin
     planner plan = {.rig = rig, .arena = snw_arena_make_temporary(&arena->allocator)};
     const bool planned = gather(&plan, nodes, count) && list_blocks(&plan, arena, hierarchy) &&
                          list_crowd_steps(&plan, arena, hierarchy) &&
-                         list_single_steps(&plan, arena, hierarchy) &&
-                         (!binds || list_binds(binds, arena, hierarchy));
+                         (!binds || list_binds(binds, arena, hierarchy)) &&
+                         list_single_steps(&plan, arena, hierarchy);
     snw_arena_free(&plan.arena);
     return planned ? SINEW_OK : SNW_OUT_OF_MEMORY(error);
 }

@@ -30,7 +30,7 @@ typedef struct snw_single_step {
     uint32_t translation;   /* In the pose. */
     uint32_t local;         /* Among the local matrices, as the rig's SIMD path stores them. */
     uint32_t output;        /* As in a crowd step. */
-    const float *shear;
+    const float *shear, *bind;
 } snw_single_step;
 
 typedef struct snw_hierarchy {
@@ -39,6 +39,7 @@ typedef struct snw_hierarchy {
     snw_transform_offsets *blocks; /* Those of the pose that it reads. */
     float *binds;                  /* By output, as 3x4 rows; or NULL. */
     uint32_t step_count, block_count, output_count;
+    bool has_shears;
 } snw_hierarchy;
 
 /* Output i is the matrix of nodes[i] (NULL: of node i) times binds[i] (4x4 columns; NULL: none). */

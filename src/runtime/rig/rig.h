@@ -56,7 +56,8 @@ struct sinew_rig {
     uint32_t translations, scales, floats, hsl, oklch, booleans, pose_size;
     float *rest;
 
-    snw_hierarchy world; /* Visits every node. */
+    uint32_t hierarchy_batch; /* The most characters that the hierarchy pass takes at once. */
+    snw_hierarchy world;      /* Visits every node. */
 };
 
 /* Some rows of a pose, and in a large one others with them. */
@@ -72,18 +73,13 @@ static inline bool snw_row_set_has(const snw_row_set *set, size_t offset) {
     return set->bits[offset / SNW_ROW / 64 % 4] >> offset / SNW_ROW % 64 & 1;
 }
 
-/* The most characters that the hierarchy pass takes at once. */
-static inline size_t snw_hierarchy_batch(const sinew_rig *rig) {
-    return snw_wide_lanes(rig->simd) > SNW_BATCH ? 2 * SNW_BATCH : SNW_BATCH;
-}
-
 /* A snw_hierarchy_scratch's two parts, enough for any nodes of the rig. Both are whole cache lines. */
 static inline size_t snw_hierarchy_value_bytes(const sinew_rig *rig) {
-    return (size_t)rig->floats * snw_hierarchy_batch(rig) * sizeof(float);
+    return (size_t)rig->floats * rig->hierarchy_batch * sizeof(float);
 }
 
 static inline size_t snw_hierarchy_world_bytes(const sinew_rig *rig) {
-    return ((size_t)rig->node_count + 2) * 12 * snw_hierarchy_batch(rig) * sizeof(float);
+    return ((size_t)rig->node_count + 2) * 12 * rig->hierarchy_batch * sizeof(float);
 }
 
 /* The offset of a slot's first component, in a region with `rows` rows per block. */

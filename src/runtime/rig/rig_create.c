@@ -294,6 +294,7 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, snw_arena 
     SNW_TRY(sinew_simd_resolve(desc->simd, &rig->simd, error));
     rig->reproducible = desc->reproducible;
     rig->simd = desc->reproducible ? snw_without_fusing(rig->simd) : rig->simd;
+    rig->hierarchy_batch = snw_wide_lanes(rig->simd) > SNW_BATCH ? 2 * SNW_BATCH : SNW_BATCH;
     SNW_TRY(copy_desc(rig, desc, error));
     SNW_TRY(find_parents(rig, error));
     SNW_TRY(index_properties(rig, error));

@@ -55,14 +55,14 @@ uint32_t sinew_rig_find_target(const sinew_rig *rig, uint64_t id) {
 typedef struct matching {
     const sinew_rig *from, *to;
     uint32_t *nodes;
-    bool *settled; /* By node of `from`. */
+    bool *decided; /* By node of `from`. */
     bool *taken;   /* By node of `to`. */
 } matching;
 
 static void pair(matching *match, uint32_t node, uint32_t partner) {
-    if (!match->settled[node] && partner != SINEW_NONE && !match->taken[partner]) {
+    if (!match->decided[node] && partner != SINEW_NONE && !match->taken[partner]) {
         match->nodes[node] = partner;
-        match->settled[node] = match->taken[partner] = true;
+        match->decided[node] = match->taken[partner] = true;
     }
 }
 
@@ -76,7 +76,7 @@ static sinew_status apply_rename(matching *match, sinew_rename rename, sinew_err
         return snw_rig_fail_unknown_node(match->to, rename.to, SINEW_ERROR_ARGUMENT, error);
     }
     pair(match, node, partner);
-    match->settled[node] = true;
+    match->decided[node] = true;
     return SINEW_OK;
 }
 
@@ -142,10 +142,10 @@ sinew_status sinew_rig_match(const sinew_rig *from, const sinew_rig *to, const s
     }
     snw_arena arena = snw_arena_make(&to->arena.allocator);
     matching match = {.from = from, .to = to, .nodes = nodes};
-    match.settled = SNW_NEW(&arena, bool, from->node_count);
+    match.decided = SNW_NEW(&arena, bool, from->node_count);
     match.taken = SNW_NEW(&arena, bool, to->node_count);
     sinew_status status =
-        match.settled && match.taken ? match_nodes(&match, options, error) : SNW_OUT_OF_MEMORY(error);
+        match.decided && match.taken ? match_nodes(&match, options, error) : SNW_OUT_OF_MEMORY(error);
     if (status == SINEW_OK && properties) {
         status = match_properties(&match, properties, &arena, error);
     }

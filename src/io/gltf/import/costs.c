@@ -7,8 +7,8 @@
 enum {
     OBJECT_BYTES = 4096, /* Of a clip or a skin with nothing in it. */
     NODE_BYTES = 512,
-    JOINT_BYTES = 256,    /* Its two matrices, and its step of the skin's walk. */
-    ANCESTOR_BYTES = 384, /* A step of the walk, and what planning it takes. */
+    JOINT_BYTES = 256,    /* Its two matrices, and its step of the hierarchy pass. */
+    ANCESTOR_BYTES = 384, /* A step of that pass, and what planning it takes. */
     TRACK_BYTES = 512,
     LANE_BYTES = 128, /* For each float of a track's value. */
     TIME_BYTES = 12,  /* The time, and two buckets to find it by. */

@@ -37,7 +37,7 @@ constexpr double METADATA_BYTES = 128; /* A byte of metadata. */
 
 struct job {
     draco::DecoderBuffer buffer;
-    double room;
+    double budget;
     snw_draco_header &declared;
     bool wants_values;
     sinew_status stopped = SINEW_ERROR_INVALID; /* What the decoder's failure means. */
@@ -91,7 +91,7 @@ bool read_counts(job &work, draco::DracoHeader &header, snw_draco_counts &out, u
     if ((header.flags & METADATA_FLAG_MASK) != 0 && !skip_all_metadata(buffer)) {
         return false;
     }
-    work.room -= static_cast<double>(buffer.decoded_size()) * METADATA_BYTES;
+    work.budget -= static_cast<double>(buffer.decoded_size()) * METADATA_BYTES;
     if (header.encoder_type == draco::POINT_CLOUD) {
         return buffer.Decode(&out.points);
     }
@@ -111,7 +111,7 @@ bool attributes_fit(const draco::PointCloud &cloud, job &work) {
     const double bytes = components * cloud.num_points() * COMPONENT_BYTES;
     work.declared.counts.points = cloud.num_points();
     work.declared.attributes = static_cast<uint32_t>(cloud.num_attributes());
-    if (bytes + components * components * KD_STACK_BYTES > work.room) {
+    if (bytes + components * components * KD_STACK_BYTES > work.budget) {
         return false;
     }
     work.declared.attribute_bytes = static_cast<uint64_t>(bytes);
@@ -163,8 +163,8 @@ sinew_status decode(job &work, snw_draco **out) {
         return SINEW_ERROR_INVALID;
     }
     work.declared.attributes = seams;
-    work.room -= counts.points * ELEMENT_BYTES + counts.faces * (ELEMENT_BYTES + seams * SEAM_BYTES);
-    if (work.room < 0) {
+    work.budget -= counts.points * ELEMENT_BYTES + counts.faces * (ELEMENT_BYTES + seams * SEAM_BYTES);
+    if (work.budget < 0) {
         return SINEW_ERROR_LIMIT;
     }
     if (header.encoder_type == draco::POINT_CLOUD) {
@@ -183,14 +183,14 @@ bool snw_draco_is_built(void) {
     return true;
 }
 
-sinew_status snw_draco_decode(const void *data, size_t size, uint64_t room, snw_draco_header *declared,
+sinew_status snw_draco_decode(const void *data, size_t size, uint64_t budget, snw_draco_header *declared,
                               snw_draco **out) {
     *declared = {};
-    auto left = static_cast<double>(room);
+    auto left = static_cast<double>(budget);
     sinew_status status = SINEW_ERROR_INVALID;
     allowance = &left;
     try {
-        job work{{}, static_cast<double>(room), *declared, out != nullptr};
+        job work{{}, static_cast<double>(budget), *declared, out != nullptr};
         work.buffer.Init(static_cast<const char *>(data), size);
         status = decode(work, out);
     } catch (const std::bad_alloc &) {

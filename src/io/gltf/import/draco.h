@@ -25,8 +25,9 @@ typedef struct snw_draco_header {
 } snw_draco_header;
 
 /* With a NULL `out`, it stops before the attributes' values. SINEW_ERROR_LIMIT, before they are allocated, if
- * the faces or the attributes need more than `room` bytes; SINEW_ERROR_INVALID; SINEW_ERROR_OUT_OF_MEMORY. */
-sinew_status snw_draco_decode(const void *data, size_t size, uint64_t room, snw_draco_header *declared,
+ * the faces or the attributes need more than `budget` bytes; SINEW_ERROR_INVALID; SINEW_ERROR_OUT_OF_MEMORY.
+ */
+sinew_status snw_draco_decode(const void *data, size_t size, uint64_t budget, snw_draco_header *declared,
                               snw_draco **out);
 void snw_draco_free(snw_draco *decoded);
 

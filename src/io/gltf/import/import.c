@@ -15,7 +15,7 @@ typedef struct importer {
     sinew_animation *animations;
     sinew_skin **skins;
     sinew_mesh **meshes;
-    sinew_track *tracks;        /* Room for the longest animation's. */
+    sinew_track *tracks;        /* Enough for the longest animation's. */
     uint32_t *property_indices; /* In the rig, for each of the document's properties. */
     const snw_finding **faults; /* One per animation. */
     snw_materials materials;
@@ -135,7 +135,7 @@ static void describe_nodes(const importer *import) {
     }
 }
 
-static bool may_turn(const snw_accessor *output) {
+static bool may_rotate(const snw_accessor *output) {
     const float *q = output->floats;
     return output->count > 2 ||
            (output->count == 2 && (q[0] != q[4] || q[1] != q[5] || q[2] != q[6] || q[3] != q[7]));
@@ -150,7 +150,7 @@ static void add_activity(const importer *import, const snw_animation *animation)
         uint32_t *activity = &import->nodes[channel->node].activity;
         *activity += *activity == 0;
         *activity += channel->path == SINEW_PATH_ROTATION &&
-                     may_turn(&import->document->accessors[animation->samplers[channel->sampler].output]);
+                     may_rotate(&import->document->accessors[animation->samplers[channel->sampler].output]);
     }
 }
 

@@ -87,7 +87,7 @@ static const float *read_set(snw_primitive_reader *in, const char *kind, uint32_
     return read_attribute(in, name, 4, 4, true);
 }
 
-/* An influence that none of the mesh's skins has is dropped here, so that it takes no room. */
+/* An influence that none of the mesh's skins has is dropped here, so that it takes no memory. */
 static void read_influences(snw_primitive_reader *in) {
     const size_t width = 4 * (size_t)in->primitive->set_count;
     const size_t count = in->out->vertex_count;

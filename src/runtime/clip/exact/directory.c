@@ -55,7 +55,7 @@ static uint32_t bits_of(const float *value) {
     return bits;
 }
 
-/* Room for one track's floats, which grows as it must. */
+/* A buffer for one track's floats, which grows as needed. */
 typedef struct float_buffer {
     float *floats;
     size_t capacity;

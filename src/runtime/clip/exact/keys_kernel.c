@@ -14,7 +14,7 @@ static lanes4 normalise_in_doubles(const float *const keys[LANES], size_t offset
     return lanes4_gather(from, 0);
 }
 
-/* Keys half a turn apart go the way that their dot product says as they were given. Where normalising has
+/* Keys 180 degrees apart go the way that their dot product says as they were given. Where normalising has
  * changed its sign, this moves the later key by a millionth to bring the sign back. */
 static lanes4 keep_direction(const float *const keys[LANES], size_t offset, lanes4 previous, lanes4 unit,
                              lanes *changes) {
