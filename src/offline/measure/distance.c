@@ -132,7 +132,8 @@ static void search_span(search *s, pending_span span) {
         /* Reading every half would read each key once for each level. So go straight to spans whose keys cost
          * about what their nodes do. */
         const size_t share =
-            read->key_count ? read->densest_key_count * (c->work - work_before) / read->key_count : 0;
+            read->key_count ? (size_t)(read->densest_key_count * (c->work - work_before) / read->key_count)
+                            : 0;
         split(s, (pending_span){span.start, span.end, list, count, read->densest, 1 + share},
               read->key_count ? read->middle_key : (span.start + span.end) / 2);
     }

@@ -23,8 +23,13 @@ static const char *decode(snw_document *document, const snw_json_path *where, ui
         return NULL;
     }
     const sinew_status status = snw_draco_decode(data, size, snw_room(&document->arena), declared, out);
-    if (status == SINEW_ERROR_LIMIT) {
-        sinew_error cause;
+    sinew_error cause;
+    if (status == SINEW_ERROR_LIMIT && declared->counts.points == 0 && declared->counts.faces == 0) {
+        snw_error_set(&cause, status,
+                      "the Draco data needs more than the limit of %" PRIu64 " bytes (decoded_bytes)",
+                      document->arena.limit);
+        snw_document_stop(document, where, cause.message);
+    } else if (status == SINEW_ERROR_LIMIT) {
         snw_error_set(&cause, status,
                       "the Draco data declares %" PRIu32 " faces, %" PRIu32 " points and at least %" PRIu32
                       " attributes, and needs more than the limit of %" PRIu64 " bytes (decoded_bytes)",
