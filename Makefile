@@ -12,7 +12,7 @@ define configure
 	cmake -S . -B "$(BUILD)" --log-level=WARNING $(CMAKE_FLAGS)
 endef
 
-.PHONY: all demo test sanitize fuzzers package deb archive clean
+.PHONY: all demo web test sanitize fuzzers package deb archive clean
 .NOTPARALLEL:
 
 all:
@@ -23,6 +23,10 @@ demo:
 	$(call configure,build demo)
 	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-command sinew-models
 	@scripts/demo "$(BUILD)"
+
+web:
+	$(call configure,build demo web)
+	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-web
 
 test: override CMAKE_FLAGS += -DSINEW_BUILD_TESTS=ON
 test:
