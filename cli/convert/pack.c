@@ -1,5 +1,6 @@
 /* sinew pack: writes a model and its graphs as one block that the runtime opens by itself. */
 #include "sinew/pack.h"
+#include "convert/compress.h"
 #include "io/text/escape.h"
 #include "model/stage.h"
 #include "runtime/base/map.h"
@@ -20,11 +21,21 @@ static const cli_option graph_option = {.name = "--graph",
                                         .help = "Add a blend graph, named as its file is, less the ending.",
                                         .repeats = true};
 static const cli_option no_meshes_option = {.name = "--no-meshes", .help = "Leave out the meshes."};
+static const cli_option tolerance_option = {.name = "--tolerance",
+                                            .value = "METRES",
+                                            .help = "Compress the clips, so that no point moves farther than "
+                                                    "this in the world (default: keep them exact)."};
+
+enum {
+    FORMAT_TEXT,
+    FORMAT_JSON
+};
 
 typedef struct packing {
     cli_call *call;
     const sinew_asset *asset;
     sinew_pack_contents contents;
+    cli_packed_clips clips;
     cli_stage *stages; /* One for each --graph. */
     size_t stage_count;
     snw_text *out;
@@ -117,7 +128,10 @@ static bool write_counted(void *user, const char *bytes, size_t size) {
 
 static void summarise(const packing *pack, const char *path) {
     snw_text *out = pack->out;
-    const uint32_t meshes = sinew_asset_mesh_count(pack->asset);
+    const uint32_t meshes = pack->contents.skip_meshes ? 0 : sinew_asset_mesh_count(pack->asset);
+    if (pack->clips.tolerance > 0 && pack->clips.count) {
+        cli_print_clips(out, &pack->clips);
+    }
     snw_text_add(out, "Wrote ");
     snw_text_terminal(out, path);
     snw_text_add(out, ": ");
@@ -129,21 +143,43 @@ static void summarise(const packing *pack, const char *path) {
     snw_text_add(out, ".\n");
 }
 
+static void summarise_as_json(const packing *pack) {
+    snw_emitter json = snw_emitter_make(pack->out, 2);
+    snw_emit_object(&json, NULL);
+    snw_emit_integer(&json, "version", 1);
+    snw_emit_integer(&json, "bytes", (int64_t)pack->size);
+    cli_emit_clips(&json, &pack->clips);
+    snw_emit_end(&json);
+}
+
 static sinew_status write_pack(packing *pack) {
     cli_call *call = pack->call;
     const char *path = cli_value(call, &cli_output_option);
     if (!path) {
         return CLI_WRONG_CALL(call, "pack needs -o OUT.sinew");
     }
-    SNW_TRY((cli_value(call, &no_meshes_option) ? cli_load_clips : cli_load)(call, call->operands[0],
-                                                                             &pack->asset));
+    if (call->format == FORMAT_JSON && !cli_output_path(call)) {
+        return CLI_WRONG_CALL(call,
+                              "the pack and its summary cannot both go to standard output; give -o a file");
+    }
+    SNW_TRY(cli_positive_number(call, &tolerance_option, &pack->clips.tolerance));
+    pack->contents.skip_meshes = cli_value(call, &no_meshes_option) != NULL;
+    const bool needs_meshes = !pack->contents.skip_meshes || pack->clips.tolerance > 0;
+    SNW_TRY((needs_meshes ? cli_load : cli_load_clips)(call, call->operands[0], &pack->asset));
+    pack->clips.path = call->operands[0];
+    pack->clips.asset = pack->asset;
     SNW_TRY(gather_graphs(pack));
     SNW_TRY(choose_animations(pack));
     SNW_TRY(cli_open_output(call, &pack->out));
+    SNW_TRY(cli_prepare_clips(call, &pack->clips, &pack->contents));
     SNW_TRY(sinew_pack_save(pack->asset, &pack->contents, (sinew_writer){write_counted, pack}, &call->error));
     if (strcmp(path, "-") != 0) {
         SNW_TRY(cli_open_summary(call, &pack->out));
-        summarise(pack, path);
+        if (call->format == FORMAT_JSON) {
+            summarise_as_json(pack);
+        } else {
+            summarise(pack, path);
+        }
     }
     return SINEW_OK;
 }
@@ -151,6 +187,7 @@ static sinew_status write_pack(packing *pack) {
 static sinew_status run(cli_call *call) {
     packing pack = {.call = call};
     const sinew_status status = write_pack(&pack);
+    cli_free_clips(&pack.clips);
     for (size_t i = 0; i < pack.stage_count; i++) {
         cli_stage_free(&pack.stages[i]);
     }
@@ -164,11 +201,14 @@ const cli_verb cli_pack_verb = {
     .least_operands = 1,
     .most_operands = 1,
     .description =
-        "Writes the hierarchy, clips, events, skins and meshes, with no loss, and any graphs, to the pack "
-        "that -o names. "
+        "Writes the hierarchy, clips, events, skins and meshes, and any graphs, to the pack that -o names. "
+        "It loses nothing unless --tolerance is given, which compresses the clips and lists the bytes and "
+        "the error of each. "
         "The runtime library opens it by itself, and every verb but review and bake takes it as FILE.",
-    .example = "sinew pack hero.glb --graph moves.json -o hero.sinew",
-    .options = (const cli_option *const[]){&graph_option, &animation_option, &no_meshes_option, NULL},
+    .example = "sinew pack hero.glb --graph moves.json --tolerance 0.001 -o hero.sinew",
+    .options = (const cli_option *const[]){&graph_option, &animation_option, &no_meshes_option,
+                                           &tolerance_option, NULL},
+    .formats = (const cli_format[]){{"text", ""}, {"json", ""}, {0}},
     .loads = true,
     .run = run,
 };

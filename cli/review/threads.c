@@ -1,37 +1,28 @@
-/* Reviews many files at once. Each thread takes the next file, and a result has its file's index. */
+/* Reviews many files at once. A result has its file's index. */
 #include "review/review.h"
+#include "shell/jobs.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <unistd.h>
-
-enum {
-    MOST_THREADS = 64
-};
 
 typedef struct batch {
     const cli_paths *paths;
     const sinew_review_options *options;
     sinew_review **reviews;
     sinew_error *errors;
-    atomic_size_t next;
     size_t done; /* Under the lock of stderr. */
     bool shows_progress;
 } batch;
 
-static void *work(void *user) {
+static void review_one(void *user, size_t i) {
     batch *all = user;
-    for (size_t i = all->next++; i < all->paths->count; i = all->next++) {
-        if (cli_refuse_pack(all->paths->items[i], &all->errors[i]) == SINEW_OK) {
-            sinew_review_load_file(all->paths->items[i], all->options, &all->reviews[i], &all->errors[i]);
-        }
-        if (all->shows_progress) {
-            flockfile(stderr);
-            fprintf(stderr, "\rReviewed %zu of %zu files", ++all->done, all->paths->count);
-            funlockfile(stderr);
-        }
+    if (cli_refuse_pack(all->paths->items[i], &all->errors[i]) == SINEW_OK) {
+        sinew_review_load_file(all->paths->items[i], all->options, &all->reviews[i], &all->errors[i]);
     }
-    return NULL;
+    if (all->shows_progress) {
+        flockfile(stderr);
+        fprintf(stderr, "\rReviewed %zu of %zu files", ++all->done, all->paths->count);
+        funlockfile(stderr);
+    }
 }
 
 sinew_status cli_review_files(cli_call *call, cli_paths *paths, const sinew_review_options *options,
@@ -43,17 +34,7 @@ sinew_status cli_review_files(cli_call *call, cli_paths *paths, const sinew_revi
     if (!all.reviews || !all.errors) {
         return SNW_OUT_OF_MEMORY(&call->error);
     }
-    const long processors = sysconf(_SC_NPROCESSORS_ONLN);
-    pthread_t threads[MOST_THREADS];
-    size_t started = 0;
-    while (started < MOST_THREADS && (long)started + 1 < processors && started + 1 < paths->count &&
-           pthread_create(&threads[started], NULL, work, &all) == 0) {
-        started++;
-    }
-    work(&all);
-    while (started) {
-        pthread_join(threads[--started], NULL);
-    }
+    cli_run_jobs(paths->count, review_one, &all);
     if (all.shows_progress) {
         fputs("\r\033[K", stderr);
     }

@@ -27,7 +27,7 @@ typedef struct cli_option {
 
 typedef struct cli_format {
     const char *name;   /* For --format. */
-    const char *ending; /* Of the -o path that chooses it. */
+    const char *ending; /* Of the -o path that chooses it. "" for a summary's, which does not go there. */
 } cli_format;
 
 typedef struct cli_verb {

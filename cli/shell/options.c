@@ -136,7 +136,7 @@ static sinew_status choose_format(cli_call *call) {
     }
     if (!name) {
         if (ending && !cli_format_of_path(call->verb, path, &call->format) && formats && formats[1].name &&
-            !strchr(ending, '/')) {
+            *formats->ending && !strchr(ending, '/')) {
             cli_note(call, "%s has no format that ends in %s, so this is %s; --format chooses",
                      call->verb->name, ending, formats[0].name);
         }

@@ -84,12 +84,17 @@ SINEW_API const char *sinew_clip_name(const sinew_clip *clip);
  * Ownership: borrows. Threads: any. Errors: none. */
 SINEW_API double sinew_clip_duration(const sinew_clip *clip);
 
-/* The memory that it takes when ready to sample. Ownership: borrows. Threads: any. Errors: none. */
+/* The memory that it takes when ready to sample, with the keys that it reads from a pack.
+ * Ownership: borrows. Threads: any. Errors: none. */
 SINEW_API size_t sinew_clip_bytes(const sinew_clip *clip);
 
-/* The clip as it was given, to the bit, with each track's `width` filled in. This is for tools: a clip keeps
- * its keys in the form that it samples, so the first call unpacks them, which doubles its memory. Ownership:
- * the clip's; the first call allocates. Threads: any. Errors: the usual. */
+/* Whether it came from sinew/compress.h. Ownership: borrows. Threads: any. Errors: none. */
+SINEW_API bool sinew_clip_is_compressed(const sinew_clip *clip);
+
+/* The clip as it was given, to the bit, with each track's `width` filled in; or for a compressed clip, LINEAR
+ * and STEP tracks that play as it does. This is for tools: a clip keeps its keys in the form that it samples,
+ * so the first call unpacks them, which doubles its memory at least.
+ * Ownership: the clip's; the first call allocates. Threads: any. Errors: the usual. */
 SINEW_API sinew_status sinew_clip_describe(const sinew_clip *clip, const sinew_clip_desc **out,
                                            sinew_error *error);
 

@@ -1,5 +1,5 @@
-/* The whole runtime library. Include the headers of sinew-gltf by name: sinew/gltf.h, sinew/graph_file.h,
- * sinew/motion.h, sinew/review.h and sinew/edit.h. */
+/* The whole runtime library. Include the headers of sinew-gltf by name: sinew/compress.h, sinew/gltf.h,
+ * sinew/graph_file.h, sinew/motion.h, sinew/review.h and sinew/edit.h. */
 #ifndef SINEW_SINEW_H
 #define SINEW_SINEW_H
 

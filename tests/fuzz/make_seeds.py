@@ -37,7 +37,7 @@ def main(build: Path, out: Path) -> None:
     shutil.copy(data / "slide-graph.json", out / "graph")
 
     def pack(model: Path, *options: str | Path) -> None:
-        target = out / "pack" / f"{model.stem}.sinew"
+        target = out / "pack" / f"{model.stem}{'-compressed' * ('--tolerance' in options)}.sinew"
         subprocess.run([build / "sinew", "pack", model, *options, "-o", target], check=True, capture_output=True)
 
     own = sorted(TESTS.glob("fuzz/seeds/gltf/*.gltf"))
@@ -46,6 +46,10 @@ def main(build: Path, out: Path) -> None:
             (out / "gltf" / f"{model.stem}.glb").write_bytes(as_glb(model))
     for model in own + [data / "pointers.gltf", data / "two-joints.gltf"]:
         pack(model)
+        pack(model, "--tolerance", "0.01", "--no-meshes")
+    for name in ["arm", "figure"]:  # These have enough keys for residuals.
+        pack(build / f"models/{name}.glb", "--tolerance", "0.01", "--no-meshes", "--animation", "0")
+    pack(data / "slide.gltf", "--tolerance", "0.001", "--graph", data / "slide-graph.json")
     pack(data / "slide.gltf", "--graph", data / "slide-graph.json")
 
 

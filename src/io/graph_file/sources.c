@@ -1,4 +1,5 @@
 /* The other files that a graph takes clips from, and the report of what did not bind. */
+#include "io/gltf/import/pack_file.h"
 #include "io/gltf/read/disk.h"
 #include "io/graph_file/reader.h"
 #include "io/text/text.h"
@@ -38,7 +39,9 @@ static sinew_status load_source(snw_graph_reader *in, const char *path, const ch
     options.root = root;
     options.files = NULL; /* The host's paths start from the model's folder, not this file's. */
     sinew_error cause;
-    const sinew_status status = sinew_gltf_load_file(path, &options, &source->asset, &cause);
+    const sinew_status status = snw_is_pack(path, (snw_bytes){0})
+                                    ? snw_pack_open(path, (snw_bytes){0}, &options, &source->asset, &cause)
+                                    : sinew_gltf_load_file(path, &options, &source->asset, &cause);
     if (status != SINEW_OK) {
         restate(in->error, status, name, cause.message, cause.pointer);
         return status;

@@ -96,6 +96,10 @@ static unsigned char *add_chunk(snw_arena *arena, size_t size) {
     return snw_align(chunk + 1, ALIGNMENT);
 }
 
+void *snw_arena_alone(snw_arena *arena, size_t size) {
+    return arena->status == SINEW_OK ? add_chunk(arena, size) : NULL;
+}
+
 void *snw_arena_uninitialised(snw_arena *arena, size_t count, size_t item_size) {
     if (arena->status != SINEW_OK) {
         return NULL;

@@ -45,6 +45,9 @@ void *snw_arena_zeroed(snw_arena *arena, size_t count, size_t item_size);
 void *snw_arena_uninitialised(snw_arena *arena, size_t count, size_t item_size);
 void *snw_arena_copy(snw_arena *arena, const void *items, size_t count, size_t item_size);
 
+/* Uninitialised bytes in a chunk of their own, with no spare room. */
+void *snw_arena_alone(snw_arena *arena, size_t size);
+
 /* Zeroed floats that start on a cache line. */
 float *snw_arena_floats(snw_arena *arena, size_t count);
 

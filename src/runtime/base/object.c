@@ -2,6 +2,8 @@
 
 #include "runtime/base/atomic.h"
 
+#include <string.h>
+
 typedef struct kept {
     const void *object;
     const struct kept *next;
@@ -18,23 +20,37 @@ static header *header_of(const void *object) {
     return (header *)object - 1;
 }
 
-void *snw_object_create(const sinew_allocator *allocator, size_t size) {
+static void *create(const sinew_allocator *allocator, size_t size, bool alone) {
     snw_arena arena = snw_arena_make(allocator);
-    header *made = snw_arena_zeroed(&arena, 1, sizeof *made + size);
+    size += sizeof(header);
+    header *made = alone ? snw_arena_alone(&arena, size) : snw_arena_uninitialised(&arena, 1, size);
     if (!made) {
         return NULL;
     }
+    memset(made, 0, size);
     made->references.value = 1;
     *(snw_arena *)(made + 1) = arena;
     return made + 1;
 }
 
-void *snw_object_create_from(const void *source, size_t size) {
-    void *object = snw_object_create(&((const snw_arena *)source)->allocator, size);
+void *snw_object_create(const sinew_allocator *allocator, size_t size) {
+    return create(allocator, size, false);
+}
+
+static void *create_from(const void *source, size_t size, bool alone) {
+    void *object = create(&((const snw_arena *)source)->allocator, size, alone);
     if (object) {
         snw_object_set_source(object, source);
     }
     return object;
+}
+
+void *snw_object_create_from(const void *source, size_t size) {
+    return create_from(source, size, false);
+}
+
+void *snw_object_create_alone(const void *source, size_t size) {
+    return create_from(source, size, true);
 }
 
 void snw_object_set_source(void *object, const void *source) {

@@ -11,6 +11,9 @@ void *snw_object_create(const sinew_allocator *allocator, size_t size);
 /* The same with the allocator of `source`, which it keeps alive. */
 void *snw_object_create_from(const void *source, size_t size);
 
+/* The same in a block of just its size, for an object that is unlikely to allocate more. */
+void *snw_object_create_alone(const void *source, size_t size);
+
 /* Keeps `source` alive until after the object's memory is freed. An object has one source at most. */
 void snw_object_set_source(void *object, const void *source);
 

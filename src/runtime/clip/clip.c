@@ -37,20 +37,12 @@ const sinew_event *sinew_clip_event(const sinew_clip *clip, uint32_t event) {
 
 sinew_status snw_clip_unpack(const sinew_clip *clip, snw_arena *arena, sinew_clip_desc *out,
                              sinew_error *error) {
-    sinew_track *tracks = SNW_NEW(arena, sinew_track, clip->track_count);
-    const unsigned char *cursor = clip->targets;
-    for (uint32_t i = 0; tracks && i < clip->track_count; i++) {
-        tracks[i] = snw_clip_next_target(clip, &cursor);
-    }
+    sinew_clip_desc desc;
+    sinew_track *tracks = snw_clip_targets(clip, arena, &desc);
     if (!tracks || !clip->codec->unpack(clip, tracks, arena)) {
         return snw_arena_failure(arena, error);
     }
-    *out = (sinew_clip_desc){.name = clip->name,
-                             .tracks = tracks,
-                             .track_count = clip->track_count,
-                             .events = clip->events,
-                             .event_count = clip->event_count,
-                             .duration = (float)clip->duration};
+    *out = desc;
     return SINEW_OK;
 }
 

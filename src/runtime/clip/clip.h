@@ -27,7 +27,7 @@ struct sinew_clip {
     const snw_codec *codec;
     const char *name;
     double duration;
-    uint64_t bytes;               /* All that it took from the allocator when it was made. */
+    uint64_t bytes;               /* What it took from the allocator, and what it uses of a pack. */
     const unsigned char *targets; /* Of each track, for snw_clip_next_target. */
     const sinew_event *events;
     uint32_t track_count, event_count;
@@ -37,8 +37,18 @@ struct sinew_clip {
     const sinew_clip_desc *description;
 };
 
+enum {
+    SNW_MOST_TARGET_BYTES = 9
+};
+
+/* Writes a track's target as `targets` holds it, and returns its size. */
+size_t snw_write_target(const sinew_track *track, unsigned char *to);
+
 /* The path, node, index and width of the next track. `cursor` starts as the clip's `targets`. */
 sinew_track snw_clip_next_target(const sinew_clip *clip, const unsigned char **cursor);
+
+/* The clip with tracks that have only their targets, which live in `arena`. NULL if that failed. */
+sinew_track *snw_clip_targets(const sinew_clip *clip, snw_arena *arena, sinew_clip_desc *out);
 
 /* The clip with its tracks, which live in `arena`. */
 sinew_status snw_clip_unpack(const sinew_clip *clip, snw_arena *arena, sinew_clip_desc *out,
@@ -46,6 +56,9 @@ sinew_status snw_clip_unpack(const sinew_clip *clip, snw_arena *arena, sinew_cli
 
 /* Samples each character into its pose. The clips and poses share a rig, and no time is NaN. */
 void snw_sample_clips(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count);
+
+/* A step of making a clip: checks and copies the events, and sets the least duration. */
+sinew_status snw_clip_copy_events(sinew_clip *clip, const sinew_clip_desc *desc, sinew_error *error);
 
 /* A copy of events with their names. NULL if the arena failed. */
 sinew_event *snw_events_copy(snw_arena *arena, const sinew_event *events, uint32_t count);

@@ -32,6 +32,10 @@ bool snw_constants_build(snw_constants *constants, const sinew_rig *rig, const u
 }
 
 const float *snw_constants_find(const snw_constants *constants, uint32_t offset) {
+    static const float unknown[SNW_ROW] = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    if (constants->only_marks_rows && snw_row_set_has(&constants->moving, offset)) {
+        return unknown + offset % SNW_ROW;
+    }
     for (size_t low = 0, high = constants->row_count; low < high;) {
         const size_t middle = low + (high - low) / 2;
         if (offset < constants->offsets[middle]) {

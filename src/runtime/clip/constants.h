@@ -15,6 +15,8 @@ typedef struct snw_constants {
     const uint32_t *offsets;
     const float *rows;
     uint32_t row_count;
+    /* The codec keeps its constants itself, and writes them over `base`. Their rows count as moving. */
+    bool only_marks_rows;
 } snw_constants;
 
 /* Copies the rows that differ from rest into `arena`. False if that failed. */

@@ -1,7 +1,6 @@
 /* Checks a description of a clip, and stores it with the exact codec. */
 #include "runtime/base/error.h"
 #include "runtime/base/object.h"
-#include "runtime/base/varint.h"
 #include "runtime/clip/exact/layout.h"
 
 #include <math.h>
@@ -14,7 +13,7 @@ sinew_event *snw_events_copy(snw_arena *arena, const sinew_event *events, uint32
     return arena->status == SINEW_OK ? copies : NULL;
 }
 
-static sinew_status copy_events(sinew_clip *clip, const sinew_clip_desc *desc, sinew_error *error) {
+sinew_status snw_clip_copy_events(sinew_clip *clip, const sinew_clip_desc *desc, sinew_error *error) {
     if (!(desc->duration >= 0 && desc->duration <= FLT_MAX)) {
         return SNW_FAIL(error, SINEW_ERROR_INVALID, "the clip's duration is negative or not finite");
     }
@@ -25,26 +24,10 @@ static sinew_status copy_events(sinew_clip *clip, const sinew_clip_desc *desc, s
         }
         clip->duration = fmax(clip->duration, desc->events[i].seconds);
     }
-    clip->events = snw_events_copy(&clip->arena, desc->events, desc->event_count);
+    static const sinew_event none[1] = {{0}}; /* Even an empty list would cost a full arena another chunk. */
+    clip->events = desc->event_count ? snw_events_copy(&clip->arena, desc->events, desc->event_count) : none;
     clip->event_count = desc->event_count;
     return snw_arena_status(&clip->arena, error);
-}
-
-/* A target takes two bytes in most rigs. The lowest bit says that an index follows. */
-static void write_target(snw_varints *stream, const sinew_track *track) {
-    snw_varint_write(stream, (uint64_t)track->node << 4 | (unsigned)track->path << 1 | (track->index != 0));
-    if (track->index) {
-        snw_varint_write(stream, track->index);
-    }
-}
-
-sinew_track snw_clip_next_target(const sinew_clip *clip, const unsigned char **cursor) {
-    const uint64_t packed = snw_varint_read(cursor);
-    sinew_track track = {.path = (sinew_path)(packed >> 1 & 7),
-                         .node = (uint32_t)(packed >> 4),
-                         .index = packed & 1 ? (uint32_t)snw_varint_read(cursor) : 0};
-    track.width = snw_track_location(clip->rig, &track).width;
-    return track;
 }
 
 /* Tracks whose times have the same content get the same timeline. Each timeline is checked once. */
@@ -76,15 +59,16 @@ static sinew_status check_track(const sinew_rig *rig, snw_source_tracks *source,
 
 static sinew_status build(sinew_clip *clip, const sinew_clip_desc *desc, snw_arena *temporary,
                           sinew_error *error) {
-    SNW_TRY(copy_events(clip, desc, error));
+    SNW_TRY(snw_clip_copy_events(clip, desc, error));
     snw_source_tracks source = {.tracks = SNW_COPY(temporary, sinew_track, desc->tracks, desc->track_count),
                                 .timelines = SNW_NEW(temporary, uint32_t, desc->track_count),
                                 .count = desc->track_count};
-    if (!source.tracks || !source.timelines) {
+    unsigned char *targets = snw_arena_zeroed(temporary, source.count, SNW_MOST_TARGET_BYTES);
+    if (!source.tracks || !source.timelines || !targets) {
         return snw_arena_failure(temporary, error);
     }
     snw_map seen = {0};
-    snw_varints targets = {.arena = temporary};
+    size_t target_size = 0;
     for (uint32_t i = 0; i < source.count; i++) {
         const sinew_track *track = &source.tracks[i];
         const sinew_status status = check_track(clip->rig, &source, i, &seen, temporary, error);
@@ -92,12 +76,12 @@ static sinew_status build(sinew_clip *clip, const sinew_clip_desc *desc, snw_are
             snw_error_point(error, "/tracks/%u", i);
             return status;
         }
-        write_target(&targets, track);
+        target_size += snw_write_target(track, targets + target_size);
         const double end = track->times[track->key_count - 1];
         clip->duration = end > clip->duration ? end : clip->duration;
     }
     clip->name = snw_arena_string(&clip->arena, desc->name);
-    clip->targets = SNW_COPY(&clip->arena, unsigned char, targets.bytes, targets.size);
+    clip->targets = SNW_COPY(&clip->arena, unsigned char, targets, target_size);
     clip->track_count = source.count;
     clip->codec = &snw_exact_codec;
     clip->sample = clip->codec->sampler(clip->rig->simd);

@@ -1,6 +1,6 @@
 /* Makes a clip of one rig into a clip of another. */
 #include "runtime/base/error.h"
-#include "runtime/clip/clip.h"
+#include "runtime/clip/compressed/layout.h"
 #include "runtime/clip/track.h"
 
 /* What the bound tracks do to a node, and to any node above it. */
@@ -18,7 +18,7 @@ uint64_t snw_rebound_target(const sinew_rig *from, const sinew_rig *to, const ui
 }
 
 /* Leaves out the scales, and every translation but the root's. Returns the number of tracks that remain. */
-static uint32_t keep_lengths(const sinew_rig *rig, sinew_track *tracks, uint32_t count,
+static uint32_t keep_lengths(const sinew_rig *rig, sinew_track *tracks, uint32_t *sources, uint32_t count,
                              unsigned char *marks) {
     for (uint32_t i = 0; i < count; i++) {
         if (tracks[i].path <= SINEW_PATH_SCALE) {
@@ -37,10 +37,56 @@ static uint32_t keep_lengths(const sinew_rig *rig, sinew_track *tracks, uint32_t
         const unsigned mark = tracks[i].path == SINEW_PATH_TRANSLATION ? marks[tracks[i].node] : 0;
         const bool sets_length = (mark & TRAVELS_ABOVE) || ((mark & DRIVEN_ABOVE) && !(mark & TRAVELS));
         if (tracks[i].path != SINEW_PATH_SCALE && !sets_length) {
+            sources[kept] = sources[i];
             tracks[kept++] = tracks[i];
         }
     }
     return kept;
+}
+
+/* Gives each value the new number of its track. With `numbers`, values that lost their track are left out. */
+static void renumber(snw_value_list *list, const uint32_t *new_tracks, float *numbers) {
+    snw_value_id *ids = (snw_value_id *)list->ids;
+    const snw_value_list old = *list;
+    const float *from = numbers;
+    for (size_t i = 0, kept = 0; i < (size_t)old.rotation_count + old.float_count; i++) {
+        const size_t width = i < old.rotation_count ? 4 : 1;
+        ids[kept] = (snw_value_id){new_tracks[ids[i].track], ids[i].component};
+        if (!numbers) {
+            kept++;
+            continue;
+        }
+        if (ids[kept].track == SINEW_NONE) {
+            --*(width == 4 ? &list->rotation_count : &list->float_count);
+        } else {
+            memmove(numbers, from, width * sizeof *numbers);
+            numbers += width;
+            kept++;
+        }
+        from += width;
+    }
+}
+
+/* A compressed clip keeps its keys. Its checks refuse that if a track that moves is gone. `sources` has the
+ * old number of each track. */
+static sinew_status bind_compressed(const sinew_clip *clip, const sinew_rig *rig,
+                                    const sinew_clip_desc *bound, const uint32_t *sources, snw_arena *arena,
+                                    sinew_clip **out) {
+    snw_compressed_desc desc;
+    uint32_t *new_tracks = SNW_NEW(arena, uint32_t, clip->track_count);
+    if (!new_tracks || !snw_compressed_describe(clip, true, arena, &desc)) {
+        return SINEW_ERROR_OUT_OF_MEMORY;
+    }
+    memset(new_tracks, 0xFF, clip->track_count * sizeof *new_tracks);
+    for (uint32_t i = 0; i < bound->track_count; i++) {
+        new_tracks[sources[i]] = i;
+    }
+    desc.clip = *bound;
+    renumber(&desc.constant_values, new_tracks, (float *)desc.constants);
+    for (size_t i = 0; i < desc.group_count; i++) {
+        renumber((snw_value_list *)&desc.groups[i].values, new_tracks, NULL);
+    }
+    return sinew_private_create_compressed(rig, &desc, out, NULL);
 }
 
 static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sinew_retarget_options *options,
@@ -52,7 +98,8 @@ static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sin
     sinew_track *tracks = SNW_NEW(arena, sinew_track, clip->track_count);
     sinew_event *events = SNW_COPY(arena, sinew_event, clip->events, clip->event_count);
     unsigned char *marks = SNW_NEW(arena, unsigned char, rig->node_count);
-    if (!nodes || !properties || !tracks || !events || !marks) {
+    uint32_t *sources = SNW_NEW(arena, uint32_t, clip->track_count);
+    if (!nodes || !properties || !tracks || !sources || !events || !marks) {
         return snw_arena_failure(arena, error);
     }
     SNW_TRY(sinew_rig_match(clip->rig, rig, options->match, nodes, properties, error));
@@ -66,6 +113,7 @@ static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sin
         }
         snw_location location;
         if (snw_track_check_target(rig, &track, &location, NULL) == SINEW_OK) {
+            sources[count] = i;
             tracks[count++] = track;
         } else if (options->unbound) {
             const sinew_clip_desc *described; /* So that the callback can count on sinew_clip_track. */
@@ -86,8 +134,14 @@ static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sin
         events[i].target = snw_rebound_target(clip->rig, rig, nodes, events[i].target);
     }
     desc.tracks = tracks;
-    desc.track_count = options->keep_lengths ? keep_lengths(rig, tracks, count, marks) : count;
+    desc.track_count = options->keep_lengths ? keep_lengths(rig, tracks, sources, count, marks) : count;
     desc.events = events;
+    if (sinew_clip_is_compressed(clip)) {
+        const sinew_status status = bind_compressed(clip, rig, &desc, sources, arena, out);
+        if (status != SINEW_ERROR_INVALID) {
+            return status == SINEW_OK ? SINEW_OK : SNW_OUT_OF_MEMORY(error);
+        }
+    }
     return sinew_clip_create(rig, &desc, out, error);
 }
 

@@ -2,6 +2,7 @@
  * it. */
 #include "runtime/base/limits.h"
 #include "runtime/base/object.h"
+#include "runtime/clip/compressed/layout.h"
 #include "runtime/pack/words.h"
 
 #include <string.h>
@@ -88,28 +89,45 @@ static sinew_status read_rig(opener *open, snw_words *words) {
     return SINEW_OK;
 }
 
-static sinew_status read_clip(opener *open, snw_words *words, bool is_animation) {
+static sinew_status read_exact_clip(opener *open, snw_words *words, sinew_animation *animation) {
     snw_packed_clip packed = {0};
     snw_code_clip(words, &packed);
     SNW_TRY(check_read(open, words));
-    if (is_animation && open->graph_clip_count) {
-        return DAMAGED(open->error, "an animation follows a graph's clip");
-    }
     for (uint32_t i = 0; i < packed.desc.track_count; i++) {
         open->key_count += packed.desc.tracks[i].key_count;
     }
     SNW_TRY(SNW_CHECK_LIMIT(&open->options.limits, keys, open->key_count, "keys", open->error));
-    sinew_clip *clip = NULL;
-    if (packed.is_available) {
-        SNW_TRY(sinew_clip_create(open->parts.rig, &packed.desc, &clip, open->error));
+    *animation =
+        (sinew_animation){.name = packed.name, .fault = packed.fault, .fault_pointer = packed.fault_pointer};
+    return packed.is_available
+               ? sinew_clip_create(open->parts.rig, &packed.desc, &animation->clip, open->error)
+               : SINEW_OK;
+}
+
+static sinew_status read_compressed_clip(opener *open, snw_words *words, sinew_animation *animation) {
+    snw_compressed_desc desc = {0};
+    snw_code_compressed_clip(words, &animation->name, &desc);
+    SNW_TRY(check_read(open, words));
+    SNW_TRY(snw_compressed_create(open->parts.rig, &desc, open->options.in_place, &open->key_count,
+                                  &animation->clip, open->error));
+    return SNW_CHECK_LIMIT(&open->options.limits, keys, open->key_count, "keys", open->error);
+}
+
+static sinew_status read_clip(opener *open, snw_words *words, uint32_t tag) {
+    const bool is_animation = tag == SNW_SECTION_ANIMATION || tag == SNW_SECTION_COMPRESSED_ANIMATION;
+    if (is_animation && open->graph_clip_count) {
+        return DAMAGED(open->error, "an animation follows a graph's clip");
     }
+    sinew_animation animation = {0};
+    const sinew_status status = tag == SNW_SECTION_ANIMATION || tag == SNW_SECTION_CLIP
+                                    ? read_exact_clip(open, words, &animation)
+                                    : read_compressed_clip(open, words, &animation);
     if (is_animation) {
-        open->animations[open->parts.animation_count++] = (sinew_animation){
-            .name = packed.name, .clip = clip, .fault = packed.fault, .fault_pointer = packed.fault_pointer};
+        open->animations[open->parts.animation_count++] = animation;
     } else {
-        open->graph_clips[open->graph_clip_count++] = clip;
+        open->graph_clips[open->graph_clip_count++] = animation.clip;
     }
-    return SINEW_OK;
+    return status;
 }
 
 static sinew_status read_skin(opener *open, snw_words *words) {
@@ -161,6 +179,7 @@ static bool is_known(snw_section section) {
     const uint32_t tag = section.tag;
     return section.version == SNW_SECTION_VERSION &&
            (tag == SNW_SECTION_RIG || tag == SNW_SECTION_ANIMATION || tag == SNW_SECTION_CLIP ||
+            tag == SNW_SECTION_COMPRESSED_ANIMATION || tag == SNW_SECTION_COMPRESSED_CLIP ||
             tag == SNW_SECTION_SKIN || tag == SNW_SECTION_MESH || tag == SNW_SECTION_GRAPH ||
             tag == SNW_SECTION_MATERIALS);
 }
@@ -181,7 +200,7 @@ static sinew_status read_section(opener *open, uint32_t tag, snw_words *words) {
     case SNW_SECTION_GRAPH:
         return read_graph(open, words);
     default:
-        return read_clip(open, words, tag == SNW_SECTION_ANIMATION);
+        return read_clip(open, words, tag);
     }
 }
 
@@ -306,6 +325,10 @@ sinew_status sinew_pack_load(const void *data, size_t size, const sinew_pack_opt
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the data is NULL");
     }
     sinew_pack_options given = options ? *options : (sinew_pack_options){0};
+    if (given.in_place && (uintptr_t)data % sizeof(float)) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "a pack that is used in place must start on a multiple of 4 bytes");
+    }
     given.limits = snw_limits_for(&given.limits, size);
     SNW_TRY(SNW_CHECK_LIMIT(&given.limits, file_bytes, size, "bytes of a pack", error));
     SNW_TRY(SNW_CHECK_LIMIT(&given.limits, decoded_bytes, size, "bytes of a pack", error));

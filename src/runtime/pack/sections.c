@@ -59,7 +59,7 @@ void snw_code_rig(snw_words *words, sinew_rig_desc *rig, const sinew_attachment 
     words->is_short |= count != rig->node_count;
 }
 
-static void code_events(snw_words *words, const sinew_event **events, uint32_t *count) {
+void snw_code_events(snw_words *words, const sinew_event **events, uint32_t *count) {
     EACH(sinew_event, event, *events, *count) {
         FLOAT(event->seconds);
         STRING(event->name);
@@ -89,7 +89,7 @@ void snw_code_clip(snw_words *words, snw_packed_clip *clip) {
     FLAG(clip->is_available);
     STRING(clip->desc.name);
     FLOAT(clip->desc.duration);
-    code_events(words, &clip->desc.events, &clip->desc.event_count);
+    snw_code_events(words, &clip->desc.events, &clip->desc.event_count);
     snw_map seen = {0};
     EACH(sinew_track, track, clip->desc.tracks, clip->desc.track_count) {
         CHOICE(sinew_path, track->path);
@@ -207,7 +207,7 @@ static void code_graph_node(snw_words *words, sinew_graph_node *node) {
     WORD(node->repeat);
     FLAG(node->unsynced);
     FLAG(node->stopped);
-    code_events(words, &node->events, &node->event_count);
+    snw_code_events(words, &node->events, &node->event_count);
     STRING(node->file);
     WORD(node->animation);
 }

@@ -40,6 +40,28 @@ float snw_code_float(snw_words *words, float value) {
     return value;
 }
 
+uint32_t snw_code_varint(snw_words *words, uint32_t value) {
+    uint64_t found = 0;
+    for (unsigned shift = 0; shift < 32 && !(words->from && words->at >= words->size); shift += 7) {
+        const uint32_t rest = value >> shift;
+        const unsigned byte = words->from ? words->from[words->at] : rest < 128 ? rest : rest % 128 + 128;
+        if (words->to) {
+            words->to[words->at] = (unsigned char)byte;
+        }
+        words->at++;
+        found |= (uint64_t)(byte % 128) << shift;
+        if (byte < 128 && found <= UINT32_MAX) {
+            return (uint32_t)found;
+        }
+    }
+    words->is_short = true;
+    return 0;
+}
+
+void snw_code_padding(snw_words *words) {
+    words->at = (words->at + 3) / 4 * 4;
+}
+
 const char *snw_code_string(snw_words *words, const char *text) {
     const uint32_t size = snw_code_word(words, text && !words->from ? (uint32_t)strlen(text) + 1 : 0);
     text = size ? snw_code_bytes(words, text, size) : NULL;

@@ -8,6 +8,7 @@
 #define SNW_PACK_WORDS_H
 
 #include "runtime/asset/asset.h"
+#include "sinew/compress_private.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "sinew needs a little-endian processor"
@@ -26,6 +27,10 @@ typedef struct snw_words {
 uint32_t snw_code_word(snw_words *words, uint32_t word);
 uint64_t snw_code_long(snw_words *words, uint64_t value);
 float snw_code_float(snw_words *words, float value);
+
+/* Seven bits to a byte (LEB128). A run of them ends with the padding, up to the next word. */
+uint32_t snw_code_varint(snw_words *words, uint32_t value);
+void snw_code_padding(snw_words *words);
 
 /* Steps over `size` bytes and their padding, and gives their address. NULL if the pack does not hold them. */
 const void *snw_code_bytes(snw_words *words, const void *bytes, uint64_t size);
@@ -53,6 +58,8 @@ typedef struct snw_packed_graph {
 
 void snw_code_rig(snw_words *words, sinew_rig_desc *rig, const sinew_attachment **attachments);
 void snw_code_clip(snw_words *words, snw_packed_clip *clip);
+void snw_code_compressed_clip(snw_words *words, const char **animation_name, snw_compressed_desc *desc);
+void snw_code_events(snw_words *words, const sinew_event **events, uint32_t *count);
 void snw_code_skin(snw_words *words, sinew_skin_desc *skin);
 void snw_code_mesh(snw_words *words, sinew_mesh_desc *mesh);
 void snw_code_materials(snw_words *words, sinew_asset_desc *parts);
@@ -72,6 +79,8 @@ typedef enum snw_section_tag {
     SNW_SECTION_RIG = SNW_TAG('R', 'I', 'G', ' '),
     SNW_SECTION_ANIMATION = SNW_TAG('A', 'N', 'I', 'M'),
     SNW_SECTION_CLIP = SNW_TAG('C', 'L', 'I', 'P'), /* One that only a graph plays. */
+    SNW_SECTION_COMPRESSED_ANIMATION = SNW_TAG('A', 'N', 'I', 'Z'),
+    SNW_SECTION_COMPRESSED_CLIP = SNW_TAG('C', 'L', 'I', 'Z'),
     SNW_SECTION_SKIN = SNW_TAG('S', 'K', 'I', 'N'),
     SNW_SECTION_MESH = SNW_TAG('M', 'E', 'S', 'H'),
     SNW_SECTION_MATERIALS = SNW_TAG('M', 'A', 'T', 'L'),

@@ -1,6 +1,6 @@
 /* Writes a pack: once to measure it, and once into a block of that size. */
 #include "runtime/base/error.h"
-#include "runtime/clip/clip.h"
+#include "runtime/clip/compressed/layout.h"
 #include "runtime/pack/words.h"
 
 #include <string.h>
@@ -9,7 +9,7 @@ typedef struct packer {
     const sinew_asset *asset;
     sinew_pack_contents contents;
     snw_words words;
-    snw_map clip_numbers; /* By a clip's address. */
+    snw_map clip_numbers, replacements; /* By a clip's address. */
     uint32_t clip_count;
     uint64_t section_start;
 } packer;
@@ -40,23 +40,47 @@ static void add_rig(packer *pack) {
     close_section(pack, SNW_SECTION_RIG);
 }
 
-/* `clip` stays where it is. `animation` is NULL for a clip that only a graph plays. */
-static void add_clip(packer *pack, const sinew_clip *const *clip, const sinew_animation *animation) {
-    snw_arena tracks = snw_arena_make(&pack->asset->arena.allocator);
-    snw_packed_clip packed = {.is_available = *clip != NULL};
+static void add_exact_clip(packer *pack, const sinew_clip *clip, const sinew_animation *animation,
+                           snw_arena *arena) {
+    snw_packed_clip packed = {.is_available = clip != NULL};
     if (animation) {
         packed.name = animation->name;
         packed.fault = animation->fault;
         packed.fault_pointer = animation->fault_pointer;
     }
-    if (*clip) {
-        snw_clip_unpack(*clip, &tracks, &packed.desc, NULL);
-        snw_map_add(&pack->clip_numbers, pack->words.arena, clip, sizeof(void *), pack->clip_count);
+    if (clip) {
+        snw_clip_unpack(clip, arena, &packed.desc, NULL);
     }
-    pack->clip_count++;
-    open_section(pack);
     snw_code_clip(&pack->words, &packed);
     close_section(pack, animation ? SNW_SECTION_ANIMATION : SNW_SECTION_CLIP);
+}
+
+static void add_compressed_clip(packer *pack, const sinew_clip *clip, const sinew_animation *animation,
+                                snw_arena *arena) {
+    const char *name = animation ? animation->name : NULL;
+    snw_compressed_desc desc;
+    if (snw_compressed_describe(clip, false, arena, &desc)) {
+        snw_code_compressed_clip(&pack->words, &name, &desc);
+    }
+    close_section(pack, animation ? SNW_SECTION_COMPRESSED_ANIMATION : SNW_SECTION_COMPRESSED_CLIP);
+}
+
+/* `given` stays where it is. `animation` is NULL for a clip that only a graph plays. */
+static void add_clip(packer *pack, const sinew_clip *const *given, const sinew_animation *animation) {
+    const uint32_t replacement = snw_map_find(&pack->replacements, given, sizeof(void *));
+    const sinew_clip *clip =
+        replacement == SINEW_NONE ? *given : pack->contents.replacements[replacement].with;
+    if (clip) {
+        snw_map_add(&pack->clip_numbers, pack->words.arena, given, sizeof(void *), pack->clip_count);
+    }
+    pack->clip_count++;
+    snw_arena tracks = snw_arena_make(&pack->asset->arena.allocator);
+    open_section(pack);
+    if (sinew_clip_is_compressed(clip)) {
+        add_compressed_clip(pack, clip, animation, &tracks);
+    } else {
+        add_exact_clip(pack, clip, animation, &tracks);
+    }
     if (tracks.status != SINEW_OK) {
         pack->words.arena->status = tracks.status;
     }
@@ -177,6 +201,20 @@ static sinew_status check(const sinew_asset *asset, const sinew_pack_contents *c
     return snw_arena_status(arena, error);
 }
 
+static sinew_status index_replacements(packer *pack, sinew_error *error) {
+    const sinew_pack_contents *contents = &pack->contents;
+    SNW_REQUIRE_ARRAY(contents->replacements, contents->replacement_count, error);
+    for (uint32_t i = 0; i < contents->replacement_count; i++) {
+        const sinew_clip_replacement *replacement = &contents->replacements[i];
+        if (!replacement->clip || sinew_clip_rig(replacement->with) != pack->asset->parts.rig) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                            "a clip of replacement %u is NULL, or is of another rig", i);
+        }
+        snw_map_add(&pack->replacements, pack->words.arena, &replacement->clip, sizeof(void *), i);
+    }
+    return snw_arena_status(pack->words.arena, error);
+}
+
 sinew_status sinew_pack_save(const sinew_asset *asset, const sinew_pack_contents *contents,
                              sinew_writer writer, sinew_error *error) {
     if (!asset || !writer.write) {
@@ -187,6 +225,7 @@ sinew_status sinew_pack_save(const sinew_asset *asset, const sinew_pack_contents
                    .contents = contents ? *contents : (sinew_pack_contents){0},
                    .words = {.arena = &arena}};
     sinew_status status = check(asset, &pack.contents, &arena, error);
+    status = status == SINEW_OK ? index_replacements(&pack, error) : status;
     status = status == SINEW_OK ? write_pack(&pack, writer, error) : status;
     snw_arena_free(&arena);
     return status;
