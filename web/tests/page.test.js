@@ -7,6 +7,7 @@ import { LONG_NAME, writePuppet } from './puppet.js';
 
 const faulty = join(build, 'models/arm-faulty.glb');
 const underCell = [faulty, '--profile', join(build, 'models/cell.json')];
+const withoutWebGl = { flag: '--disable-3d-apis' };
 const data = (name) => join(root, 'tests/cli/data', name);
 const jsonReview = (...words) => JSON.parse(sinew('review', ...words, '--format', 'json')).files[0];
 const sample = (file, clip, time) =>
@@ -82,7 +83,7 @@ test("the plot's own curves give the gap that the review measured", async () => 
           );
         }
       },
-      { flag: '--disable-3d-apis' },
+      withoutWebGl,
     );
   }
 });
@@ -116,7 +117,7 @@ test('the plots agree with sinew sample in every mode', async () => {
           );
         }
       },
-      { flag: '--disable-3d-apis' },
+      withoutWebGl,
     );
   }
 });
@@ -148,7 +149,7 @@ test('without WebGL the page says so, and its filters work by keyboard', async (
         /smooth|cycle t|certif|guarantee|approved| is (valid|safe|correct)/i,
       );
     },
-    { flag: '--disable-3d-apis' },
+    withoutWebGl,
   );
 });
 
@@ -174,13 +175,17 @@ test('the sound channel of a clip that cannot be played has its plot', async () 
   const file = writeChanged('unplayable.gltf', ({ animations: [{ channels }] }) => {
     channels.push({ ...channels[0], target: { ...channels[0].target, path: 'translation' } });
   });
-  await visit(review(file), async (page) => {
-    assert.match(await page.textContent('#channels h3'), /sinew cannot play it/);
-    await page.click('[data-channel="0/1"] button');
-    assert.match(await page.textContent('#plot'), /no curve to plot/);
-    await page.click('[data-channel="0/0"] button');
-    assert.equal(await page.locator('.chart .key').count(), 4 * 4);
-  });
+  await visit(
+    review(file),
+    async (page) => {
+      assert.match(await page.textContent('#channels h3'), /sinew cannot play it/);
+      await page.click('[data-channel="0/1"] button');
+      assert.match(await page.textContent('#plot'), /no curve to plot/);
+      await page.click('[data-channel="0/0"] button');
+      assert.equal(await page.locator('.chart .key').count(), 4 * 4);
+    },
+    withoutWebGl,
+  );
 });
 
 test('a file that cannot be read has its findings, and the reason', async () => {
@@ -200,13 +205,17 @@ test('names stay text', async () => {
     for (const node of gltf.nodes) node.name = `${markup}\u202e`;
     gltf.scenes = [{ name: markup }];
   });
-  await visit(review(file), async (page) => {
-    assert.match(await page.title(), /<img src=x>&amp;\.gltf: review/);
-    assert.equal(await page.locator('img').count(), 0);
-    assert.ok((await page.textContent('#plot h3')).startsWith(`${markup}: `));
-    assert.ok((await page.textContent('#findings')).includes(`${markup}\\u202e`));
-    assert.ok((await page.textContent('#player')).includes(markup));
-  });
+  await visit(
+    review(file),
+    async (page) => {
+      assert.match(await page.title(), /<img src=x>&amp;\.gltf: review/);
+      assert.equal(await page.locator('img').count(), 0);
+      assert.ok((await page.textContent('#plot h3')).startsWith(`${markup}: `));
+      assert.ok((await page.textContent('#findings')).includes(`${markup}\\u202e`));
+      assert.ok((await page.textContent('#player')).includes(markup));
+    },
+    withoutWebGl,
+  );
 });
 
 test('a folder gives an index with a page for each file', async () => {
@@ -238,7 +247,7 @@ test('a folder gives an index with a page for each file', async () => {
       await page.getByRole('link', { name: 'All files' }).click();
       await page.waitForSelector('#files');
     },
-    { pages: 3 },
+    { ...withoutWebGl, pages: 3 },
   );
 
   sinew('review', folder, '--format', 'html', '-o', join(scratch, 'site'));
@@ -252,22 +261,29 @@ test('a folder gives an index with a page for each file', async () => {
 
 test('the summary comes first, and plays the clip that is chosen in it', async () => {
   const path = review(join(build, 'models/figure.glb'), '--animation=Idle', '--animation=WalkTravel');
-  await visit(path, async (page) => {
-    assert.equal(await page.getAttribute('main > header + *', 'id'), 'summary');
-    assert.deepEqual(await page.locator('#summary button').allTextContents(), ['0 Idle', '4 WalkTravel']);
-    assert.match(await page.textContent('#summary tbody tr:last-child'), /0, 0, 1\.08/);
-    await page.click('#summary tbody tr:last-child button');
-    assert.match(await page.textContent('#channels h3'), /WalkTravel/);
-    assert.equal(await page.inputValue('#channels select'), '4: WalkTravel');
-  });
+  await visit(
+    path,
+    async (page) => {
+      assert.equal(await page.getAttribute('main > header + *', 'id'), 'summary');
+      assert.deepEqual(await page.locator('#summary button').allTextContents(), ['0 Idle', '4 WalkTravel']);
+      assert.match(await page.textContent('#summary tbody tr:last-child'), /0, 0, 1\.08/);
+      await page.click('#summary tbody tr:last-child button');
+      assert.match(await page.textContent('#channels h3'), /WalkTravel/);
+      assert.equal(await page.inputValue('#channels select'), '4: WalkTravel');
+    },
+    withoutWebGl,
+  );
 });
 
-const withoutWebGl = { flag: '--disable-3d-apis' };
 const puppet = writePuppet('puppet');
 const chooser = (page, name) =>
   page.locator('.player-choosers label', { hasText: new RegExp(`^${name}`) }).locator('select');
 const clock = (page) => page.getByRole('spinbutton', { name: 'Time in seconds' });
 const reopen = (page) => page.reload().then(() => page.waitForSelector('body[data-ready]'));
+
+/** A new size is observed in one frame, and drawn in the next. */
+const nextFrames = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 
 async function typeTime(page, time) {
   await clock(page).fill(`${time}`);
@@ -364,9 +380,10 @@ test('the plot stays with the player, or says that there is nothing to plot', as
 
 test('the model has its texture, and a slider shows a morph target that no clip moves', async () => {
   await visit(review(puppet), async (page) => {
+    await page.getByText('Morph targets (2)').press('Enter');
+    await nextFrames(page);
     const { red, green, lean } = await countColours(page);
     assert.ok(red > 3000 && green > 3000 && lean > 0, `${red} red, ${green} green`);
-    await page.getByText('Morph targets (2)').press('Enter');
     await page.getByRole('slider', { name: 'Vanish of Face' }).press('End');
     assert.equal((await countColours(page)).red, 0);
     await page.getByRole('button', { name: 'Follow the clip' }).click();
@@ -394,20 +411,18 @@ test('the filters count as the verdict does and leave groups open, and the stage
     await page.locator('button.finding', { hasText: 'Turret' }).first().click();
     const box = async (width, height, selector) => {
       await page.setViewportSize({ width, height });
-      await page.evaluate(
-        () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-      );
+      await nextFrames(page);
       await page.evaluate(() => scrollTo(0, 0));
       return page.locator(selector).boundingBox();
     };
-    assert.ok((await box(1280, 800, '.player-view')).height >= 350); // With the note on WebGL below it.
+    assert.ok((await box(1280, 800, '.player-view')).height >= 350);
     const chart = await box(1366, 650, '.chart');
     assert.ok(chart.y > 0 && chart.y + chart.height <= 650);
     assert.ok((await box(400, 800, '.player-view')).width > 340);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 400);
     assert.equal(await page.$eval('.player-view', (view) => getComputedStyle(view).touchAction), 'pan-y');
   };
-  await visit(review(...underCell), use, withoutWebGl);
+  await visit(review(...underCell), use);
 });
 
 test('the page works in a frame that has no address', async () => {
