@@ -39,7 +39,7 @@ static cell *cell_at(planner *plan, uint32_t offset, bool is_rotation) {
         return *recent;
     }
     const uint32_t number = snw_map_find(&plan->cell_numbers, &offset, sizeof offset);
-    if (number != SINEW_NONE) {
+    if (number < plan->cell_count) {
         return *recent = plan->cells[number];
     }
     cell *made = SNW_NEW(plan->temporary, cell, 1);
@@ -222,7 +222,7 @@ static bool sort_lanes(planner *plan) {
     uint32_t groups = 0;
     size_t lanes = 0;
     for (size_t i = 0; i < 2 * key_count; i++) {
-        struct tally *tally = &tallies[i % key_count];
+        struct tally *tally = &tallies[i < key_count ? i : i - key_count];
         if (tally->lanes && tally->is_lone == (i >= key_count)) {
             plan->group_ends[groups] = lanes;
             tally->group = groups++;
