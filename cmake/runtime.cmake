@@ -2,8 +2,9 @@
 
 # Helpers with no public symbol. sinew-gltf links its own copy, as the shared runtime hides them.
 sinew_sources(base_sources src/runtime/base)
-list(APPEND base_sources ${PROJECT_SOURCE_DIR}/src/runtime/math/quaternion.c ${PROJECT_SOURCE_DIR}/src/runtime/math/track.c
-  ${PROJECT_SOURCE_DIR}/src/runtime/math/decompose.c)
+foreach(name decompose quaternion track trig)
+  list(APPEND base_sources ${PROJECT_SOURCE_DIR}/src/runtime/math/${name}.c)
+endforeach()
 list(FILTER base_sources EXCLUDE REGEX "/core\\.c$")
 sinew_objects(sinew-base-objects ${base_sources})
 

@@ -7,6 +7,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+const cli_option cli_reproducible_option = {
+    .name = "--reproducible", .help = "Compute the same bits on every processor, a little more slowly."};
+
 struct cli_loaded {
     struct cli_loaded *next;
     sinew_asset *asset;
@@ -22,6 +25,7 @@ sinew_load_options cli_load_options(const cli_call *call) {
     return (sinew_load_options){.root = cli_value(call, &cli_root_option),
                                 .limits = call->limits,
                                 .simd = call->simd,
+                                .reproducible = cli_value(call, &cli_reproducible_option) != NULL,
                                 .uses_file = cli_use_file,
                                 .uses_file_user = (void *)call};
 }

@@ -16,7 +16,7 @@ const cli_option cli_graph_option = {.name = "--graph",
                                      .help = "Play a blend graph: a file, or the name of one in a pack."};
 const cli_option cli_set_option = {.name = "--set",
                                    .value = "NAME=VALUE",
-                                   .help = "Set a parameter of the graph, or else a node's weight.",
+                                   .help = "Set a parameter, a node's weight, or an IK node's goal X,Y,Z.",
                                    .repeats = true};
 
 sinew_status cli_stage_check_options(cli_call *call) {
@@ -57,45 +57,106 @@ sinew_status cli_stage_build(cli_call *call, const sinew_asset *asset, const sin
     return SINEW_OK;
 }
 
-static sinew_status set(cli_call *call, const cli_stage *stage, const char *word) {
-    const char *equals = strrchr(word, '=');
-    double value = 0;
-    if (!equals || !snw_parse_double(equals + 1, strlen(equals + 1), &value) || fabs(value) > FLT_MAX) {
-        return CLI_WRONG_CALL(call, "--set needs a name and a finite number, as in speed=1.5, not \"%s\"",
-                              word);
+static sinew_status fail_unknown(cli_call *call, const cli_stage *stage, const char *name,
+                                 bool has_parameters) {
+    const sinew_graph_desc *desc = sinew_graph_describe(stage->graph);
+    snw_nearest nearest = {.wanted = name};
+    for (uint32_t i = 0; has_parameters && i < desc->parameter_count; i++) {
+        snw_nearest_offer(&nearest, desc->parameters[i].name);
     }
+    for (uint32_t i = 0; i < desc->node_count; i++) {
+        snw_nearest_offer(&nearest, desc->nodes[i].name);
+    }
+    cli_unknown(call, has_parameters ? "parameter or graph node" : "graph node", name, nearest.best,
+                "`sinew graph` lists them");
+    return SINEW_ERROR_ARGUMENT;
+}
+
+sinew_status cli_stage_find_node(cli_call *call, const cli_stage *stage, const char *name, uint32_t *out) {
+    *out = sinew_graph_find_node(stage->graph, name);
+    return *out == SINEW_NONE ? fail_unknown(call, stage, name, false) : SINEW_OK;
+}
+
+/* Up to six, between commas; `true` and `false` are 1 and 0. The count is 0 if there is anything else. */
+static size_t parse_numbers(const char *text, float numbers[6]) {
+    if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0) {
+        numbers[0] = *text == 't' ? 1 : 0;
+        return 1;
+    }
+    for (size_t count = 0; count < 6; text += strcspn(text, ",") + 1) {
+        double value = 0;
+        if (!snw_parse_double(text, strcspn(text, ","), &value) || fabs(value) > FLT_MAX) {
+            break;
+        }
+        numbers[count++] = (float)value;
+        if (!strchr(text, ',')) {
+            return count;
+        }
+    }
+    return 0;
+}
+
+sinew_status cli_stage_set(cli_call *call, const cli_stage *stage, const cli_option *option,
+                           const char *word) {
+    const char *equals = strrchr(word, '=');
     char *name = SNW_COPY(&call->arena, char, word, strlen(word) + 1);
     if (!name) {
         return SNW_OUT_OF_MEMORY(&call->error);
     }
-    name[equals - word] = '\0';
-    uint32_t index = sinew_graph_find_parameter(stage->graph, name);
-    if (index != SINEW_NONE) {
-        return sinew_player_set_parameter(stage->player, index, (float)value, &call->error);
+    name[equals ? equals - word : 0] = '\0';
+    const uint32_t parameter = sinew_graph_find_parameter(stage->graph, name);
+    const uint32_t node = sinew_graph_find_node(stage->graph, name);
+    float numbers[6] = {0};
+    const size_t count = equals ? parse_numbers(equals + 1, numbers) : 0;
+    if (count && count % 3 == 0 && node != SINEW_NONE &&
+        sinew_graph_describe(stage->graph)->nodes[node].joint_count) {
+        const sinew_goal goal = {{numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}};
+        return sinew_player_set_goals(stage->player, node, &goal, 1, 1, &call->error);
     }
-    index = sinew_graph_find_node(stage->graph, name);
-    if (index != SINEW_NONE) {
-        return value < 0
-                   ? CLI_WRONG_CALL(call, "--set %s: the weight of \"%s\" cannot be negative", word, name)
-                   : sinew_player_set_weight(stage->player, index, (float)value, &call->error);
+    if (count != 1) {
+        return CLI_WRONG_CALL(call, "%s needs a name and a finite number, as in speed=1.5, not \"%s\"",
+                              option->name, word);
     }
-    const sinew_graph_desc *desc = sinew_graph_describe(stage->graph);
-    snw_nearest nearest = {.wanted = name};
-    for (const sinew_graph_node *node = desc->nodes; node < desc->nodes + desc->node_count; node++) {
-        snw_nearest_offer(&nearest, node->parameter ? node->parameter : node->name);
-        snw_nearest_offer(&nearest, node->name);
+    if (parameter != SINEW_NONE) {
+        return sinew_player_set_parameter(stage->player, parameter, numbers[0], &call->error);
     }
-    cli_unknown(call, "parameter or graph node", name, nearest.best, "`sinew graph` lists them");
-    return SINEW_ERROR_ARGUMENT;
+    if (node == SINEW_NONE) {
+        return fail_unknown(call, stage, name, true);
+    }
+    return numbers[0] < 0 ? CLI_WRONG_CALL(call, "%s %s: the weight of \"%s\" cannot be negative",
+                                           option->name, word, name)
+                          : sinew_player_set_weight(stage->player, node, numbers[0], &call->error);
 }
 
 sinew_status cli_stage_start(cli_call *call, cli_stage *stage) {
     SNW_TRY(sinew_player_create(stage->graph, &stage->player, &call->error));
     size_t cursor = 0;
     for (const char *word = NULL; (word = cli_next_value(call, &cli_set_option, &cursor));) {
-        SNW_TRY(set(call, stage, word));
+        SNW_TRY(cli_stage_set(call, stage, &cli_set_option, word));
     }
-    return SINEW_OK;
+    return cli_stage_mark(call, stage);
+}
+
+sinew_status cli_stage_mark(cli_call *call, cli_stage *stage) {
+    const size_t capacity = sinew_graph_snapshot_size(stage->graph);
+    stage->start = stage->start ? stage->start : snw_arena_uninitialised(&call->arena, capacity, 1);
+    SNW_TRY(snw_arena_status(&call->arena, &call->error));
+    return sinew_player_save(stage->player, stage->start, capacity, &stage->start_size, &call->error);
+}
+
+sinew_status cli_stage_rewind(const cli_stage *stage, sinew_error *error) {
+    return sinew_player_restore(stage->player, stage->start, stage->start_size, error);
+}
+
+sinew_status cli_stage_go_to(const cli_stage *stage, double seconds, sinew_error *error) {
+    const sinew_graph_desc *desc = sinew_graph_describe(stage->graph);
+    for (uint32_t i = 0; i < desc->node_count; i++) {
+        if (desc->nodes[i].transition_count) {
+            SNW_TRY(cli_stage_rewind(stage, error));
+            return sinew_player_advance(stage->player, fmax(0, seconds), error);
+        }
+    }
+    return sinew_player_seek(stage->player, sinew_graph_root(stage->graph), seconds, error);
 }
 
 sinew_status cli_stage_duration(cli_call *call, const cli_stage *stage, double *out) {
@@ -107,7 +168,9 @@ sinew_status cli_stage_duration(cli_call *call, const cli_stage *stage, double *
     for (uint32_t i = 0; i < desc->node_count; i++) {
         sinew_node_state state;
         SNW_TRY(sinew_player_state(stage->player, i, &state, &call->error));
-        const double duration = desc->nodes[i].clip ? sinew_clip_duration(desc->nodes[i].clip) : 0;
+        const float *range = desc->nodes[i].range;
+        const double duration =
+            range[1] > 0 ? (double)range[1] - range[0] : sinew_clip_duration(desc->nodes[i].clip);
         if (state.playing && state.seconds > 0 && state.seconds < duration) {
             *out = fmax(*out, duration * moment / state.seconds);
         }

@@ -120,7 +120,9 @@ static sinew_status play(cli_call *call, cli_played *played, cli_stage *stage) {
     SNW_TRY(make_graph(call, played, stage));
     SNW_TRY(cli_stage_start(call, stage));
     SNW_TRY(multiply_speeds(call, stage, speed));
-    return cli_play_steps(call, stage, seconds, steps);
+    cli_script script = {.steps = steps, .seconds = seconds};
+    SNW_TRY(cli_script_read(call, stage, &script));
+    return cli_play_steps(call, stage, &script);
 }
 
 static sinew_status run(cli_call *call) {
@@ -134,17 +136,18 @@ static sinew_status run(cli_call *call) {
 
 const cli_verb cli_play_verb = {
     .name = "play",
-    .summary = "Step a player, and print its events, its clips' states and its root motion",
+    .summary = "Step a player, and print its events, states and root motion",
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
     .description = "Plays an animation or a blend graph as a game would, in equal steps that count from 0. "
                    "Give --step and --steps. A graph has its repeats and events in its own file.",
     .example = "sinew play arm.glb --step 0.02 --steps 300 --repeat 2 --event 0.5:grip",
-    .options =
-        (const cli_option *const[]){&step_option, &steps_option, &cli_animation_option,
-                                    &cli_all_animations_option, &cli_graph_option, &cli_set_option,
-                                    &speed_option, &repeat_option, &event_option, &root_motion_option, NULL},
+    .options = (const cli_option *const[]){&step_option, &steps_option, &cli_animation_option,
+                                           &cli_all_animations_option, &cli_graph_option, &cli_set_option,
+                                           &cli_at_option, &cli_one_shot_option, &cli_fade_option,
+                                           &cli_trace_option, &cli_reproducible_option, &speed_option,
+                                           &repeat_option, &event_option, &root_motion_option, NULL},
     .formats = (const cli_format[]){{"text", ".txt"}, {"json", ".json"}, {0}},
     .loads = true,
     .run = run,

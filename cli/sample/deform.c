@@ -2,7 +2,7 @@
 #include "sample/deform.h"
 
 #include "io/text/emit.h"
-#include "model/choose.h"
+#include "model/stage.h"
 #include "shell/verbs.h"
 
 enum {
@@ -19,7 +19,8 @@ typedef struct scene {
     cli_call *call;
     const sinew_asset *asset;
     const sinew_rig *rig;
-    cli_played played; /* No clip: the rest pose. */
+    cli_played played; /* No clip and no graph: the rest pose. */
+    cli_stage stage;
     double seconds;
     sinew_pose *pose;
     sinew_scratch scratch;
@@ -65,7 +66,8 @@ static sinew_status check_meshes(const scene *posed) {
 static sinew_status allocate(scene *posed) {
     snw_arena *arena = &posed->call->arena;
     size_t vertices = 0;
-    size_t scratch = sinew_rig_scratch_size(posed->rig);
+    size_t scratch = posed->stage.graph ? sinew_graph_scratch_size(posed->stage.graph)
+                                        : sinew_rig_scratch_size(posed->rig);
     for (uint32_t i = 0; i < sinew_asset_mesh_count(posed->asset); i++) {
         const sinew_mesh *mesh = sinew_asset_mesh(posed->asset, i);
         const sinew_mesh_desc *desc = sinew_mesh_describe(mesh);
@@ -85,17 +87,22 @@ static sinew_status allocate(scene *posed) {
     return posed->normals ? SINEW_OK : SNW_OUT_OF_MEMORY(&posed->call->error);
 }
 
-static sinew_status strike_pose(scene *posed) {
+static sinew_status evaluate_pose(scene *posed) {
     sinew_error *error = &posed->call->error;
     SNW_TRY(sinew_pose_create(posed->rig, &posed->pose, error));
     const sinew_output output = {.poses = &posed->pose, .world = {.data = posed->world}};
     const sinew_clip_time moment = {posed->played.clip, posed->seconds};
-    SNW_TRY(moment.clip ? sinew_evaluate_clips(&moment, 0, 1, &output, posed->scratch, error)
-                        : sinew_evaluate_poses(0, 1, &output, posed->scratch, error));
+    if (posed->stage.graph) {
+        SNW_TRY(cli_stage_go_to(&posed->stage, posed->seconds, error));
+        SNW_TRY(sinew_evaluate_players(&posed->stage.player, 0, 1, &output, posed->scratch, error));
+    } else {
+        SNW_TRY(moment.clip ? sinew_evaluate_clips(&moment, 0, 1, &output, posed->scratch, error)
+                            : sinew_evaluate_poses(0, 1, &output, posed->scratch, error));
+    }
     return sinew_asset_visibility(posed->asset, posed->pose, posed->visible, error);
 }
 
-static sinew_status wear_skin(scene *posed, uint32_t index, sinew_deformation *deformation) {
+static sinew_status find_palette(scene *posed, uint32_t index, sinew_deformation *deformation) {
     const sinew_skin *skin = sinew_asset_skin(posed->asset, index);
     if (!skin) {
         return SINEW_OK;
@@ -132,7 +139,7 @@ static sinew_status write_node(scene *posed, uint32_t node, const sinew_mesh *me
     const sinew_vertices vertices = {.positions.data = posed->positions, .normals.data = posed->normals};
     sinew_deformation deformation = {.weights = posed->weights, .world = posed->world + 16 * (size_t)node};
     SNW_TRY(sinew_pose_get_weights(posed->pose, node, posed->weights, error));
-    SNW_TRY(wear_skin(posed, attachment->skin, &deformation));
+    SNW_TRY(find_palette(posed, attachment->skin, &deformation));
     for (uint32_t i = 0; i < desc->primitive_count; i++) {
         SNW_TRY(sinew_mesh_deform(mesh, i, &deformation, &vertices, posed->scratch, error));
         const cli_shape shape = {.node = node,
@@ -165,7 +172,7 @@ static sinew_status write_scene(scene *posed) {
         snw_emit_integer(json, "version", 1);
         snw_emit_index(json, "animation", posed->played.animation);
         snw_emit_string(json, "name", is_one ? sinew_clip_name(posed->played.clip) : NULL);
-        snw_emit_double(json, "time", posed->played.clip ? posed->seconds : 0);
+        snw_emit_double(json, "time", posed->played.clip || posed->stage.graph ? posed->seconds : 0);
         snw_emit_array(json, "primitives");
     }
     for (uint32_t node = 0; node < sinew_rig_node_count(posed->rig) && out->status == SINEW_OK; node++) {
@@ -182,16 +189,20 @@ static sinew_status write_scene(scene *posed) {
 
 static sinew_status deform(cli_call *call, scene *posed) {
     SNW_TRY(cli_number(call, &time_option, &posed->seconds));
+    SNW_TRY(cli_stage_check_options(call));
     SNW_TRY(cli_load(call, call->operands[0], &posed->asset));
     posed->rig = sinew_asset_rig(posed->asset);
-    if (cli_value(call, &cli_animation_option) || cli_value(call, &cli_all_animations_option)) {
+    if (cli_value(call, &cli_graph_option)) {
+        SNW_TRY(cli_stage_load(call, posed->asset, cli_value(call, &cli_graph_option), &posed->stage));
+        SNW_TRY(cli_stage_start(call, &posed->stage));
+    } else if (cli_value(call, &cli_animation_option) || cli_value(call, &cli_all_animations_option)) {
         SNW_TRY(cli_choose_clip(call, posed->asset, &posed->played));
     } else if (cli_value(call, &time_option)) {
         cli_note(call, "without --animation this is the rest pose, whatever the --time");
     }
     SNW_TRY(check_meshes(posed));
     SNW_TRY(allocate(posed));
-    SNW_TRY(strike_pose(posed));
+    SNW_TRY(evaluate_pose(posed));
     return write_scene(posed);
 }
 
@@ -199,6 +210,7 @@ static sinew_status run(cli_call *call) {
     scene posed = {.call = call, .played.animation = SINEW_NONE};
     const sinew_status status = deform(call, &posed);
     sinew_pose_destroy(posed.pose);
+    cli_stage_free(&posed.stage);
     sinew_clip_destroy(posed.played.made);
     return status;
 }
@@ -210,11 +222,11 @@ const cli_verb cli_deform_verb = {
     .least_operands = 1,
     .most_operands = 1,
     .description = "Morphs and skins every primitive of the default scene, hidden ones too, and writes its "
-                   "positions and normals in world space, in the file's order. Without --animation or "
-                   "--all-animations, the model is at rest.",
+                   "positions and normals in world space, in the file's order. Without --animation, "
+                   "--all-animations or --graph, the model is at rest.",
     .example = "sinew deform arm.glb --animation 0 --time 1.5 -o arm.obj",
-    .options =
-        (const cli_option *const[]){&cli_animation_option, &cli_all_animations_option, &time_option, NULL},
+    .options = (const cli_option *const[]){&cli_animation_option, &cli_all_animations_option,
+                                           &cli_graph_option, &cli_set_option, &time_option, NULL},
     .formats = (const cli_format[]){{"obj", ".obj"}, {"json", ".json"}, {0}},
     .loads = true,
     .run = run,

@@ -72,14 +72,18 @@ static void emit_node(snw_emitter *json, const cli_frame *frame, uint32_t index)
     snw_emit_end(json);
 }
 
-void cli_frame_json(snw_emitter *json, const cli_frame *frame) {
-    snw_emit_object(json, NULL);
-    snw_emit_double(json, "time", frame->seconds);
+void cli_frame_nodes_json(snw_emitter *json, const cli_frame *frame) {
     snw_emit_array(json, "nodes");
     for (size_t i = 0; i < frame->node_count; i++) {
         emit_node(json, frame, frame->nodes[i]);
     }
     snw_emit_end(json);
+}
+
+void cli_frame_json(snw_emitter *json, const cli_frame *frame) {
+    snw_emit_object(json, NULL);
+    snw_emit_double(json, "time", frame->seconds);
+    cli_frame_nodes_json(json, frame);
     snw_emit_object(json, "properties");
     for (size_t i = 0; i < frame->pointer_count; i++) {
         const cli_pointer *pointer = &frame->pointers[i];

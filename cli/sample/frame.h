@@ -27,6 +27,9 @@ typedef struct cli_frame {
 
 void cli_frame_json(snw_emitter *json, const cli_frame *frame);
 
+/* Its "nodes" alone. */
+void cli_frame_nodes_json(snw_emitter *json, const cli_frame *frame);
+
 typedef struct cli_csv_columns {
     uint32_t weights;
     uint32_t values;

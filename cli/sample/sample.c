@@ -171,8 +171,7 @@ static sinew_status evaluate(const subject *what, cli_frame *frame, sinew_scratc
                              sinew_error *error) {
     const sinew_output output = {.poses = &frame->pose, .world = {.data = frame->world}};
     if (what->stage.graph) {
-        SNW_TRY(sinew_player_seek(what->stage.player, sinew_graph_root(what->stage.graph), frame->seconds,
-                                  error));
+        SNW_TRY(cli_stage_go_to(&what->stage, frame->seconds, error));
         return sinew_evaluate_players(&what->stage.player, 0, 1, &output, scratch, error);
     }
     const sinew_clip_time character = {what->played.clip, frame->seconds};

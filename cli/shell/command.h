@@ -161,6 +161,8 @@ void cli_note(const cli_call *call, const char *format, ...) SNW_PRINTF(2);
 
 /* load.c */
 
+extern const cli_option cli_reproducible_option;
+
 /* What the command line asks of loading, with no warnings. */
 sinew_load_options cli_load_options(const cli_call *call);
 

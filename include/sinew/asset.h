@@ -112,7 +112,7 @@ SINEW_API sinew_status sinew_asset_visibility(const sinew_asset *asset, const si
 /* Makes a graph that blends all of the asset's available animations, for a player to fade between. The first
  * plays, and the others are stopped. Each has a node of its own name, or of "#" and its index where that name
  * is empty, repeated or starts with "#". The root is "#". `root_motion` may be NULL.
- * Ownership: needs `asset` for its life; free with sinew_graph_destroy. Threads: any. Errors: INVALID if no
+ * Ownership: free with sinew_graph_destroy. Threads: any. Errors: INVALID if no
  * animation is available; otherwise as sinew_graph_create. */
 SINEW_API sinew_status sinew_graph_create_from_asset(const sinew_asset *asset,
                                                      const sinew_root_motion *root_motion, sinew_graph **out,

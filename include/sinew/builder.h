@@ -41,7 +41,7 @@ typedef struct sinew_key {
 } sinew_key;
 
 /* Makes an empty builder. `options` may be NULL. The other calls accept the NULL that a failure leaves.
- * Ownership: copies `options`; needs `rig` for its life; free with sinew_builder_destroy. Threads: any.
+ * Ownership: copies `options`; free with sinew_builder_destroy. Threads: any.
  * Errors: ARGUMENT for a tolerance that is negative or not finite. */
 SINEW_API sinew_status sinew_builder_create(const sinew_rig *rig, const sinew_builder_options *options,
                                             sinew_builder **out, sinew_error *error);

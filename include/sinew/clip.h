@@ -47,7 +47,7 @@ typedef struct sinew_clip_desc {
 } sinew_clip_desc;
 
 /* Makes a clip from tracks and events.
- * Ownership: copies `desc`; needs `rig` for its life; free with sinew_clip_destroy. Threads: any. Errors:
+ * Ownership: copies `desc`; free with sinew_clip_destroy. Threads: any. Errors:
  * INVALID, with the pointer "/tracks/N", for a target that the rig lacks, falling times, or a number that is
  * not finite. */
 SINEW_API sinew_status sinew_clip_create(const sinew_rig *rig, const sinew_clip_desc *desc, sinew_clip **out,
@@ -65,7 +65,7 @@ typedef struct sinew_retarget_options {
 
 /* Makes the same clip for another rig, whose nodes and properties are found as sinew_rig_match finds them.
  * `options` may be NULL.
- * Ownership: needs `rig` for its life, and not `clip`; free with sinew_clip_destroy. Threads: any. Errors: as
+ * Ownership: free with sinew_clip_destroy. Threads: any. Errors: as
  * sinew_rig_match; INVALID if none of its tracks finds a target. */
 SINEW_API sinew_status sinew_clip_retarget(const sinew_clip *clip, const sinew_rig *rig,
                                            const sinew_retarget_options *options, sinew_clip **out,

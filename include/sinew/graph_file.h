@@ -12,7 +12,7 @@ SINEW_BEGIN_DECLS
  * refused if that is NULL. It is read from the disk, with its buffers, and lies inside `folder`, the asset's
  * folder or the options' `root`. `options`, which may be NULL, apply to the text and to those files, and
  * their `warn` is also told of tracks that find no target. A refusal points into the graph.
- * Ownership: `json` is not kept; free `*out` with sinew_graph_destroy, before the asset. Threads: any.
+ * Ownership: `json` is not kept; free `*out` with sinew_graph_destroy. Threads: any.
  * Errors: INVALID for a fault in the graph; LIMIT; ARGUMENT; OUT_OF_MEMORY; for a `file`, those of
  * sinew_gltf_load_file. */
 SINEW_API sinew_status sinew_graph_load(const sinew_asset *asset, const void *json, size_t size,
@@ -20,7 +20,7 @@ SINEW_API sinew_status sinew_graph_load(const sinew_asset *asset, const void *js
                                         sinew_graph **out, sinew_error *error);
 
 /* The same from a regular file, with `file` relative to its folder.
- * Ownership: free `*out` with sinew_graph_destroy, before the asset. Threads: any. Errors: those of
+ * Ownership: free `*out` with sinew_graph_destroy. Threads: any. Errors: those of
  * sinew_graph_load, and IO for a file that cannot be read. */
 SINEW_API sinew_status sinew_graph_load_file(const sinew_asset *asset, const char *path,
                                              const sinew_load_options *options, sinew_graph **out,

@@ -14,6 +14,8 @@ typedef struct sinew_reach {
     uint32_t root, middle, end; /* Hip, knee and ankle: each is below the last, at any depth. */
     float target[3];
     const float *pole; /* A point that the middle joint bends towards. NULL: the chain keeps its bend. */
+    bool keep_end_orientation; /* In model space, as for a foot. Otherwise the end turns with the lower bone.
+                                */
 } sinew_reach;
 
 /* Two-bone IK: rotates `root` and `middle` so that `end` is at the target, or as near as the bones allow.

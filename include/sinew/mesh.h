@@ -1,5 +1,5 @@
-/* A mesh holds what a pose moves: vertices, their joints and their morph targets. It is immutable, takes its
- * rig's allocator and SIMD path, and must be destroyed before the rig. */
+/* A mesh holds what a pose moves: vertices, their joints and their morph targets. It is immutable, and takes
+ * its rig's allocator and SIMD path. */
 #ifndef SINEW_MESH_H
 #define SINEW_MESH_H
 
@@ -60,7 +60,7 @@ typedef struct sinew_mesh_desc {
 } sinew_mesh_desc;
 
 /* Makes a mesh.
- * Ownership: copies `desc`; needs `rig` for its life; free with sinew_mesh_destroy. Threads: any. Errors:
+ * Ownership: copies `desc`; free with sinew_mesh_destroy. Threads: any. Errors:
  * INVALID for a number that is not finite, an index past the vertices, or joints without an
  * `influence_count`. */
 SINEW_API sinew_status sinew_mesh_create(const sinew_rig *rig, const sinew_mesh_desc *desc, sinew_mesh **out,

@@ -32,10 +32,10 @@ typedef struct sinew_pack_contents {
     uint32_t replacement_count;
 } sinew_pack_contents;
 
-/* Writes a pack. `contents` may be NULL, for all of the asset and no graph. The same input gives the same
- * bytes.
- * Ownership: borrows; allocates for the call. Threads: any. Errors: ARGUMENT for an animation that the asset
- * lacks, a graph or a replacement of another rig, or a repeated name; IO if the writer fails. */
+/* Writes a pack. `contents` may be NULL, for all of the asset, with any graphs that it has. The same input
+ * gives the same bytes. Ownership: borrows; allocates for the call. Threads: any. Errors: ARGUMENT for an
+ * animation that the asset lacks, a graph or a replacement of another rig, or a repeated name; IO if the
+ * writer fails. */
 SINEW_API sinew_status sinew_pack_save(const sinew_asset *asset, const sinew_pack_contents *contents,
                                        sinew_writer writer, sinew_error *error);
 

@@ -1,5 +1,5 @@
-/* A player is one character's state in a graph: its clocks, weights and fades. Advancing changes it, and
- * evaluating only reads it. Only its creation allocates. docs/players.md has the rules.
+/* A player is one character's state in a graph: its clocks, weights, fades and machines. Advancing changes
+ * it, and evaluating only reads it. docs/players.md has the rules.
  *
  * `node` is an index of the graph. A call about time acts on every clip at or below it, so the root means all
  * of them; clips that share a phase have one clock, and it acts on them together. An index that the graph
@@ -16,15 +16,18 @@ SINEW_BEGIN_DECLS
 typedef struct sinew_player sinew_player;
 
 /* Makes a player. Every clip that the graph does not mark as stopped is playing, from its start.
- * Ownership: needs `graph` for its life; free with sinew_player_destroy. Threads: any. Errors: the usual. */
+ * Ownership: free with sinew_player_destroy. Threads: any. Errors: the usual. */
 SINEW_API sinew_status sinew_player_create(const sinew_graph *graph, sinew_player **out, sinew_error *error);
 
 /* Ends a player. Ownership: frees it. Threads: none may be using it. Errors: none. */
 SINEW_API void sinew_player_destroy(sinew_player *player);
 
-/* Moves the player, with all its state, to a graph that sinew_graph_retarget made from its own.
- * Ownership: needs `graph` from now on, and not the old one. Threads: one at a time per player. Errors:
- * ARGUMENT for a graph of another shape or allocator. */
+/* The graph that it plays. Ownership: borrows. Threads: any. Errors: none. */
+SINEW_API const sinew_graph *sinew_player_graph(const sinew_player *player);
+
+/* Moves the player to another graph: its own after an edit, or on another rig. Nodes, states and parameters
+ * carry on by name. Weights, speeds and counts of plays become the new graph's, unless the host has set them.
+ * Ownership: allocates. Threads: one at a time per player. Errors: ARGUMENT if no node's name is in both. */
 SINEW_API sinew_status sinew_player_retarget(sinew_player *player, const sinew_graph *graph,
                                              sinew_error *error);
 
@@ -57,10 +60,42 @@ SINEW_API sinew_status sinew_player_set_repeat(sinew_player *player, uint32_t no
 SINEW_API sinew_status sinew_player_set_weight(sinew_player *player, uint32_t node, float weight,
                                                sinew_error *error);
 
-/* Sets what blend1d nodes read.
+/* Sets a parameter. For a boolean or a trigger, anything but 0 is true.
  * Ownership: borrows. Threads: one at a time per player. Errors: ARGUMENT as above. */
 SINEW_API sinew_status sinew_player_set_parameter(sinew_player *player, uint32_t parameter, float value,
                                                   sinew_error *error);
+
+/* Reads a parameter. Ownership: borrows. Threads: any. Errors: ARGUMENT as above. */
+SINEW_API sinew_status sinew_player_get_parameter(const sinew_player *player, uint32_t parameter, float *out,
+                                                  sinew_error *error);
+
+/* Gives a slot a clip, from its start; or with NULL empties it. Play it like any clip node: with a fade or a
+ * one-shot. A clip of another rig is bound as the graph's own are.
+ * Ownership: allocates. Threads: one at a time per player. Errors: ARGUMENT unless the node is a slot; as
+ * sinew_clip_retarget. */
+SINEW_API sinew_status sinew_player_set_clip(sinew_player *player, uint32_t slot, const sinew_clip *clip,
+                                             sinew_error *error);
+
+/* Gives a slot a pose to hold, such as a ragdoll's. Call it again whenever the pose changes.
+ * Ownership: copies `pose`; allocates unless the slot holds a pose already. Threads: one at a time per
+ * player. Errors: ARGUMENT unless the node is a slot, or for a pose of another rig. */
+SINEW_API sinew_status sinew_player_set_pose(sinew_player *player, uint32_t slot, const sinew_pose *pose,
+                                             sinew_error *error);
+
+/* In model space. */
+typedef struct sinew_goal {
+    float position[3]; /* The point to reach or to aim at; or any point of the ground under a foot. */
+    /* The way for the middle joint to bend; an aim's up; or the ground's normal. Zeros: the bend is kept, the
+     * aim takes the shortest arc, and the ground is level. */
+    float direction[3];
+} sinew_goal;
+
+/* Gives an IK node its goal, and its strength from 0 to 1, which is 0 in a new player. A ground node takes
+ * one goal for all its legs, or one for each. Ownership: copies. Threads: one at a time per player. Errors:
+ * ARGUMENT unless the node is an IK node; for another count, a weight outside that range, or a ground's
+ * normal that does not point up. */
+SINEW_API sinew_status sinew_player_set_goals(sinew_player *player, uint32_t node, const sinew_goal *goals,
+                                              uint32_t count, float weight, sinew_error *error);
 
 /* Goes silently to `seconds`, clamped to each clip, paused or not. For a shared phase the time is in the
  * named clip, or from a node above them in their mean duration. A finished clip that leaves its end plays on
@@ -74,14 +109,17 @@ SINEW_API sinew_status sinew_player_seek(sinew_player *player, uint32_t node, do
 SINEW_API sinew_status sinew_player_scrub(sinew_player *player, uint32_t node, double seconds,
                                           sinew_error *error);
 
-/* Takes the share of a fade's time that has passed to the share of its way. Results are clamped to 0 .. 1. It
- * is called by the thread that advances the player, and `user` must outlive the fade. */
+/* Takes the fraction of a fade's time that has passed to the fraction of its change. Results are clamped to 0
+ * .. 1. With sinew_easing_apply, the easing at `user` is copied. Any other function is called, with `user`,
+ * by whatever advances or evaluates the player until the fade ends. */
 typedef double (*sinew_ease)(double progress, const void *user);
 
 typedef struct sinew_fade {
     double seconds;  /* 0: at once. */
     sinew_ease ease; /* NULL: linear. */
     const void *user;
+    bool inertial;         /* The change is made at once, and the pose's difference from before dies away. */
+    bool full_root_motion; /* The node that fades in gives its root motion in full from the start. */
 } sinew_fade;
 
 /* In place of a fade's node. Neither is SINEW_NONE, so that a name that was not found is an error. */
@@ -90,14 +128,14 @@ typedef struct sinew_fade {
 
 /* Fades one node out and another in. It starts from the current mix, and takes over any fade that `from` is
  * in, so nothing jumps. A `to` whose weight is 0 gets the weight 1.
- * Ownership: needs `fade.user` until the fade ends. Threads: one at a time per player. Errors: ARGUMENT as
+ * Ownership: a player's first inertial fade allocates. Threads: one at a time per player. Errors: ARGUMENT as
  * above, or for a negative time. */
 SINEW_API sinew_status sinew_player_fade(sinew_player *player, uint32_t from, uint32_t to, sinew_fade fade,
                                          sinew_error *error);
 
 /* Fades a node in, plays it once from its start, and fades it out along the same easing, to end with the
- * clip; fades that would overlap shrink alike.
- * Ownership: needs `fade_in.user` until the node has faded out. Threads: one at a time per player. Errors: as
+ * clip; fades that would overlap shrink alike. If the node is showing already, the restart is inertial.
+ * Ownership: as sinew_player_fade. Threads: one at a time per player. Errors: as
  * sinew_player_fade, or unless the node is a clip with a clock of its own or a blend whose clips all share a
  * phase. */
 SINEW_API sinew_status sinew_player_one_shot(sinew_player *player, uint32_t node, sinew_fade fade_in,
@@ -114,7 +152,8 @@ typedef struct sinew_node_state {
     float effective_weight; /* Its share of the final pose, masks aside. */
     bool playing;           /* Not stopped or faded out; it may be paused or finished. */
     bool paused, finished;  /* For a node with children: true if it is so for every playing clip below. */
-    /* The rest is of a clip node. */
+    uint32_t state;         /* Of a machine: the node that is its current state. Otherwise SINEW_NONE. */
+    /* The rest is of a clip node or a slot. */
     float speed;
     uint32_t repeat;
     double seconds;       /* Its time in the clip. */
@@ -126,33 +165,54 @@ typedef struct sinew_node_state {
 SINEW_API sinew_status sinew_player_state(const sinew_player *player, uint32_t node, sinew_node_state *out,
                                           sinew_error *error);
 
-/* An event that the last advance or scrub crossed, and the place of the reader. */
+typedef enum sinew_event_kind {
+    SINEW_EVENT_CLIP = 0,  /* A clip crossed one of its events or markers. */
+    SINEW_EVENT_LEAVE = 1, /* A machine left a state. The event has that state's name. */
+    SINEW_EVENT_ENTER = 2
+} sinew_event_kind;
+
+/* An event of the last advance or scrub. */
 typedef struct sinew_fired_event {
     const sinew_event *event; /* The graph owns it. */
-    uint32_t node;            /* Its clip node. */
-    float weight;             /* That node's effective weight. */
-    double progress;          /* How far through the step it was crossed, from 0 to 1. */
-    uint64_t cursor;          /* The reader's own. */
+    sinew_event_kind kind;
+    uint32_t node;   /* Its clip node, or the state. */
+    float weight;    /* The effective weight of that clip, or of the machine, at the event's time. */
+    double progress; /* How far through the step it was crossed, from 0 to 1. */
+    uint64_t cursor; /* The reader's own. */
 } sinew_fired_event;
 
 /* Reads the events in playback order. Start `fired` from {0}, and pass it again as it was left. The player
- * may be changed while they are read, by anything but an advance or a scrub. Each call looks at every clip
- * node of the graph.
+ * may be changed while they are read, by anything but an advance or a scrub.
  *
  *     for (sinew_fired_event fired = {0}; sinew_player_next_event(player, &fired);) { ... }
  *
  * Ownership: borrows. Threads: any. Errors: false after the last. */
 SINEW_API bool sinew_player_next_event(const sinew_player *player, sinew_fired_event *fired);
 
-/* The graph's root motion in the last advance, as a rigid step in the character's own frame: its new place is
- * the old one times this. No motion if the graph has none.
- * Ownership: borrows. Threads: any. Errors: none. */
+/* The graph's root motion in the last advance, as a rigid step in the character's own frame: its new
+ * transform is the old one times this. No motion if the graph has none. Ownership: borrows. Threads: any.
+ * Errors: none. */
 SINEW_API sinew_transform sinew_player_root_motion(const sinew_player *player);
 
-/* Moves a character by that step: call it once after each advance. `place` is the character's matrix in the
- * world, column-major, as in `sinew_output.roots`.
- * Ownership: borrows. Threads: any. Errors: none. */
-SINEW_API void sinew_player_apply_root_motion(const sinew_player *player, float place[16]);
+/* Moves a character by that step: call it once after each advance. `transform` is the character's matrix in
+ * the world, column-major, as in `sinew_output.roots`. Ownership: borrows. Threads: any. Errors: none. */
+SINEW_API void sinew_player_apply_root_motion(const sinew_player *player, float transform[16]);
+
+/* Writes all of the player's state, in a form that is the same on every platform. `*size` gets its length,
+ * mostly a few hundred bytes; it is never more than sinew_graph_snapshot_size. What slots hold is not in it.
+ * Ownership: borrows. Threads: any. Errors: LIMIT if it needs more than `capacity`; UNSUPPORTED during a fade
+ * with an easing function of the host's own. */
+SINEW_API sinew_status sinew_player_save(const sinew_player *player, void *snapshot, size_t capacity,
+                                         size_t *size, sinew_error *error);
+
+/* Puts a player in the state that any player of the same graph saved. It then has no events to read.
+ * Ownership: borrows; may allocate as sinew_player_fade does. Threads: one at a time per player. Errors:
+ * INVALID for a snapshot that is damaged, of another graph, or taken when a slot held another clip. */
+SINEW_API sinew_status sinew_player_restore(sinew_player *player, const void *snapshot, size_t size,
+                                            sinew_error *error);
+
+/* The most that a snapshot can take. Ownership: borrows. Threads: any. Errors: none. */
+SINEW_API size_t sinew_graph_snapshot_size(const sinew_graph *graph);
 
 /* The bytes of scratch memory that the two calls below need, for any number of characters.
  * Ownership: borrows. Threads: any. Errors: none. */

@@ -37,7 +37,7 @@ typedef struct sinew_channel {
 } sinew_channel;
 
 /* Makes a pose at rest.
- * Ownership: needs `rig` for its life; free with sinew_pose_destroy. Threads: any. Errors: the usual. */
+ * Ownership: free with sinew_pose_destroy. Threads: any. Errors: the usual. */
 SINEW_API sinew_status sinew_pose_create(const sinew_rig *rig, sinew_pose **out, sinew_error *error);
 
 /* Ends a pose. Ownership: frees it. Threads: none may be using it. Errors: none. */
@@ -49,6 +49,40 @@ SINEW_API void sinew_pose_reset(sinew_pose *pose);
 /* Gives `pose` the values of `source`.
  * Ownership: borrows. Threads: one at a time per `pose`. Errors: ARGUMENT for poses of different rigs. */
 SINEW_API sinew_status sinew_pose_copy(sinew_pose *pose, const sinew_pose *source, sinew_error *error);
+
+/* Sets `pose` to a mix of two, from all `from` at 0 to all `to` at 1, as a graph's blend does. Any of the
+ * three may be the same pose. Ownership: borrows. Threads: one at a time per `pose`. Errors: ARGUMENT for
+ * poses of different rigs, or a weight outside that range. */
+SINEW_API sinew_status sinew_pose_blend(sinew_pose *pose, const sinew_pose *from, const sinew_pose *to,
+                                        float weight, sinew_error *error);
+
+/* Adds to `pose` the difference of `additive` from `reference`, times `weight`, as a graph's add node does. A
+ * NULL `reference` is the rest pose. Ownership: borrows. Threads: one at a time per `pose`. Errors: ARGUMENT
+ * for poses of different rigs, or a weight that is negative or not finite. */
+SINEW_API sinew_status sinew_pose_add(sinew_pose *pose, const sinew_pose *additive,
+                                      const sinew_pose *reference, float weight, sinew_error *error);
+
+/* Reads every node's local transform. `count` is the length of `out`.
+ * Ownership: borrows. Threads: any. Errors: ARGUMENT unless `count` is the rig's number of nodes. */
+SINEW_API sinew_status sinew_pose_get_transforms(const sinew_pose *pose, sinew_transform *out, uint32_t count,
+                                                 sinew_error *error);
+
+/* Sets every node's local transform, and normalises the rotations.
+ * Ownership: borrows. Threads: one at a time per pose. Errors: as above, or for a number that is not finite.
+ */
+SINEW_API sinew_status sinew_pose_set_transforms(sinew_pose *pose, const sinew_transform *transforms,
+                                                 uint32_t count, sinew_error *error);
+
+/* Gives every node's matrix in model space: 16 floats each, column-major. For crowds, see sinew/evaluate.h.
+ * Ownership: borrows. Threads: any. Errors: ARGUMENT unless `count` is the rig's number of nodes. */
+SINEW_API sinew_status sinew_pose_to_model(const sinew_pose *pose, float *matrices, uint32_t count,
+                                           sinew_error *error);
+
+/* Sets the local transforms that give those matrices, as from a ragdoll. A local transform has no shear, so
+ * any is lost; a node whose parent's matrix is singular stays as it is. Ownership: borrows. Threads: one at a
+ * time per pose. Errors: as above, or for a number that is not finite. */
+SINEW_API sinew_status sinew_pose_from_model(sinew_pose *pose, const float *matrices, uint32_t count,
+                                             sinew_error *error);
 
 /* Reads a node's local transform.
  * Ownership: borrows. Threads: any. Errors: ARGUMENT for a node that the rig lacks. */

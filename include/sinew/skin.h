@@ -17,7 +17,7 @@ typedef struct sinew_skin_desc {
 } sinew_skin_desc;
 
 /* Makes a skin.
- * Ownership: copies `desc`; needs `rig` for its life; free with sinew_skin_destroy. Threads: any. Errors:
+ * Ownership: copies `desc`; free with sinew_skin_destroy. Threads: any. Errors:
  * INVALID for a joint that the rig lacks, or a number that is not finite. */
 SINEW_API sinew_status sinew_skin_create(const sinew_rig *rig, const sinew_skin_desc *desc, sinew_skin **out,
                                          sinew_error *error);

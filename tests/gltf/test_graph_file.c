@@ -7,13 +7,29 @@
 
 /* In normal form, less its white space. The third node's name is the second's, and the fourth's is "2". */
 static const char everything[] =
-    "{'version':1,'root':'top','root_motion':{'node':'hips','axes':['y','yaw']},'nodes':{"
+    "{'version':1,'root':'top','parameters':{'p':0},'root_motion':{'node':'hips','axes':['y','yaw']},'nodes':"
+    "{"
     "'a':{" WALK ",'speed':-0.1,'repeat':3,'sync':'none','stopped':true,'events':["
     "{'time':0.5,'name':'step','payload':'18446744073709551615','target':2}],'mask':{'exclude':['arm']}},"
     "'b\\u0000':{'type':'clip','animation':1,'weight':0.25,'reference':'first_frame','mask':{'others':0.5,'"
     "weights':{'hips':1,'02':0.75}}},"
     "'mix':{'type':'blend1d','children':['a','b\\u0000'],'parameter':'p','positions':[-1,2],'sync':'phase'},"
     "'top':{'type':'add','children':['mix','b\\u0000'],'mask':{'include':[2,'2']}}}}";
+
+static const char whole_character[] =
+    "{'version':1,'root':'look','parameters':{'x':0.5,'up':true,'jump':'trigger','y':0},'nodes':{"
+    "'look':{'type':'aim','children':['stack'],'joints':['hips','arm'],'forward':[1,0,0]},"
+    "'stack':{'type':'layer','children':['body','slot']},"
+    "'slot':{'type':'slot','speed_parameter':'x','repeat':1,'weight_parameter':'up','space':'model','full_"
+    "root_motion':true},"
+    "'body':{'type':'machine','children':['plane','*'],'transitions':["
+    "{'from':'*','to':'*','when':['jump'],'seconds':0.25,'easing':'steps(3,both)','blend':'inertial'},"
+    "{'from':['*'],'to':'plane','when':['x>=1'],'at':0.5,'easing':'cubic_bezier(0.1,0,0.25,1)'}],'sync':'"
+    "none'},"
+    "'plane':{'type':'blend2d','children':['a','b'],'parameters':['x','y'],'positions':[[0,1],[2,3]],'feet':["
+    "'arm',2],'sync':'own'},"
+    "'a':{" WALK ",'range':[0.25,0.75],'markers':[{'time':0.125,'name':'L'}]},'b':{" WALK "},'*':{" WALK
+    "}}}";
 
 static sinew_asset *two_walks;
 
@@ -76,6 +92,49 @@ static void every_key_is_read_and_saved(void) {
     sinew_graph_destroy(graph);
 }
 
+static bool keep(void *user, const char *bytes, size_t size) {
+    file *kept = user;
+    CHECK(size <= sizeof kept->bytes - kept->size);
+    memcpy(kept->bytes + kept->size, bytes, size);
+    kept->size += size;
+    return true;
+}
+
+static void a_whole_character_survives_a_pack_and_saving(void) {
+    sinew_graph *graph = load_graph(two_walks, whole_character, NULL, &last_error);
+    CHECK(graph);
+    const sinew_graph_node *nodes = sinew_graph_describe(graph)->nodes;
+    const sinew_transition *leap = nodes[3].transitions;
+    CHECK(!leap->from && leap->inertial && leap->easing.jump == SINEW_JUMP_BOTH && leap[1].at == 0.5F);
+    CHECK(nodes[4].positions[2] == 2 && nodes[4].sync && nodes[4].unsynced && !nodes[3].sync &&
+          nodes[2].model_space);
+    file pack = {0};
+    file saved = {0};
+    const sinew_pack_contents contents = {.graphs = &(sinew_named_graph){"all", graph}, .graph_count = 1};
+    CHECK_OK(sinew_pack_save(two_walks, &contents, (sinew_writer){keep, &pack}, &last_error));
+    sinew_asset *asset = NULL;
+    CHECK_OK(sinew_pack_load(pack.bytes, pack.size, NULL, &asset, &last_error));
+    CHECK_OK(sinew_graph_save(sinew_asset_graph(asset, 0)->graph, asset,
+                              (sinew_writer){keep_without_spaces, &saved}, &last_error));
+    CHECK_STRING((const char *)saved.bytes, whole_character);
+    sinew_asset_destroy(asset);
+    sinew_graph_destroy(graph);
+}
+
+static void a_list_of_states_gives_a_transition_from_each(void) {
+    sinew_graph *graph = load_graph(two_walks,
+                                    "{'parameters':{'p':1,'q':false},'nodes':{'a':{" WALK "},'b':{" WALK
+                                    "},'m':{'type':'machine','children':['a','b'],'transitions':[{'from':['a'"
+                                    ",'b'],'to':'b','when':['p > 0','not q']}]}}}",
+                                    NULL, NULL);
+    CHECK(graph);
+    const sinew_graph_node *machine = &sinew_graph_describe(graph)->nodes[2];
+    CHECK_EQUAL(machine->transition_count, 2);
+    CHECK_STRING(machine->transitions[1].from, "b");
+    CHECK_STRING(machine->transitions[1].when, "p > 0 and not q");
+    sinew_graph_destroy(graph);
+}
+
 static void the_root_is_found_wherever_it_stands(void) {
     sinew_graph *graph =
         load_graph(two_walks,
@@ -124,6 +183,16 @@ static void faults_are_named_with_their_place(void) {
         {ONE(WALK ",'weight':-1"), "/nodes/a/weight", "graph node \"a\""},
         {ONE(WALK ",'weight':'NaN'"), "/nodes/a/weight", "must be a number"},
         {ONE(WALK ",'weight':1e39"), "/nodes/a/weight", "too large"},
+        {"{'parameters':{'p':'triger'},'nodes':{}}", "/parameters/p", "true, false or \"trigger\""},
+        {ONE(WALK ",'range':[0,0]"), "/nodes/a/range", "end after"},
+        {ONE(WALK ",'range':[0,2]"), "/nodes/a/range", "0 to 1 s"},
+        {ONE(WALK ",'speed_parameter':'p'"), "/nodes/a/speed", "parameter \"p\""},
+        {ONE("'type':'blend2d','children':['a'],'parameters':['x','y'],'positions':[[0,'1']]"),
+         "/nodes/a/positions/0/1", "each of \"positions\""},
+        {ONE("'type':'machine','children':['a'],'transitions':[{'from':'a','to':'a','at':0}]"),
+         "/nodes/a/transitions/0/at", "above 0"},
+        {ONE("'type':'machine','children':['a'],'transitions':[{'from':'a','to':'a','easing':'cubik_in'}]"),
+         "/nodes/a/transitions/0/easing", "cubic_in"},
         {ONE(WALK ",'repeat':0"), "/nodes/a/repeat", "forever"},
         {ONE(WALK ",'children':[]"), "/nodes/a/children", "\"clip\" takes no \"children\""},
         {ONE(WALK ",'file':'other.glb'"), "/nodes/a/file", "no folder"},
@@ -154,15 +223,20 @@ static void release(void *left, void *memory) {
     test_free(memory);
 }
 
-static void each_allocation_may_fail(void) {
+static void fail_each_allocation(const char *json) {
     sinew_graph *graph = NULL;
     for (int budget = 0; !graph; budget++) {
         int left = budget;
         sinew_error error = {0};
-        graph = load_graph(two_walks, everything, &(sinew_allocator){allocate_some, release, &left}, &error);
+        graph = load_graph(two_walks, json, &(sinew_allocator){allocate_some, release, &left}, &error);
         CHECK_EQUAL(error.status, left < 0 ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_OK);
     }
     sinew_graph_destroy(graph);
+}
+
+static void each_allocation_may_fail(void) {
+    fail_each_allocation(everything);
+    fail_each_allocation(whole_character);
 }
 
 static void keep_pointer(void *kept, const sinew_warning *warning) {
@@ -233,6 +307,8 @@ static void another_files_buffer_comes_from_beside_it(void) {
 int main(void) {
     const test_case tests[] = {
         TEST(every_key_is_read_and_saved),
+        TEST(a_whole_character_survives_a_pack_and_saving),
+        TEST(a_list_of_states_gives_a_transition_from_each),
         TEST(the_root_is_found_wherever_it_stands),
         TEST(numbers_may_be_spelt_in_any_way),
         TEST(faults_are_named_with_their_place),

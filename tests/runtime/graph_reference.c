@@ -98,17 +98,19 @@ static void blend(const question *asked, const sinew_graph_node *node, yield *ou
     double weights[MOST_GRAPH_NODES] = {0};
     double total = 0;
     double covered = 0;
+    double present = 0;
     for (uint32_t k = 0; k < node->child_count; k++) {
         const uint32_t child = child_of(node, k);
-        const double weight = asked->who->stopped[child]
-                                  ? 0
-                                  : asked->who->weights[child] * share_of(node, k, asked->who->parameter);
-        total += weight * asked->yields[child].reach;
+        const double weight = asked->who->weights[child] * share_of(node, k, asked->who->parameter);
+        total += asked->who->presence[child] * weight * asked->yields[child].reach;
+        present += asked->who->presence[child] * fmin(1, weight * asked->yields[child].reach / 0.1);
         values[k] = asked->yields[child].value;
         weights[k] = weight * asked->yields[child].coverage;
         covered += weights[k];
     }
     out->value = mean(asked->type, values, weights, node->child_count);
+    /* Children that fade in from nothing are not normalised up to a whole. */
+    total = present > 0 ? total / fmin(1, present) : 0;
     out->coverage = fmin(1, covered / fmin(1, fmax(total, 0.1)));
 }
 
@@ -211,8 +213,7 @@ graph_value graph_reference(const graph_character *character, const sinew_track 
         }
         if (node->type == SINEW_GRAPH_CLIP) {
             const bool is_driven = drives(node->clip, target);
-            *out = (yield){value_in(&asked, character->now[i]), is_driven && !character->stopped[i], 1,
-                           is_driven};
+            *out = (yield){value_in(&asked, character->now[i]), is_driven, 1, is_driven};
         } else if (node->type == SINEW_GRAPH_LAYER) {
             layer(&asked, node, out);
         } else if (node->type == SINEW_GRAPH_ADD) {
@@ -221,7 +222,7 @@ graph_value graph_reference(const graph_character *character, const sinew_track 
             blend(&asked, node, out);
         }
         const double mask = node->mask ? mask_on(&asked, node->mask) : 1;
-        out->coverage *= mask;
+        out->coverage *= mask * character->presence[i];
         out->reach *= mask;
         out->drives &= mask > 0;
     }

@@ -15,7 +15,7 @@ typedef struct graph_character {
     const sinew_graph_node *nodes;
     uint32_t node_count;
     float weights[MOST_GRAPH_NODES];
-    bool stopped[MOST_GRAPH_NODES];
+    double presence[MOST_GRAPH_NODES]; /* From 0, stopped or faded out, to 1. */
     float parameter;
     const sinew_pose *rest;
     sinew_pose *now[MOST_GRAPH_NODES], *first[MOST_GRAPH_NODES]; /* Of the clip nodes. */

@@ -42,6 +42,8 @@ void stage_play(sinew_graph_desc desc) {
     sinew_player_destroy(stage.player);
     sinew_graph_destroy(stage.graph);
     desc.root_motion = stage.root_motion;
+    desc.parameters = stage.parameters;
+    desc.parameter_count = stage.parameter_count;
     CHECK_OK(sinew_graph_create(stage.rig, &desc, &stage.graph, &last_error));
     CHECK_OK(sinew_player_create(stage.graph, &stage.player, &last_error));
 }

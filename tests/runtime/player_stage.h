@@ -23,7 +23,10 @@ typedef struct player_stage {
     size_t clip_count;
     sinew_graph *graph;
     sinew_player *player;
-    const sinew_root_motion *root_motion; /* For the next graph. */
+    /* For the next graph. */
+    const sinew_root_motion *root_motion;
+    const sinew_parameter *parameters;
+    uint32_t parameter_count;
 } player_stage;
 
 extern player_stage stage;
@@ -34,7 +37,7 @@ void stage_close(void);
 
 const sinew_clip *stage_clip(const sinew_track *tracks, size_t count);
 
-/* Takes a node along X from one place to another. With no duration it has one key. */
+/* Takes a node along X from one position to another. With no duration it has one key. */
 const sinew_clip *stage_slide(uint32_t node, float duration, float from, float to);
 
 /* Replaces the graph and its player. The first node is the root. */
@@ -47,7 +50,7 @@ void stage_play(sinew_graph_desc desc);
 void stage_steps(int count, double seconds);
 sinew_node_state stage_state(uint32_t node);
 
-/* A node's column-major world matrix, and the X of its place. */
+/* A node's column-major world matrix, and the X of its position. */
 void stage_world(uint32_t node, float matrix[16]);
 double stage_x(uint32_t node);
 

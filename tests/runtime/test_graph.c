@@ -319,9 +319,9 @@ static void bad_graphs_are_refused_by_name(void) {
     refuse("/nodes/a/reference", "first frame",
            GRAPH_OF({"a", OVER(BLEND, "walk"), .reference = SINEW_REFERENCE_FIRST_FRAME}, walk));
     refuse("/nodes/a/sync", "phase", GRAPH_OF({"a", OVER(LAYER, "walk"), .sync = true}, walk));
-    refuse("/nodes/walk/sync", "\"a\" and \"b\"",
-           GRAPH_OF({"a", OVER(BLEND, "walk", "b"), .sync = true}, {"b", OVER(BLEND, "walk"), .sync = true},
-                    walk));
+    refuse("/nodes/walk/sync", "\"b\" and \"a\"",
+           GRAPH_OF({"all", OVER(LAYER, "a", "b")}, {"a", OVER(BLEND, "walk"), .sync = true},
+                    {"b", OVER(BLEND, "walk"), .sync = true}, walk));
     end();
 }
 

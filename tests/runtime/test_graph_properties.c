@@ -2,6 +2,7 @@
 #include "runtime/graph_fixture.h"
 #include "runtime/graph_reference.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -91,15 +92,32 @@ static uint32_t random_flat_graph(trial *run) {
     return count;
 }
 
+/* Any node may fade out, and a stopped clip in. The reference gets its presence after `seconds`. */
+static void start_random_fade(trial *run, sinew_player *player, uint32_t node, double seconds) {
+    static const sinew_easing square = {.kind = SINEW_EASING_QUADRATIC_IN};
+    double *presence = &run->character.presence[node];
+    const bool arrives = *presence == 0;
+    if (random_below(&run->random, arrives ? 2 : 6) || (arrives && run->character.weights[node] == 0)) {
+        return;
+    }
+    const bool is_eased = random_below(&run->random, 2);
+    const sinew_fade fade = {random_between(&run->random, 0.5F, 5), sinew_easing_apply,
+                             .user = is_eased ? &square : NULL};
+    CHECK_OK(sinew_player_fade(player, arrives ? SINEW_NOTHING : node, arrives ? node : SINEW_NOTHING, fade,
+                               &last_error));
+    const double change = pow(fmin(1, seconds / fade.seconds), is_eased ? 2 : 1);
+    *presence = arrives ? change : 1 - change;
+}
+
 static sinew_player *random_player(trial *run) {
     graph_character *who = &run->character;
     sinew_player *player = NULL;
     CHECK_OK(sinew_player_create(run->graph, &player, &last_error));
     for (uint32_t i = 0; i < who->node_count; i++) {
         who->weights[i] = random_weight(&run->random, 2.5F);
-        who->stopped[i] = run->nodes[i].clip && random_below(&run->random, 5) == 0;
+        who->presence[i] = !run->nodes[i].clip || random_below(&run->random, 5);
         CHECK_OK(sinew_player_set_weight(player, i, who->weights[i], &last_error));
-        if (who->stopped[i]) {
+        if (who->presence[i] == 0) {
             CHECK_OK(sinew_player_command(player, i, SINEW_STOP, &last_error));
         }
     }
@@ -108,7 +126,11 @@ static sinew_player *random_player(trial *run) {
     if (parameter != SINEW_NONE) {
         CHECK_OK(sinew_player_set_parameter(player, parameter, who->parameter, &last_error));
     }
-    CHECK_OK(sinew_player_advance(player, random_between(&run->random, 0, 3), &last_error));
+    const double seconds = random_between(&run->random, 0, 3);
+    for (uint32_t i = 0; i < who->node_count; i++) {
+        start_random_fade(run, player, i, seconds);
+    }
+    CHECK_OK(sinew_player_advance(player, seconds, &last_error));
     for (uint32_t i = 0; i < who->node_count; i++) {
         if (run->nodes[i].clip && run->seed > SEEDS) { /* Or all would be at one time in one clip. */
             const double share = random_between(&run->random, 0, 1);

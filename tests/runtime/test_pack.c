@@ -154,8 +154,7 @@ static void version_1_has_its_skin_and_meshes(void) {
     sinew_asset_destroy(asset);
 }
 
-static void version_1_has_its_graph(void) {
-    sinew_asset *asset = open_pack(original());
+static void check_graph(const sinew_asset *asset) {
     CHECK(sinew_asset_find_graph(asset, "move") == SINEW_NONE && sinew_asset_graph_count(asset) == 1);
     const sinew_graph *graph = sinew_asset_graph(asset, sinew_asset_find_graph(asset, "moves"))->graph;
     const sinew_graph_desc *desc = sinew_graph_describe(graph);
@@ -172,6 +171,26 @@ static void version_1_has_its_graph(void) {
           lean->mask->entries->weight == 0.75F);
     CHECK(lean->repeat == 3 && lean->unsynced && lean->stopped && is(lean->events->name, "land"));
     CHECK(is(lean->file, "other.glb") && lean->animation == 4);
+}
+
+static void version_1_has_its_graph(void) {
+    sinew_asset *asset = open_pack(original());
+    check_graph(asset);
+    sinew_asset_destroy(asset);
+}
+
+/* The graph, which is the last section, is written in a later version; all before it stays as it was. */
+static void check_rewritten(block pack) {
+    size_t graph = HEADER;
+    while (memcmp(version_1 + graph, "GRPH", 4) != 0) {
+        graph += 4;
+    }
+    CHECK(same_bits(pack.bytes + HEADER, version_1 + HEADER, graph + 4 - HEADER));
+    block again = {0};
+    sinew_asset *asset = open_pack(pack);
+    CHECK_OK(sinew_pack_save(asset, NULL, (sinew_writer){append, &again}, &last_error));
+    CHECK(again.size == pack.size && same_bits(again.bytes, pack.bytes, pack.size));
+    check_graph(asset);
     sinew_asset_destroy(asset);
 }
 
@@ -181,8 +200,8 @@ static void a_pack_of_a_pack_has_the_same_bytes_from_any_alignment(void) {
         sinew_asset *asset = NULL;
         CHECK_OK(load_at(&pack, offset, (sinew_pack_options){0}, &asset));
         CHECK_OK(write_all(asset, &pack));
-        CHECK(pack.size == SIZE && same_bits(pack.bytes, version_1, SIZE));
         sinew_asset_destroy(asset);
+        check_rewritten(pack);
     }
 }
 
@@ -245,8 +264,8 @@ static void unknown_sections_are_skipped_unless_required(void) {
         seal(&pack);
         CHECK_FAILS(try_pack(&pack), SINEW_ERROR_UNSUPPORTED, "newer");
         CHECK_OK(write_all(asset, &pack));
-        CHECK(pack.size == SIZE && same_bits(pack.bytes, version_1, SIZE));
         sinew_asset_destroy(asset);
+        check_rewritten(pack);
     }
 }
 

@@ -110,7 +110,7 @@ static void a_player_is_small_and_a_frame_allocates_nothing(void) {
     const counter before = counts;
     sinew_player *player = NULL;
     CHECK_OK(sinew_player_create(all.graph, &player, &last_error));
-    CHECK(counts.calls == before.calls + 1 && counts.bytes - before.bytes < 1024);
+    CHECK(counts.calls == before.calls + 1 && counts.bytes - before.bytes < 2560);
     const size_t size = sinew_graph_scratch_size(all.graph);
     const sinew_scratch scratch = {make_memory(size, 1), size};
     for (int frame = 0; frame < 40; frame++) {

@@ -170,8 +170,8 @@ static void a_player_moves_to_a_hierarchy_spawned_again(void) {
     CHECK_OK(make_masked(both.first, both.clip, &graph));
     CHECK_OK(sinew_player_create(graph, &player, &last_error));
     CHECK_OK(sinew_player_advance(player, 1, &last_error));
-    CHECK_OK(sinew_graph_create(both.second, GRAPH_OF({"clip", .clip = both.clip}), &unlike, &last_error));
-    CHECK_FAILS(sinew_player_retarget(player, unlike, &last_error), SINEW_ERROR_ARGUMENT, "nodes");
+    CHECK_OK(sinew_graph_create(both.second, GRAPH_OF({"unlike", .clip = both.clip}), &unlike, &last_error));
+    CHECK_FAILS(sinew_player_retarget(player, unlike, &last_error), SINEW_ERROR_ARGUMENT, "name");
     CHECK_OK(sinew_graph_retarget(graph, both.second, NULL, &bound, &last_error));
     CHECK_OK(sinew_player_retarget(player, bound, &last_error));
     sinew_graph_destroy(unlike);

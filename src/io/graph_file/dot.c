@@ -18,15 +18,21 @@ static void add_name(snw_text *out, const char *before, const char *name) {
 
 static void draw_node(snw_text *out, const sinew_graph_node *node, const sinew_node_state *state) {
     add_name(out, "label=\"", node->name);
-    snw_text_printf(out, "\\n%s", snw_graph_types[node->type]);
+    snw_text_printf(out, "\\n%s", sinew_graph_node_type_name(node->type));
     if (node->clip) {
         add_name(out, " ", sinew_clip_name(node->clip));
         add_name(out, node->file ? " from " : "", node->file ? node->file : "");
+        if (node->range[1] > 0) {
+            snw_text_printf(out, " %s to %s s", snw_number_float(node->range[0]).text,
+                            snw_number_float(node->range[1]).text);
+        }
         snw_text_add(out, state->playing ? "" : ", stopped");
     } else if (node->parameter) {
         add_name(out, " by ", node->parameter);
+        add_name(out, node->parameter_y ? " and " : "", node->parameter_y ? node->parameter_y : "");
     }
     snw_text_add(out, node->sync ? ", in phase" : "");
+    snw_text_add(out, node->model_space ? ", in model space" : "");
     snw_text_add(out, node->mask ? ", masked" : "");
     snw_text_printf(out, "\\nweight %s, effective %s\"", snw_number_rounded(state->weight, 3).text,
                     snw_number_rounded(state->effective_weight, 3).text);
@@ -36,18 +42,57 @@ static void draw_node(snw_text *out, const sinew_graph_node *node, const sinew_n
 
 static void draw_edges(snw_text *out, const sinew_graph *graph, uint32_t parent) {
     const sinew_graph_node *node = &sinew_graph_describe(graph)->nodes[parent];
+    const bool is_stack = node->type == SINEW_GRAPH_LAYER || node->type == SINEW_GRAPH_ADD;
     for (uint32_t i = 0; i < node->child_count; i++) {
         const uint32_t child = sinew_graph_find_node(graph, node->children[i]);
         snw_text_printf(out, "  n%u -> n%u", child, parent);
         if (node->type == SINEW_GRAPH_BLEND1D) {
             snw_text_printf(out, " [label=\"at %s\"]", snw_number_float(node->positions[i]).text);
-        } else if (node->type != SINEW_GRAPH_BLEND && i == 0) {
+        } else if (node->type == SINEW_GRAPH_BLEND2D) {
+            snw_text_printf(out, " [label=\"at %s, %s\"]",
+                            snw_number_float(node->positions[2 * (size_t)i]).text,
+                            snw_number_float(node->positions[2 * (size_t)i + 1]).text);
+        } else if (node->type == SINEW_GRAPH_MACHINE) {
+            snw_text_add(out, i ? "" : " [label=\"entry\"]");
+        } else if (is_stack && i == 0) {
             snw_text_add(out, " [label=\"base\"]");
-        } else if (node->type != SINEW_GRAPH_BLEND) {
-            snw_text_printf(out, " [label=\"%s %u\"]", snw_graph_types[node->type], i);
+        } else if (is_stack) {
+            snw_text_printf(out, " [label=\"%s %u\"]", sinew_graph_node_type_name(node->type), i);
         }
         snw_text_add(out, ";\n");
     }
+}
+
+/* A machine's states are drawn again in a box of their own, where the arrows are its transitions. */
+static void draw_machine(snw_text *out, const sinew_graph *graph, uint32_t index, uint32_t current) {
+    const sinew_graph_node *node = &sinew_graph_describe(graph)->nodes[index];
+    snw_text_printf(out, "  subgraph cluster%u {\n    fontname=Helvetica; color=gray55; ", index);
+    add_name(out, "label=\"machine ", node->name);
+    snw_text_add(out, "\";\n");
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        const uint32_t state = sinew_graph_find_node(graph, node->children[i]);
+        snw_text_printf(out, "    s%u_%u [shape=ellipse, penwidth=%d, ", index, state,
+                        state == current ? 2 : 1);
+        add_name(out, "label=\"", node->children[i]);
+        snw_text_add(out, "\"];\n");
+    }
+    for (uint32_t i = 0; i < node->transition_count; i++) {
+        const sinew_transition *way = &node->transitions[i];
+        const uint32_t from = sinew_graph_find_node(graph, way->from);
+        if (!way->from) {
+            snw_text_printf(out, "    s%u_%u [shape=plaintext, label=\"any state\"];\n", index, from);
+        }
+        snw_text_printf(out, "    s%u_%u -> s%u_%u [color=blue4, fontcolor=blue4, ", index, from, index,
+                        sinew_graph_find_node(graph, way->to));
+        add_name(out, "label=\"", way->when ? way->when : "");
+        snw_text_add(out, way->when ? "\\n" : "");
+        if (way->at > 0) {
+            snw_text_printf(out, "at %s, ", snw_number_float(way->at).text);
+        }
+        snw_text_printf(out, "%s s%s\"];\n", snw_number_float(way->seconds).text,
+                        way->inertial ? ", inertial" : "");
+    }
+    snw_text_add(out, "  }\n");
 }
 
 static sinew_status draw(snw_text *out, const sinew_graph *graph, const sinew_player *player,
@@ -63,6 +108,9 @@ static sinew_status draw(snw_text *out, const sinew_graph *graph, const sinew_pl
         draw_node(out, &desc->nodes[i], &state);
         snw_text_add(out, i == sinew_graph_root(graph) ? ", penwidth=2];\n" : "];\n");
         draw_edges(out, graph, i);
+        if (state.state != SINEW_NONE) {
+            draw_machine(out, graph, i, state.state);
+        }
     }
     snw_text_add(out, "}\n");
     return snw_text_flush(out, error);

@@ -7,7 +7,7 @@
 #include <float.h>
 #include <math.h>
 
-const char *const snw_graph_types[] = {"clip", "blend", "blend1d", "layer", "add", NULL};
+const char *const snw_graph_syncs[] = {"phase", "none", "own", NULL};
 const char *const snw_graph_references[] = {"rest", "first_frame", "identity", NULL};
 const char *const snw_graph_axes[] = {"x", "y", "z", "yaw", NULL};
 
@@ -44,9 +44,12 @@ sinew_status snw_field_type(const snw_graph_reader *in, const snw_field *field, 
     if (!field->parent) {
         return SNW_FIELD_FAULT(in, field, "a graph must be a JSON object");
     }
-    return SNW_FIELD_FAULT(in, field, "%s\"%s\" must be %s, not %s", field->key ? "" : "each of ",
-                           field->key ? field->key : field->parent->key, snw_json_type_name(type),
-                           snw_json_type_name(found));
+    const snw_field *named = field;
+    while (!named->key) {
+        named = named->parent;
+    }
+    return SNW_FIELD_FAULT(in, field, "%s\"%s\" must be %s, not %s", field->key ? "" : "each of ", named->key,
+                           snw_json_type_name(type), snw_json_type_name(found));
 }
 
 sinew_status snw_field_object(const snw_graph_reader *in, const snw_field *field, const char *const *keys,

@@ -84,14 +84,15 @@ static sinew_status reserve_for_graph(snw_graph_reader *in, const sinew_graph_de
     for (const sinew_graph_node *node = desc->nodes; node < desc->nodes + desc->node_count; node++) {
         const uint64_t events = node->clip ? sinew_clip_event_count(node->clip) : 0;
         snw_reserve(&in->arena, 1,
-                    node_bytes + floats * float_bytes + (events + node->event_count) * event_bytes);
+                    node_bytes + floats * float_bytes +
+                        (events + node->event_count + node->marker_count) * event_bytes);
     }
     return snw_arena_status(&in->arena, in->error);
 }
 
 static sinew_status read_graph(snw_graph_reader *in, snw_json json, sinew_graph **out) {
-    static const char *const keys[] = {"nodes",    "root",    "version", "root_motion",
-                                       "retarget", "$schema", NULL};
+    static const char *const keys[] = {"nodes",    "root",       "version", "root_motion",
+                                       "retarget", "parameters", "$schema", NULL};
     const snw_field document = {.value = json};
     const snw_field version = snw_field_member(&document, "version");
     const snw_field root = snw_field_member(&document, "root");
@@ -107,6 +108,7 @@ static sinew_status read_graph(snw_graph_reader *in, snw_json json, sinew_graph 
                              .retarget = &bind};
     SNW_TRY(snw_field_text(in, &root, &desc.root));
     SNW_TRY(read_root_motion(in, &root_motion, &motion));
+    SNW_TRY(snw_graph_read_parameters(in, &document, &desc));
     SNW_TRY(read_nodes(in, &document, &desc));
     SNW_TRY(snw_graph_read_retarget(in, &retarget, &bind));
     /* A misspelt child also leaves two roots, and is the better thing to report. */

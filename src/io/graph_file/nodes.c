@@ -4,12 +4,19 @@
 
 #include <math.h>
 
+/* Sets of types. */
 enum {
     CLIP = 1 << SINEW_GRAPH_CLIP,
+    LEAVES = CLIP | 1 << SINEW_GRAPH_SLOT,
     BLEND1D = 1 << SINEW_GRAPH_BLEND1D,
-    BLENDS = 1 << SINEW_GRAPH_BLEND | BLEND1D,
-    PARENTS = BLENDS | 1 << SINEW_GRAPH_LAYER | 1 << SINEW_GRAPH_ADD,
-    ANY = CLIP | PARENTS
+    BLEND2D = 1 << SINEW_GRAPH_BLEND2D,
+    BLENDS = 1 << SINEW_GRAPH_BLEND | BLEND1D | BLEND2D,
+    MACHINE = 1 << SINEW_GRAPH_MACHINE,
+    AIM = 1 << SINEW_GRAPH_AIM,
+    IK = 1 << SINEW_GRAPH_TWO_BONE_IK | AIM | 1 << SINEW_GRAPH_GROUND,
+    MOST_TYPES = 30,
+    ANY = (1 << MOST_TYPES) - 1,
+    PARENTS = ANY & ~LEAVES
 };
 
 static const struct {
@@ -19,16 +26,27 @@ static const struct {
                  {"weight", ANY, 0},
                  {"mask", ANY, 0},
                  {"reference", ANY, 0},
-                 {"sync", CLIP | BLENDS, 0},
+                 {"sync", ANY, 0},
+                 {"weight_parameter", ANY, 0},
+                 {"stopped", ANY, 0},
+                 {"full_root_motion", ANY, 0},
+                 {"space", ANY, 0},
                  {"animation", CLIP, CLIP},
                  {"file", CLIP, 0},
-                 {"speed", CLIP, 0},
-                 {"repeat", CLIP, 0},
-                 {"stopped", CLIP, 0},
+                 {"range", CLIP, 0},
                  {"events", CLIP, 0},
+                 {"markers", CLIP, 0},
+                 {"speed", LEAVES, 0},
+                 {"speed_parameter", LEAVES, 0},
+                 {"repeat", LEAVES, 0},
                  {"children", PARENTS, PARENTS},
+                 {"feet", BLENDS, 0},
                  {"parameter", BLEND1D, BLEND1D},
-                 {"positions", BLEND1D, BLEND1D}};
+                 {"parameters", BLEND2D, BLEND2D},
+                 {"positions", BLEND1D | BLEND2D, BLEND1D | BLEND2D},
+                 {"transitions", MACHINE, 0},
+                 {"joints", IK, IK},
+                 {"forward", AIM, 0}};
 
 static sinew_status read_type(const snw_graph_reader *in, const snw_field *field, sinew_graph_node *node) {
     const char *names[SNW_COUNT_OF(node_keys) + 1] = {0};
@@ -37,8 +55,12 @@ static sinew_status read_type(const snw_graph_reader *in, const snw_field *field
     }
     SNW_TRY(snw_field_object(in, field, names, 1));
     const snw_field given = snw_field_member(field, "type");
+    const char *types[MOST_TYPES + 1] = {0};
+    for (size_t i = 0; i < MOST_TYPES; i++) {
+        types[i] = sinew_graph_node_type_name((sinew_graph_node_type)i);
+    }
     uint32_t type = 0;
-    SNW_TRY(snw_field_choice(in, &given, snw_graph_types, &type));
+    SNW_TRY(snw_field_choice(in, &given, types, &type));
     node->type = (sinew_graph_node_type)type;
     const char *missing = NULL;
     for (size_t i = 0; i < SNW_COUNT_OF(node_keys); i++) {
@@ -46,8 +68,7 @@ static sinew_status read_type(const snw_graph_reader *in, const snw_field *field
         if (!snw_json_exists(key.value)) {
             missing = !missing && node_keys[i].needed >> type & 1 ? key.key : missing;
         } else if (!(node_keys[i].allowed >> type & 1)) {
-            return SNW_FIELD_FAULT(in, &key, "the type \"%s\" takes no \"%s\"", snw_graph_types[type],
-                                   key.key);
+            return SNW_FIELD_FAULT(in, &key, "the type \"%s\" takes no \"%s\"", types[type], key.key);
         }
     }
     return missing ? SNW_FIELD_FAULT(in, field, "\"%s\" is missing", missing) : SINEW_OK;
@@ -165,15 +186,47 @@ static sinew_status read_event(snw_graph_reader *in, const snw_field *field, sin
     return read_payload(in, &payload, &event->payload);
 }
 
-static sinew_status read_events(snw_graph_reader *in, const snw_field *object, sinew_graph_node *node) {
-    const snw_field list = snw_field_member(object, "events");
+static sinew_status read_events(snw_graph_reader *in, snw_field list, const sinew_event **out,
+                                uint32_t *count) {
     snw_field *items = NULL;
-    SNW_TRY(snw_field_list(in, &list, SNW_JSON_ARRAY, &items, &node->event_count));
-    sinew_event *events = SNW_NEW(&in->arena, sinew_event, node->event_count);
-    for (uint32_t i = 0; events && i < node->event_count; i++) {
+    SNW_TRY(snw_field_list(in, &list, SNW_JSON_ARRAY, &items, count));
+    sinew_event *events = SNW_NEW(&in->arena, sinew_event, *count);
+    for (uint32_t i = 0; events && i < *count; i++) {
         SNW_TRY(read_event(in, &items[i], &events[i]));
     }
-    node->events = events;
+    *out = events;
+    return snw_arena_status(&in->arena, in->error);
+}
+
+/* The items of an array that must have `count`, if it is there. */
+static sinew_status read_tuple(snw_graph_reader *in, const snw_field *list, uint32_t count,
+                               snw_field **items) {
+    uint32_t given = 0;
+    SNW_TRY(snw_field_list(in, list, SNW_JSON_ARRAY, items, &given));
+    return given == count || !snw_json_exists(list->value)
+               ? SINEW_OK
+               : SNW_FIELD_FAULT(in, list, "%s\"%s\" needs %u items, not %u", list->key ? "" : "each of ",
+                                 list->key ? list->key : list->parent->key, count, given);
+}
+
+static sinew_status read_floats(snw_graph_reader *in, snw_field list, uint32_t count, float *out) {
+    snw_field *items = NULL;
+    SNW_TRY(read_tuple(in, &list, count, &items));
+    for (uint32_t i = 0; snw_json_exists(list.value) && i < count; i++) {
+        SNW_TRY(snw_field_float(in, &items[i], &out[i]));
+    }
+    return SINEW_OK;
+}
+
+static sinew_status read_rig_nodes(snw_graph_reader *in, snw_field list, const uint32_t **out,
+                                   uint32_t *count) {
+    snw_field *items = NULL;
+    SNW_TRY(snw_field_list(in, &list, SNW_JSON_ARRAY, &items, count));
+    uint32_t *nodes = SNW_NEW(&in->arena, uint32_t, *count);
+    for (uint32_t i = 0; nodes && i < *count; i++) {
+        SNW_TRY(snw_field_node(in, &items[i], &nodes[i]));
+    }
+    *out = nodes;
     return snw_arena_status(&in->arena, in->error);
 }
 
@@ -197,18 +250,24 @@ static sinew_status find_clip(snw_graph_reader *in, const snw_field *object, sin
     return SINEW_OK;
 }
 
-static sinew_status read_clip(snw_graph_reader *in, const snw_field *object, sinew_graph_node *node) {
+static sinew_status read_leaf(snw_graph_reader *in, const snw_field *object, sinew_graph_node *node) {
     const snw_field repeat = snw_field_member(object, "repeat");
-    const snw_field stopped = snw_field_member(object, "stopped");
+    const snw_field parameter = snw_field_member(object, "speed_parameter");
+    const snw_field range = snw_field_member(object, "range");
     if (snw_settings_is_count(repeat.value) && snw_json_number(repeat.value) > 0) {
         node->repeat = (uint32_t)snw_json_number(repeat.value);
     } else if (snw_json_exists(repeat.value) && !snw_json_equals(snw_json_text(repeat.value), "forever")) {
         return SNW_FIELD_FAULT(in, &repeat, "\"repeat\" takes a number of plays from 1 up, or \"forever\"");
     }
-    SNW_TRY(snw_field_bool(in, &stopped, &node->stopped));
+    SNW_TRY(snw_field_text(in, &parameter, &node->speed_parameter));
+    SNW_TRY(read_floats(in, range, 2, node->range));
+    if (snw_json_exists(range.value) && !(node->range[0] < node->range[1])) {
+        return SNW_FIELD_FAULT(in, &range, "its range must end after it starts");
+    }
     SNW_TRY(read_optional_float(in, object, "speed", &node->speed));
-    SNW_TRY(read_events(in, object, node));
-    return find_clip(in, object, node);
+    SNW_TRY(read_events(in, snw_field_member(object, "events"), &node->events, &node->event_count));
+    SNW_TRY(read_events(in, snw_field_member(object, "markers"), &node->markers, &node->marker_count));
+    return node->type == SINEW_GRAPH_CLIP ? find_clip(in, object, node) : SINEW_OK;
 }
 
 static sinew_status read_positions(snw_graph_reader *in, const snw_field *object, sinew_graph_node *node) {
@@ -221,12 +280,20 @@ static sinew_status read_positions(snw_graph_reader *in, const snw_field *object
         return SNW_FIELD_FAULT(in, &list, "it needs a position for each child: %u, not %u", node->child_count,
                                count);
     }
-    float *positions = SNW_NEW(&in->arena, float, count);
-    for (uint32_t i = 0; positions && i < count; i++) {
-        SNW_TRY(snw_field_float(in, &items[i], &positions[i]));
+    const bool is_2d = node->type == SINEW_GRAPH_BLEND2D;
+    float *positions = SNW_NEW(&in->arena, float, 2 * (size_t)count);
+    for (size_t i = 0; positions && i < count; i++) {
+        SNW_TRY(is_2d ? read_floats(in, items[i], 2, &positions[2 * i])
+                      : snw_field_float(in, &items[i], &positions[i]));
     }
     node->positions = positions;
-    return snw_field_text(in, &parameter, &node->parameter);
+    if (!is_2d) {
+        return snw_field_text(in, &parameter, &node->parameter);
+    }
+    const snw_field pair = snw_field_member(object, "parameters");
+    SNW_TRY(read_tuple(in, &pair, 2, &items));
+    SNW_TRY(snw_field_text(in, &items[0], &node->parameter));
+    return snw_field_text(in, &items[1], &node->parameter_y);
 }
 
 static sinew_status read_parent(snw_graph_reader *in, const snw_field *object, sinew_graph_node *node) {
@@ -238,24 +305,36 @@ static sinew_status read_parent(snw_graph_reader *in, const snw_field *object, s
         SNW_TRY(snw_field_text(in, &items[i], &children[i]));
     }
     node->children = children;
-    return node->type == SINEW_GRAPH_BLEND1D ? read_positions(in, object, node)
-                                             : snw_arena_status(&in->arena, in->error);
+    SNW_TRY(1 << node->type & (BLEND1D | BLEND2D) ? read_positions(in, object, node) : SINEW_OK);
+    SNW_TRY(read_rig_nodes(in, snw_field_member(object, "feet"), &node->feet, &node->foot_count));
+    SNW_TRY(read_rig_nodes(in, snw_field_member(object, "joints"), &node->joints, &node->joint_count));
+    SNW_TRY(read_floats(in, snw_field_member(object, "forward"), 3, node->forward));
+    return snw_graph_read_transitions(in, object, node);
 }
 
 sinew_status snw_graph_read_node(snw_graph_reader *in, const snw_field *field, sinew_graph_node *node) {
     node->name = field->key;
     SNW_TRY(read_type(in, field, node));
-    const bool is_clip = node->type == SINEW_GRAPH_CLIP;
     const snw_field reference = snw_field_member(field, "reference");
     const snw_field sync = snw_field_member(field, "sync");
+    const snw_field space = snw_field_member(field, "space");
+    const snw_field stopped = snw_field_member(field, "stopped");
+    const snw_field full_root_motion = snw_field_member(field, "full_root_motion");
+    const snw_field parameter = snw_field_member(field, "weight_parameter");
     uint32_t chosen_reference = SINEW_REFERENCE_REST;
-    uint32_t in_phase = is_clip;
+    uint32_t chosen_sync = SINEW_NONE;
+    uint32_t in_model_space = 0;
     SNW_TRY(snw_field_choice(in, &reference, snw_graph_references, &chosen_reference));
-    SNW_TRY(snw_field_choice(in, &sync, (const char *const[]){"none", "phase", NULL}, &in_phase));
+    SNW_TRY(snw_field_choice(in, &sync, snw_graph_syncs, &chosen_sync));
+    SNW_TRY(snw_field_choice(in, &space, (const char *const[]){"local", "model", NULL}, &in_model_space));
     node->reference = (sinew_reference)chosen_reference;
-    node->sync = !is_clip && in_phase;
-    node->unsynced = is_clip && !in_phase;
+    node->sync = (chosen_sync + 1) & 1;
+    node->unsynced = (chosen_sync + 1) & 2;
+    node->model_space = in_model_space;
+    SNW_TRY(snw_field_bool(in, &stopped, &node->stopped));
+    SNW_TRY(snw_field_bool(in, &full_root_motion, &node->full_root_motion));
+    SNW_TRY(snw_field_text(in, &parameter, &node->weight_parameter));
     SNW_TRY(read_optional_float(in, field, "weight", &node->weight));
     SNW_TRY(read_mask(in, field, node));
-    return is_clip ? read_clip(in, field, node) : read_parent(in, field, node);
+    return 1 << node->type & LEAVES ? read_leaf(in, field, node) : read_parent(in, field, node);
 }

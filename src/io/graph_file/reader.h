@@ -36,10 +36,13 @@ typedef struct snw_graph_reader {
     snw_map sources_by_path, sources_by_rig;
 } snw_graph_reader;
 
-/* graph_fields.c */
+/* fields.c */
 
 /* In the order of their enums or bits; each ends in NULL. */
-extern const char *const snw_graph_types[], *const snw_graph_references[], *const snw_graph_axes[];
+extern const char *const snw_graph_references[], *const snw_graph_axes[];
+
+/* One more than an index here has `sync` in bit 0, and `unsynced` in bit 1. */
+extern const char *const snw_graph_syncs[];
 
 snw_field snw_field_member(const snw_field *object, const char *key);
 
@@ -74,11 +77,18 @@ sinew_status snw_field_animation(snw_graph_reader *in, const snw_field *field, c
 sinew_status snw_field_node(snw_graph_reader *in, const snw_field *field, uint32_t *out);
 sinew_status snw_field_key_node(snw_graph_reader *in, const snw_field *field, uint32_t *out);
 
-/* graph_nodes.c */
+/* machine.c */
+
+sinew_status snw_graph_read_parameters(snw_graph_reader *in, const snw_field *document,
+                                       sinew_graph_desc *desc);
+sinew_status snw_graph_read_transitions(snw_graph_reader *in, const snw_field *object,
+                                        sinew_graph_node *node);
+
+/* nodes.c */
 
 sinew_status snw_graph_read_node(snw_graph_reader *in, const snw_field *field, sinew_graph_node *node);
 
-/* graph_sources.c */
+/* sources.c */
 
 /* The asset of a `file`, which is loaded once. `in->sources` has room for it. */
 sinew_status snw_graph_open_source(snw_graph_reader *in, const snw_field *field, const char *name,

@@ -1,6 +1,7 @@
 /* Writes a graph as JSON, without its defaults, and with a name wherever one finds the right thing. */
 #include "io/graph_file/reader.h"
 #include "io/text/emit.h"
+#include "io/text/number.h"
 
 typedef struct saver {
     snw_emitter json;
@@ -104,64 +105,165 @@ static sinew_status emit_animation(saver *out, const sinew_graph_node *node) {
                     "graph node \"%s\": its clip is not the asset's, and it has no `file`", node->name);
 }
 
-static sinew_status emit_clip(saver *out, const sinew_graph_node *node) {
-    SNW_TRY(emit_animation(out, node));
-    if (node->speed && *node->speed != 1) {
-        snw_emit_float(&out->json, "speed", *node->speed);
-    }
-    if (node->repeat) {
-        snw_emit_integer(&out->json, "repeat", node->repeat);
-    }
-    if (node->unsynced) {
-        snw_emit_string(&out->json, "sync", "none");
-    }
-    if (node->stopped) {
-        snw_emit_bool(&out->json, "stopped", true);
-    }
-    if (node->event_count) {
-        snw_emit_array(&out->json, "events");
-        for (uint32_t i = 0; i < node->event_count; i++) {
-            SNW_TRY(emit_event(out, &node->events[i]));
+static sinew_status emit_events(saver *out, const char *key, const sinew_event *events, uint32_t count) {
+    if (count) {
+        snw_emit_array(&out->json, key);
+        for (uint32_t i = 0; i < count; i++) {
+            SNW_TRY(emit_event(out, &events[i]));
         }
         snw_emit_end(&out->json);
     }
     return SINEW_OK;
 }
 
-static void emit_parent(snw_emitter *json, const sinew_graph_node *node) {
-    snw_emit_array(json, "children");
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        snw_emit_string(json, NULL, node->children[i]);
+/* These leave out the default. */
+
+static void emit_text(snw_emitter *json, const char *key, const char *text) {
+    if (text) {
+        snw_emit_string(json, key, text);
+    }
+}
+
+static void emit_number(snw_emitter *json, const char *key, const float *value, float usual) {
+    if (value && *value != usual) {
+        snw_emit_float(json, key, *value);
+    }
+}
+
+static void emit_flag(snw_emitter *json, const char *key, bool value) {
+    if (value) {
+        snw_emit_bool(json, key, true);
+    }
+}
+
+static void emit_rig_nodes(saver *out, const char *key, const uint32_t *nodes, uint32_t count) {
+    if (count) {
+        snw_emit_array(&out->json, key);
+        for (uint32_t i = 0; i < count; i++) {
+            emit_name_or_index(out, NULL, finding_name(out->rig, nodes[i]), nodes[i]);
+        }
+        snw_emit_end(&out->json);
+    }
+}
+
+static void emit_strings(snw_emitter *json, const char *key, const char *const *strings, uint32_t count) {
+    snw_emit_array(json, key);
+    for (uint32_t i = 0; i < count; i++) {
+        snw_emit_string(json, NULL, strings[i]);
     }
     snw_emit_end(json);
+}
+
+static void emit_easing(snw_emitter *json, const sinew_easing *easing) {
+    snw_text text = snw_text_make(NULL);
+    snw_text_add(&text, sinew_easing_name(easing->kind));
+    if (easing->kind == SINEW_EASING_STEPS) {
+        snw_text_printf(&text, "(%u, %s)", easing->steps,
+                        (const char *[]){"end", "start", "none", "both"}[easing->jump]);
+    } else if (easing->kind == SINEW_EASING_ELASTIC) {
+        snw_text_printf(&text, "(%s)", snw_number_double(easing->omega).text);
+    } else if (easing->kind == SINEW_EASING_CUBIC_BEZIER) {
+        snw_text_printf(&text, "(%s, %s, %s, %s)", snw_number_double(easing->x1).text,
+                        snw_number_double(easing->y1).text, snw_number_double(easing->x2).text,
+                        snw_number_double(easing->y2).text);
+    }
+    emit_text(json, "easing", easing->kind == SINEW_EASING_LINEAR ? NULL : snw_text_string(&text));
+    snw_text_finish(&text, json->text);
+}
+
+static void emit_transition(snw_emitter *json, const sinew_transition *transition) {
+    snw_emit_object(json, NULL);
+    if (transition->from && strcmp(transition->from, "*") == 0) {
+        emit_strings(json, "from", &transition->from, 1); /* In a list, it is a name. */
+    } else {
+        snw_emit_string(json, "from", transition->from ? transition->from : "*");
+    }
+    snw_emit_string(json, "to", transition->to);
+    if (transition->when) {
+        emit_strings(json, "when", &transition->when, 1);
+    }
+    emit_number(json, "at", &transition->at, 0);
+    emit_number(json, "seconds", &transition->seconds, 0);
+    emit_easing(json, &transition->easing);
+    emit_text(json, "blend", transition->inertial ? "inertial" : NULL);
+    snw_emit_end(json);
+}
+
+static void emit_parent(saver *out, const sinew_graph_node *node) {
+    snw_emitter *json = &out->json;
+    emit_strings(json, "children", node->children, node->child_count);
     if (node->type == SINEW_GRAPH_BLEND1D) {
         snw_emit_string(json, "parameter", node->parameter);
         snw_emit_floats(json, "positions", node->positions, node->child_count);
+    } else if (node->type == SINEW_GRAPH_BLEND2D) {
+        emit_strings(json, "parameters", (const char *[]){node->parameter, node->parameter_y}, 2);
+        snw_emit_array(json, "positions");
+        for (size_t i = 0; i < node->child_count; i++) {
+            snw_emit_floats(json, NULL, node->positions + 2 * i, 2);
+        }
+        snw_emit_end(json);
     }
-    if (node->sync) {
-        snw_emit_string(json, "sync", "phase");
+    if (node->transition_count) {
+        snw_emit_array(json, "transitions");
+        for (uint32_t i = 0; i < node->transition_count; i++) {
+            emit_transition(json, &node->transitions[i]);
+        }
+        snw_emit_end(json);
+    }
+    emit_rig_nodes(out, "feet", node->feet, node->foot_count);
+    emit_rig_nodes(out, "joints", node->joints, node->joint_count);
+    if (node->type == SINEW_GRAPH_AIM &&
+        (node->forward[0] != 0 || node->forward[1] != 0 || node->forward[2] != 0)) {
+        snw_emit_floats(json, "forward", node->forward, 3);
     }
 }
 
 static sinew_status emit_node(saver *out, const sinew_graph_node *node) {
-    snw_emit_object(&out->json, node->name);
-    snw_emit_string(&out->json, "type", snw_graph_types[node->type]);
-    if (node->type == SINEW_GRAPH_CLIP) {
-        SNW_TRY(emit_clip(out, node));
-    } else {
-        emit_parent(&out->json, node);
+    snw_emitter *json = &out->json;
+    snw_emit_object(json, node->name);
+    snw_emit_string(json, "type", sinew_graph_node_type_name(node->type));
+    SNW_TRY(node->clip ? emit_animation(out, node) : SINEW_OK);
+    if (node->child_count) {
+        emit_parent(out, node);
     }
-    if (node->weight && *node->weight != 1) {
-        snw_emit_float(&out->json, "weight", *node->weight);
+    if (node->range[1] > 0) {
+        snw_emit_floats(json, "range", node->range, 2);
     }
-    if (node->reference != SINEW_REFERENCE_REST) {
-        snw_emit_string(&out->json, "reference", snw_graph_references[node->reference]);
+    emit_number(json, "speed", node->speed, 1);
+    emit_text(json, "speed_parameter", node->speed_parameter);
+    if (node->repeat && !node->child_count) {
+        snw_emit_integer(json, "repeat", node->repeat);
     }
+    emit_text(json, "sync",
+              node->sync || node->unsynced ? snw_graph_syncs[node->sync + 2 * node->unsynced - 1] : NULL);
+    emit_flag(json, "stopped", node->stopped);
+    SNW_TRY(emit_events(out, "events", node->events, node->event_count));
+    SNW_TRY(emit_events(out, "markers", node->markers, node->marker_count));
+    emit_number(json, "weight", node->weight, 1);
+    emit_text(json, "weight_parameter", node->weight_parameter);
+    emit_text(json, "reference", node->reference ? snw_graph_references[node->reference] : NULL);
+    emit_text(json, "space", node->model_space ? "model" : NULL);
+    emit_flag(json, "full_root_motion", node->full_root_motion);
     if (node->mask) {
         emit_mask(out, node->mask);
     }
-    snw_emit_end(&out->json);
+    snw_emit_end(json);
     return SINEW_OK;
+}
+
+static void emit_parameters(snw_emitter *json, const sinew_graph_desc *desc) {
+    snw_emit_object(json, "parameters");
+    for (const sinew_parameter *one = desc->parameters; one < desc->parameters + desc->parameter_count;
+         one++) {
+        if (one->type == SINEW_PARAMETER_NUMBER) {
+            snw_emit_float(json, one->name, one->value);
+        } else if (one->type == SINEW_PARAMETER_BOOL) {
+            snw_emit_bool(json, one->name, one->value != 0);
+        } else {
+            snw_emit_string(json, one->name, "trigger");
+        }
+    }
+    snw_emit_end(json);
 }
 
 static void emit_root_motion(saver *out, const sinew_root_motion *motion) {
@@ -202,6 +304,9 @@ static sinew_status emit_graph(saver *out, const sinew_graph_desc *desc) {
     snw_emit_object(&out->json, NULL);
     snw_emit_integer(&out->json, "version", 1);
     snw_emit_string(&out->json, "root", desc->root);
+    if (desc->parameter_count) {
+        emit_parameters(&out->json, desc);
+    }
     if (desc->root_motion) {
         emit_root_motion(out, desc->root_motion);
     }

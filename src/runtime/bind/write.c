@@ -129,7 +129,7 @@ sinew_status sinew_binding_update(sinew_binding *binding, sinew_player *player, 
                                   sinew_error *error) {
     SNW_REQUIRE(binding, error);
     SNW_REQUIRE(player, error);
-    if (player->graph != binding->graph) {
+    if (player->instance.graph != binding->graph) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the binding was not made from the player's graph");
     }
     const sinew_output output = {.poses = &binding->pose};

@@ -1,133 +1,157 @@
 /* A compiled graph.
  *
- * Mixing works on units: the rows of a pose (for rotations, blocks of four rows) where some clip of the graph
- * leaves rest. Everything that varies by target, such as a mask or what a clip drives, is a lane array with a
- * row for each unit, and one more whose first lane stands for the root motion's node. */
+ * Only some units of a pose are ever mixed (runtime/pose/mix.h): those where a clip of the graph leaves rest.
+ * The graph's lane arrays have a row for each of them, and one more whose first lane stands for the root
+ * motion's node. A node's coverage says, for each lane, how much of the result it decides. */
 #ifndef SNW_GRAPH_GRAPH_H
 #define SNW_GRAPH_GRAPH_H
 
-#include "runtime/clip/clip.h"
-#include "runtime/clip/root_motion.h"
-#include "sinew/graph.h"
-
 #include <float.h>
 
-typedef enum snw_unit_kind {
-    SNW_UNIT_ROTATION,
-    SNW_UNIT_FLOAT,
-    SNW_UNIT_SCALE,
-    SNW_UNIT_BOOL
-} snw_unit_kind;
+#include "runtime/base/error.h"
+#include "runtime/clip/clip.h"
+#include "runtime/clip/root_motion.h"
+#include "runtime/pose/mix.h"
+#include "sinew/graph.h"
 
-typedef struct snw_unit {
-    uint32_t offset;
-    uint32_t lane; /* Its first, in a lane array. */
-    snw_unit_kind kind;
-} snw_unit;
+typedef struct snw_node_kind snw_node_kind;
 
+/* From a parent to one of its children. */
 typedef struct snw_edge {
-    uint32_t node;
-    bool is_opaque; /* In a layer: wherever the children before it reach, it covers evenly. */
+    uint32_t child;
+    bool is_opaque; /* In a layer: at full weight, it hides all the children before it. */
 } snw_edge;
 
-typedef struct snw_graph_node {
-    sinew_graph_node_type type;
-    uint32_t child_count;
-    snw_edge *children;
-    const float *positions;
-    uint32_t parameter;
-    uint32_t clip;  /* Its number among the clip nodes, or SINEW_NONE. */
-    uint32_t clock; /* The one clock of all the clips at or below it, or SINEW_NONE. */
+typedef struct snw_node {
+    const snw_node_kind *kind;
+    uint32_t first_edge, child_count;
+    uint32_t leaf;  /* Of a clip node or a slot; otherwise SINEW_NONE. */
+    uint32_t clock; /* The one clock of all the leaves at or below it, or SINEW_NONE. */
+    uint32_t group; /* The blend whose phase it shares, which may be itself; or SINEW_NONE. */
+    uint32_t weight_parameter, speed_parameter; /* Or SINEW_NONE. */
+    uint32_t shared;            /* Its number among the nodes with several parents, or SINEW_NONE. */
+    uint32_t state, state_size; /* The bytes that its kind keeps in a player's state. */
+    bool has_full_root_motion;
+    const void *data; /* Its kind's own. */
+
+    /* Lane arrays. */
+    const float *mask;       /* NULL: all 1. */
+    const float *mask_reach; /* Its mask, times the largest of its children's. NULL: all 1. */
+    const float *coverage;   /* With its mask, if its kind's coverage is fixed and it is no leaf; or NULL. */
     bool has_masks_below;
 
-    const float *mask;      /* Lanes; NULL: all 1. */
-    const float *reach;     /* Lanes: its mask times the largest reach of its children. NULL: all 1. */
-    const float *coverage;  /* Lanes, mask included, for a clip and an add node: theirs never changes. */
     const float *reference; /* A pose's values, for when it is added. */
-    /* Of a blend: its units, reordered. First come the rotations and then the floats in which every child is
-     * unmasked and covers the same lanes in full, so that one number for each child weighs them all. */
-    const snw_unit *units;
-    uint32_t even_rotations, even_floats;
-    size_t scratch; /* Where its pose lies in the graph's scratch memory; its coverage follows. */
-} snw_graph_node;
+} snw_node;
 
-/* Events by rising `key`: their time, or for reverse play its negative. */
-typedef struct snw_marker {
+/* An event, ordered by `key`: its time in the range, or for reverse play the negative of that. */
+typedef struct snw_event_key {
     float key;
     const sinew_event *event;
-} snw_marker;
+} snw_event_key;
 
-typedef struct snw_graph_clip {
+/* What a leaf plays: a range of a clip, or a pose of the host's. */
+typedef struct snw_motion_source {
     const sinew_clip *clip;
-    double duration;
-    double seconds_per_phase;
+    sinew_pose *pose;
+    double start, duration;
+    const float *coverage; /* A lane array, with the leaf's mask. Equal ones are mostly the same array. */
+    const snw_root_curve *root_curve; /* NULL: it has no root motion. */
+    const snw_event_key *events[2];   /* Forward, and reverse. */
+    uint32_t event_count;
+} snw_motion_source;
+
+/* A clip node or a slot. */
+typedef struct snw_leaf_node {
+    snw_motion_source source; /* A slot's is empty: its player has the real one. */
     uint32_t node;
     uint32_t clock;
-    uint32_t first; /* The first that plays the same clip. Only that one goes through its tracks. */
-    bool is_plain;  /* No mask or add node lies on its way to the root. */
-    uint32_t marker_count;
-    const snw_marker *markers[2];   /* Forward, and reverse. */
-    const snw_root_path *root_path; /* NULL if it has no root motion. */
-    sinew_clip *owned;
-} snw_graph_clip;
+    uint32_t slot;           /* Its number among the slots, or SINEW_NONE. */
+    const uint64_t *visible; /* A bit for each node of the rig that no mask hides from it. NULL: all. */
 
-/* One clip's time in seconds, or a group's phase from 0 to 1. */
-typedef struct snw_graph_clock {
-    double length;
-    uint32_t first_clip; /* Its clips are numbered one after another. */
-    uint32_t clip_count;
-    uint32_t group; /* The blend that shares the phase, or SINEW_NONE. */
+    /* In a group that syncs by markers. */
+    const sinew_event *markers;
+    const double
+        *marker_times; /* From the first of the group's pattern, and on to the same one a loop later. */
+    uint32_t marker_count;
+} snw_leaf_node;
+
+/* A leaf's own clock counts its seconds. A group's counts cycles: loops, or rounds of its pattern of markers.
+ */
+typedef struct snw_clock_plan {
+    uint32_t first_leaf, leaf_count; /* Its leaves are numbered one after another. */
+    uint32_t group;                  /* Or SINEW_NONE. */
     uint32_t repeat;
-} snw_graph_clock;
+    uint32_t pattern; /* The markers in a cycle. 0: it has none. */
+    double cycles;    /* Of a group: after so many, all its clips are back at their starts. */
+    double offset;    /* The cycles from the pattern's start to the clock's. */
+} snw_clock_plan;
+
+/* Where each array lies in an instance's memory, in bytes. runtime/graph/instance.h says what they hold. */
+typedef struct snw_instance_layout {
+    uint32_t clocks, nodes, parameters, state_size;
+    uint32_t running, edge_weights, weights[2], sync_weights, leaves, root_samples, playing, marks, size;
+} snw_instance_layout;
 
 struct sinew_graph {
     snw_arena arena;
     const sinew_rig *rig;
+    snw_instance_layout layout;
+    uint32_t root;
+    uint32_t node_count, edge_count, leaf_count, clock_count, slot_count, shared_count;
+    snw_node *nodes;
+    snw_edge *edges;
+    snw_leaf_node *leaves;
+    snw_clock_plan *clocks;
+    uint32_t *order;    /* Every node, each after its children. */
+    uint32_t *switches; /* The nodes that switch by themselves, each before its descendants. */
+    uint32_t switch_count;
+    uint32_t inertia_node; /* Inertia is added to this node's pose: the highest that does not just edit its
+                              child's. */
+    bool has_groups, has_triggers, has_model_space, has_inertial_switches;
+    bool root_weights_differ; /* Some leaf's weight on the root motion's node may not be its effective weight.
+                               */
+    uint32_t event_leaf_count;
+
+    snw_units units;
+    uint64_t constants; /* As in a pose: everything outside the units is at rest. Even. */
+    snw_row_set moving;
+    uint32_t *row_units;    /* For each row of a pose: one more than its unit, or 0. */
+    uint32_t *lane_nodes;   /* The rig's node of each lane, or SINEW_NONE. */
+    const float *all_lanes; /* A lane array of ones. */
+    uint32_t depth,
+        stack_size; /* The most nodes on a way down, and the most poses that a program holds at once. */
+
     sinew_graph_desc desc;
     snw_map names, parameter_names;
-    uint32_t root;
-    uint32_t parameter_count;
-
-    snw_graph_node *nodes;
-    uint32_t *order; /* Every node, each after its children. */
-    snw_graph_clip *clips;
-    snw_graph_clock *clocks;
-    snw_unit *units;
     sinew_channel *channels;
-    uint32_t node_count, clip_count, clock_count, unit_count, channel_count;
-
-    uint64_t constants; /* As in a pose: everything outside the units is at rest. */
-    snw_row_set moving;
-    uint64_t shape; /* Equal for graphs whose players are alike. */
-    size_t inputs;  /* Where the scratch memory has room for one node's inputs. */
-    size_t scratch_bytes;
-    bool is_flat; /* The root is an unmasked blend of different clip nodes, and all its units are even. */
+    uint32_t channel_count;
+    const unsigned char *first_state; /* That of a new player. */
+    uint64_t fingerprint; /* Of what a snapshot's meaning depends on; the same on every platform. */
 };
 
 static inline size_t snw_root_lane(const sinew_graph *graph) {
-    return (size_t)graph->unit_count * SNW_ROW;
+    return (size_t)graph->units.starts[SNW_UNIT_KINDS] * SNW_ROW;
+}
+
+static inline size_t snw_lane_count(const sinew_graph *graph) {
+    return snw_root_lane(graph) + SNW_ROW;
 }
 
 static inline float snw_lane_or_one(const float *lane_array, size_t lane) {
     return lane_array ? lane_array[lane] : 1;
 }
 
-/* The steps of compiling, in order. `temporary` lasts through all of them. */
-sinew_status snw_graph_copy(sinew_graph *graph, const sinew_graph_desc *desc, sinew_error *error);
-sinew_status snw_graph_link(sinew_graph *graph, snw_arena *temporary, sinew_error *error);
-sinew_status snw_graph_plan_lanes(sinew_graph *graph, snw_arena *temporary, sinew_error *error);
-sinew_status snw_graph_plan_events(sinew_graph *graph, snw_arena *temporary, sinew_error *error);
+/* Makes what a slot plays: `clip`, which is of the graph's rig, or else `pose`. */
+sinew_status snw_slot_source_build(const sinew_graph *graph, const snw_leaf_node *leaf,
+                                   const sinew_clip *clip, sinew_pose *pose, snw_arena *arena,
+                                   snw_motion_source *out, sinew_error *error);
 
-/* Gives each of the rig's nodes the weight of its own entry, or -1. */
-void snw_mask_scatter(const sinew_mask *mask, const sinew_rig *rig, float *weights);
-
-/* Gives each of the rig's nodes the mask's value there. */
-void snw_mask_spread(const sinew_mask *mask, const sinew_rig *rig, float *weights);
-
-/* Fails with SINEW_ERROR_INVALID, naming the node, and pointing to its `key`. */
-#define SNW_NODE_FAULT(error, name, key, ...)                                                   \
-    (snw_error_set(error, SINEW_ERROR_INVALID, __VA_ARGS__), snw_graph_blame(error, name, key), \
-     SINEW_ERROR_INVALID)
-void snw_graph_blame(sinew_error *error, const char *name, const char *key);
+/* FNV-1a, continued from `hash`. Unlike snw_hash, it may be stored. */
+static inline uint64_t snw_stable_hash(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
+    }
+    return hash;
+}
 
 #endif

@@ -101,6 +101,19 @@ static inline snw_vec3 snw_affine_inverse_point(const snw_affine *m, snw_vec3 a)
     return snw_affine_inverse_direction(m, snw_vec3_sub(a, snw_affine_column(m, 3)));
 }
 
+/* Zeros if `m` is singular. */
+static inline snw_affine snw_affine_inverse(const snw_affine *m) {
+    snw_affine out;
+    for (int c = 0; c < 4; c++) {
+        const snw_vec3 column = c < 3 ? snw_affine_inverse_direction(m, (snw_vec3){c == 0, c == 1, c == 2})
+                                      : snw_affine_inverse_point(m, (snw_vec3){0, 0, 0});
+        out.rows[0][c] = column.x;
+        out.rows[1][c] = column.y;
+        out.rows[2][c] = column.z;
+    }
+    return out;
+}
+
 /* At least the most that it lengthens any vector, and exactly that if its axes are at right angles. */
 static inline double snw_affine_max_scale(const snw_affine *m) {
     double most = 0;

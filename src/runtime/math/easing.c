@@ -2,6 +2,7 @@
  * and in-out joins the two at half size. */
 #include "runtime/math/easing.h"
 
+#include "runtime/math/trig.h"
 #include "runtime/math/vector.h"
 
 typedef enum easing_form {
@@ -47,13 +48,13 @@ static double ease_in(sinew_easing_kind kind, double t) {
     case SINEW_EASING_SMOOTHER_STEP_IN:
         return t * t * t * (2.5 + t * (0.375 * t - 1.875));
     case SINEW_EASING_SINE_IN:
-        return 1 - cos(t * SNW_PI / 2);
+        return 1 - snw_cos(t * SNW_PI / 2);
     case SINEW_EASING_CIRCULAR_IN:
         return 1 - sqrt((1 - t) * (1 + t));
     case SINEW_EASING_EXPONENTIAL_IN:
-        return (exp2(10 * t) - 1) / 1023;
+        return (snw_exp2(10 * t) - 1) / 1023;
     case SINEW_EASING_ELASTIC_IN:
-        return exp2(10 * (t - 1)) * cos((t - 1) * 2 * SNW_PI / (halved ? 0.45 : 0.3));
+        return snw_exp2(10 * (t - 1)) * snw_cos((t - 1) * 2 * SNW_PI / (halved ? 0.45 : 0.3));
     case SINEW_EASING_BACK_IN:
         return t * t * (t + (t - 1) * 1.70158 * (halved ? 1.525 : 1));
     default:
@@ -77,8 +78,8 @@ static double ease_steps(const sinew_easing *easing, double t) {
 }
 
 static double ease_spring(double omega, double t) {
-    const double sine_by_omega = fabs(omega) > 1e-9 ? sin(omega * t) / omega : t;
-    return 1 - (1 - t) * (1 - t) * (2 * sine_by_omega + cos(omega * t));
+    const double sine_by_omega = fabs(omega) > 1e-9 ? snw_sin(omega * t) / omega : t;
+    return 1 - (1 - t) * (1 - t) * (2 * sine_by_omega + snw_cos(omega * t));
 }
 
 /* One coordinate of the curve from 0 to 1 with these handles. */

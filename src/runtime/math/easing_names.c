@@ -1,5 +1,6 @@
 /* Easings by name, and the ranges of their parameters. */
 #include "runtime/base/arena.h"
+#include "runtime/base/decimal.h"
 #include "runtime/base/nearest.h"
 #include "runtime/math/easing.h"
 
@@ -62,23 +63,9 @@ static bool take_word(const char **text, const char *word) {
     return true;
 }
 
-/* Not strtod: under a host's locale it would read the "0,1" of two parameters as one. */
 static bool take_number(const char **text, double *number) {
-    const char *at = skip_spaces(*text);
-    double scale = *at == '-' ? -1 : 1, digits = 0;
-    bool fraction = false, any = false;
-    for (at += *at == '-' || *at == '+'; (*at >= '0' && *at <= '9') || (*at == '.' && !fraction); at++) {
-        if (*at == '.') {
-            fraction = true;
-        } else {
-            digits = digits * 10 + (*at - '0');
-            scale *= fraction ? 10 : 1;
-            any = true;
-        }
-    }
-    *number = digits / scale;
-    *text = at;
-    return any;
+    *text = skip_spaces(*text);
+    return snw_read_decimal(text, number);
 }
 
 static bool take_steps(const char **text, sinew_easing *easing) {

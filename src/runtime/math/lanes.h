@@ -151,6 +151,13 @@ SNW_INLINE lanes4 lanes4_normalise(lanes4 v) {
     return lanes4_scale(v, lanes_select(is_unit, one, lanes_div(one, lanes_sqrt(square))));
 }
 
+SNW_INLINE lanes4 lanes4_quat_product(lanes4 a, lanes4 b) {
+    return (lanes4){lanes_fma(a.w, b.x, lanes_fma(a.x, b.w, lanes_fms(a.y, b.z, lanes_mul(a.z, b.y)))),
+                    lanes_fma(a.w, b.y, lanes_fma(a.y, b.w, lanes_fms(a.z, b.x, lanes_mul(a.x, b.z)))),
+                    lanes_fma(a.w, b.z, lanes_fma(a.z, b.w, lanes_fms(a.x, b.y, lanes_mul(a.y, b.x)))),
+                    lanes_fms(a.w, b.w, lanes_fma(a.x, b.x, lanes_fma(a.y, b.y, lanes_mul(a.z, b.z))))};
+}
+
 /* Transposes the 4x4 matrix in each quad. */
 SNW_INLINE lanes4 lanes4_transpose(lanes4 m) {
     const lanes xy_low = lanes_zip_low(m.x, m.y);

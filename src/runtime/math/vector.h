@@ -15,6 +15,12 @@ typedef struct snw_vec3 {
 /* From an array of three floats or doubles. */
 #define SNW_VEC3(array) ((snw_vec3){(array)[0], (array)[1], (array)[2]})
 
+static inline void snw_vec3_store_floats(snw_vec3 a, float out[3]) {
+    out[0] = (float)a.x;
+    out[1] = (float)a.y;
+    out[2] = (float)a.z;
+}
+
 static inline void snw_vec3_store(snw_vec3 a, double out[3]) {
     out[0] = a.x;
     out[1] = a.y;

@@ -153,9 +153,9 @@ static sinew_status read_materials(opener *open, snw_words *words) {
     return check_read(open, words);
 }
 
-static sinew_status read_graph(opener *open, snw_words *words) {
+static sinew_status read_graph(opener *open, uint32_t version, snw_words *words) {
     snw_packed_graph packed = {0};
-    snw_code_graph(words, &packed);
+    snw_code_graph(words, version, &packed);
     SNW_TRY(check_read(open, words));
     SNW_TRY(SNW_CHECK_LIMIT(&open->options.limits, graph_nodes, packed.desc.node_count, "graph nodes",
                             open->error));
@@ -177,14 +177,15 @@ static sinew_status read_graph(opener *open, snw_words *words) {
 
 static bool is_known(snw_section section) {
     const uint32_t tag = section.tag;
-    return section.version == SNW_SECTION_VERSION &&
+    return section.version >= 1 && section.version <= snw_section_version(tag) &&
            (tag == SNW_SECTION_RIG || tag == SNW_SECTION_ANIMATION || tag == SNW_SECTION_CLIP ||
             tag == SNW_SECTION_COMPRESSED_ANIMATION || tag == SNW_SECTION_COMPRESSED_CLIP ||
             tag == SNW_SECTION_SKIN || tag == SNW_SECTION_MESH || tag == SNW_SECTION_GRAPH ||
             tag == SNW_SECTION_MATERIALS);
 }
 
-static sinew_status read_section(opener *open, uint32_t tag, snw_words *words) {
+static sinew_status read_section(opener *open, snw_section section, snw_words *words) {
+    const uint32_t tag = section.tag;
     if ((tag == SNW_SECTION_RIG) != (open->parts.rig == NULL)) {
         return DAMAGED(open->error, "it must have one rig, before all else");
     }
@@ -198,7 +199,7 @@ static sinew_status read_section(opener *open, uint32_t tag, snw_words *words) {
     case SNW_SECTION_MESH:
         return read_mesh(open, words);
     case SNW_SECTION_GRAPH:
-        return read_graph(open, words);
+        return read_graph(open, section.version, words);
     default:
         return read_clip(open, words, tag);
     }
@@ -237,7 +238,7 @@ static sinew_status read_sections(opener *open, snw_words pack) {
         pack.at += section.size;
         const bool is_for_drawing = section.tag == SNW_SECTION_MESH || section.tag == SNW_SECTION_MATERIALS;
         if (is_known(section) && !(is_for_drawing && open->options.skip_meshes)) {
-            SNW_TRY(read_section(open, section.tag, &words));
+            SNW_TRY(read_section(open, section, &words));
             snw_arena_free(&open->section);
         }
     }

@@ -1,8 +1,9 @@
-/* Version 1 of each kind of section. A change here is a new version of that section, and the old must still
- * be read. */
+/* Each kind of section. A change here is a new version of that section, and the old must still be read. */
 #include "runtime/pack/words.h"
 
 #include "runtime/base/map.h"
+
+#include <string.h>
 
 #define WORD(field) ((field) = snw_code_word(words, field))
 #define FLAG(field) ((field) = snw_code_word(words, field) != 0)
@@ -202,7 +203,7 @@ static void code_graph_node(snw_words *words, sinew_graph_node *node) {
     }
     FLAG(node->sync);
     STRING(node->parameter);
-    NUMBERS(node->positions, node->child_count);
+    NUMBERS(node->positions, (uint64_t)node->child_count * (node->type == SINEW_GRAPH_BLEND2D ? 2 : 1));
     NUMBERS(node->speed, 1);
     WORD(node->repeat);
     FLAG(node->unsynced);
@@ -212,7 +213,52 @@ static void code_graph_node(snw_words *words, sinew_graph_node *node) {
     WORD(node->animation);
 }
 
-void snw_code_graph(snw_words *words, snw_packed_graph *graph) {
+static void code_double(snw_words *words, double *value) {
+    uint64_t bits = 0;
+    memcpy(&bits, value, sizeof bits);
+    LONG(bits);
+    memcpy(value, &bits, sizeof bits);
+}
+
+static void code_transition(snw_words *words, sinew_transition *transition) {
+    STRING(transition->from);
+    STRING(transition->to);
+    STRING(transition->when);
+    FLOAT(transition->at);
+    FLOAT(transition->seconds);
+    FLAG(transition->inertial);
+    sinew_easing *easing = &transition->easing;
+    CHOICE(sinew_easing_kind, easing->kind);
+    WORD(easing->steps);
+    CHOICE(sinew_jump, easing->jump);
+    double *const numbers[] = {&easing->omega, &easing->x1, &easing->y1, &easing->x2, &easing->y2};
+    for (size_t i = 0; i < SNW_COUNT_OF(numbers); i++) {
+        code_double(words, numbers[i]);
+    }
+}
+
+static void code_graph_node_version_2(snw_words *words, sinew_graph_node *node) {
+    STRING(node->weight_parameter);
+    STRING(node->speed_parameter);
+    STRING(node->parameter_y);
+    FLAG(node->full_root_motion);
+    FLAG(node->model_space);
+    for (size_t i = 0; i < 5; i++) {
+        FLOAT(*(i < 2 ? &node->range[i] : &node->forward[i - 2]));
+    }
+    snw_code_events(words, &node->markers, &node->marker_count);
+    EACH(uint32_t, foot, node->feet, node->foot_count) {
+        WORD(*foot);
+    }
+    EACH(uint32_t, joint, node->joints, node->joint_count) {
+        WORD(*joint);
+    }
+    EACH(sinew_transition, transition, node->transitions, node->transition_count) {
+        code_transition(words, transition);
+    }
+}
+
+void snw_code_graph(snw_words *words, uint32_t version, snw_packed_graph *graph) {
     STRING(graph->name);
     STRING(graph->desc.root);
     sinew_root_motion *motion = code_optional(words, graph->desc.root_motion, sizeof *motion);
@@ -223,6 +269,16 @@ void snw_code_graph(snw_words *words, snw_packed_graph *graph) {
     }
     EACH(sinew_graph_node, node, graph->desc.nodes, graph->desc.node_count) {
         code_graph_node(words, node);
+        if (version >= 2) {
+            code_graph_node_version_2(words, node);
+        }
     }
     NUMBERS(graph->clips, graph->desc.node_count);
+    if (version >= 2) {
+        EACH(sinew_parameter, parameter, graph->desc.parameters, graph->desc.parameter_count) {
+            STRING(parameter->name);
+            CHOICE(sinew_parameter_type, parameter->type);
+            FLOAT(parameter->value);
+        }
+    }
 }

@@ -63,12 +63,11 @@ void snw_code_events(snw_words *words, const sinew_event **events, uint32_t *cou
 void snw_code_skin(snw_words *words, sinew_skin_desc *skin);
 void snw_code_mesh(snw_words *words, sinew_mesh_desc *mesh);
 void snw_code_materials(snw_words *words, sinew_asset_desc *parts);
-void snw_code_graph(snw_words *words, snw_packed_graph *graph);
+void snw_code_graph(snw_words *words, uint32_t version, snw_packed_graph *graph);
 
 /* The frame around them. */
 enum {
     SNW_PACK_VERSION = 1,
-    SNW_SECTION_VERSION = 1,
     SNW_PACK_HEADER_BYTES = 32,
     SNW_SECTION_REQUIRED = 1
 };
@@ -86,6 +85,11 @@ typedef enum snw_section_tag {
     SNW_SECTION_MATERIALS = SNW_TAG('M', 'A', 'T', 'L'),
     SNW_SECTION_GRAPH = SNW_TAG('G', 'R', 'P', 'H')
 } snw_section_tag;
+
+/* The version that is written. Every one up to it is read. */
+static inline uint32_t snw_section_version(uint32_t tag) {
+    return tag == SNW_SECTION_GRAPH ? 2 : 1;
+}
 
 typedef struct snw_section {
     uint32_t tag, version, flags;

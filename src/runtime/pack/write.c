@@ -25,7 +25,7 @@ static void close_section(packer *pack, snw_section_tag tag) {
     const uint64_t size = pack->words.at - header.at;
     header.at = pack->section_start;
     const uint32_t flags = tag == SNW_SECTION_MATERIALS ? 0 : SNW_SECTION_REQUIRED;
-    snw_code_section(&header, (snw_section){tag, SNW_SECTION_VERSION, flags, size});
+    snw_code_section(&header, (snw_section){tag, snw_section_version(tag), flags, size});
 }
 
 static void add_rig(packer *pack) {
@@ -98,7 +98,8 @@ static void add_graph(packer *pack, sinew_named_graph named) {
         numbers[i] = snw_map_find(&pack->clip_numbers, clip, sizeof(void *));
     }
     open_section(pack);
-    snw_code_graph(&pack->words, &(snw_packed_graph){named.name, *desc, numbers});
+    snw_code_graph(&pack->words, snw_section_version(SNW_SECTION_GRAPH),
+                   &(snw_packed_graph){named.name, *desc, numbers});
     close_section(pack, SNW_SECTION_GRAPH);
 }
 
@@ -222,7 +223,9 @@ sinew_status sinew_pack_save(const sinew_asset *asset, const sinew_pack_contents
     }
     snw_arena arena = snw_arena_make(&asset->arena.allocator);
     packer pack = {.asset = asset,
-                   .contents = contents ? *contents : (sinew_pack_contents){0},
+                   .contents = contents ? *contents
+                                        : (sinew_pack_contents){.graphs = asset->graphs,
+                                                                .graph_count = asset->graph_count},
                    .words = {.arena = &arena}};
     sinew_status status = check(asset, &pack.contents, &arena, error);
     status = status == SINEW_OK ? index_replacements(&pack, error) : status;

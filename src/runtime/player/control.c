@@ -1,26 +1,18 @@
-/* The host's commands about time. Each acts on the clips at or below a node, and on their clocks. */
+/* The host's commands about time. Each acts on the leaves at or below a node, and on their clocks. */
 #include "runtime/player/player.h"
 
-#include <math.h>
-
-static bool is_marked(const snw_player_parts *parts, uint32_t node) {
-    return parts->ramps[node].flags & SNW_MARKED;
+static bool is_chosen(const snw_instance *instance, uint32_t node) {
+    return snw_marks(instance)[node] & SNW_CHOSEN;
 }
 
-static bool has_marked_clip(const snw_player_parts *parts, uint32_t index) {
-    const snw_graph_clock *clock = &parts->graph->clocks[index];
-    for (uint32_t i = clock->first_clip; i < clock->first_clip + clock->clip_count; i++) {
-        if (is_marked(parts, parts->graph->clips[i].node)) {
+static bool has_chosen_leaf(const snw_instance *instance, uint32_t clock) {
+    const snw_clock_plan *plan = &instance->graph->clocks[clock];
+    for (uint32_t i = plan->first_leaf; i < plan->first_leaf + plan->leaf_count; i++) {
+        if (is_chosen(instance, instance->graph->leaves[i].node)) {
             return true;
         }
     }
     return false;
-}
-
-static snw_player_parts mark(sinew_player *player, uint32_t node) {
-    const snw_player_parts parts = snw_parts_of(player);
-    snw_mark_below(&parts, node);
-    return parts;
 }
 
 sinew_status sinew_player_command(sinew_player *player, uint32_t node, sinew_command command,
@@ -29,26 +21,32 @@ sinew_status sinew_player_command(sinew_player *player, uint32_t node, sinew_com
     if ((unsigned)command > SINEW_REPLAY) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "there is no command %d", (int)command);
     }
-    const snw_player_parts parts = mark(player, node);
-    const bool holds = command == SINEW_PAUSE || command == SINEW_RESUME;
-    for (uint32_t i = 0; !holds && i < parts.graph->node_count; i++) {
-        if (is_marked(&parts, i)) {
-            /* Stopping leaves the nodes above the clips in place, so that playing one clip is enough to see
-             * it. */
-            parts.weights.nodes[i].presence =
-                command == SINEW_STOP && parts.graph->nodes[i].clip != SINEW_NONE ? 0 : 1;
-            snw_set_flags(&parts.ramps[i].flags, SNW_FADING_IN | SNW_FADING_OUT, false);
-            snw_one_shot_cancel(&parts, i);
+    const snw_instance *instance = &player->instance;
+    const sinew_graph *graph = instance->graph;
+    const bool keeps_presence = command == SINEW_PAUSE || command == SINEW_RESUME;
+    snw_instance_choose_below(instance, node);
+    for (uint32_t i = 0; !keeps_presence && i < graph->node_count; i++) {
+        if (is_chosen(instance, i)) {
+            snw_one_shot_cancel(instance, i);
+            /* Stopping leaves the nodes above the leaves as they are, so that playing one clip is enough to
+             * see it. */
+            snw_presence_set(&snw_nodes(instance)[i],
+                             command == SINEW_STOP && graph->nodes[i].leaf != SINEW_NONE ? 0 : 1);
+        }
+        if (is_chosen(instance, i) && command != SINEW_PLAY && !graph->nodes[i].kind->keeps_state) {
+            memset(snw_kind_state(instance, &graph->nodes[i]), 0, graph->nodes[i].state_size);
         }
     }
-    for (uint32_t i = 0; i < parts.graph->clock_count; i++) {
-        if (holds && has_marked_clip(&parts, i)) {
-            snw_set_flags(snw_clock_flags(&parts, i), SNW_PAUSED, command == SINEW_PAUSE);
-        } else if (command == SINEW_REPLAY && has_marked_clip(&parts, i)) {
-            snw_clock_rewind(&parts, i);
+    for (uint32_t i = 0; i < graph->clock_count; i++) {
+        snw_clock *clock = &snw_clocks(instance)[i];
+        if (keeps_presence && has_chosen_leaf(instance, i)) {
+            clock->flags =
+                (clock->flags & ~(uint32_t)SNW_PAUSED) | (command == SINEW_PAUSE ? SNW_PAUSED : 0U);
+        } else if (command == SINEW_REPLAY && has_chosen_leaf(instance, i)) {
+            snw_clock_rewind(clock);
         }
     }
-    snw_player_refresh(player);
+    snw_player_restructure(player);
     return SINEW_OK;
 }
 
@@ -57,36 +55,49 @@ sinew_status sinew_player_set_speed(sinew_player *player, uint32_t node, float s
     if (!isfinite(speed)) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the speed is not finite");
     }
-    const snw_player_parts parts = mark(player, node);
-    for (uint32_t i = 0; i < parts.graph->clip_count; i++) {
-        if (is_marked(&parts, parts.graph->clips[i].node)) {
-            parts.weights.nodes[parts.graph->clips[i].node].speed = speed;
+    const snw_instance *instance = &player->instance;
+    const bool is_leaf = instance->graph->nodes[node].leaf != SINEW_NONE;
+    if (!is_leaf) {
+        snw_instance_choose_below(instance, node);
+    }
+    for (uint32_t i = is_leaf ? node : 0; i < (is_leaf ? node + 1 : instance->graph->node_count); i++) {
+        if (is_leaf || (is_chosen(instance, i) && instance->graph->nodes[i].leaf != SINEW_NONE)) {
+            snw_nodes(instance)[i].speed = speed;
+            snw_nodes(instance)[i].flags |= SNW_HOST_SPEED;
         }
     }
-    snw_player_refresh(player);
+    snw_player_invalidate(player);
     return SINEW_OK;
 }
 
 sinew_status sinew_player_set_repeat(sinew_player *player, uint32_t node, uint32_t plays,
                                      sinew_error *error) {
     SNW_TRY(snw_player_check(player, node, error));
-    const snw_player_parts parts = mark(player, node);
-    for (uint32_t i = 0; i < parts.graph->clock_count; i++) {
-        if (!has_marked_clip(&parts, i)) {
-            continue;
-        }
-        snw_clock *clock = &parts.clocks[i];
-        uint16_t *flags = snw_clock_flags(&parts, i);
-        clock->repeat = plays;
-        if ((*flags & (SNW_FINISHED | SNW_ONCE)) == SNW_FINISHED && (!plays || plays > clock->completions)) {
-            /* The end that it holds has been counted, so it goes on from the start. */
-            const bool holds_an_end = clock->phase == 0 || clock->phase == parts.graph->clocks[i].length;
-            snw_set_flags(flags, holds_an_end ? SNW_FINISHED | SNW_MOVED : SNW_FINISHED, false);
-            snw_clock_face(&parts, i);
+    const snw_instance *instance = &player->instance;
+    snw_instance_choose_below(instance, node);
+    for (uint32_t i = 0; i < instance->graph->clock_count; i++) {
+        if (has_chosen_leaf(instance, i)) {
+            snw_clock *clock = &snw_clocks(instance)[i];
+            clock->repeat = plays;
+            clock->flags |= SNW_HOST_REPEAT;
+            snw_clock_resume_if_allowed(clock, snw_clock_length(instance, i));
         }
     }
-    snw_player_summarise(&parts);
+    snw_instance_summarise(instance);
+    snw_player_invalidate(player);
     return SINEW_OK;
+}
+
+static void set_phase(snw_clock *clock, double phase) {
+    if ((clock->flags & (SNW_FINISHED | SNW_RUNNING)) ==
+        SNW_FINISHED) { /* Or playing it would undo the seek. */
+        snw_clock_rewind(clock);
+    } else if (clock->flags & SNW_FINISHED && phase != clock->phase) { /* Its last play goes on. */
+        clock->flags &= ~(uint32_t)SNW_FINISHED;
+        clock->completions -= clock->completions > 0;
+    }
+    clock->phase = phase;
+    clock->flags |= SNW_MOVED;
 }
 
 static sinew_status go_to(sinew_player *player, uint32_t node, double seconds, bool fires,
@@ -95,40 +106,33 @@ static sinew_status go_to(sinew_player *player, uint32_t node, double seconds, b
     if (!isfinite(seconds)) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the time is not finite");
     }
-    const snw_player_parts parts = mark(player, node);
-    const sinew_graph *graph = parts.graph;
-    for (uint32_t i = 0; fires && i < graph->clip_count; i++) {
-        parts.crossings[i].weight = 0;
+    const snw_instance *instance = &player->instance;
+    const sinew_graph *graph = instance->graph;
+    snw_player_weigh(player);
+    snw_instance_choose_below(instance, node);
+    if (fires) {
+        snw_events_clear(&player->events);
     }
     for (uint32_t i = 0; i < graph->clock_count; i++) {
-        if (!has_marked_clip(&parts, i)) {
+        if (!has_chosen_leaf(instance, i)) {
             continue;
         }
         double phase = seconds;
-        if (graph->clocks[i].group != SINEW_NONE) {
-            const uint32_t named = graph->nodes[node].clip;
-            const double duration =
-                named == SINEW_NONE ? snw_clock_pace(&parts, i).duration : graph->clips[named].duration;
-            phase = duration > 0 ? seconds / duration : 0;
+        if (graph->nodes[node].leaf != SINEW_NONE) {
+            phase = snw_leaf_phase(graph, &graph->leaves[graph->nodes[node].leaf], seconds);
+        } else if (graph->clocks[i].group != SINEW_NONE) {
+            const double duration = snw_group_duration(instance, i);
+            phase = duration > 0 ? seconds / duration * graph->clocks[i].cycles : 0;
         }
-        const double from = parts.clocks[i].phase;
-        parts.clocks[i].phase = fmin(fmax(phase, 0), graph->clocks[i].length);
-        uint16_t *flags = snw_clock_flags(&parts, i);
-        if ((*flags & (SNW_FINISHED | SNW_RUNNING)) ==
-            SNW_FINISHED) { /* Or playing it would undo the seek. */
-            snw_set_flags(flags, SNW_FINISHED | SNW_ONCE, false);
-            parts.clocks[i].completions = 0;
-            parts.clocks[i].elapsed = 0;
-        } else if ((*flags & SNW_FINISHED) && parts.clocks[i].phase != from) { /* Its last play goes on. */
-            snw_set_flags(flags, SNW_FINISHED, false);
-            parts.clocks[i].completions--;
-        }
-        *flags |= SNW_MOVED;
+        snw_clock *clock = &snw_clocks(instance)[i];
+        const double from = clock->phase;
+        set_phase(clock, fmin(fmax(phase, 0), snw_clock_length(instance, i)));
         if (fires) {
-            snw_note_crossings(&parts, i, (snw_move){.from = from, .travel = parts.clocks[i].phase - from});
+            snw_note_crossing(player, i, &(snw_clock_move){.from = from, .is_reverse = clock->phase < from},
+                              (snw_stretch){0, 1}, false);
         }
     }
-    snw_player_summarise(&parts);
+    snw_instance_summarise(instance);
     return SINEW_OK;
 }
 

@@ -1,23 +1,35 @@
-/* Reads the events of the last advance. Nothing is queued: a clip's crossings are numbered through its loops,
- * so the next is found by search, and a step of any length costs nothing until it is read. */
+/* Notes the events of an advance, and reads them back in order. */
+#include "runtime/base/values.h"
 #include "runtime/player/player.h"
 
-#include <math.h>
+/* Only a step far longer than a frame outgrows the room. If memory then runs out, its later events are lost.
+ */
+static snw_crossing *add_crossing(sinew_player *player) {
+    snw_events *events = &player->events;
+    if (events->count == events->capacity) {
+        snw_crossing *larger =
+            events->count < UINT32_MAX / 256
+                ? snw_player_allocate(player, 2 * ((size_t)events->count + 1) * sizeof *larger)
+                : NULL;
+        if (!larger) {
+            return NULL;
+        }
+        memcpy(larger, events->crossings, events->count * sizeof *larger);
+        snw_player_free(player, events->is_allocated ? events->crossings : NULL);
+        *events = (snw_events){.crossings = larger,
+                               .count = events->count,
+                               .capacity = 2 * (events->count + 1),
+                               .is_allocated = true};
+    }
+    events->read = UINT64_MAX;
+    return &events->crossings[events->count++];
+}
 
-/* The crossings of one clip are the numbers from `begin` up to `end`. */
-typedef struct crossed {
-    const snw_marker *markers;
-    uint64_t count;
-    uint64_t begin, end;
-    double duration;
-    snw_crossing crossing;
-} crossed;
-
-static uint64_t markers_before(const crossed *clip, float key) {
-    uint64_t low = 0;
-    for (uint64_t high = clip->count; low < high;) {
-        const uint64_t middle = low + (high - low) / 2;
-        if (clip->markers[middle].key < key) {
+static uint32_t keys_before(const snw_event_key *keys, uint32_t count, float key) {
+    uint32_t low = 0;
+    for (uint32_t high = count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (keys[middle].key < key) {
             low = middle + 1;
         } else {
             high = middle;
@@ -26,72 +38,165 @@ static uint64_t markers_before(const crossed *clip, float key) {
     return low;
 }
 
-static crossed crossed_by(const snw_graph_clip *clip, snw_crossing crossing) {
-    crossed all = {.markers = clip->markers[crossing.travel < 0],
-                   .count = clip->marker_count,
-                   .duration = clip->duration,
-                   .crossing = crossing};
-    all.begin = markers_before(&all, crossing.from);
-    all.end = crossing.wraps * all.count + markers_before(&all, crossing.to);
-    return all;
+void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_move *move, snw_stretch stretch,
+                       bool has_earlier) {
+    const snw_instance *instance = &player->instance;
+    const sinew_graph *graph = instance->graph;
+    const snw_clock_plan *plan = &graph->clocks[clock];
+    const float *influence = snw_weights_for(instance, SNW_FOR_POSE).influence;
+    uint32_t heaviest = plan->first_leaf;
+    float most = 0;
+    for (uint32_t i = plan->first_leaf; i < plan->first_leaf + plan->leaf_count; i++) {
+        const float weight =
+            influence[graph->leaves[i].node] + (has_earlier ? snw_leaves(instance)[i].pose : 0);
+        heaviest = weight > most ? i : heaviest;
+        most = weight > most ? weight : most;
+    }
+    const snw_leaf_node *leaf = &graph->leaves[heaviest];
+    const snw_motion_source *source = snw_source_of(instance, leaf);
+    if (most == 0 || !source->event_count) {
+        return;
+    }
+    const double sign = move->is_reverse ? -1 : 1;
+    const snw_leaf_time from = snw_leaf_time_at(graph, leaf, move->from);
+    const snw_leaf_time to = snw_leaf_time_at(graph, leaf, snw_clocks(instance)[clock].phase);
+    const double loops =
+        fmin(fmax(0, sign * (to.loops - from.loops) + move->wraps * snw_leaf_loops(graph, leaf)), UINT32_MAX);
+    const snw_event_key *keys = source->events[move->is_reverse];
+    const bool holds_end = move->finishes && to.seconds == (move->is_reverse ? 0 : source->duration);
+    const uint32_t begin = keys_before(keys, source->event_count, (float)(sign * from.seconds));
+    const uint64_t end = (uint64_t)loops * source->event_count +
+                         (holds_end ? source->event_count
+                                    : keys_before(keys, source->event_count, (float)(sign * to.seconds)));
+    snw_crossing *crossing = begin < end ? add_crossing(player) : NULL;
+    if (crossing) {
+        const double travel = move->finishes ? move->travel * snw_leaf_loops(graph, leaf) * source->duration
+                                             : loops * source->duration + sign * (to.seconds - from.seconds);
+        const float now = influence[leaf->node];
+        *crossing = (snw_crossing){.keys = keys,
+                                   .key_count = source->event_count,
+                                   .begin = begin,
+                                   .end = end,
+                                   .start = stretch.start,
+                                   .length = stretch.length,
+                                   .node = leaf->node,
+                                   .order = player->events.count,
+                                   .from = (float)(sign * from.seconds),
+                                   .travel = fmaxf((float)snw_within_floats(travel), FLT_MIN),
+                                   .duration = (float)source->duration,
+                                   .weights = {has_earlier ? snw_leaves(instance)[heaviest].pose : now, now}};
+    }
 }
 
-static double progress_of(const crossed *clip, uint64_t number) {
-    const uint64_t loop = number / clip->count;
-    const double travelled =
-        (double)loop * clip->duration + clip->markers[number % clip->count].key - clip->crossing.from;
-    return fmin(travelled / fabsf(clip->crossing.travel), 1);
-}
-
-/* The clip's first crossing after the one last read. At one moment, clips go in the order of their nodes. */
-static uint64_t first_unread(const crossed *clip, uint32_t node, const sinew_fired_event *last) {
-    if (!last->event) {
-        return clip->begin;
-    }
-    if (node == last->node) {
-        return last->cursor + 1;
-    }
-    uint64_t low = clip->begin;
-    for (uint64_t high = clip->end; low < high;) {
-        const uint64_t middle = low + (high - low) / 2;
-        const double progress = progress_of(clip, middle);
-        if (progress < last->progress || (progress == last->progress && node < last->node)) {
-            low = middle + 1;
-        } else {
-            high = middle;
+void snw_note_switch(sinew_player *player, const snw_switch *change, double progress) {
+    snw_player_weigh(player);
+    const float weight = snw_weights_for(&player->instance, SNW_FOR_POSE).influence[change->node];
+    for (sinew_event_kind kind = change->left == SINEW_NONE ? SINEW_EVENT_ENTER : SINEW_EVENT_LEAVE;
+         kind <= SINEW_EVENT_ENTER; kind++) {
+        snw_crossing *crossing = add_crossing(player);
+        const bool enters = kind == SINEW_EVENT_ENTER;
+        if (crossing) {
+            *crossing = (snw_crossing){.event = enters ? change->enter_event : change->leave_event,
+                                       .end = 1,
+                                       .start = progress,
+                                       .node = enters ? change->entered : change->left,
+                                       .order = player->events.count,
+                                       .weights = {weight, weight},
+                                       .kind = kind};
         }
     }
-    return low;
 }
 
+/* How far through its stretch the crossing's next event lies. */
+static double fraction_of(const snw_crossing *crossing) {
+    if (crossing->kind != SINEW_EVENT_CLIP) {
+        return 0;
+    }
+    const uint64_t loops = crossing->next / crossing->key_count;
+    const double travelled = (double)loops * crossing->duration +
+                             crossing->keys[crossing->next % crossing->key_count].key - crossing->from;
+    return fmin(travelled / crossing->travel, 1);
+}
+
+static void move_to(snw_crossing *crossing, uint64_t next) {
+    crossing->next = next;
+    crossing->progress = fmin(crossing->start + crossing->length * fraction_of(crossing), 1);
+}
+
+/* At one moment, stretches and switches go in the order that they came, and a stretch's leaves in that of
+ * their nodes. */
+static bool is_before(const snw_crossing *a, const snw_crossing *b) {
+    if (a->progress != b->progress) {
+        return a->progress < b->progress;
+    }
+    const bool share_stretch =
+        a->start == b->start && a->kind == SINEW_EVENT_CLIP && b->kind == SINEW_EVENT_CLIP;
+    return share_stretch ? a->node < b->node : a->order < b->order;
+}
+
+static void swap(snw_crossing *a, snw_crossing *b) {
+    const snw_crossing first = *a;
+    *a = *b;
+    *b = first;
+}
+
+static void sift_down(snw_events *events, size_t at) {
+    snw_crossing *heap = events->crossings;
+    for (size_t child = 2 * at + 1; child < events->heap_size; at = child, child = 2 * at + 1) {
+        child += child + 1 < events->heap_size && is_before(&heap[child + 1], &heap[child]);
+        if (!is_before(&heap[child], &heap[at])) {
+            return;
+        }
+        swap(&heap[child], &heap[at]);
+    }
+}
+
+static void start_reading(snw_events *events) {
+    events->heap_size = events->count;
+    events->read = 0;
+    for (size_t i = events->count; i-- > 0;) {
+        move_to(&events->crossings[i], events->crossings[i].begin);
+        sift_down(events, i);
+    }
+}
+
+static sinew_fired_event take_next(snw_events *events) {
+    snw_crossing *first = events->crossings;
+    const sinew_fired_event fired = {
+        .event = first->kind == SINEW_EVENT_CLIP ? first->keys[first->next % first->key_count].event
+                                                 : first->event,
+        .kind = first->kind,
+        .node = first->node,
+        .weight = first->weights[0] + (float)fraction_of(first) * (first->weights[1] - first->weights[0]),
+        .progress = first->progress,
+        .cursor = ++events->read};
+    if (first->next + 1 < first->end) {
+        move_to(first, first->next + 1);
+    } else {
+        swap(first, &events->crossings[--events->heap_size]);
+    }
+    sift_down(events, 0);
+    return fired;
+}
+
+/* The heap stands where the last reader left it. Any other reader starts it again, and catches up. */
 bool sinew_player_next_event(const sinew_player *player, sinew_fired_event *fired) {
-    if (!player || !fired) {
+    if (!player || !fired || !player->events.count) {
         return false;
     }
-    const snw_player_parts parts = snw_parts_of(player);
-    sinew_fired_event next = {0};
-    for (uint32_t i = 0; i < parts.graph->clip_count; i++) {
-        const snw_graph_clip *clip = &parts.graph->clips[i];
-        if (parts.crossings[i].weight == 0 || !clip->marker_count) {
-            continue;
-        }
-        const crossed all = crossed_by(clip, parts.crossings[i]);
-        const uint64_t number = first_unread(&all, clip->node, fired);
-        if (number >= all.end) {
-            continue;
-        }
-        const double progress = progress_of(&all, number);
-        if (!next.event || progress < next.progress ||
-            (progress == next.progress && clip->node < next.node)) {
-            next = (sinew_fired_event){.event = all.markers[number % all.count].event,
-                                       .node = clip->node,
-                                       .weight = all.crossing.weight,
-                                       .progress = progress,
-                                       .cursor = number};
-        }
+    sinew_player *cache = (sinew_player *)player;
+    snw_events *events = &cache->events;
+    snw_lock(&cache->lock);
+    if (events->read > fired->cursor) {
+        start_reading(events);
     }
-    if (next.event) {
-        *fired = next;
+    while (events->heap_size && events->read < fired->cursor) {
+        take_next(events);
     }
-    return next.event != NULL;
+    const bool has_next = events->heap_size > 0;
+    if (has_next) {
+        *fired = take_next(events);
+    }
+    snw_unlock(&cache->lock);
+    return has_next;
 }

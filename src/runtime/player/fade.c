@@ -1,122 +1,38 @@
-/* Fades and one-shots. A fade takes each of its nodes' presence from where it stands to 1 or to 0 along one
- * easing, so presences that summed to 1 keep doing so, however often it is interrupted. */
-#include "runtime/player/player.h"
+/* The host's fades and one-shots: which nodes go out, and how the one that comes in is made ready. */
+#include "runtime/math/easing.h"
+#include "runtime/player/inertia.h"
 
-#include "runtime/base/error.h"
-
-#include <math.h>
-
-/* A fade's progress is a float: this near its end, the rest is the rounding of the steps. */
-#define ARRIVED 0.99999F
-
-/* A one-shot's fading out waits here for its clip to finish, so that the clip's last events fire. */
-#define ALL_BUT_ARRIVED 0.9999F
-
-static void follow(const snw_player_parts *parts, uint32_t node) {
-    snw_ramp *ramp = &parts->ramps[node];
-    const float goal = ramp->flags & SNW_FADING_IN ? 1 : 0;
-    if (goal == 0 && (ramp->flags & SNW_ONE_SHOT)) {
-        ramp->progress = snw_lesser(ramp->progress, ALL_BUT_ARRIVED);
-    }
-    if (ramp->progress >= ARRIVED) {
-        parts->weights.nodes[node].presence = goal;
-        snw_set_flags(&ramp->flags, SNW_FADING_IN | SNW_FADING_OUT, false);
-    } else if (ramp->progress > 0) {
-        const double eased = ramp->ease ? ramp->ease(ramp->progress, ramp->user) : ramp->progress;
-        parts->weights.nodes[node].presence =
-            (float)(ramp->from + (goal - ramp->from) * (eased > 0 ? (eased < 1 ? eased : 1) : 0));
-    }
+static bool is_chosen(const snw_instance *instance, uint32_t node) {
+    return snw_marks(instance)[node] & SNW_CHOSEN;
 }
 
-bool snw_fades_advance(const snw_player_parts *parts, double seconds) {
-    bool is_uneventful = true;
-    for (uint32_t i = 0; i < parts->graph->node_count; i++) {
-        snw_ramp *ramp = &parts->ramps[i];
-        if (ramp->flags & (SNW_FADING_IN | SNW_FADING_OUT)) {
-            const double progress = ramp->progress + seconds / ramp->seconds;
-            ramp->progress = progress < 1 ? (float)progress : 1;
-            follow(parts, i);
-            is_uneventful &= (ramp->flags & (SNW_FADING_IN | SNW_FADING_OUT)) != 0;
-        }
-        is_uneventful &= !(ramp->flags & SNW_ONE_SHOT);
+static uint16_t next_fade_number(const snw_instance *instance) {
+    uint16_t highest = 0;
+    for (uint32_t i = 0; i < instance->graph->node_count; i++) {
+        highest = snw_nodes(instance)[i].fade > highest ? snw_nodes(instance)[i].fade : highest;
     }
-    return is_uneventful;
+    return (uint16_t)(highest + 1);
 }
 
-static void start(const snw_player_parts *parts, uint32_t node, snw_flag direction, sinew_fade fade,
-                  uint16_t number) {
-    snw_ramp *ramp = &parts->ramps[node];
-    const float presence = parts->weights.nodes[node].presence;
-    const float seconds = (float)fmin(fade.seconds, FLT_MAX);
-    const bool is_gone = direction == SNW_FADING_OUT && presence == 0;
-    *ramp = (snw_ramp){fade.ease, fade.user, presence,   seconds > 0 && !is_gone ? 0 : 1,
-                       seconds,   number,    ramp->flags};
-    snw_set_flags(&ramp->flags, SNW_FADING_IN | SNW_FADING_OUT | SNW_ONE_SHOT, false);
-    snw_set_flags(&ramp->flags, direction, true);
-    follow(parts, node);
-}
-
-static void follow_one_shot(const snw_player_parts *parts, uint32_t node, bool is_step_back) {
-    snw_ramp *ramp = &parts->ramps[node];
-    const uint32_t index = parts->graph->nodes[node].clock;
-    const snw_clock *clock = &parts->clocks[index];
-    const double length = parts->graph->clocks[index].length;
-    const double rate = snw_clock_rate(parts, index);
-    const unsigned flags = *snw_clock_flags(parts, index);
-    if (flags & SNW_FINISHED) {
-        start(parts, node, SNW_FADING_OUT, (sinew_fade){0}, ramp->fade);
-        return;
-    }
-    if (rate == 0 || (flags & (SNW_PAUSED | SNW_MOVED)) != SNW_MOVED) {
-        ramp->seconds = ramp->flags & SNW_FADING_OUT ? FLT_MAX : ramp->seconds; /* It waits for its clip. */
-        return;
-    }
-    const double left = ((rate < 0) != is_step_back ? clock->phase : length - clock->phase) / fabs(rate);
-    const double seconds = fmin(clock->fade_out_seconds, length / fabs(rate));
-    if (ramp->flags & SNW_FADING_OUT) { /* It still ends with the clip after a change of speed. */
-        ramp->seconds = (float)fmin(fmax(left / (1 - ramp->progress), FLT_MIN), FLT_MAX);
-    } else if (left < seconds) {
-        start(parts, node, SNW_FADING_OUT,
-              (sinew_fade){.seconds = seconds, .ease = ramp->ease, .user = ramp->user}, ramp->fade);
-        snw_set_flags(&ramp->flags, SNW_FADING_OUT | SNW_ONE_SHOT, true);
-        ramp->progress = (float)(1 - left / seconds);
-        follow(parts, node);
-    }
-}
-
-void snw_one_shots_follow(const snw_player_parts *parts, bool is_step_back) {
-    for (uint32_t i = 0; i < parts->graph->node_count; i++) {
-        if (parts->ramps[i].flags & SNW_ONE_SHOT) {
-            follow_one_shot(parts, i, is_step_back);
-        }
-    }
-}
-
-void snw_one_shot_cancel(const snw_player_parts *parts, uint32_t node) {
-    if (parts->ramps[node].flags & SNW_ONE_SHOT) {
-        snw_set_flags(snw_clock_flags(parts, parts->graph->nodes[node].clock), SNW_ONCE, false);
-        snw_set_flags(&parts->ramps[node].flags, SNW_ONE_SHOT, false);
-    }
-}
-
-/* Whether the pose would change if an empty branch, which is marked, were taken out and filled: it may dilute
- * light siblings in a blend, or share a node with another branch. */
-static bool is_felt(const snw_player_parts *parts, uint32_t node) {
-    for (uint32_t i = 0; i < parts->graph->node_count; i++) {
-        const snw_graph_node *parent = &parts->graph->nodes[i];
-        const bool normalises = parent->type == SINEW_GRAPH_BLEND || parent->type == SINEW_GRAPH_BLEND1D;
+/* Whether the pose would jump if an empty branch, which is chosen, were taken out and filled at once: it may
+ * dilute light siblings in a blend, or share a node with another branch. */
+static bool affects_others(const snw_instance *instance, uint32_t node) {
+    const sinew_graph *graph = instance->graph;
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const snw_node *parent = &graph->nodes[i];
         bool is_counted = false;
         bool is_light = parent->has_masks_below;
-        for (uint32_t k = 0; !(parts->ramps[i].flags & SNW_MARKED) && k < parent->child_count; k++) {
-            const uint32_t child = parent->children[k].node;
-            const float weight = snw_edge_weight(parent, k, parts->weights);
-            if (child != node && (parts->ramps[child].flags & SNW_MARKED)) {
+        for (size_t edge = parent->first_edge;
+             !is_chosen(instance, i) && edge < parent->first_edge + parent->child_count; edge++) {
+            const uint32_t child = graph->edges[edge].child;
+            const float weight = snw_edge_weights(instance)[edge];
+            if (child != node && is_chosen(instance, child)) {
                 return true;
             }
-            is_counted |= child == node && parts->weights.nodes[node].presence > 0;
+            is_counted |= child == node && snw_nodes(instance)[node].presence > 0;
             is_light |= weight > 0 && weight != 1;
         }
-        if (normalises && is_counted && is_light) {
+        if (parent->kind->combiner == &snw_blend_combiner && is_counted && is_light) {
             return true;
         }
     }
@@ -124,66 +40,102 @@ static bool is_felt(const snw_player_parts *parts, uint32_t node) {
 }
 
 /* Readies a node that shows nothing now to come in from nothing, which changes no pose. */
-static void prepare_arrival(sinew_player *player, uint32_t node, sinew_fade fade) {
-    const snw_player_parts parts = snw_parts_of(player);
-    snw_node_weight *weights = parts.weights.nodes;
-    if (weights[node].weight == 0 && weights[node].influence == 0) {
-        weights[node].weight = 1;
-        weights[node].presence = 0;
+static void prepare_arrival(const snw_instance *instance, uint32_t node, const sinew_fade *fade) {
+    const sinew_graph *graph = instance->graph;
+    snw_node_state *states = snw_nodes(instance);
+    if (states[node].weight == 0 && snw_weights_for(instance, SNW_FOR_POSE).influence[node] == 0) {
+        states[node].weight = 1;
+        states[node].flags |= SNW_HOST_WEIGHT;
+        states[node].presence = 0;
     }
-    snw_mark_below(&parts, node);
-    for (uint32_t i = 0; i < parts.graph->clip_count; i++) {
-        const uint32_t clip = parts.graph->clips[i].node;
-        if ((parts.ramps[clip].flags & SNW_MARKED) && weights[clip].presence > 0) {
+    snw_instance_choose_below(instance, node);
+    for (uint32_t i = 0; i < graph->leaf_count; i++) {
+        if (is_chosen(instance, graph->leaves[i].node) && states[graph->leaves[i].node].presence > 0) {
             return;
         }
     }
-    const bool fills_gradually = is_felt(&parts, node);
-    player->last_fade++;
-    for (uint32_t i = 0; i < parts.graph->node_count; i++) {
-        if (!(parts.ramps[i].flags & SNW_MARKED)) {
-            continue;
-        }
-        snw_one_shot_cancel(&parts, i);
-        if (fills_gradually) {
-            start(&parts, i, SNW_FADING_IN, fade, player->last_fade);
-        } else {
-            weights[i].presence = i == node ? 0 : 1;
-            snw_set_flags(&parts.ramps[i].flags, SNW_FADING_IN | SNW_FADING_OUT, false);
+    const bool fills_gradually = affects_others(instance, node);
+    const uint16_t number = next_fade_number(instance);
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        if (is_chosen(instance, i)) {
+            snw_one_shot_cancel(instance, i);
+            if (fills_gradually) {
+                snw_fade_start(&states[i], SNW_FADING_IN, fade, number);
+            } else {
+                snw_presence_set(&states[i], i == node ? 0 : 1);
+            }
         }
     }
 }
 
-static bool has_child(const snw_graph_node *node, uint32_t child) {
+static bool has_child(const sinew_graph *graph, const snw_node *node, uint32_t child) {
     for (uint32_t k = 0; k < node->child_count; k++) {
-        if (node->children[k].node == child) {
+        if (graph->edges[node->first_edge + k].child == child) {
             return true;
         }
     }
     return false;
 }
 
-static void mark_leaving(const snw_player_parts *parts, uint32_t from, uint32_t to) {
-    const sinew_graph *graph = parts->graph;
-    const unsigned fading = SNW_FADING_IN | SNW_FADING_OUT;
-    const bool interrupts = from < graph->node_count && (parts->ramps[from].flags & fading);
+static void choose_leaving(const snw_instance *instance, uint32_t from, uint32_t to) {
+    const sinew_graph *graph = instance->graph;
+    const snw_node_state *states = snw_nodes(instance);
+    const bool interrupts = from < graph->node_count && states[from].flags & SNW_FADING;
     for (uint32_t i = 0; i < graph->node_count; i++) {
-        const bool in_its_fade =
-            interrupts && (parts->ramps[i].flags & fading) && parts->ramps[i].fade == parts->ramps[from].fade;
-        snw_set_flags(&parts->ramps[i].flags, SNW_MARKED, i == from || in_its_fade);
+        const bool is_in_its_fade =
+            interrupts && states[i].flags & SNW_FADING && states[i].fade == states[from].fade;
+        snw_set_flags(&snw_marks(instance)[i], SNW_CHOSEN, i == from || is_in_its_fade);
     }
     for (uint32_t i = 0; from == SINEW_SIBLINGS && i < graph->node_count; i++) {
-        const snw_graph_node *parent = &graph->nodes[i];
-        for (uint32_t k = has_child(parent, to) ? parent->child_count : 0; k-- > 0;) {
-            snw_set_flags(&parts->ramps[parent->children[k].node].flags, SNW_MARKED, true);
+        const snw_node *parent = &graph->nodes[i];
+        for (uint32_t k = has_child(graph, parent, to) ? parent->child_count : 0; k-- > 0;) {
+            snw_marks(instance)[graph->edges[parent->first_edge + k].child] |= SNW_CHOSEN;
         }
     }
+}
+
+static void start_fade(sinew_player *player, uint32_t from, uint32_t to, const sinew_fade *fade,
+                       unsigned extra_flags) {
+    const snw_instance *instance = &player->instance;
+    snw_player_weigh(player);
+    if (to != SINEW_NOTHING) {
+        snw_one_shot_cancel(instance, to);
+        prepare_arrival(instance, to, fade);
+    }
+    choose_leaving(instance, from, to);
+    const uint16_t number = next_fade_number(instance);
+    const unsigned arrival = SNW_FADING_IN | extra_flags | (fade->full_root_motion ? SNW_FULL_ROOT : 0U);
+    for (uint32_t i = 0; i < instance->graph->node_count; i++) {
+        if (i == to || is_chosen(instance, i)) {
+            snw_fade_start(&snw_nodes(instance)[i], i == to ? arrival : SNW_FADING_OUT, fade, number);
+        }
+    }
+    snw_player_restructure(player);
 }
 
 static sinew_status check_seconds(double seconds, sinew_error *error) {
     return seconds >= 0 && isfinite(seconds)
                ? SINEW_OK
                : SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "a fade's time must be finite and not negative");
+}
+
+/* A machine's transitions choose its states, so a fade that left one absent would blank the machine for good.
+ */
+static sinew_status check_fade(sinew_player *player, uint32_t from, uint32_t to, const sinew_fade *fade,
+                               bool is_inertial, sinew_error *error) {
+    const sinew_graph *graph = player->instance.graph;
+    SNW_TRY(check_seconds(fade->seconds, error));
+    SNW_TRY(fade->ease == sinew_easing_apply && fade->user ? snw_easing_check(fade->user, error) : SINEW_OK);
+    for (uint32_t i = 0; i < graph->switch_count; i++) {
+        const snw_node *machine = &graph->nodes[graph->switches[i]];
+        if (has_child(graph, machine, to) || has_child(graph, machine, from)) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                            "graph node \"%s\" is a state of \"%s\", which only its transitions change",
+                            graph->desc.nodes[has_child(graph, machine, to) ? to : from].name,
+                            graph->desc.nodes[graph->switches[i]].name);
+        }
+    }
+    return !is_inertial || snw_inertia_reserve(player) ? SINEW_OK : SNW_OUT_OF_MEMORY(error);
 }
 
 sinew_status sinew_player_fade(sinew_player *player, uint32_t from, uint32_t to, sinew_fade fade,
@@ -194,20 +146,14 @@ sinew_status sinew_player_fade(sinew_player *player, uint32_t from, uint32_t to,
     }
     SNW_TRY(snw_player_check(player, from == SINEW_SIBLINGS || from == SINEW_NOTHING ? 0 : from, error));
     SNW_TRY(snw_player_check(player, to == SINEW_NOTHING ? 0 : to, error));
-    SNW_TRY(check_seconds(fade.seconds, error));
-    const snw_player_parts parts = snw_parts_of(player);
-    if (to != SINEW_NOTHING) {
-        snw_one_shot_cancel(&parts, to);
-        prepare_arrival(player, to, fade);
+    SNW_TRY(check_fade(player, from, to, &fade, fade.inertial, error));
+    const bool is_smoothed =
+        fade.inertial && fade.seconds > 0 && snw_inertia_begin(player, SINEW_NONE, fade.seconds);
+    fade.seconds = is_smoothed ? 0 : fade.seconds;
+    start_fade(player, from, to, &fade, 0);
+    if (is_smoothed) {
+        snw_inertia_commit(player);
     }
-    mark_leaving(&parts, from, to);
-    player->last_fade++;
-    for (uint32_t i = 0; i < parts.graph->node_count; i++) {
-        if (i == to || (parts.ramps[i].flags & SNW_MARKED)) {
-            start(&parts, i, i == to ? SNW_FADING_IN : SNW_FADING_OUT, fade, player->last_fade);
-        }
-    }
-    snw_player_refresh(player);
     return SINEW_OK;
 }
 
@@ -215,26 +161,32 @@ sinew_status sinew_player_one_shot(sinew_player *player, uint32_t node, sinew_fa
                                    double fade_out_seconds, sinew_error *error) {
     SNW_TRY(snw_player_check(player, node, error));
     SNW_TRY(check_seconds(fade_out_seconds, error));
-    const snw_player_parts parts = snw_parts_of(player);
-    const snw_graph_node *at = &parts.graph->nodes[node];
+    const snw_instance *instance = &player->instance;
+    const snw_node *at = &instance->graph->nodes[node];
     if (at->clock == SINEW_NONE ||
-        (at->clip != SINEW_NONE && parts.graph->clocks[at->clock].clip_count > 1)) {
+        (at->group != SINEW_NONE && at->group != node && instance->graph->clocks[at->clock].leaf_count > 1)) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
                         "graph node \"%s\" has no clock of its own, which a one-shot needs",
-                        parts.graph->desc.nodes[node].name);
+                        instance->graph->desc.nodes[node].name);
     }
-    SNW_TRY(sinew_player_fade(player, SINEW_NOTHING, node, fade_in, error));
-    snw_clock_rewind(&parts, at->clock);
+    snw_player_weigh(player);
+    const bool is_showing =
+        snw_marks(instance)[node] & SNW_LIVE && snw_clocks(instance)[at->clock].flags & SNW_MOVED;
+    const bool needs_inertia = fade_in.seconds > 0 && (fade_in.inertial || is_showing);
+    SNW_TRY(check_fade(player, SINEW_NOTHING, node, &fade_in, needs_inertia, error));
     /* Fades that would overlap shrink alike, or the height of their meeting would depend on the steps. */
-    const double rate = fabs(snw_clock_rate(&parts, at->clock));
+    const snw_running_clock pace = snw_clock_pace(instance, at->clock);
     const double both = fade_in.seconds + fade_out_seconds;
-    const double fit =
-        rate > 0 && both > 0 ? fmin(parts.graph->clocks[at->clock].length / rate / both, 1) : 1;
-    parts.ramps[node].seconds = fmaxf((float)(parts.ramps[node].seconds * fit), FLT_MIN);
-    parts.clocks[at->clock].fade_out_seconds = (float)fmin(fade_out_seconds * fit, FLT_MAX);
-    snw_set_flags(snw_clock_flags(&parts, at->clock), SNW_ONCE, true);
-    snw_set_flags(&parts.ramps[node].flags, SNW_ONE_SHOT, true);
-    snw_player_summarise(&parts);
-    player->is_changing = true;
+    const double fit = pace.rate != 0 && both > 0 ? fmin(pace.length / fabs(pace.rate) / both, 1) : 1;
+    fade_in.seconds *= fit;
+    const bool is_smoothed = needs_inertia && snw_inertia_begin(player, SINEW_NONE, fade_in.seconds);
+    fade_in.seconds = is_smoothed && fade_in.inertial ? 0 : fade_in.seconds;
+    start_fade(player, SINEW_NOTHING, node, &fade_in, SNW_ONE_SHOT);
+    snw_nodes(instance)[node].fade_out_seconds = (float)fmin(fade_out_seconds * fit, FLT_MAX);
+    snw_clock_rewind(&snw_clocks(instance)[at->clock]);
+    snw_instance_summarise(instance);
+    if (is_smoothed) {
+        snw_inertia_commit(player);
+    }
     return SINEW_OK;
 }

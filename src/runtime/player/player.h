@@ -1,158 +1,137 @@
-/* A player is one allocation: this header, and then arrays whose sizes the graph fixes. They are kept small
- * so that a crowd's players stay in the cache. */
+/* A player is an instance of a graph, and what its last advance left for the host to read. */
 #ifndef SNW_PLAYER_PLAYER_H
 #define SNW_PLAYER_PLAYER_H
 
-#include "runtime/base/error.h"
-#include "runtime/graph/weights.h"
-#include "sinew/player.h"
+#include "runtime/base/atomic.h"
+#include "runtime/graph/clock.h"
+#include "runtime/graph/node_kind.h"
 
-typedef struct snw_clock {
-    double phase; /* From 0 to the clock's length. Loops are counted apart, so it never loses digits. */
-    double elapsed;
-    uint64_t completions;
-    uint32_t repeat;
-    float fade_out_seconds; /* Of a one-shot. */
-} snw_clock;
-
-typedef enum snw_flag {
-    /* Of a node. */
-    SNW_PLAYING = 1 << 0, /* Nothing on some way to the root is stopped or faded out. */
-    SNW_FADING_IN = 1 << 1,
-    SNW_FADING_OUT = 1 << 2,
-    SNW_ONE_SHOT = 1 << 3, /* It fades out by itself, to end with its clock. */
-    SNW_MARKED = 1 << 4,   /* For the length of one call. */
-    /* Of a clock, and kept with the node of its first clip. */
-    SNW_RUNNING = 1 << 5, /* One of its clips is playing. */
-    SNW_PAUSED = 1 << 6,
-    SNW_FINISHED = 1 << 7,
-    SNW_ONCE = 1 << 8,  /* It plays once, whatever its count of plays. */
-    SNW_MOVED = 1 << 9, /* Until then, its start is whichever end its direction leaves from. */
-    /* Of a node: what the playing clips at or below it include. */
-    SNW_ANY_PLAYING = 1 << 10,
-    SNW_ANY_UNPAUSED = 1 << 11,
-    SNW_ANY_UNFINISHED = 1 << 12
-} snw_flag;
-
-/* A node's presence on its way to 1 or to 0. */
-typedef struct snw_ramp {
-    sinew_ease ease;
-    const void *user;
-    float from;
-    float progress;
-    float seconds;
-    uint16_t fade; /* The same for the nodes of one fade. */
-    uint16_t flags;
-} snw_ramp;
-
-/* What a clip crossed in the last advance, apart from its clock so that the host may change that while it
- * reads the events. In reverse, `from`, `to` and `travel` are negated, as the markers' keys are. */
+/* The events that one leaf crossed in one stretch of an advance; or a machine's one event. They are numbered
+ * through the loops, so a step of any length costs nothing until it is read. */
 typedef struct snw_crossing {
-    float from;
-    float to;     /* -infinity after a finish. */
-    float travel; /* The clip time of the whole step. */
-    float weight; /* 0: there are no events. */
-    uint32_t wraps;
+    union {
+        const snw_event_key *keys;
+        const sinew_event *event;
+    };
+    uint64_t end, next;
+    double start, length; /* Of the stretch, as fractions of the advance. */
+    double progress;      /* Of `next`. */
+    uint32_t begin, key_count;
+    uint32_t node, order;
+    float from, travel, duration; /* In the leaf's seconds. In reverse `from` is negated, as the keys are. */
+    float weights[2];             /* At the stretch's ends. */
+    sinew_event_kind kind;
 } snw_crossing;
 
+typedef struct snw_events {
+    snw_crossing *crossings; /* While they are read, the first `heap_size` are a heap by their next event. */
+    uint32_t count, capacity, heap_size;
+    bool is_allocated; /* They have outgrown the player's own room. */
+    uint64_t read;     /* The events that have left the heap. */
+} snw_events;
+
 struct sinew_player {
-    const sinew_graph *graph;
-    float root_shift[3];
-    float root_yaw;
-    uint32_t solo;      /* The clip that is the whole result as it stands, or SINEW_NONE. */
-    uint16_t last_fade; /* The number of the latest. */
-    bool is_changing;   /* A fade or a one-shot is under way. */
+    snw_arena arena;
+    snw_instance instance;
+    /* Setters only mark the weights as stale, and whoever needs them next works them out. That may be a call
+     * on a const player, so it takes the lock; as does reading events. */
+    snw_atomic is_stale, lock;
+    uint32_t inertia_count;
+    snw_rigid root_step;
+    snw_events events;
+    struct snw_inertia *inertia; /* NULL until it is needed. */
+    void *block;                 /* The instance's memory, if it has moved to another graph. */
+    unsigned char *spare;        /* For checking a snapshot. NULL until it is needed. */
 };
 
-/* The arrays that follow the header. */
-typedef struct snw_player_parts {
-    const sinew_graph *graph;
-    snw_clock *clocks;
-    snw_ramp *ramps;
-    snw_weights weights;
-    snw_crossing *crossings;
-} snw_player_parts;
-
-/* Calls that take a const player only read through the result. */
-static inline snw_player_parts snw_parts_of(const sinew_player *player) {
-    const sinew_graph *graph = player->graph;
-    snw_player_parts parts = {.graph = graph, .clocks = (snw_clock *)(player + 1)};
-    parts.ramps = (snw_ramp *)(parts.clocks + graph->clock_count);
-    parts.weights.nodes = (snw_node_weight *)(parts.ramps + graph->node_count);
-    parts.crossings = (snw_crossing *)(parts.weights.nodes + graph->node_count);
-    parts.weights.parameters = (float *)(parts.crossings + graph->clip_count);
-    return parts;
-}
-
-static inline uint16_t *snw_clock_flags(const snw_player_parts *parts, uint32_t clock) {
-    return &parts->ramps[parts->graph->clips[parts->graph->clocks[clock].first_clip].node].flags;
-}
-
-static inline void snw_set_flags(uint16_t *flags, unsigned which, bool on) {
-    *flags = (uint16_t)(on ? *flags | which : *flags & ~which);
-}
-
-static inline double snw_clip_seconds(const snw_player_parts *parts, const snw_graph_clip *clip) {
-    return parts->clocks[clip->clock].phase * clip->seconds_per_phase;
+static inline void snw_set_flags(uint8_t *flags, unsigned which, bool on) {
+    *flags = (uint8_t)(on ? *flags | which : *flags & ~which);
 }
 
 /* player.c */
 
 sinew_status snw_player_check(const sinew_player *player, uint32_t node, sinew_error *error);
 
-/* Sets SNW_MARKED on `node` and all below it, and clears it elsewhere. */
-void snw_mark_below(const snw_player_parts *parts, uint32_t node);
+/* The bytes of an instance, its slots and its room for events; and putting those in `block`, as for a new
+ * player. */
+size_t snw_player_block_size(const sinew_graph *graph);
+void snw_player_fill_block(const sinew_graph *graph, void *block, snw_instance *instance, snw_events *events);
 
-/* Works out again, after any change of weights or presences, what plays and with what influence. */
-void snw_player_refresh(sinew_player *player);
+/* Frees all that the player holds for its present graph, and lets go of that graph. */
+void snw_player_leave_graph(sinew_player *player);
 
-/* The part of that which a change of weights alone calls for. */
-void snw_player_reweigh(sinew_player *player);
+void *snw_player_allocate(const sinew_player *player, size_t size);
+void snw_player_free(const sinew_player *player, void *memory);
 
-/* The part that a change to SNW_PAUSED or SNW_FINISHED calls for. */
-void snw_player_summarise(const snw_player_parts *parts);
+void snw_player_weigh_stale(const sinew_player *player);
 
-/* clock.c */
+/* Call this before reading anything that is derived from the weights. */
+static inline void snw_player_weigh(const sinew_player *player) {
+    if (snw_atomic_load(&player->is_stale)) {
+        snw_player_weigh_stale(player);
+    }
+}
 
-/* A group's weighted means; or one clip's own. */
-typedef struct snw_pace {
-    double speed, duration;
-} snw_pace;
+static inline void snw_player_invalidate(sinew_player *player) {
+    player->is_stale.value = true;
+}
 
-snw_pace snw_clock_pace(const snw_player_parts *parts, uint32_t index);
+static inline void snw_player_restructure(sinew_player *player) {
+    snw_instance_restructure(&player->instance);
+    snw_player_invalidate(player);
+}
 
-/* The phase that a clock moves in a second. Infinite, with its sign, for a group of clips of no length. */
-double snw_clock_rate(const snw_player_parts *parts, uint32_t clock);
-
-void snw_clock_rewind(const snw_player_parts *parts, uint32_t clock);
-
-/* Puts a clock that has not moved yet at the end that its direction leaves from. */
-void snw_clock_face(const snw_player_parts *parts, uint32_t clock);
-
-/* A clock's move: from a phase, across `wraps` ends, to the one that it has now. */
-typedef struct snw_move {
-    double from;
-    double travel; /* In phase, with its sign. */
-    double wraps;  /* A finish counts as one. */
-    bool finishes;
-} snw_move;
-
-/* Notes what the clock's clips crossed, for the reader of events. A clip with no influence now takes the
- * weight that its crossing holds from before the step. */
-void snw_note_crossings(const snw_player_parts *parts, uint32_t index, snw_move move);
+/* advance.c */
 
 /* `seconds` is finite. */
 void snw_player_advance(sinew_player *player, double seconds);
 
-/* fade.c */
+/* A stretch of an advance, in which the weights change evenly. Both are fractions of the advance. */
+typedef struct snw_stretch {
+    double start, length;
+} snw_stretch;
 
-/* True if only presences changed: no fade ended, and no one-shot is under way. */
-bool snw_fades_advance(const snw_player_parts *parts, double seconds);
+/* events.c */
 
-/* Starts the fading out of the one-shots that are near their end, and keeps it in time with their clocks. */
-void snw_one_shots_follow(const snw_player_parts *parts, bool is_step_back);
+static inline void snw_events_clear(snw_events *events) {
+    events->count = 0;
+}
+
+/* Notes the events that a clock's heaviest leaf crossed. With `has_earlier`, the weights changed meanwhile.
+ */
+void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_move *move, snw_stretch stretch,
+                       bool has_earlier);
+
+void snw_note_switch(sinew_player *player, const snw_switch *change, double progress);
+
+/* presence.c */
+
+/* Starts to take a node's presence from where it stands to 1 or to 0. `flags` has the direction. */
+void snw_fade_start(snw_node_state *state, unsigned flags, const sinew_fade *fade, uint16_t number);
+
+/* Moves the nodes' fades, and their kinds' own. True if one ends. */
+bool snw_fades_advance(const snw_instance *instance, double seconds);
+
+/* The seconds for which the weights change evenly enough to be taken as linear. */
+double snw_fades_even_for(const snw_instance *instance);
+
+/* Starts the fading out of the one-shots that are near their end, and keeps it in time with their clocks.
+ * Gives the seconds until one next needs that. */
+double snw_one_shots_follow(sinew_player *player, double direction);
 
 /* If the node is in a one-shot, lets it play on as it would without. */
-void snw_one_shot_cancel(const snw_player_parts *parts, uint32_t node);
+void snw_one_shot_cancel(const snw_instance *instance, uint32_t node);
+
+/* Sets a node's presence, and ends any fade of it. */
+void snw_presence_set(snw_node_state *state, float presence);
+
+bool snw_fade_is_valid(const snw_node_state *state);
+
+/* slots.c */
+
+/* Makes a source that belongs to one player, of `clip` or else `pose`. Free it with snw_slot_release. */
+sinew_status snw_slot_create(const sinew_graph *graph, const snw_leaf_node *leaf, const sinew_clip *clip,
+                             const sinew_pose *pose, const snw_motion_source **out, sinew_error *error);
+void snw_slot_release(const snw_motion_source *source);
 
 #endif

@@ -38,14 +38,45 @@ void sinew_pose_reset(sinew_pose *pose) {
     }
 }
 
-sinew_status sinew_pose_copy(sinew_pose *pose, const sinew_pose *source, sinew_error *error) {
-    if (!pose || !source || pose->rig != source->rig) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the poses are NULL, or of different rigs");
+sinew_transform snw_transform_read(const sinew_rig *rig, const float *values, uint32_t node) {
+    const uint32_t slot = rig->layout[node].slot;
+    const float *translation = values + rig->translations + snw_slot_offset(slot, 3);
+    const float *rotation = values + snw_slot_offset(slot, 4);
+    const float *scale = values + rig->scales + snw_slot_offset(slot, 3);
+    return (sinew_transform){{translation[0], translation[SNW_ROW], translation[2 * SNW_ROW]},
+                             {rotation[0], rotation[SNW_ROW], rotation[2 * SNW_ROW], rotation[3 * SNW_ROW]},
+                             {scale[0], scale[SNW_ROW], scale[2 * SNW_ROW]}};
+}
+
+void snw_transform_write(sinew_pose *pose, uint32_t node, const sinew_transform *transform) {
+    const float *parts[] = {transform->translation, transform->rotation, transform->scale};
+    for (sinew_path path = SINEW_PATH_TRANSLATION; path <= SINEW_PATH_SCALE; path++) {
+        snw_location location;
+        snw_rig_locate(pose->rig, path, node, 0, &location);
+        snw_location_write(location, snw_pose_values(pose), parts[path]);
     }
-    memmove(snw_pose_values(pose), snw_pose_const_values(source), pose->rig->pose_size * sizeof(float));
-    pose->constants = source->constants;
-    pose->moving = source->moving;
-    return SINEW_OK;
+    pose->constants = 0;
+}
+
+snw_affine snw_node_matrix(const sinew_rig *rig, uint32_t node, const double translation[3],
+                           const double rotation[4], const double scale[3]) {
+    const snw_affine parts = snw_affine_from_trs(translation, rotation, scale);
+    if (!rig->layout[node].shear) {
+        return parts;
+    }
+    const snw_affine shear = snw_affine_from_rows(rig->layout[node].shear);
+    return snw_affine_product(&parts, &shear);
+}
+
+snw_affine snw_local_matrix(const sinew_pose *pose, uint32_t node) {
+    const sinew_transform local = snw_transform_read(pose->rig, snw_pose_const_values(pose), node);
+    double translation[3];
+    double rotation[4];
+    double scale[3];
+    snw_vec3_store(SNW_VEC3(local.translation), translation);
+    snw_quat_store(SNW_QUAT(local.rotation), rotation);
+    snw_vec3_store(SNW_VEC3(local.scale), scale);
+    return snw_node_matrix(pose->rig, node, translation, rotation, scale);
 }
 
 /* `index` is a property's for SINEW_PATH_PROPERTY, and otherwise a node's. */
@@ -86,25 +117,19 @@ static sinew_status set(sinew_pose *pose, sinew_path path, uint32_t index, const
 
 sinew_status sinew_pose_get_transform(const sinew_pose *pose, uint32_t node, sinew_transform *out,
                                       sinew_error *error) {
-    if (!out) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the transform is NULL");
-    }
-    SNW_TRY(get(pose, SINEW_PATH_TRANSLATION, node, out->translation, error));
-    SNW_TRY(get(pose, SINEW_PATH_ROTATION, node, out->rotation, error));
-    return get(pose, SINEW_PATH_SCALE, node, out->scale, error);
+    snw_location location;
+    SNW_TRY(find(pose, SINEW_PATH_ROTATION, node, out, &location, error));
+    *out = snw_transform_read(pose->rig, snw_pose_const_values(pose), node);
+    return SINEW_OK;
 }
 
 sinew_status sinew_pose_set_transform(sinew_pose *pose, uint32_t node, const sinew_transform *transform,
                                       sinew_error *error) {
-    if (!transform) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the transform is NULL");
-    }
-    /* Checked ahead, so that a refusal changes nothing. */
-    SNW_TRY(check_finite(transform->rotation, 4, error));
-    SNW_TRY(check_finite(transform->scale, 3, error));
-    SNW_TRY(set(pose, SINEW_PATH_TRANSLATION, node, transform->translation, error));
-    SNW_TRY(set(pose, SINEW_PATH_ROTATION, node, transform->rotation, error));
-    return set(pose, SINEW_PATH_SCALE, node, transform->scale, error);
+    snw_location location;
+    SNW_TRY(find(pose, SINEW_PATH_ROTATION, node, transform, &location, error));
+    SNW_TRY(check_finite((const float *)transform, sizeof *transform / sizeof(float), error));
+    snw_transform_write(pose, node, transform);
+    return SINEW_OK;
 }
 
 sinew_status sinew_pose_get_weights(const sinew_pose *pose, uint32_t node, float *weights,
@@ -130,11 +155,12 @@ sinew_status sinew_pose_set_property(sinew_pose *pose, uint32_t property, const 
 sinew_status sinew_pose_get_channel(const sinew_pose *pose, const sinew_channel *channel, float *value,
                                     sinew_error *error) {
     snw_location location;
-    if (!pose || !channel || !value ||
-        !snw_rig_locate(pose->rig, channel->path, channel->node, channel->index, &location) ||
+    SNW_REQUIRE(pose, error);
+    SNW_REQUIRE(channel, error);
+    SNW_REQUIRE(value, error);
+    if (!snw_rig_locate(pose->rig, channel->path, channel->node, channel->index, &location) ||
         location.width != channel->width) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "an argument is NULL, or the channel is not of the pose's rig");
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the channel is not of the pose's rig");
     }
     snw_location_read(location, snw_pose_const_values(pose), value);
     return SINEW_OK;

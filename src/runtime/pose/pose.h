@@ -2,6 +2,7 @@
 #ifndef SNW_POSE_POSE_H
 #define SNW_POSE_POSE_H
 
+#include "runtime/math/affine.h"
 #include "runtime/rig/rig.h"
 
 struct sinew_pose {
@@ -35,5 +36,14 @@ static inline sinew_pose *snw_pose_init(const sinew_rig *rig, void *memory) {
     pose->constants = 0;
     return pose;
 }
+
+/* These take a node that the rig has. Writing normalises the rotation. */
+sinew_transform snw_transform_read(const sinew_rig *rig, const float *values, uint32_t node);
+void snw_transform_write(sinew_pose *pose, uint32_t node, const sinew_transform *transform);
+
+/* A node's local matrix, with the shear that the rig gives it. */
+snw_affine snw_node_matrix(const sinew_rig *rig, uint32_t node, const double translation[3],
+                           const double rotation[4], const double scale[3]);
+snw_affine snw_local_matrix(const sinew_pose *pose, uint32_t node);
 
 #endif

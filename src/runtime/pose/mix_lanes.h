@@ -1,24 +1,62 @@
-/* The ways that two or more values mix, a lane per target. A float, a scale and a boolean use `x` alone. */
-#ifndef SNW_GRAPH_MIX_LANES_H
-#define SNW_GRAPH_MIX_LANES_H
+/* The arithmetic of mixing, a lane per target. A float, a scale and a boolean use `x` alone. A colour is
+ * loaded with its hue in `x` and its saturation or chroma in `y`. */
+#ifndef SNW_POSE_MIX_LANES_H
+#define SNW_POSE_MIX_LANES_H
 
-#include "runtime/graph/graph.h"
 #include "runtime/math/lanes.h"
+#include "runtime/pose/mix.h"
 
-/* Weights that sum to 1 may leave this much uncovered, which is not worth a mix. */
-#define UNCOVERED_ROUNDING 2e-7F
+#include <float.h>
+
+SNW_INLINE bool has_hue(snw_unit_kind kind) {
+    return kind == SNW_UNIT_HSL || kind == SNW_UNIT_OKLCH;
+}
+
+SNW_INLINE lanes4 hue_first(lanes4 value, snw_unit_kind kind) {
+    return kind == SNW_UNIT_OKLCH ? (lanes4){value.z, value.y, value.x, value.w} : value;
+}
 
 SNW_INLINE lanes4 load_value(const float *from, snw_unit_kind kind) {
     const lanes x = lanes_load(from);
-    return kind == SNW_UNIT_ROTATION ? lanes4_load(from, SNW_ROW) : (lanes4){x, x, x, x};
+    return snw_unit_rows(kind) == 4 ? hue_first(lanes4_load(from, SNW_ROW), kind) : (lanes4){x, x, x, x};
 }
 
 SNW_INLINE void store_value(float *to, lanes4 value, snw_unit_kind kind) {
-    if (kind == SNW_UNIT_ROTATION) {
-        lanes4_store(to, SNW_ROW, value);
+    if (snw_unit_rows(kind) == 4) {
+        lanes4_store(to, SNW_ROW, hue_first(value, kind));
     } else {
         lanes_store(to, value.x);
     }
+}
+
+/* Adding 1.5 * 2^23 leaves no room for a fraction. */
+SNW_INLINE lanes round_to_whole(lanes value) {
+    return lanes_sub(lanes_add(value, lanes_splat(12582912)), lanes_splat(12582912));
+}
+
+/* The same hue, within half a turn of `near`. */
+SNW_INLINE lanes nearest_hue(lanes hue, lanes near) {
+    return lanes_fma(round_to_whole(lanes_mul(lanes_sub(near, hue), lanes_splat(1.0F / 360))),
+                     lanes_splat(360), hue);
+}
+
+SNW_INLINE lanes wrap_hue(lanes hue) {
+    const lanes centred = nearest_hue(hue, lanes_splat(0));
+    return lanes_select(lanes_less(centred, lanes_splat(0)), lanes_add(centred, lanes_splat(360)), centred);
+}
+
+/* In this form a value that has all the weight, or none, leaves no rounding. */
+SNW_INLINE lanes lerp(lanes from, lanes to, lanes share) {
+    return lanes_fma(share, to, lanes_fnma(share, from, from));
+}
+
+/* A grey has no hue of its own, and takes the other's. */
+SNW_INLINE lanes4 lerp_color(lanes4 from, lanes4 to, lanes share) {
+    const lanes grey = lanes_splat(1e-6F);
+    const lanes to_hue = lanes_select(lanes_less(lanes_abs(to.y), grey), from.x, nearest_hue(to.x, from.x));
+    const lanes from_hue = lanes_select(lanes_less(lanes_abs(from.y), grey), to_hue, from.x);
+    return (lanes4){lerp(from_hue, to_hue, share), lerp(from.y, to.y, share), lerp(from.z, to.z, share),
+                    lerp(from.w, to.w, share)};
 }
 
 SNW_INLINE lanes4 select_value(lanes mask, lanes4 yes, lanes4 no) {
@@ -48,15 +86,19 @@ SNW_INLINE mean mean_add(mean sum, lanes4 value, lanes weight, snw_unit_kind kin
         sum.value.x = lanes_select(lanes_less(sum.heaviest, weight), value.x, sum.value.x);
         sum.heaviest = lanes_max(sum.heaviest, weight);
     } else {
-        /* In this form a value that has all the weight, or none, leaves no rounding. */
         const lanes share = lanes_div(weight, lanes_max(sum.total, lanes_splat(FLT_MIN)));
-        sum.value.x = lanes_fma(share, value.x, lanes_fnma(share, sum.value.x, sum.value.x));
+        if (has_hue(kind)) {
+            sum.value = lerp_color(sum.value, value, share);
+        } else {
+            sum.value.x = lerp(sum.value.x, value.x, share);
+        }
     }
     return sum;
 }
 
 /* Where there is no weight the value is finite, and means nothing. */
 SNW_INLINE lanes4 mean_finish(mean sum, snw_unit_kind kind) {
+    sum.value.x = has_hue(kind) ? wrap_hue(sum.value.x) : sum.value.x;
     return kind == SNW_UNIT_ROTATION ? lanes4_normalise(sum.value) : sum.value;
 }
 
@@ -64,19 +106,12 @@ SNW_INLINE lanes4 mean_finish(mean sum, snw_unit_kind kind) {
 SNW_INLINE lanes4 fill_with_rest(lanes4 value, lanes coverage, lanes4 rest, snw_unit_kind kind) {
     const lanes left = lanes_sub(lanes_splat(1), coverage);
     const lanes4 whole = select_value(lanes_less(coverage, left), rest, value);
-    const lanes is_partial = lanes_less(lanes_splat(UNCOVERED_ROUNDING), lanes_min(coverage, left));
+    const lanes is_partial = lanes_less(lanes_splat(SNW_UNCOVERED_ROUNDING), lanes_min(coverage, left));
     if (kind == SNW_UNIT_BOOL || !lanes_any(is_partial)) {
         return whole;
     }
     const mean sum = mean_add(mean_start(value, coverage, kind), rest, left, kind);
     return select_value(is_partial, mean_finish(sum, kind), whole);
-}
-
-SNW_INLINE lanes4 rotation_product(lanes4 a, lanes4 b) {
-    return (lanes4){lanes_fma(a.w, b.x, lanes_fma(a.x, b.w, lanes_fms(a.y, b.z, lanes_mul(a.z, b.y)))),
-                    lanes_fma(a.w, b.y, lanes_fma(a.y, b.w, lanes_fms(a.z, b.x, lanes_mul(a.x, b.z)))),
-                    lanes_fma(a.w, b.z, lanes_fma(a.z, b.w, lanes_fms(a.x, b.y, lanes_mul(a.y, b.x)))),
-                    lanes_fms(a.w, b.w, lanes_fma(a.x, b.x, lanes_fma(a.y, b.y, lanes_mul(a.z, b.z))))};
 }
 
 /* slerp(identity, q, k), for any k that is not negative. */
@@ -93,10 +128,9 @@ SNW_INLINE lanes4 rotation_power(lanes4 q, lanes k) {
     for (int term = 13; term > 0; term -= 2) {
         series = lanes_fnma(z, series, lanes_splat(1.0F / (float)term));
     }
-    /* Half of the result's half-angle, less whole multiples of pi. Adding 1.5 * 2^23 rounds to an integer. */
+    /* Half of the result's half-angle, less whole multiples of pi. */
     const lanes angle = lanes_min(lanes_mul(lanes_mul(lanes_add(k, k), tangent), series), lanes_splat(1e5F));
-    const lanes rounder = lanes_splat(12582912);
-    const lanes turns = lanes_sub(lanes_fma(angle, lanes_splat(0.318309886F), rounder), rounder);
+    const lanes turns = round_to_whole(lanes_mul(angle, lanes_splat(0.318309886F)));
     const lanes half = lanes_fnma(turns, lanes_splat(3.14159265F), angle);
     const lanes half_sine = lanes_mul(half, lanes_sinc_of_root(lanes_mul(half, half)));
     const lanes half_cosine = lanes_cos_of_root(lanes_mul(half, half));
@@ -114,9 +148,14 @@ SNW_INLINE lanes4 add_difference(lanes4 base, lanes4 value, lanes4 reference, la
     if (kind == SNW_UNIT_ROTATION) {
         const lanes4 inverse = {lanes_sub(zero, reference.x), lanes_sub(zero, reference.y),
                                 lanes_sub(zero, reference.z), reference.w};
-        return lanes4_normalise(rotation_product(base, rotation_power(rotation_product(inverse, value), k)));
+        return lanes4_normalise(
+            lanes4_quat_product(base, rotation_power(lanes4_quat_product(inverse, value), k)));
     }
-    if (kind == SNW_UNIT_SCALE) {
+    if (has_hue(kind)) {
+        reference.x = nearest_hue(reference.x, value.x);
+        base = lanes4_add_scaled(base, lanes4_add_scaled(value, reference, lanes_splat(-1)), k);
+        base.x = wrap_hue(base.x);
+    } else if (kind == SNW_UNIT_SCALE) {
         const lanes has_ratio = lanes_less(lanes_splat(1e-30F), lanes_abs(reference.x));
         const lanes ratio =
             lanes_select(has_ratio, lanes_div(value.x, lanes_select(has_ratio, reference.x, one)), one);

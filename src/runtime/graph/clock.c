@@ -1,0 +1,231 @@
+#include "runtime/graph/clock.h"
+
+#include "runtime/base/values.h"
+
+#include <math.h>
+
+double snw_clock_length(const snw_instance *instance, uint32_t clock) {
+    const snw_clock_plan *plan = &instance->graph->clocks[clock];
+    return plan->group == SINEW_NONE
+               ? snw_source_of(instance, &instance->graph->leaves[plan->first_leaf])->duration
+               : plan->cycles;
+}
+
+static double speed_of(const snw_instance *instance, const snw_leaf_node *leaf) {
+    const uint32_t parameter = instance->graph->nodes[leaf->node].speed_parameter;
+    return (double)snw_nodes(instance)[leaf->node].speed *
+           (parameter == SINEW_NONE ? 1 : snw_parameters(instance)[parameter]);
+}
+
+/* The cycles of its group in one loop of a leaf. */
+static double cycles_of(const snw_clock_plan *plan, const snw_leaf_node *leaf) {
+    return leaf->marker_times ? (double)leaf->marker_count / plan->pattern : 1;
+}
+
+double snw_leaf_loops(const sinew_graph *graph, const snw_leaf_node *leaf) {
+    const snw_clock_plan *plan = &graph->clocks[leaf->clock];
+    return plan->pattern ? plan->cycles / cycles_of(plan, leaf) : 1;
+}
+
+typedef struct group_pace {
+    double speed, duration; /* Of one cycle. */
+    uint32_t leader;
+} group_pace;
+
+/* The weighted means; or with markers, the heaviest leaf's own. With no weight at all, each counts alike. */
+static group_pace pace_of(const snw_instance *instance, const snw_clock_plan *plan) {
+    const snw_leaf_node *leaves = instance->graph->leaves;
+    group_pace sum = {.leader = plan->first_leaf};
+    double total = 0;
+    double heaviest = 0;
+    for (int evenly = 0; evenly < 2 && total == 0; evenly++) {
+        for (uint32_t i = plan->first_leaf; i < plan->first_leaf + plan->leaf_count; i++) {
+            const double weight = evenly ? 1 : snw_sync_weights(instance)[leaves[i].node];
+            if (weight > 0) {
+                sum.speed += weight * speed_of(instance, &leaves[i]);
+                sum.duration += weight * leaves[i].source.duration;
+                sum.leader = weight > heaviest ? i : sum.leader;
+                heaviest = weight > heaviest ? weight : heaviest;
+                total += weight;
+            }
+        }
+    }
+    const snw_leaf_node *leader = &leaves[sum.leader];
+    return plan->pattern ? (group_pace){speed_of(instance, leader),
+                                        leader->source.duration / cycles_of(plan, leader), sum.leader}
+                         : (group_pace){sum.speed / total, sum.duration / total, sum.leader};
+}
+
+double snw_group_duration(const snw_instance *instance, uint32_t clock) {
+    const snw_clock_plan *plan = &instance->graph->clocks[clock];
+    return pace_of(instance, plan).duration * plan->cycles;
+}
+
+static void find_rate(const snw_instance *instance, snw_running_clock *running) {
+    const snw_clock_plan *plan = &instance->graph->clocks[running->clock];
+    if (plan->group == SINEW_NONE) {
+        running->leader = plan->first_leaf;
+        running->rate = speed_of(instance, &instance->graph->leaves[plan->first_leaf]);
+        return;
+    }
+    const group_pace pace = pace_of(instance, plan);
+    running->leader = pace.leader;
+    running->rate = pace.speed == 0     ? 0
+                    : pace.duration > 0 ? pace.speed / pace.duration
+                                        : copysign(INFINITY, pace.speed);
+}
+
+void snw_clock_set_rate(const snw_instance *instance, snw_running_clock *running) {
+    snw_clock *clock = &snw_clocks(instance)[running->clock];
+    find_rate(instance, running);
+    if (!(clock->flags & SNW_MOVED)) {
+        clock->phase = running->rate < 0 ? running->length : 0;
+    }
+}
+
+snw_running_clock snw_clock_pace(const snw_instance *instance, uint32_t clock) {
+    snw_running_clock pace = {.clock = clock, .length = snw_clock_length(instance, clock)};
+    find_rate(instance, &pace);
+    return pace;
+}
+
+void snw_clock_rewind(snw_clock *clock) {
+    *clock = (snw_clock){.flags = clock->flags & (SNW_RUNNING | SNW_HOST_REPEAT), .repeat = clock->repeat};
+}
+
+void snw_clock_resume_if_allowed(snw_clock *clock, double length) {
+    if ((clock->flags & (SNW_FINISHED | SNW_ONCE)) == SNW_FINISHED &&
+        (!clock->repeat || clock->repeat > clock->completions)) {
+        /* The end that it holds has been counted, so it goes on from the start. */
+        const bool holds_an_end = clock->phase == 0 || clock->phase == length;
+        clock->flags &= ~(uint32_t)(holds_an_end ? SNW_FINISHED | SNW_MOVED : SNW_FINISHED);
+    }
+}
+
+/* With markers, a leaf is at the same fraction between the same two markers as all the others. These two map
+ * between the phase and its time, with neither wrapped. */
+static double unwrapped_seconds(const snw_clock_plan *plan, const snw_leaf_node *leaf, double phase) {
+    if (!leaf->marker_times) {
+        return phase * leaf->source.duration;
+    }
+    const double markers = (phase + plan->offset) * plan->pattern;
+    const double loops = floor(markers / leaf->marker_count);
+    const double within = fmax(0, markers - loops * leaf->marker_count);
+    const size_t last = (size_t)fmin(within, leaf->marker_count - 1);
+    const double *times = leaf->marker_times + last;
+    return loops * leaf->source.duration + times[0] + (within - (double)last) * (times[1] - times[0]);
+}
+
+static double unwrapped_phase(const snw_clock_plan *plan, const snw_leaf_node *leaf, double seconds) {
+    const double duration = leaf->source.duration;
+    const double *times = leaf->marker_times;
+    if (!times) {
+        return duration > 0 ? seconds / duration : 0;
+    }
+    const double loops = floor((seconds - times[0]) / duration);
+    const double within = seconds - loops * duration;
+    size_t last = 0;
+    while (last + 1 < leaf->marker_count && times[last + 1] <= within) {
+        last++;
+    }
+    const double markers =
+        loops * leaf->marker_count + (double)last + (within - times[last]) / (times[last + 1] - times[last]);
+    return markers / plan->pattern - plan->offset;
+}
+
+snw_leaf_time snw_marked_time(const snw_clock_plan *plan, const snw_leaf_node *leaf, double phase) {
+    const double duration = leaf->source.duration;
+    if (duration == 0) {
+        return (snw_leaf_time){0, 0};
+    }
+    const double seconds = unwrapped_seconds(plan, leaf, phase);
+    const double loops = floor(seconds / duration + 1e-9);
+    const double within = seconds - loops * duration;
+    if (within > 1e-9 * duration) {
+        return (snw_leaf_time){within, loops};
+    }
+    return phase == plan->cycles ? (snw_leaf_time){duration, loops - 1} : (snw_leaf_time){0, loops};
+}
+
+double snw_leaf_phase(const sinew_graph *graph, const snw_leaf_node *leaf, double seconds) {
+    const snw_clock_plan *plan = &graph->clocks[leaf->clock];
+    if (plan->group == SINEW_NONE) {
+        return seconds;
+    }
+    const double phase = unwrapped_phase(plan, leaf, fmin(fmax(seconds, 0), leaf->source.duration));
+    const double cycles = cycles_of(plan, leaf);
+    return leaf->marker_times ? phase - floor(phase / cycles + 1e-9) * cycles : phase;
+}
+
+static const snw_leaf_node *marked_leader(const snw_instance *instance, const snw_running_clock *running) {
+    const snw_leaf_node *leader = &instance->graph->leaves[running->leader];
+    return instance->graph->clocks[running->clock].pattern && leader->marker_times ? leader : NULL;
+}
+
+double snw_clock_travel(const snw_instance *instance, const snw_running_clock *running, double rate,
+                        double seconds) {
+    const snw_leaf_node *leader = marked_leader(instance, running);
+    if (!leader || fabs(rate * seconds) > 1e9) {
+        return rate * seconds;
+    }
+    const snw_clock_plan *plan = &instance->graph->clocks[running->clock];
+    const double phase = snw_clocks(instance)[running->clock].phase;
+    return unwrapped_phase(plan, leader,
+                           unwrapped_seconds(plan, leader, phase) + speed_of(instance, leader) * seconds) -
+           phase;
+}
+
+double snw_clock_travel_time(const snw_instance *instance, const snw_running_clock *running, double phase) {
+    const snw_leaf_node *leader = marked_leader(instance, running);
+    if (!leader) {
+        return phase / running->rate;
+    }
+    const snw_clock_plan *plan = &instance->graph->clocks[running->clock];
+    const double from = snw_clocks(instance)[running->clock].phase;
+    return (unwrapped_seconds(plan, leader, from + phase) - unwrapped_seconds(plan, leader, from)) /
+           speed_of(instance, leader);
+}
+
+/* Splits a distance from the start into whole loops and the rest. Within a float's rounding of an end is on
+ * it. */
+static double wrap(double distance, double length, double *wraps) {
+    const double rest = fmod(distance, length);
+    *wraps = round((distance - rest) / length);
+    if ((float)rest >= (float)length) {
+        *wraps += 1;
+        return 0;
+    }
+    return (float)snw_within_floats(length + rest) == (float)length ? 0 : rest;
+}
+
+/* Reverse play is forward play measured from the other end. A clock of no length completes once. */
+snw_clock_move snw_clock_move_by(snw_clock *clock, double length, double travel) {
+    const bool is_reverse = travel < 0;
+    if (!(clock->flags & SNW_MOVED)) {
+        clock->phase = is_reverse ? length : 0;
+        clock->flags |= SNW_MOVED;
+    }
+    const bool has_length = length > 0 && isfinite(travel);
+    const double distance = snw_within_floats(fabs(travel));
+    snw_clock_move move = {.from = clock->phase, .is_reverse = is_reverse};
+    const double ahead = (is_reverse ? length - clock->phase : clock->phase) + distance;
+    if (has_length && (float)snw_within_floats(ahead) < (float)length) {
+        clock->phase += travel;
+        return move;
+    }
+    move.wraps = 1;
+    double rest = has_length ? wrap(ahead, length, &move.wraps) : 0;
+    const uint64_t plays = clock->flags & SNW_ONCE ? 1 : clock->repeat;
+    if (plays && (double)clock->completions + move.wraps >= (double)plays) {
+        move.wraps = clock->completions < plays ? (double)(plays - clock->completions) : 1;
+        move.finishes = true;
+        move.travel = has_length ? distance / length : 1;
+        clock->flags |= SNW_FINISHED;
+        rest = length;
+    }
+    const uint64_t room = UINT64_MAX - clock->completions;
+    clock->completions += move.wraps < (double)room ? (uint64_t)move.wraps : room;
+    clock->phase = is_reverse ? length - rest : rest;
+    move.wraps -= move.finishes;
+    return move;
+}

@@ -1,0 +1,356 @@
+/* A machine plays one of its children, its current state, and crossfades to another when a transition
+ * applies. */
+#include "runtime/base/nearest.h"
+#include "runtime/graph/clock.h"
+#include "runtime/graph/condition.h"
+#include "runtime/graph/node_kind.h"
+#include "runtime/math/easing.h"
+
+#include <math.h>
+
+typedef struct transition {
+    const sinew_transition *given;
+    uint32_t from, to; /* Children. `from` may be SINEW_NONE, for any. */
+    snw_conditions conditions;
+} transition;
+
+typedef struct machine {
+    const transition *transitions;
+    uint32_t transition_count;
+    const sinew_event *events; /* One for each state, with its name. */
+} machine;
+
+typedef struct machine_state {
+    double elapsed; /* In the fade. */
+    uint32_t current;
+    uint32_t fade; /* One more than the transition that is under way; or 0. */
+    uint32_t has_started;
+    float from[]; /* Each state's weight when the fade began. */
+} machine_state;
+
+/* In place of a transition: the machine enters its first state. */
+#define START SINEW_NONE
+
+static sinew_status find_state(const sinew_graph_node *desc, const snw_map *states, const char *name,
+                               uint32_t *out, sinew_error *error) {
+    name = name ? name : "";
+    *out = snw_map_find(states, name, strlen(name));
+    if (*out != SINEW_NONE) {
+        return SINEW_OK;
+    }
+    snw_nearest nearest = {.wanted = name};
+    for (uint32_t k = 0; k < desc->child_count; k++) {
+        snw_nearest_offer(&nearest, desc->children[k]);
+    }
+    snw_fail_unknown(error, SINEW_ERROR_INVALID, "state", &nearest);
+    return snw_blame_node(error, desc, "transitions");
+}
+
+static sinew_status compile_transition(sinew_graph *graph, const sinew_graph_node *desc,
+                                       const snw_map *states, sinew_transition *given, transition *out,
+                                       sinew_error *error) {
+    *out = (transition){.given = given, .from = SINEW_NONE};
+    SNW_TRY(given->from ? find_state(desc, states, given->from, &out->from, error) : SINEW_OK);
+    SNW_TRY(find_state(desc, states, given->to, &out->to, error));
+    given->from = given->from ? desc->children[out->from] : NULL;
+    given->to = desc->children[out->to];
+    given->when = given->when ? snw_arena_string(&graph->arena, given->when) : NULL;
+    if (!(given->at >= 0 && given->at <= 1)) {
+        return SNW_NODE_FAULT(error, desc, "transitions",
+                              "the exit point on the way to \"%s\" is %g, and must lie from 0 to 1",
+                              given->to, given->at);
+    }
+    if (!(given->seconds >= 0 && isfinite(given->seconds))) {
+        return SNW_NODE_FAULT(error, desc, "transitions",
+                              "the length of the transition to \"%s\" is negative or not finite", given->to);
+    }
+    if (snw_easing_check(&given->easing, error) != SINEW_OK) {
+        return snw_blame_node(error, desc, "transitions");
+    }
+    graph->has_inertial_switches |= given->inertial && given->seconds > 0;
+    return snw_conditions_parse(graph, desc, given->when, &out->conditions, error);
+}
+
+/* Follows each state's transitions from the entry, by lists that are linked through `next`. */
+static sinew_status check_reachable(snw_arena *temporary, const sinew_graph_node *desc, const machine *made,
+                                    sinew_error *error) {
+    const uint32_t any = desc->child_count;
+    uint32_t *firsts = SNW_NEW(temporary, uint32_t, (size_t)any + 1);
+    uint32_t *next = SNW_NEW(temporary, uint32_t, made->transition_count);
+    uint32_t *queue = SNW_NEW(temporary, uint32_t, (size_t)any + 1);
+    bool *is_reached = SNW_NEW(temporary, bool, any);
+    if (!firsts || !next || !queue || !is_reached) {
+        return snw_arena_failure(temporary, error);
+    }
+    for (uint32_t i = 0; i < made->transition_count; i++) {
+        uint32_t *first = &firsts[made->transitions[i].from < any ? made->transitions[i].from : any];
+        next[i] = *first;
+        *first = i + 1;
+    }
+    is_reached[0] = true;
+    queue[1] = any;
+    for (size_t done = 0, count = 2; done < count; done++) {
+        for (uint32_t i = firsts[queue[done]]; i; i = next[i - 1]) {
+            const uint32_t to = made->transitions[i - 1].to;
+            if (!is_reached[to]) {
+                is_reached[to] = true;
+                queue[count++] = to;
+            }
+        }
+    }
+    for (uint32_t k = 0; k < any; k++) {
+        if (!is_reached[k]) {
+            return SNW_NODE_FAULT(error, desc, "transitions",
+                                  "the state \"%s\" cannot be reached from the entry, \"%s\"",
+                                  desc->children[k], desc->children[0]);
+        }
+    }
+    return SINEW_OK;
+}
+
+static sinew_status build(sinew_graph *graph, snw_node *node, sinew_graph_node *desc, snw_arena *temporary,
+                          sinew_error *error) {
+    SNW_REQUIRE_ARRAY(desc->transitions, desc->transition_count, error);
+    sinew_transition *given =
+        SNW_COPY(&graph->arena, sinew_transition, desc->transitions, desc->transition_count);
+    transition *transitions = SNW_NEW(&graph->arena, transition, desc->transition_count);
+    sinew_event *events = SNW_NEW(&graph->arena, sinew_event, desc->child_count);
+    machine *made =
+        SNW_COPY(&graph->arena, machine, (&(machine){transitions, desc->transition_count, events}), 1);
+    if (!given || !transitions || !events || !made) {
+        return snw_arena_failure(&graph->arena, error);
+    }
+    snw_map states = {0};
+    for (uint32_t k = 0; k < desc->child_count; k++) {
+        events[k].name = desc->children[k];
+        if (snw_map_add(&states, temporary, desc->children[k], strlen(desc->children[k]), k) < k) {
+            return SNW_NODE_FAULT(error, desc, "children", "it has the state \"%s\" twice",
+                                  desc->children[k]);
+        }
+    }
+    SNW_TRY(snw_arena_status(temporary, error));
+    for (uint32_t i = 0; i < desc->transition_count; i++) {
+        SNW_TRY(compile_transition(graph, desc, &states, &given[i], &transitions[i], error));
+    }
+    desc->transitions = given;
+    node->data = made;
+    node->state_size = (uint32_t)(offsetof(machine_state, from) + desc->child_count * sizeof(float));
+    return check_reachable(temporary, desc, made, error);
+}
+
+static sinew_status compile(sinew_graph *graph, snw_node *node, sinew_graph_node *desc, sinew_error *error) {
+    snw_arena temporary = snw_arena_make(&graph->arena.allocator);
+    const sinew_status status = build(graph, node, desc, &temporary, error);
+    snw_arena_free(&temporary);
+    return status;
+}
+
+static const sinew_transition *fade_of(const snw_node *node, const machine_state *state) {
+    return state->fade ? ((const machine *)node->data)->transitions[state->fade - 1].given : NULL;
+}
+
+static float eased_progress(const snw_node *node, const machine_state *state) {
+    const sinew_transition *fade = fade_of(node, state);
+    return fade ? (float)fmin(1, fmax(0, sinew_easing_apply(state->elapsed / fade->seconds, &fade->easing)))
+                : 1;
+}
+
+static float state_weight(const machine_state *state, uint32_t k, float progress) {
+    return state->from[k] * (1 - progress) + (k == state->current ? progress : 0);
+}
+
+static void weigh_children(const snw_instance *instance, const snw_node *node, float *weights) {
+    const machine_state *state = snw_kind_state(instance, node);
+    const float progress = eased_progress(node, state);
+    for (uint32_t k = 0; k < node->child_count; k++) {
+        weights[k] *= state_weight(state, k, progress);
+    }
+}
+
+static bool plays_child(const snw_instance *instance, const snw_node *node, uint32_t k) {
+    const machine_state *state = snw_kind_state(instance, node);
+    return k == state->current || state->from[k] > 0;
+}
+
+static uint32_t current_child(const snw_instance *instance, const snw_node *node) {
+    return ((const machine_state *)snw_kind_state(instance, node))->current;
+}
+
+/* The leaf whose time is a state's phase: down through each node's current child, its base, or else its
+ * heaviest. */
+static const snw_leaf_node *leading_leaf(const snw_instance *instance, const snw_node *node) {
+    const sinew_graph *graph = instance->graph;
+    while (node->leaf == SINEW_NONE) {
+        uint32_t leader = node->kind->current_child ? node->kind->current_child(instance, node) : 0;
+        const float *pulls = snw_weights_for(instance, SNW_FOR_POSE).pull + node->first_edge;
+        for (uint32_t k = 1;
+             !node->kind->current_child && !node->kind->combiner->is_ordered && k < node->child_count; k++) {
+            leader = pulls[k] > pulls[leader] ? k : leader;
+        }
+        node = &graph->nodes[graph->edges[node->first_edge + leader].child];
+    }
+    return &graph->leaves[node->leaf];
+}
+
+/* The seconds until the current state crosses the exit point, 0 if it has finished, or else infinity. */
+static double seconds_to_exit(const snw_instance *instance, const snw_node *node, double exit_point,
+                              double direction, double *rounding) {
+    const snw_leaf_node *leaf = leading_leaf(instance, node);
+    const snw_clock *clock = &snw_clocks(instance)[leaf->clock];
+    const snw_running_clock pace = snw_clock_pace(instance, leaf->clock);
+    if (clock->flags & SNW_FINISHED || pace.length == 0 || isinf(pace.rate)) {
+        return 0;
+    }
+    if (pace.rate == 0 || (clock->flags & (SNW_RUNNING | SNW_PAUSED)) != SNW_RUNNING) {
+        return INFINITY;
+    }
+    /* In reverse, the fraction counts from the end that the state starts at. */
+    const double way = (pace.rate < 0) != (direction < 0) ? -1 : 1;
+    const double loop = pace.length / snw_leaf_loops(instance->graph, leaf);
+    const double played =
+        !(clock->flags & SNW_MOVED) ? 0 : fmod(way < 0 ? pace.length - clock->phase : clock->phase, loop);
+    const double ahead = exit_point * loop - played;
+    *rounding = FLT_EPSILON * loop / fabs(pace.rate);
+    return fabs(snw_clock_travel_time(instance, &pace,
+                                      way * (ahead > FLT_EPSILON * loop / 2 ? ahead : ahead + loop)));
+}
+
+static snw_switch describe_switch(const snw_instance *instance, const snw_node *node, uint32_t choice,
+                                  double seconds) {
+    const machine *own = node->data;
+    const snw_edge *edges = instance->graph->edges + node->first_edge;
+    const uint32_t current = current_child(instance, node);
+    const uint32_t to = choice == START ? current : own->transitions[choice].to;
+    const sinew_transition *given = choice == START ? NULL : own->transitions[choice].given;
+    return (snw_switch){.seconds = seconds,
+                        .node = (uint32_t)(node - instance->graph->nodes),
+                        .choice = choice,
+                        .left = given ? edges[current].child : SINEW_NONE,
+                        .entered = edges[to].child,
+                        .leave_event = &own->events[current],
+                        .enter_event = &own->events[to],
+                        .inertial_seconds = given && given->inertial ? given->seconds : 0};
+}
+
+static bool find_switch(const snw_instance *instance, const snw_node *node, bool is_start, double direction,
+                        snw_switch *out) {
+    const machine *own = node->data;
+    const machine_state *state = snw_kind_state(instance, node);
+    const snw_node *current =
+        &instance->graph->nodes[instance->graph->edges[node->first_edge + state->current].child];
+    uint32_t choice = START;
+    double rounding = 0;
+    double soonest = state->has_started ? INFINITY : 0;
+    for (uint32_t i = 0; i < own->transition_count && soonest > 0; i++) {
+        const transition *way = &own->transitions[i];
+        const bool leaves_current =
+            way->from == SINEW_NONE ? way->to != state->current : way->from == state->current;
+        if (!leaves_current || (way->given->at == 0 && !is_start) ||
+            !snw_conditions_hold(way->conditions, instance)) {
+            continue;
+        }
+        const double seconds = way->given->at == 0
+                                   ? 0
+                                   : seconds_to_exit(instance, current, way->given->at, direction, &rounding);
+        choice = seconds < soonest ? i : choice;
+        soonest = fmin(soonest, seconds);
+    }
+    if (is_start ? soonest > 0 : isinf(soonest)) {
+        return false;
+    }
+    *out = describe_switch(instance, node, choice, soonest);
+    out->rounding = rounding;
+    return true;
+}
+
+static void apply_switch(const snw_instance *instance, const snw_node *node, uint32_t choice,
+                         bool is_smoothed) {
+    machine_state *state = snw_kind_state(instance, node);
+    state->has_started = true;
+    if (choice == START) {
+        return;
+    }
+    const transition *way = &((const machine *)node->data)->transitions[choice];
+    const bool fades = way->given->seconds > 0 && !is_smoothed;
+    const float progress = eased_progress(node, state);
+    for (uint32_t k = 0; k < node->child_count; k++) {
+        state->from[k] = fades ? state_weight(state, k, progress) : 0;
+    }
+    state->current = way->to;
+    state->fade = fades ? choice + 1 : 0;
+    state->elapsed = 0;
+}
+
+static double fade_length(const snw_instance *instance, const snw_node *node, double *left) {
+    const machine_state *state = snw_kind_state(instance, node);
+    const sinew_transition *fade = fade_of(node, state);
+    *left = fade ? fade->seconds - state->elapsed : 0;
+    return fade ? fade->seconds : 0;
+}
+
+static bool advance(const snw_instance *instance, const snw_node *node, double seconds) {
+    machine_state *state = snw_kind_state(instance, node);
+    const sinew_transition *fade = fade_of(node, state);
+    state->elapsed = fade ? fmax(0, state->elapsed + seconds) : 0;
+    if (!fade || state->elapsed < fade->seconds * (1 - FLT_EPSILON)) {
+        return false;
+    }
+    memset(state->from, 0, node->child_count * sizeof *state->from);
+    state->elapsed = 0;
+    state->fade = 0;
+    return true;
+}
+
+static bool is_valid(const snw_node *node, const void *bytes) {
+    const machine_state *state = bytes;
+    bool valid = state->current < node->child_count &&
+                 state->fade <= ((const machine *)node->data)->transition_count && state->elapsed >= 0 &&
+                 state->elapsed <= FLT_MAX;
+    for (uint32_t k = 0; k < node->child_count; k++) {
+        valid &= state->from[k] >= 0 && state->from[k] <= 2;
+    }
+    return valid && (!state->fade || fade_of(node, state)->seconds > 0);
+}
+
+/* States go by name. A fade goes on if a transition into the same state still has a length. */
+static void carry_over(const snw_instance *to, const snw_node *node, const snw_instance *from,
+                       const snw_node *old) {
+    const machine *own = node->data;
+    const machine_state *before = snw_kind_state(from, old);
+    machine_state *state = snw_kind_state(to, node);
+    const sinew_transition *fade = fade_of(old, before);
+    for (uint32_t k = 0; k < node->child_count; k++) {
+        for (uint32_t i = 0; i < old->child_count; i++) {
+            if (plays_child(from, old, i) &&
+                strcmp(own->events[k].name, ((const machine *)old->data)->events[i].name) == 0) {
+                state->from[k] = before->from[i];
+                state->current = i == before->current ? k : state->current;
+                state->has_started |= i == before->current && before->has_started;
+            }
+        }
+    }
+    for (uint32_t i = 0; fade && state->has_started && i < own->transition_count; i++) {
+        const sinew_transition *given = own->transitions[i].given;
+        if (own->transitions[i].to == state->current && given->seconds > 0 &&
+            (!state->fade || i + 1 == before->fade)) {
+            state->fade = i + 1;
+            state->elapsed = before->elapsed * (given->seconds / fade->seconds);
+        }
+    }
+    if (!state->fade) {
+        memset(state->from, 0, node->child_count * sizeof *state->from);
+    }
+}
+
+const snw_node_kind snw_machine_kind = {.name = "machine",
+                                        .combiner = &snw_crossfade_combiner,
+                                        .compile = compile,
+                                        .weigh_children = weigh_children,
+                                        .plays_child = plays_child,
+                                        .current_child = current_child,
+                                        .find_switch = find_switch,
+                                        .apply_switch = apply_switch,
+                                        .fade_length = fade_length,
+                                        .advance = advance,
+                                        .is_valid = is_valid,
+                                        .carry_over = carry_over};

@@ -1,0 +1,251 @@
+/* Emits a program by going down the live edges of the graph, and runs it. */
+#include "runtime/graph/node_kind.h"
+
+#include <string.h>
+
+static size_t whole_lines(size_t bytes) {
+    return snw_round_up(bytes, SNW_CACHE_LINE);
+}
+
+static size_t bytes_before_stacks(const sinew_graph *graph) {
+    return whole_lines(sizeof(snw_emitter)) + whole_lines(graph->depth * sizeof(snw_emit_frame)) +
+           whole_lines(graph->shared_count * sizeof(snw_value));
+}
+
+uint64_t snw_emitter_bytes(const sinew_graph *graph) {
+    return bytes_before_stacks(graph) +
+           (uint64_t)SNW_BATCH * graph->stack_size * snw_stack_entry_bytes(graph);
+}
+
+snw_emitter *snw_emitter_init(const sinew_graph *graph, void *memory, size_t most) {
+    snw_emitter *emitter = memory;
+    emitter->signature = 0;
+    emitter->frames = (snw_emit_frame *)((unsigned char *)memory + whole_lines(sizeof *emitter));
+    emitter->shared_values =
+        (snw_value *)((unsigned char *)emitter->frames + whole_lines(graph->depth * sizeof(snw_emit_frame)));
+    emitter->stacks = (unsigned char *)memory + bytes_before_stacks(graph);
+    for (size_t i = 0, count = (most < SNW_BATCH ? most : SNW_BATCH) * graph->stack_size; i < count; i++) {
+        snw_pose_init(graph->rig, emitter->stacks + i * snw_stack_entry_bytes(graph));
+    }
+    return emitter;
+}
+
+static void run_operations(const snw_emitter *emitter) {
+    for (uint32_t i = 0; i < emitter->length; i++) {
+        emitter->operations[i].run(&emitter->operations[i], emitter->batch);
+    }
+}
+
+snw_operation *snw_emit(snw_emitter *emitter, snw_operation_run *run, uint32_t node, uint32_t output) {
+    if (emitter->length == SNW_PROGRAM_LENGTH) {
+        run_operations(emitter);
+        emitter->length = 0;
+        emitter->is_whole = false;
+    }
+    snw_operation *operation = &emitter->operations[emitter->length++];
+    operation->run = run;
+    operation->node = node;
+    operation->output = output;
+    operation->is_movable = false;
+    return operation;
+}
+
+float snw_input_weight(const snw_instance *instance, const snw_input *input) {
+    if (input->node == SINEW_NONE) {
+        return 1;
+    }
+    const snw_weights weights = snw_weights_for(instance, SNW_FOR_POSE);
+    if (input->value.is_uniform) {
+        return input->edge == SINEW_NONE ? weights.coverage[input->node] : weights.pull[input->edge];
+    }
+    return snw_nodes(instance)[input->node].presence *
+           (input->edge == SINEW_NONE ? 1 : snw_edge_weights(instance)[input->edge]);
+}
+
+/* A mix writes only the graph's units. This sees to it that the other rows of its output are at rest. */
+static void prepare_output(const sinew_graph *graph, sinew_pose *pose, bool is_input) {
+    if (is_input) {
+        pose->constants = 0;
+        return;
+    }
+    sinew_pose_reset(pose);
+    pose->constants = graph->constants;
+    pose->moving = graph->moving;
+}
+
+static void run_mix(const snw_operation *operation, const snw_batch *batch) {
+    const sinew_graph *graph = batch->graph;
+    const size_t count = batch->count;
+    snw_mix_job jobs[SNW_BATCH];
+    bool is_input = operation->mix.resumes;
+    for (size_t k = 0; k < operation->mix.input_count; k++) {
+        const snw_input input = operation->inputs[k];
+        const size_t offset = input.value.position * snw_stack_entry_bytes(graph) + SNW_CACHE_LINE;
+        const size_t pose_floats = (snw_pose_bytes(graph->rig) - SNW_CACHE_LINE) / sizeof(float);
+        is_input |= input.value.position == operation->output && operation->output != SNW_FINAL_POSE;
+        for (size_t i = 0; i < count; i++) {
+            const float *values = input.value.position == SINEW_NONE
+                                      ? graph->rig->rest
+                                      : (const float *)(batch->stacks[i] + offset);
+            jobs[i].inputs[k] = values;
+            jobs[i].coverages[k] = input.value.coverage ? input.value.coverage : values + pose_floats;
+            jobs[i].weights[k] = snw_input_weight(batch->instances[i], &input);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        sinew_pose *pose = snw_pose_at(batch, i, operation->output);
+        if (pose->constants != graph->constants) {
+            prepare_output(graph, pose, is_input);
+        }
+        jobs[i].output = snw_pose_values(pose);
+    }
+    for (size_t i = 0;
+         (operation->mix.rule == SNW_MIX_MEAN || operation->mix.rule == SNW_MIX_OVER) && i < count; i++) {
+        jobs[i].coverage = snw_coverage_at(batch, i, operation->output);
+        jobs[i].heaviest = jobs[i].coverage + snw_root_lane(graph);
+        jobs[i].factor =
+            operation->factor ? operation->factor(batch->instances[i], &graph->nodes[operation->node]) : 1;
+    }
+    SNW_DISPATCH(graph->rig->simd, snw_mix)(&graph->units, &operation->mix, jobs, count);
+}
+
+snw_operation *snw_emit_mix(snw_emitter *emitter, const snw_emit_frame *frame, snw_mix_rule rule) {
+    snw_operation *operation = snw_emit(emitter, run_mix, frame->node, frame->output);
+    operation->mix =
+        (snw_mix){.rule = rule, .input_count = frame->input_count, .rest = emitter->batch->graph->rig->rest};
+    operation->factor = NULL;
+    operation->is_movable = rule == SNW_MIX_EVEN || rule == SNW_MIX_ADD;
+    memcpy(operation->inputs, frame->inputs, frame->input_count * sizeof *frame->inputs);
+    return operation;
+}
+
+/* Whether its pose needs no filling up. The signature says this of the root, of `inertia_node` and of an IK
+ * node under another. */
+static bool is_whole_pose(const snw_emitter *emitter, const snw_input *input) {
+    const sinew_graph *graph = emitter->batch->graph;
+    const bool is_in_signature = input->edge == SINEW_NONE &&
+                                 (input->node == graph->root || input->node == graph->inertia_node ||
+                                  (input->node != SINEW_NONE && graph->nodes[input->node].kind->edit_pose));
+    return input->value.is_uniform && (input->node == SINEW_NONE || is_in_signature) &&
+           snw_input_weight(emitter->instance, input) >= 1 - SNW_UNCOVERED_ROUNDING;
+}
+
+snw_value snw_emit_whole_pose(snw_emitter *emitter, snw_input input, uint32_t output) {
+    const bool is_whole = is_whole_pose(emitter, &input);
+    snw_operation *last = emitter->length ? &emitter->operations[emitter->length - 1] : NULL;
+    if (is_whole && output == SNW_FINAL_POSE && last && last->output == input.value.position &&
+        last->is_movable) {
+        last->output = output;
+    } else if (!is_whole || input.value.position != output) {
+        snw_emit_mix(emitter, &(snw_emit_frame){.output = output, .input_count = 1, .inputs = {input}},
+                     SNW_MIX_ADD);
+    }
+    return (snw_value){output, true, emitter->batch->graph->all_lanes};
+}
+
+bool snw_passes_through(const snw_emitter *emitter, const snw_emit_frame *frame) {
+    const snw_input *input = frame->inputs;
+    return frame->live_count == 1 && !emitter->batch->graph->nodes[frame->node].mask &&
+           (input->value.is_uniform || snw_input_weight(emitter->instance, input) == 1);
+}
+
+static void open_frame(const snw_emitter *emitter, snw_emit_frame *frame, uint32_t index, uint32_t output,
+                       uint32_t top) {
+    const snw_node *node = &emitter->batch->graph->nodes[index];
+    const float *pulls = snw_weights_for(emitter->instance, SNW_FOR_POSE).pull + node->first_edge;
+    frame->node = index;
+    frame->output = node->shared == SINEW_NONE ? output : node->shared;
+    frame->top = top;
+    frame->next_edge = node->first_edge;
+    frame->live_count = frame->input_count = 0;
+    frame->has_folded = false;
+    for (uint32_t k = 0; k < node->child_count; k++) {
+        frame->live_count += pulls[k] > 0;
+    }
+    frame->children_left = frame->live_count;
+}
+
+static void add_input(snw_emitter *emitter, snw_emit_frame *frame, snw_value value) {
+    const sinew_graph *graph = emitter->batch->graph;
+    frame->inputs[frame->input_count++] =
+        (snw_input){value, graph->edges[frame->next_edge].child, frame->next_edge};
+    frame->next_edge++;
+    if (--frame->children_left) {
+        graph->nodes[frame->node].kind->combiner->fold(emitter, frame);
+    }
+}
+
+static snw_value add_inertia(snw_emitter *emitter, const snw_emit_frame *frame, snw_value value,
+                             snw_operation_run *inertia) {
+    const snw_value whole =
+        snw_emit_whole_pose(emitter, (snw_input){value, frame->node, SINEW_NONE}, frame->output);
+    snw_emit(emitter, inertia, frame->node, frame->output);
+    return whole;
+}
+
+/* Depth first, with a stack of its own. A node with several parents keeps its result at a position to itself.
+ */
+static snw_value emit_nodes(snw_emitter *emitter, uint32_t root, snw_operation_run *inertia) {
+    const sinew_graph *graph = emitter->batch->graph;
+    const float *pulls = snw_weights_for(emitter->instance, SNW_FOR_POSE).pull;
+    for (uint32_t i = 0; i < graph->shared_count; i++) {
+        emitter->shared_values[i].position = SINEW_NONE;
+    }
+    snw_emit_frame *frame = emitter->frames;
+    open_frame(emitter, frame, root, graph->shared_count, graph->shared_count + 1);
+    for (;;) {
+        const snw_node *node = &graph->nodes[frame->node];
+        if (frame->children_left) {
+            while (pulls[frame->next_edge] == 0) {
+                frame->next_edge++;
+            }
+            const uint32_t child = graph->edges[frame->next_edge].child;
+            const uint32_t shared = graph->nodes[child].shared;
+            if (shared != SINEW_NONE && emitter->shared_values[shared].position != SINEW_NONE) {
+                add_input(emitter, frame, emitter->shared_values[shared]);
+                continue;
+            }
+            const uint32_t output = frame->live_count == 1 ? frame->output : frame->top + frame->input_count;
+            open_frame(emitter, frame + 1, child, output, frame->live_count == 1 ? frame->top : output + 1);
+            frame++;
+            continue;
+        }
+        snw_value value = node->kind->combiner->finish(emitter, frame);
+        if (node->shared != SINEW_NONE) {
+            emitter->shared_values[node->shared] = value;
+        }
+        if (frame == emitter->frames) {
+            return value;
+        }
+        const bool has_inertia = inertia && frame->node == graph->inertia_node;
+        value = has_inertia ? add_inertia(emitter, frame, value, inertia) : value;
+        add_input(emitter, --frame, value);
+        if (has_inertia) {
+            frame->inputs[0].node = SINEW_NONE; /* It has been weighed already. */
+        }
+    }
+}
+
+void snw_run_program(snw_emitter *emitter, snw_batch *batch, uint32_t node, snw_operation_run *inertia) {
+    const sinew_graph *graph = batch->graph;
+    const uint64_t signature =
+        (batch->instances[0]->signature + 2 * (uint64_t)node + (inertia != NULL)) << 1 | 1;
+    for (size_t i = 0; i < batch->count; i++) {
+        batch->stacks[i] = emitter->stacks + i * graph->stack_size * snw_stack_entry_bytes(graph);
+    }
+    emitter->batch = batch;
+    if (signature != emitter->signature) {
+        emitter->instance = batch->instances[0];
+        emitter->length = 0;
+        emitter->is_whole = true;
+        const bool is_live = snw_marks(emitter->instance)[node] & SNW_LIVE;
+        const snw_value value = is_live ? emit_nodes(emitter, node, inertia) : SNW_REST_VALUE(graph);
+        snw_emit_whole_pose(emitter, (snw_input){value, node, SINEW_NONE}, SNW_FINAL_POSE);
+        if (inertia && (node == graph->inertia_node ||
+                        !(snw_marks(emitter->instance)[graph->inertia_node] & SNW_LIVE))) {
+            snw_emit(emitter, inertia, node, SNW_FINAL_POSE);
+        }
+        emitter->signature = emitter->is_whole ? signature : 0;
+    }
+    run_operations(emitter);
+}

@@ -1,0 +1,170 @@
+/* Weighing: coverages from the leaves up, and then influences from the root down. Only playing nodes are
+ * visited. */
+#include "runtime/graph/clock.h"
+#include "runtime/graph/node_kind.h"
+
+static void weigh_edges(const snw_instance *instance, const snw_node *node) {
+    const sinew_graph *graph = instance->graph;
+    const snw_node_state *states = snw_nodes(instance);
+    const snw_edge *edges = graph->edges + node->first_edge;
+    float *weights = snw_edge_weights(instance) + node->first_edge;
+    for (uint32_t k = 0; k < node->child_count; k++) {
+        const snw_node_state *state = &states[edges[k].child];
+        weights[k] = state->weight;
+        if (state->presence > 0 ||
+            state->flags & SNW_FADING) { /* Most children of a large node are stopped. */
+            const uint32_t parameter = graph->nodes[edges[k].child].weight_parameter;
+            const float weight =
+                parameter == SINEW_NONE ? state->weight : state->weight * snw_parameters(instance)[parameter];
+            weights[k] = weight > 0 ? snw_lesser(weight, SNW_HEAVIEST) : 0;
+        }
+    }
+    if (node->kind->weigh_children) {
+        node->kind->weigh_children(instance, node, weights);
+    }
+}
+
+static void cover(const snw_weigher *weigher, uint32_t index) {
+    const snw_node *node = &weigher->graph->nodes[index];
+    const snw_weights weights = weigher->weights;
+    for (size_t edge = node->first_edge, end = edge + node->child_count; edge < end; edge++) {
+        const float coverage = weights.coverage[weigher->graph->edges[edge].child];
+        weights.pull[edge] = coverage > 0 ? weigher->edge_weights[edge] * coverage : 0;
+    }
+    const float coverage = node->kind->combiner->cover(weigher, node) * snw_weighed_lane(weigher, node->mask);
+    weights.coverage[index] = coverage * snw_nodes(weigher->instance)[index].presence;
+    weights.influence[index] = 0;
+}
+
+static uint64_t sign(uint64_t signature, uint64_t fact) {
+    signature = (signature ^ fact) * 0x9E3779B97F4A7C15U;
+    return signature ^ signature >> 29;
+}
+
+/* Marks the node's live children, and adds to the signature all that emitting its operations looks at. */
+static uint64_t sign_node(const snw_weigher *weigher, const snw_node *node, uint64_t signature) {
+    const snw_node_state *states = snw_nodes(weigher->instance);
+    for (size_t edge = node->first_edge, end = edge + node->child_count; edge < end; edge++) {
+        if (weigher->weights.pull[edge] > 0) {
+            const uint32_t child = weigher->graph->edges[edge].child;
+            snw_marks(weigher->instance)[child] |= SNW_LIVE;
+            signature =
+                sign(signature, 2 * (edge + 1) + (weigher->edge_weights[edge] * states[child].presence == 1));
+        }
+    }
+    return node->kind->is_slot ? sign(signature, (uintptr_t)snw_source_of(weigher->instance,
+                                                                          &weigher->graph->leaves[node->leaf])
+                                                     ->coverage)
+                               : signature;
+}
+
+static void weigh_pose(snw_instance *instance) {
+    const sinew_graph *graph = instance->graph;
+    const snw_weigher weigher = {instance, graph, SNW_FOR_POSE, snw_weights_for(instance, SNW_FOR_POSE),
+                                 snw_edge_weights(instance)};
+    const uint32_t *playing = snw_playing(instance);
+    uint8_t *marks = snw_marks(instance);
+    for (uint32_t i = 0; i < instance->playing_count; i++) {
+        marks[playing[i]] &= (uint8_t)~SNW_LIVE;
+        weigh_edges(instance, &graph->nodes[playing[i]]);
+        cover(&weigher, playing[i]);
+    }
+    const float *coverage = weigher.weights.coverage;
+    weigher.weights.influence[graph->root] = coverage[graph->root];
+    marks[graph->root] |= coverage[graph->root] > 0 ? SNW_LIVE : 0;
+    uint64_t signature =
+        sign(0x5EED, (coverage[graph->root] > 0 ? 4U : 0U) |
+                         (coverage[graph->root] >= 1 - SNW_UNCOVERED_ROUNDING ? 2U : 0U) |
+                         (coverage[graph->inertia_node] >= 1 - SNW_UNCOVERED_ROUNDING ? 1U : 0U));
+    for (uint32_t i = instance->playing_count; i-- > 0;) {
+        const snw_node *node = &graph->nodes[playing[i]];
+        if (marks[playing[i]] & SNW_LIVE) {
+            if (node->child_count) {
+                node->kind->combiner->share(&weigher, node, weigher.weights.influence[playing[i]]);
+            }
+            signature = sign_node(&weigher, node, signature);
+        }
+    }
+    instance->signature = signature;
+}
+
+/* The highest node that asks for it, unless it is on its way out or the host has taken its weight away. */
+static uint32_t find_root_owner(const snw_instance *instance) {
+    const float *influence = snw_weights_for(instance, SNW_FOR_POSE).influence;
+    for (uint32_t i = instance->playing_count; i-- > 0;) {
+        const uint32_t index = snw_playing(instance)[i];
+        const snw_node_state *state = &snw_nodes(instance)[index];
+        const bool asks =
+            (state->flags & SNW_FULL_ROOT) || instance->graph->nodes[index].has_full_root_motion;
+        if (asks && snw_marks(instance)[index] & SNW_CURRENT && influence[index] > 0) {
+            return index;
+        }
+    }
+    return SINEW_NONE;
+}
+
+static void weigh_root_motion(snw_instance *instance) {
+    const sinew_graph *graph = instance->graph;
+    instance->root_owner = find_root_owner(instance);
+    if (!graph->root_weights_differ && instance->root_owner == SINEW_NONE) {
+        return;
+    }
+    const snw_weigher weigher = {instance, graph, SNW_FOR_ROOT_MOTION,
+                                 snw_weights_for(instance, SNW_FOR_ROOT_MOTION), snw_edge_weights(instance)};
+    const uint32_t *playing = snw_playing(instance);
+    float *influence = weigher.weights.influence;
+    for (uint32_t i = 0; i < instance->playing_count; i++) {
+        cover(&weigher, playing[i]);
+    }
+    if (instance->root_owner == SINEW_NONE) {
+        influence[graph->root] = weigher.weights.coverage[graph->root];
+    } else {
+        influence[instance->root_owner] = 1;
+    }
+    for (uint32_t i = instance->playing_count; i-- > 0;) {
+        const snw_node *node = &graph->nodes[playing[i]];
+        if (node->child_count && influence[playing[i]] > 0) {
+            node->kind->combiner->share(&weigher, node, influence[playing[i]]);
+        }
+    }
+}
+
+/* Unlike influences, these hold while the whole group has no weight. */
+static void weigh_groups(const snw_instance *instance) {
+    const sinew_graph *graph = instance->graph;
+    const uint32_t *playing = snw_playing(instance);
+    const snw_node_state *states = snw_nodes(instance);
+    const float *weights = snw_edge_weights(instance);
+    float *shares = snw_sync_weights(instance);
+    for (uint32_t i = 0; i < instance->playing_count; i++) {
+        shares[playing[i]] = graph->nodes[playing[i]].group == playing[i] ? 1 : 0;
+    }
+    for (uint32_t i = instance->playing_count; i-- > 0;) {
+        const snw_node *node = &graph->nodes[playing[i]];
+        const size_t end = node->first_edge + (shares[playing[i]] > 0 ? node->child_count : 0);
+        float total = 0;
+        for (size_t edge = node->first_edge; edge < end; edge++) {
+            const uint32_t child = graph->edges[edge].child;
+            total += graph->nodes[child].group == node->group ? weights[edge] * states[child].presence : 0;
+        }
+        for (size_t edge = node->first_edge; edge < end && total > 0; edge++) {
+            const uint32_t child = graph->edges[edge].child;
+            if (graph->nodes[child].group == node->group) {
+                shares[child] += shares[playing[i]] * (weights[edge] * states[child].presence / total);
+            }
+        }
+    }
+}
+
+void snw_instance_weigh(snw_instance *instance) {
+    weigh_pose(instance);
+    if (instance->graph->desc.root_motion) {
+        weigh_root_motion(instance);
+    }
+    if (instance->graph->has_groups) {
+        weigh_groups(instance);
+    }
+    for (uint32_t i = 0; i < instance->running_count; i++) {
+        snw_clock_set_rate(instance, &snw_running(instance)[i]);
+    }
+}

@@ -1,0 +1,84 @@
+/* Evaluates players, a batch at a time: runs their programs, and goes on to the matrices. */
+#include "runtime/player/inertia.h"
+#include "runtime/pose/output.h"
+
+size_t sinew_graph_scratch_size(const sinew_graph *graph) {
+    return graph ? sinew_rig_scratch_size(graph->rig) + (size_t)snw_emitter_bytes(graph) : 0;
+}
+
+/* Players whose signatures are equal run one program together. */
+static void evaluate_batch(snw_emitter *emitter, sinew_player *const *players, size_t count,
+                           sinew_pose *const *poses) {
+    snw_batch batch;
+    batch.graph = players[0]->instance.graph;
+    for (size_t i = 0; i < count; i++) {
+        snw_player_weigh(players[i]);
+        if (players[i]->inertia_count) {
+            snw_inertia_measure(players[i], emitter);
+        }
+    }
+    for (unsigned left = (1U << count) - 1, first = 0; left; first++) {
+        const sinew_player *model = players[first];
+        batch.count = 0;
+        for (size_t i = first; left >> first & 1 || (batch.count && i < count); i++) {
+            if (left >> i & 1 && players[i]->instance.signature == model->instance.signature &&
+                !players[i]->inertia_count == !model->inertia_count) {
+                batch.instances[batch.count] = &players[i]->instance;
+                batch.final_poses[batch.count++] = poses[i];
+                left &= ~(1U << i);
+            }
+        }
+        if (batch.count) {
+            snw_run_program(emitter, &batch, batch.graph->root,
+                            model->inertia_count ? snw_inertia_apply : NULL);
+        }
+    }
+}
+
+static sinew_status check_players(sinew_player *const *players, size_t first, size_t count,
+                                  sinew_error *error) {
+    SNW_REQUIRE(players, error);
+    for (size_t i = first; i < first + count; i++) {
+        if (!players[i] || players[i]->instance.graph != players[first]->instance.graph) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "player %llu is %s", (unsigned long long)i,
+                            players[i] ? "of another graph" : "NULL");
+        }
+    }
+    return SINEW_OK;
+}
+
+static sinew_status run(sinew_player *const *players, size_t first, size_t count, const double *step,
+                        const sinew_output *output, sinew_scratch scratch, sinew_error *error) {
+    if (count == 0) {
+        return SINEW_OK;
+    }
+    SNW_REQUIRE(output, error);
+    SNW_TRY(check_players(players, first, count, error));
+    const sinew_graph *graph = players[first]->instance.graph;
+    snw_output checked;
+    SNW_TRY(snw_output_begin(&checked, graph->rig, output, first, count, scratch,
+                             sinew_graph_scratch_size(graph), error));
+    snw_emitter *emitter = snw_emitter_init(graph, checked.rest_of_scratch, count);
+    for (const size_t end = first + count; first < end; first += SNW_BATCH) {
+        const size_t batch = end - first < SNW_BATCH ? end - first : SNW_BATCH;
+        for (size_t i = 0; step && i < batch; i++) {
+            snw_player_advance(players[first + i], *step);
+        }
+        evaluate_batch(emitter, players + first, batch, snw_output_poses(&checked, first));
+        snw_output_write(&checked, first, batch);
+    }
+    return SINEW_OK;
+}
+
+sinew_status sinew_evaluate_players(sinew_player *const *players, size_t first, size_t count,
+                                    const sinew_output *output, sinew_scratch scratch, sinew_error *error) {
+    return run(players, first, count, NULL, output, scratch, error);
+}
+
+sinew_status sinew_update_players(sinew_player *const *players, size_t first, size_t count, double seconds,
+                                  const sinew_output *output, sinew_scratch scratch, sinew_error *error) {
+    if (!isfinite(seconds)) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the step is not finite");
+    }
+    return run(players, first, count, &seconds, output, scratch, error);
+}

@@ -1,0 +1,236 @@
+#include "runtime/player/inertia.h"
+
+/* Velocities are measured over this many seconds. */
+#define INSTANT 0x1p-9
+
+bool snw_inertia_reserve(sinew_player *player) {
+    if (player->inertia) {
+        return true;
+    }
+    const sinew_graph *graph = player->instance.graph;
+    const size_t state = graph->layout.state_size;
+    const size_t values = graph->rig->pose_size * sizeof(float);
+    const size_t header = snw_round_up(sizeof(snw_inertia), sizeof(double));
+    snw_inertia *inertia = player->inertia =
+        snw_player_allocate(player, header + graph->layout.size + SNW_MOST_INERTIAS * 2 * (state + values));
+    if (!inertia) {
+        return false;
+    }
+    inertia->memory = memset((unsigned char *)inertia + header, 0, graph->layout.size);
+    unsigned char *next = inertia->memory + graph->layout.size;
+    for (size_t i = 0; i < SNW_MOST_INERTIAS; i++, next += 2 * (state + values)) {
+        inertia->records[i] = (snw_inertia_record){.before = next,
+                                                   .after = next + state,
+                                                   .offset = (float *)(next + 2 * state),
+                                                   .velocity = (float *)(next + 2 * state + values)};
+    }
+    return true;
+}
+
+bool snw_inertia_begin(sinew_player *player, uint32_t node, double seconds) {
+    if (!player->inertia || player->inertia_count == SNW_MOST_INERTIAS) {
+        return false;
+    }
+    snw_player_weigh(player);
+    const snw_instance *instance = &player->instance;
+    snw_inertia_record *record = &player->inertia->records[player->inertia_count];
+    record->time = (snw_inertia_time){.seconds = (float)fmin(fmax(seconds, FLT_MIN), FLT_MAX), .node = node};
+    record->is_measured = false;
+    const snw_instance before = {
+        .graph = instance->graph,
+        .memory = memcpy(record->before, instance->memory, instance->graph->layout.state_size)};
+    /* A clip that has only now reached its end was moving until now. */
+    for (const snw_running_clock *running = snw_running(instance);
+         running < snw_running(instance) + instance->running_count; running++) {
+        snw_clock *clock = &snw_clocks(&before)[running->clock];
+        clock->flags &= running->has_just_finished ? ~(uint32_t)SNW_FINISHED : UINT32_MAX;
+        if (node != SINEW_NONE && clock->phase == 0 && clock->completions && running->rate > 0 &&
+            !(clock->flags & SNW_FINISHED)) {
+            clock->phase = running->length;
+        }
+    }
+    return true;
+}
+
+void snw_inertia_commit(sinew_player *player) {
+    snw_player_weigh(player);
+    memcpy(player->inertia->records[player->inertia_count++].after, player->instance.memory,
+           player->instance.graph->layout.state_size);
+}
+
+/* A transition takes the earlier ones of its node with it. */
+void snw_inertia_advance(sinew_player *player, double seconds) {
+    snw_inertia_record *records = player->inertia->records;
+    bool has_ended[SNW_MOST_INERTIAS] = {0};
+    for (uint32_t i = 0; i < player->inertia_count; i++) {
+        records[i].time.age += seconds;
+        for (uint32_t k = 0; k <= i && records[i].time.age >= records[i].time.seconds * (1 - FLT_EPSILON);
+             k++) {
+            has_ended[k] |= records[k].time.node == records[i].time.node;
+        }
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < player->inertia_count; i++) {
+        if (!has_ended[i]) {
+            const snw_inertia_record freed = records[kept];
+            records[kept++] = records[i];
+            records[i] = i < kept ? records[i] : freed;
+        }
+    }
+    player->inertia_count = kept;
+}
+
+/* The pose of a state, moved by an instant with nothing starting or stopping. */
+static void evaluate_state(const sinew_player *player, snw_emitter *emitter, const unsigned char *state,
+                           double seconds, sinew_pose *pose) {
+    const sinew_graph *graph = player->instance.graph;
+    snw_instance instance = {.graph = graph,
+                             .memory = memcpy(player->inertia->memory, state, graph->layout.state_size),
+                             .slots = player->instance.slots};
+    memset(snw_root_samples(&instance), 0, graph->layout.size - graph->layout.root_samples);
+    snw_instance_restructure(&instance);
+    snw_instance_weigh(&instance);
+    if (seconds != 0) {
+        for (const snw_running_clock *running = snw_running(&instance);
+             running < snw_running(&instance) + instance.running_count; running++) {
+            snw_clock *clock = &snw_clocks(&instance)[running->clock];
+            if (!(clock->flags & (SNW_PAUSED | SNW_FINISHED)) && isfinite(running->rate)) {
+                clock->phase =
+                    fmin(fmax(clock->phase + snw_clock_travel(&instance, running, running->rate, seconds), 0),
+                         running->length);
+                clock->flags |= SNW_MOVED;
+            }
+        }
+        snw_fades_advance(&instance, seconds);
+        snw_instance_weigh(&instance);
+    }
+    snw_run_program(emitter,
+                    &(snw_batch){.graph = graph, .count = 1, .instances = {&instance}, .final_poses = {pose}},
+                    graph->inertia_node, NULL);
+}
+
+static bool is_hue(const sinew_rig *rig, size_t offset) {
+    return offset >= rig->hsl && offset < rig->booleans &&
+           (offset - rig->hsl) / SNW_ROW % 4 == (offset < rig->oklch ? 0 : 2);
+}
+
+static snw_quat quaternion_at(const float *first) {
+    return (snw_quat){first[0], first[SNW_ROW], first[2 * SNW_ROW], first[3 * SNW_ROW]};
+}
+
+/* The offset that takes `to` to `from`. A rotation goes the short way; or with `like`, the way that that
+ * does. */
+static void subtract(const sinew_rig *rig, const float *from, const float *to, const float *like,
+                     float *out) {
+    for (size_t slot = 0; slot < rig->translations / 4; slot++) {
+        const size_t at = snw_slot_offset((uint32_t)slot, 4);
+        const snw_quat change =
+            snw_quat_product(quaternion_at(from + at), snw_quat_conjugate(quaternion_at(to + at)));
+        const bool is_near_half_turn = like && fabs(change.w) < 0.1;
+        const double side = is_near_half_turn ? change.x * like[at] + change.y * like[at + SNW_ROW] +
+                                                    change.z * like[at + 2 * SNW_ROW]
+                                              : change.w;
+        const double scale = side < 0 ? -1 / (1 - change.w) : 1 / (1 + change.w);
+        out[at] = (float)(change.x * scale);
+        out[at + SNW_ROW] = (float)(change.y * scale);
+        out[at + 2 * SNW_ROW] = (float)(change.z * scale);
+        out[at + 3 * SNW_ROW] = 0;
+    }
+    for (size_t i = rig->translations; i < rig->booleans; i++) {
+        out[i] = is_hue(rig, i) ? remainderf(from[i] - to[i], 360) : from[i] - to[i];
+    }
+}
+
+static void measure(const sinew_player *player, snw_emitter *emitter, snw_inertia_record *record) {
+    const sinew_graph *graph = player->instance.graph;
+    const sinew_rig *rig = graph->rig;
+    sinew_pose *poses[3]; /* Programs for one character leave the other stacks free. */
+    for (size_t i = 0; i < 3; i++) {
+        poses[i] =
+            snw_pose_init(rig, emitter->stacks + (i + 1) * graph->stack_size * snw_stack_entry_bytes(graph));
+    }
+    float *before = snw_pose_values(poses[0]), *after = snw_pose_values(poses[1]),
+          *moved = snw_pose_values(poses[2]);
+    evaluate_state(player, emitter, record->before, 0, poses[0]);
+    evaluate_state(player, emitter, record->after, 0, poses[1]);
+    subtract(rig, before, after, NULL, record->offset);
+    evaluate_state(player, emitter, record->before, -INSTANT, poses[2]);
+    subtract(rig, moved, after, record->offset, record->velocity);
+    evaluate_state(player, emitter, record->after, INSTANT, poses[2]);
+    subtract(rig, before, moved, record->offset, after);
+    poses[1]->constants = 0;
+    for (size_t i = 0; i < rig->booleans; i++) {
+        record->velocity[i] = (after[i] - record->velocity[i]) * (float)(1 / INSTANT);
+    }
+    record->is_measured = true;
+}
+
+void snw_inertia_measure(const sinew_player *player, snw_emitter *emitter) {
+    for (uint32_t i = 0; i < player->inertia_count; i++) {
+        if (!player->inertia->records[i].is_measured) {
+            measure(player, emitter, &player->inertia->records[i]);
+        }
+    }
+}
+
+/* From 1 to 0, level at both ends. */
+static double decay(snw_inertia_time time) {
+    const double done = time.age / time.seconds;
+    return (1 - done) * (1 - done) * (1 + 2 * done);
+}
+
+static void add_rotations(float *restrict q, const float *restrict offset, const float *restrict velocity,
+                          float of_offset, float of_velocity) {
+    for (size_t i = 0; i < SNW_ROW; i++) {
+        const float x = of_offset * offset[i] + of_velocity * velocity[i];
+        const float y = of_offset * offset[i + SNW_ROW] + of_velocity * velocity[i + SNW_ROW];
+        const float z = of_offset * offset[i + 2 * SNW_ROW] + of_velocity * velocity[i + 2 * SNW_ROW];
+        const float square = x * x + y * y + z * z;
+        const float scale = 2 / (1 + square);
+        const snw_quat sum =
+            snw_quat_product((snw_quat){x * scale, y * scale, z * scale, scale - 1}, quaternion_at(q + i));
+        q[i] = (float)sum.x;
+        q[i + SNW_ROW] = (float)sum.y;
+        q[i + 2 * SNW_ROW] = (float)sum.z;
+        q[i + 3 * SNW_ROW] = (float)sum.w;
+    }
+}
+
+/* The offset follows the cubic that starts with its value and velocity, and ends at rest. */
+static void add_offset(const sinew_player *player, uint32_t index, float *values) {
+    const sinew_graph *graph = player->instance.graph;
+    const snw_inertia_record *records = player->inertia->records;
+    const snw_inertia_time time = records[index].time;
+    double window = 1;
+    for (uint32_t later = index + 1; later < player->inertia_count; later++) {
+        window *= records[later].time.node == time.node ? decay(records[later].time) : 1;
+    }
+    const double left = 1 - time.age / time.seconds;
+    const float of_offset = (float)(window * decay(time));
+    const float of_velocity = (float)(window * time.age * left * left);
+    const float *offset = records[index].offset;
+    const float *velocity = records[index].velocity;
+    for (snw_unit_kind kind = 0; kind < SNW_UNIT_BOOL; kind++) {
+        for (size_t unit = graph->units.starts[kind]; unit < graph->units.starts[kind + 1]; unit++) {
+            const size_t at = graph->units.offsets[unit];
+            if (kind == SNW_UNIT_ROTATION) {
+                add_rotations(values + at, offset + at, velocity + at, of_offset, of_velocity);
+            }
+            for (size_t i = at; kind != SNW_UNIT_ROTATION && i < at + snw_unit_rows(kind) * SNW_ROW; i++) {
+                values[i] += of_offset * offset[i] + of_velocity * velocity[i];
+            }
+        }
+    }
+}
+
+void snw_inertia_apply(const snw_operation *operation, const snw_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const sinew_player *player =
+            (const sinew_player *)((const char *)batch->instances[i] - offsetof(sinew_player, instance));
+        sinew_pose *pose = snw_pose_at(batch, i, operation->output);
+        for (uint32_t index = player->inertia_count; index-- > 0;) {
+            add_offset(player, index, snw_pose_values(pose));
+        }
+        pose->constants = pose->constants == batch->graph->constants ? pose->constants : 0;
+    }
+}

@@ -1,0 +1,100 @@
+/* Moves a player to another graph, by the names of its nodes and parameters. */
+#include "runtime/player/inertia.h"
+
+static void carry_clock(const snw_instance *to, const snw_node *node, const snw_instance *from,
+                        const snw_node *old) {
+    const snw_clock *before = &snw_clocks(from)[old->clock];
+    snw_clock *clock = &snw_clocks(to)[node->clock];
+    if (!(before->flags & SNW_RUNNING) && clock->flags & SNW_MOVED) {
+        return; /* Another leaf of its group has given it a time. */
+    }
+    const uint32_t repeat = before->flags & SNW_HOST_REPEAT ? before->repeat : clock->repeat;
+    const double length = snw_clock_length(to, node->clock);
+    const double old_length = snw_clock_length(from, old->clock);
+    const bool is_group = to->graph->clocks[node->clock].group != SINEW_NONE;
+    *clock = *before;
+    clock->repeat = repeat;
+    if (is_group != (from->graph->clocks[old->clock].group != SINEW_NONE)) {
+        clock->phase = snw_leaf_phase(to->graph, &to->graph->leaves[node->leaf],
+                                      snw_leaf_seconds(from, &from->graph->leaves[old->leaf]));
+    }
+    clock->phase =
+        before->phase == old_length && old_length > 0 ? length : fmin(fmax(clock->phase, 0), length);
+    snw_clock_resume_if_allowed(clock, length);
+}
+
+static sinew_status carry_node(const snw_instance *to, uint32_t index, const snw_instance *from,
+                               uint32_t old_index, sinew_error *error) {
+    const snw_node *node = &to->graph->nodes[index];
+    const snw_node *old = &from->graph->nodes[old_index];
+    const snw_node_state fresh = snw_nodes(to)[index];
+    snw_node_state *state = &snw_nodes(to)[index];
+    *state = snw_nodes(from)[old_index];
+    state->weight = state->flags & SNW_HOST_WEIGHT ? state->weight : fresh.weight;
+    state->speed = state->flags & SNW_HOST_SPEED ? state->speed : fresh.speed;
+    state->presence = state->flags & SNW_HOST_PRESENCE ? state->presence : fresh.presence;
+    if (node->clock == SINEW_NONE && state->flags & SNW_ONE_SHOT) {
+        snw_presence_set(state, 0);
+    }
+    if (node->kind != old->kind) {
+        return SINEW_OK;
+    }
+    const snw_motion_source *held =
+        node->kind->is_slot ? from->slots[from->graph->leaves[old->leaf].slot] : NULL;
+    if (held && (held->clip || to->graph->rig == from->graph->rig)) {
+        const snw_leaf_node *leaf = &to->graph->leaves[node->leaf];
+        SNW_TRY(snw_slot_create(to->graph, leaf, held->clip, held->pose, &to->slots[leaf->slot], error));
+    }
+    if (node->leaf != SINEW_NONE) {
+        carry_clock(to, node, from, old);
+    } else if (node->kind->carry_over) {
+        node->kind->carry_over(to, node, from, old);
+    } else if (node->state_size == old->state_size) {
+        memcpy(snw_kind_state(to, node), snw_kind_state(from, old), node->state_size);
+    }
+    return SINEW_OK;
+}
+
+static sinew_status carry(sinew_player *moved, const snw_instance *from, sinew_error *error) {
+    const snw_instance *to = &moved->instance;
+    const sinew_graph *graph = to->graph;
+    bool any_matches = false;
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const uint32_t old = sinew_graph_find_node(from->graph, graph->desc.nodes[i].name);
+        SNW_TRY(old == SINEW_NONE ? SINEW_OK : carry_node(to, i, from, old, error));
+        any_matches |= old != SINEW_NONE;
+    }
+    for (uint32_t i = 0; i < graph->desc.parameter_count; i++) {
+        const uint32_t old = sinew_graph_find_parameter(from->graph, graph->desc.parameters[i].name);
+        const sinew_parameter *before = old == SINEW_NONE ? NULL : &from->graph->desc.parameters[old];
+        if (before && before->type == graph->desc.parameters[i].type &&
+            snw_parameters(from)[old] != before->value) {
+            snw_parameters(to)[i] = snw_parameters(from)[old];
+        }
+    }
+    if (!any_matches) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "the graph has no node of the same name as one of the player's");
+    }
+    return !graph->has_inertial_switches || snw_inertia_reserve(moved) ? SINEW_OK : SNW_OUT_OF_MEMORY(error);
+}
+
+sinew_status sinew_player_retarget(sinew_player *player, const sinew_graph *graph, sinew_error *error) {
+    SNW_REQUIRE(player, error);
+    SNW_REQUIRE(graph, error);
+    sinew_player moved = {.arena = player->arena,
+                          .root_step = player->root_step,
+                          .block = snw_player_allocate(player, snw_player_block_size(graph))};
+    if (!moved.block) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    snw_player_weigh(player);
+    snw_player_fill_block(graph, moved.block, &moved.instance, &moved.events);
+    const sinew_status status = carry(&moved, &player->instance, error);
+    snw_player_leave_graph(status == SINEW_OK ? player : &moved);
+    if (status == SINEW_OK) {
+        *player = moved;
+        snw_player_restructure(player);
+    }
+    return status;
+}

@@ -1,0 +1,141 @@
+/* IK nodes and layers in model space, on the biped. */
+#include "runtime/biped.h"
+#include "runtime/graph_fixture.h"
+
+#include <math.h>
+
+#define JOINTS(...)                            \
+    .joints = (const uint32_t[]){__VA_ARGS__}, \
+    .joint_count = sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
+#define EMPTY \
+    { "empty", .type = SINEW_GRAPH_SLOT }
+#define LEGS JOINTS(PELVIS, LEFT_HIP, LEFT_KNEE, LEFT_ANKLE, RIGHT_HIP, RIGHT_KNEE, RIGHT_ANKLE)
+
+static sinew_rig *rig;
+static sinew_player *player;
+
+static void play(const sinew_graph_desc *desc) {
+    sinew_graph *graph = NULL;
+    CHECK_OK(sinew_graph_create(rig, desc, &graph, &last_error));
+    CHECK_OK(sinew_player_create(graph, &player, &last_error));
+    sinew_graph_destroy(graph);
+}
+
+static void end(void) {
+    sinew_player_destroy(player);
+    sinew_rig_destroy(rig);
+    player = NULL;
+}
+
+static biped_matrices with_goal(uint32_t node, sinew_goal goal, float weight) {
+    CHECK_OK(sinew_player_set_goals(player, node, &goal, 1, weight, &last_error));
+    return biped_evaluate(player);
+}
+
+static void a_lifted_foot_keeps_its_orientation(void) {
+    rig = biped_rig(false, NULL);
+    play(GRAPH_OF({"leg", OVER(TWO_BONE_IK, "empty"), JOINTS(LEFT_HIP, LEFT_KNEE, LEFT_ANKLE)}, EMPTY));
+    biped_matrices world = biped_evaluate(player);
+    CHECK_FLOATS(world.of[LEFT_ANKLE] + 12, 1e-6, 0.25, 0.2, 0);
+    world = with_goal(0, (sinew_goal){.position = {0.25F, 0.4F, 0}}, 1); /* Bones of 0.5 span 0.6. */
+    CHECK_FLOATS(world.of[LEFT_KNEE] + 12, 1e-6, 0.25, 0.7, 0.4);
+    CHECK_FLOATS(world.of[LEFT_ANKLE], 1e-6, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0.25, 0.4, 0);
+    world = with_goal(0, (sinew_goal){{0.25F, 0.4F, 0}, {1, 0, 0}}, 1);
+    CHECK_FLOATS(world.of[LEFT_KNEE] + 12, 1e-6, 0.65, 0.7, 0);
+    end();
+}
+
+static void feet_take_the_slope_and_the_pelvis_follows_the_lower(void) {
+    rig = biped_rig(false, NULL);
+    play(GRAPH_OF({"feet", OVER(GROUND, "empty"), LEGS}, EMPTY));
+    /* The ground rises by 0.75 for each unit of X, so by 0.1875 at the left foot. */
+    biped_matrices world = with_goal(0, (sinew_goal){{4, 3, 9}, {-3, 4, 0}}, 1);
+    CHECK_FLOATS(world.of[PELVIS] + 12, 1e-6, 0, 0.8125, 0);
+    CHECK_FLOATS(world.of[LEFT_ANKLE], 1e-6, 0.8, 0.6, 0, 0, -0.6, 0.8, 0, 0, 0, 0, 1, 0, 0.25, 0.3875, 0);
+    CHECK_FLOATS(world.of[RIGHT_ANKLE] + 12, 1e-6, -0.25, 0.0125, 0);
+    CHECK_FLOATS(world.of[RIGHT_KNEE] + 12, 1e-6, -0.25, 0.4125, 0.3);
+    const sinew_goal stairs[] = {{.position = {0, -0.4F, 0}}, {.position = {0, 0.2F, 0}}};
+    CHECK_OK(sinew_player_set_goals(player, 0, stairs, 2, 0.5F, &last_error));
+    world = biped_evaluate(player);
+    CHECK_FLOATS(world.of[LEFT_ANKLE] + 12, 1e-6, 0.25, 0, 0);
+    CHECK_FLOATS(world.of[RIGHT_ANKLE] + 12, 1e-6, -0.25, 0.3, 0);
+    CHECK_FAILS(sinew_player_set_goals(player, 0, stairs, 0, 1, &last_error), SINEW_ERROR_ARGUMENT,
+                "one for each leg");
+    CHECK_FAILS(sinew_player_set_goals(player, 1, stairs, 1, 1, &last_error), SINEW_ERROR_ARGUMENT,
+                "no IK node");
+    CHECK_FAILS(sinew_player_set_goals(player, 0, &(sinew_goal){.direction = {1, 0, 0}}, 1, 1, &last_error),
+                SINEW_ERROR_ARGUMENT, "point up");
+    end();
+}
+
+static void an_aim_shares_the_turn_whatever_the_joints_axes(void) {
+    rig = biped_rig(false, NULL);
+    play(GRAPH_OF({"look", OVER(AIM, "feet"), JOINTS(CHEST, HEAD)}, {"feet", OVER(GROUND, "empty"), LEGS},
+                  EMPTY));
+    for (int halves = 1; halves <= 2; halves++) {
+        const biped_matrices world =
+            with_goal(0, (sinew_goal){.position = {1e7F, 1.5F, 0}}, (float)halves / 2);
+        CHECK_FLOATS(world.of[CHEST] + 8, 1e-6, sin(halves * PI / 8), 0, cos(halves * PI / 8));
+        CHECK_FLOATS(world.of[HEAD] + 4, 1e-6, sin(halves * PI / 4), 0,
+                     cos(halves * PI / 4)); /* At rest its Y points forward. */
+    }
+    end();
+}
+
+static void joints_that_make_no_chain_are_refused(void) {
+    rig = biped_rig(false, NULL);
+    sinew_graph *graph = NULL;
+    CHECK_FAILS(
+        sinew_graph_create(
+            rig,
+            GRAPH_OF({"leg", OVER(TWO_BONE_IK, "empty"), JOINTS(LEFT_HIP, RIGHT_KNEE, RIGHT_ANKLE)}, EMPTY),
+            &graph, &last_error),
+        SINEW_ERROR_INVALID, "\"right knee\" is not below \"left hip\"");
+    CHECK_FAILS(sinew_graph_create(
+                    rig,
+                    GRAPH_OF({"feet", OVER(GROUND, "empty"), JOINTS(LEFT_HIP, LEFT_KNEE, LEFT_ANKLE)}, EMPTY),
+                    &graph, &last_error),
+                SINEW_ERROR_INVALID, "the pelvis");
+    CHECK_FAILS(sinew_graph_create(
+                    rig,
+                    GRAPH_OF({"mix", OVER(BLEND, "a")}, {"a", .type = SINEW_GRAPH_SLOT, .model_space = true}),
+                    &graph, &last_error),
+                SINEW_ERROR_INVALID, "no layer");
+    end();
+}
+
+static void a_layer_in_model_space_is_steady_over_a_turning_pelvis(void) {
+    rig = biped_rig(false, NULL);
+    /* Turns about Y: the base's pelvis by 90 degrees; the layer's pelvis and chest by -30 and 60. */
+    const sinew_track sway = graph_key(SINEW_PATH_ROTATION, PELVIS, FLOATS(0, HALF_ROOT_F, 0, HALF_ROOT_F));
+    const sinew_track aim[] = {
+        graph_key(SINEW_PATH_ROTATION, PELVIS, FLOATS(0, (float)-sin(PI / 12), 0, (float)cos(PI / 12))),
+        graph_key(SINEW_PATH_ROTATION, CHEST, FLOATS(0, 0.5F, 0, (float)cos(PI / 6)))};
+    sinew_clip *clips[] = {make_clip(rig, &sway, 1), make_clip(rig, aim, 2)};
+    play(GRAPH_OF({"stack", OVER(LAYER, "sway", "aim")}, {"sway", .clip = clips[0]},
+                  {"aim", .clip = clips[1], .model_space = true, MASKED(0, {CHEST, 1})}));
+    static const struct {
+        float sway, aim;
+        double pelvis, chest;
+    } cases[] = {{1, 1, 90, 30}, {1, 0.5F, 90, 60}, {1, 0, 90, 90}, {0.5F, 1, 45, 30}, {0, 1, 0, 30}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        CHECK_OK(sinew_player_set_weight(player, 1, cases[i].sway, &last_error));
+        CHECK_OK(sinew_player_set_weight(player, 2, cases[i].aim, &last_error));
+        const biped_matrices world = biped_evaluate(player);
+        CHECK_FLOATS(world.of[PELVIS] + 8, 1e-6, sin(cases[i].pelvis * PI / 180), 0,
+                     cos(cases[i].pelvis * PI / 180));
+        CHECK_FLOATS(world.of[CHEST] + 8, 1e-6, sin(cases[i].chest * PI / 180), 0,
+                     cos(cases[i].chest * PI / 180));
+    }
+    sinew_clip_destroy(clips[0]);
+    sinew_clip_destroy(clips[1]);
+    end();
+}
+
+int main(void) {
+    const test_case tests[] = {
+        TEST(a_lifted_foot_keeps_its_orientation), TEST(feet_take_the_slope_and_the_pelvis_follows_the_lower),
+        TEST(an_aim_shares_the_turn_whatever_the_joints_axes), TEST(joints_that_make_no_chain_are_refused),
+        TEST(a_layer_in_model_space_is_steady_over_a_turning_pelvis)};
+    return run_tests(tests, COUNT_OF(tests));
+}

@@ -1,0 +1,99 @@
+/* Blending, adding and changing the space of whole poses; and a character, which is made of such calls. */
+#include "runtime/graph_fixture.h"
+
+#include <math.h>
+
+static const sinew_transform turned = {{4, 0, 0}, {0, 0, HALF_ROOT_F, HALF_ROOT_F}, {3, 3, 3}};
+
+static sinew_rig *make_arm(void) {
+    const sinew_node nodes[] = {{.name = "hand", .parent = 1, .translation = FLOATS(1, 0, 0)},
+                                {.name = "arm", .parent = SINEW_NONE}};
+    return make_rig(nodes, 2, NULL, 0);
+}
+
+static void poses_blend_add_and_go_to_model_space_and_back(void) {
+    sinew_rig *rig = make_arm();
+    sinew_pose *pose = make_pose(rig);
+    sinew_pose *other = make_pose(rig);
+    sinew_transform all[2];
+    CHECK_OK(sinew_pose_get_transforms(other, all, 2, &last_error));
+    all[1] = turned;
+    CHECK_OK(sinew_pose_set_transforms(other, all, 2, &last_error));
+    CHECK_OK(sinew_pose_blend(pose, pose, other, 0.5F, &last_error));
+    CHECK_FLOATS(transform_of(pose, 1).translation, 1e-6, 2, 0, 0);
+    CHECK_ROTATION(transform_of(pose, 1).rotation, 1e-6, 0, 0, sin(PI / 8), cos(PI / 8));
+    CHECK_OK(sinew_pose_add(pose, other, NULL, 0.5F, &last_error));
+    float matrices[2][16];
+    CHECK_OK(sinew_pose_to_model(pose, matrices[0], 2, &last_error));
+    CHECK_FLOATS(matrices[0], 2e-6, 0, 4, 0, 0, -4, 0, 0, 0, 0, 0, 4, 0, 4, 4, 0,
+                 1); /* A quarter turn, at a scale of 2 * 2. */
+    matrices[0][13] = 12;
+    CHECK_OK(sinew_pose_from_model(other, matrices[0], 2, &last_error));
+    CHECK_FLOATS(transform_of(other, 0).translation, 2e-6, 3, 0, 0);
+    CHECK_FLOATS(transform_of(other, 1).scale, 2e-6, 4, 4, 4);
+    CHECK_FAILS(sinew_pose_to_model(pose, matrices[0], 1, &last_error), SINEW_ERROR_ARGUMENT, "2");
+    CHECK_FAILS(sinew_pose_blend(pose, pose, other, 2, &last_error), SINEW_ERROR_ARGUMENT, "weight");
+    sinew_rig_destroy(rig);
+    sinew_pose_destroy(pose);
+    sinew_pose_destroy(other);
+}
+
+/* The arm has a skinned vertex that follows the hand, and the hand has a plain one. */
+static sinew_asset *make_asset(void) {
+    sinew_rig *rig = make_arm();
+    const sinew_track still = graph_key(SINEW_PATH_TRANSLATION, 1, FLOATS(0, 0, 0));
+    const sinew_track moved = graph_key(SINEW_PATH_TRANSLATION, 1, FLOATS(0, 8, 0));
+    const sinew_animation animations[] = {{.name = "Walk", .clip = make_clip(rig, &still, 1)},
+                                          {.name = "Run", .clip = make_clip(rig, &moved, 1)}};
+    const sinew_primitive primitive = {.vertex_count = 1,
+                                       .influence_count = 1,
+                                       .positions = FLOATS(0, 0, 2),
+                                       .joints = &(uint32_t){0},
+                                       .weights = FLOATS(1)};
+    sinew_mesh *mesh = NULL;
+    sinew_skin *skin = NULL;
+    CHECK_OK(sinew_mesh_create(rig, &(sinew_mesh_desc){.primitives = &primitive, .primitive_count = 1}, &mesh,
+                               &last_error));
+    CHECK_OK(sinew_skin_create(rig, &(sinew_skin_desc){.joints = &(uint32_t){0}, .joint_count = 1}, &skin,
+                               &last_error));
+    const sinew_asset_desc desc = {
+        rig,   animations,     2, &skin, 1, (const sinew_attachment[]){{.skin = SINEW_NONE}, {0}},
+        &mesh, .mesh_count = 1};
+    sinew_asset *asset = NULL;
+    CHECK_OK(sinew_asset_create(&desc, &asset, &last_error));
+    return asset;
+}
+
+static void a_character_fades_by_name_and_gives_its_vertices(void) {
+    sinew_asset *asset = make_asset();
+    sinew_character *character = NULL;
+    CHECK_OK(sinew_character_create(asset, NULL, &character, &last_error));
+    sinew_asset_destroy(asset);
+    sinew_character_transform(character)[12] = 100;
+    CHECK_FAILS(sinew_character_play(character, "run", 1, &last_error), SINEW_ERROR_ARGUMENT, "\"Run\"");
+    CHECK_OK(sinew_character_play(character, "Run", 1, &last_error));
+    CHECK_OK(sinew_character_update(character, 0.25, &last_error));
+    CHECK_FLOATS(sinew_character_node_matrix(character, "hand") + 12, 1e-6, 101, 2, 0);
+    sinew_vertices vertices;
+    for (uint32_t part = 0; part < 2; part++) {
+        CHECK_OK(sinew_character_deform(character, part, &vertices, &last_error));
+        CHECK_FLOATS(vertices.positions.data, 1e-6, 101, 2, 2);
+        CHECK(!vertices.normals.data);
+    }
+    for (uint32_t shown = 2; shown-- > 0;) { /* Hiding the arm hides the hand too. */
+        uint32_t count = 0;
+        CHECK_OK(sinew_character_hide(character, "hand", shown == 1, &last_error));
+        CHECK_OK(sinew_character_hide(character, "arm", shown == 0, &last_error));
+        CHECK_OK(sinew_character_update(character, 0, &last_error));
+        const sinew_part *parts = sinew_character_parts(character, &count);
+        CHECK(count == shown && (!count || (parts->node == 1 && parts->joint_count == 1)));
+    }
+    CHECK_FAILS(sinew_character_deform(character, 0, &vertices, &last_error), SINEW_ERROR_ARGUMENT, "part");
+    sinew_character_destroy(character);
+}
+
+int main(void) {
+    const test_case tests[] = {TEST(poses_blend_add_and_go_to_model_space_and_back),
+                               TEST(a_character_fades_by_name_and_gives_its_vertices)};
+    return run_tests(tests, COUNT_OF(tests));
+}
