@@ -46,7 +46,7 @@ static void fill_track(recipe *r, sinew_track *track, float middle, float size, 
         rate = r->loops ? ceil(rate * (double)last / 6.283185307179586) * 6.283185307179586 / (double)last
                         : rate;
         for (size_t key = 0; key <= last; key++) {
-            const double angle = phase + rate * (double)(r->loops ? key % last : key);
+            const double angle = phase + rate * (double)(r->loops && key == last ? 0 : key);
             for (size_t slot = 0; slot < slots; slot++) {
                 const bool is_w = track->width == 4 && c == 3 && r->speed < 1;
                 values[(key * slots + slot) * track->width + c] =

@@ -182,14 +182,16 @@ static bool list_constants(const snw_plan *plan, snw_compressed_desc *out) {
     float *numbers = snw_arena_zeroed(plan->arena, plan->channel_count, 4 * sizeof(float));
     out->constant_values.ids = ids;
     out->constants = numbers;
-    for (size_t i = 0; ids && numbers && i < 2 * plan->channel_count; i++) {
-        const snw_channel *channel = &plan->channels[i % plan->channel_count];
-        const size_t width = i < plan->channel_count ? 4 : 1;
-        if (!channel->moves && !channel->is_at_rest && snw_channel_width(channel) == width) {
-            *ids++ = channel->id;
-            memcpy(numbers, channel->constant, width * sizeof *numbers);
-            numbers += width;
-            ++*(width == 4 ? &out->constant_values.rotation_count : &out->constant_values.float_count);
+    for (size_t pass = 0; ids && numbers && pass < 2; pass++) {
+        const size_t width = pass ? 1 : 4;
+        for (const snw_channel *channel = plan->channels; channel < plan->channels + plan->channel_count;
+             channel++) {
+            if (!channel->moves && !channel->is_at_rest && snw_channel_width(channel) == width) {
+                *ids++ = channel->id;
+                memcpy(numbers, channel->constant, width * sizeof *numbers);
+                numbers += width;
+                ++*(pass ? &out->constant_values.float_count : &out->constant_values.rotation_count);
+            }
         }
     }
     return ids && numbers;
