@@ -17,6 +17,7 @@ set_target_properties(sinew-make-model PROPERTIES
 target_link_libraries(sinew-make-model PRIVATE sinew-model-kit sinew-text-objects sinew-base-objects)
 
 configure_file(models/arm/cell.json ${SINEW_MODELS_DIR}/cell.json COPYONLY)
+configure_file(models/figure/character.json ${SINEW_MODELS_DIR}/character.json COPYONLY)
 
 set(model_files "")
 foreach(name IN LISTS model_names)

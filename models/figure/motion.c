@@ -22,6 +22,7 @@ typedef struct gait {
     float height, bob; /* Of the hips. */
     float lowest;      /* The phase at which they are. */
     float lean, swing, elbow;
+    bool plays_once; /* Its end is not its start. */
 } gait;
 
 static const gait walk = {.seconds = 0.9f,
@@ -59,12 +60,12 @@ static float hump(float from, float peak, float to, float at) {
     return glm_smoothstep(from, peak, at) - glm_smoothstep(peak, to, at);
 }
 
-/* Puts the front of a sole at `toe_height` and `toe_ahead`, with the heel raised by `tilt`. */
-static void place_foot(posture *pose, int right, float toe_height, float toe_ahead, float tilt) {
+/* Puts the front of a sole at `toe`, whose x counts from its place at rest. `tilt` raises the heel. */
+static void place_foot(posture *pose, int right, vec3s toe, float tilt) {
     const float x = right ? -FIGURE_HIP_SIDE : FIGURE_HIP_SIDE;
     const versors foot = turned(tilt, 0, 0), to_hips = glms_quat_conjugate(pose->rotations[FIGURE_HIPS]);
     const vec3s ankle =
-        glms_vec3_add(KIT_XYZ(x, toe_height, toe_ahead),
+        glms_vec3_add(KIT_XYZ(x + toe.x, toe.y, toe.z),
                       glms_quat_rotatev(foot, KIT_XYZ(0, FIGURE_ANKLE_HEIGHT, -FIGURE_TOE_REACH)));
     const vec3s reach =
         glms_vec3_sub(glms_quat_rotatev(to_hips, glms_vec3_sub(ankle, pose->hips)), KIT_XYZ(x, 0, 0));
@@ -91,7 +92,7 @@ static void step(const gait *style, float phase, int right, posture *pose) {
     /* Over the ground, the toe waits and then eases one stride ahead. */
     const float ahead = front + length * (glm_smooth(swung) - phase);
     const float height = style->lift * sinf(GLM_PIf * swung);
-    place_foot(pose, right, height, ahead,
+    place_foot(pose, right, KIT_XYZ(0, height, ahead),
                style->push * hump(0.45f * style->stance, style->stance + 0.07f, 0.95f, phase));
     const float back = cosf(TURN * phase);
     hang_arm(pose, right, style->swing * back + 0.1f * style->elbow, 0.14f, style->elbow - 0.2f * back);
@@ -109,6 +110,66 @@ static void stride(const gait *style, float phase, posture *pose) {
     step(style, fmodf(phase + 0.5f, 1), 1, pose);
 }
 
+/* The stride in reverse, from the moment at which the left foot leaves the ground. */
+static void stride_back(const gait *style, float phase, posture *pose) {
+    stride(style, fmodf(1 + style->stance - phase, 1), pose);
+}
+
+/* Steps to the left, or with a negative speed to the right. The feet are set wide, so that they never cross.
+ */
+static void sidestep(const gait *style, float phase, posture *pose) {
+    const float length = style->speed * style->seconds, dip = cosf(2 * TURN * phase);
+    pose->hips = KIT_XYZ(0, style->height - style->bob * dip, 0);
+    pose->rotations[FIGURE_HIPS] = turned(0, 0, 0.03f * sinf(TURN * phase));
+    pose->rotations[FIGURE_SPINE] = turned(style->lean, 0, -0.07f * style->speed);
+    pose->rotations[FIGURE_CHEST] = turned(0, 0.1f * style->speed, -0.03f * sinf(TURN * phase));
+    pose->rotations[FIGURE_HEAD] = turned(-style->lean, 0, 0.05f * style->speed);
+    for (int right = 0; right < 2; right++) {
+        const float own = fmodf(phase + 0.5f * (float)right, 1);
+        const float swung = fmaxf(0, (own - style->stance) / (1 - style->stance));
+        const float across =
+            (right ? -0.125f : 0.125f) + length * (style->stance / 2 + glm_smooth(swung) - own);
+        const float raised = sinf(GLM_PIf * swung);
+        place_foot(pose, right, KIT_XYZ(across, style->lift * raised, FIGURE_TOE_REACH),
+                   style->push * raised);
+        hang_arm(pose, right, 0.1f, 0.3f + 0.05f * dip, style->elbow);
+    }
+}
+
+/* The jump's clips leave the flight itself to the host. `tuck` goes from 0, standing, to 1 in the air. */
+static void fly(float tuck, float flutter, posture *pose) {
+    pose->rotations[FIGURE_SPINE] = turned(0.12f * tuck, 0, 0);
+    pose->rotations[FIGURE_HEAD] = turned(0.05f * tuck, 0, 0);
+    for (int right = 0; right < 2; right++) {
+        const float side = right ? -1 : 1;
+        const vec3s toe = KIT_XYZ(0.03f * side * tuck, (0.12f + 0.04f * side) * tuck,
+                                  FIGURE_TOE_REACH + side * (0.12f * tuck + 0.03f * flutter) - 0.04f * tuck);
+        place_foot(pose, right, toe, 0.5f * tuck);
+        hang_arm(pose, right, -0.3f * tuck, 0.13f + 0.9f * tuck + 0.1f * flutter, 0.2f + 0.5f * tuck);
+    }
+}
+
+static void jump(const gait *style, float phase, posture *pose) {
+    pose->hips = KIT_XYZ(0, style->height - style->bob * (1 - glm_smoothstep(0, 0.3f, phase)), 0);
+    fly(glm_smoothstep(0.15f, 1, phase), 0, pose);
+}
+
+static void fall(const gait *style, float phase, posture *pose) {
+    pose->hips = KIT_XYZ(0, style->height, 0);
+    fly(1, sinf(TURN * phase), pose);
+}
+
+static void land(const gait *style, float phase, posture *pose) {
+    const float crouch = hump(0, 0.25f, 1, phase);
+    pose->hips = KIT_XYZ(0, style->height - style->bob * crouch, -0.07f * crouch);
+    pose->rotations[FIGURE_SPINE] = turned(0.45f * crouch, 0, 0);
+    pose->rotations[FIGURE_HEAD] = turned(-0.25f * crouch, 0, 0);
+    for (int right = 0; right < 2; right++) {
+        place_foot(pose, right, KIT_XYZ(0, 0, FIGURE_TOE_REACH), 0);
+        hang_arm(pose, right, -0.6f * crouch, 0.13f + 0.35f * crouch, 0.2f + 0.6f * crouch);
+    }
+}
+
 static void idle(const gait *style, float phase, posture *pose) {
     (void)style;
     const float sway = sinf(TURN * phase), breath = sinf(2 * TURN * phase);
@@ -118,7 +179,7 @@ static void idle(const gait *style, float phase, posture *pose) {
     pose->rotations[FIGURE_CHEST] = turned(-0.03f * breath, 0.05f * sway, 0);
     pose->rotations[FIGURE_HEAD] = turned(0.02f * breath, 0.3f * sway, 0);
     for (int right = 0; right < 2; right++) {
-        place_foot(pose, right, 0, FIGURE_TOE_REACH, 0);
+        place_foot(pose, right, KIT_XYZ(0, 0, FIGURE_TOE_REACH), 0);
         hang_arm(pose, right, 0.04f, 0.13f + 0.02f * breath, 0.2f + 0.04f * breath);
     }
 }
@@ -158,7 +219,7 @@ static void add_clip(kit_model *model, const char *name, const gait *style, floa
     for (int key = 0; key <= STEPS; key++) {
         posture pose = {.hips = model->nodes[FIGURE_HIPS].translation};
         glms_quat_identity_array(pose.rotations, FIGURE_JOINT_COUNT);
-        move(style, (float)(key % STEPS) / STEPS, &pose);
+        move(style, (float)(style->plays_once ? key : key % STEPS) / STEPS, &pose);
         hips[key] = pose.hips;
         for (int joint = 0; joint < FIGURE_JOINT_COUNT; joint++) {
             rotations[joint][key] = glms_quat_normalize(pose.rotations[joint]);
@@ -198,4 +259,21 @@ void figure_add_animations(kit_model *model) {
     add_clip(model, "WalkTravel", &walk, walk.speed, stride);
     add_clip(model, "RunTravel", &run, run.speed, stride);
     add_expressions(model);
+    add_clip(model, "WalkBack", &walk, 0, stride_back);
+    gait strafe = {.seconds = 0.64f,
+                   .speed = 0.8f,
+                   .stance = 0.5f,
+                   .lift = 0.05f,
+                   .push = 0.25f,
+                   .height = 0.68f,
+                   .bob = 0.01f,
+                   .lean = 0.1f,
+                   .elbow = 0.9f};
+    add_clip(model, "StrafeLeft", &strafe, 0, sidestep);
+    strafe.speed = -strafe.speed;
+    add_clip(model, "StrafeRight", &strafe, 0, sidestep);
+    add_clip(model, "Jump", &(gait){.seconds = 0.35f, .height = 0.746f, .bob = 0.12f, .plays_once = true}, 0,
+             jump);
+    add_clip(model, "Fall", &(gait){.seconds = 0.8f, .height = 0.746f}, 0, fall);
+    add_clip(model, "Land", &(gait){.seconds = 0.6f, .height = 0.746f, .bob = 0.2f}, 0, land);
 }

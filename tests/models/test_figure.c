@@ -64,6 +64,37 @@ static void planted_feet_do_not_slide(void) {
     }
 }
 
+static void backward_and_sideways_steps_do_not_slide_or_cross(void) {
+    static const struct {
+        const char *name;
+        vec3s velocity;
+    } steps[] = {
+        {"WalkBack", {{0, 0, -1.2f}}}, {"StrafeLeft", {{0.8f, 0, 0}}}, {"StrafeRight", {{-0.8f, 0, 0}}}};
+    for (size_t g = 0; g < COUNT_OF(steps); g++) {
+        const char *name = steps[g].name;
+        const float half = (float)sinew_clip_duration(clip_of(name)) / 2;
+        for (int right = 0; right < 2; right++) {
+            const float landing = half * (float)right, settled = 0.05f * half;
+            const vec3s print = toe_at(name, right, landing + settled);
+            CHECK_NEAR(print.y, 0, TOLERANCE);
+            for (int i = 0; i < STEPS; i++) {
+                const float since = (half - settled) * (float)i / STEPS, seconds = landing + settled + since;
+                const vec3s toe = glms_vec3_muladds(steps[g].velocity, since, toe_at(name, right, seconds));
+                CHECK(glms_vec3_distance(toe, print) < TOLERANCE);
+                CHECK(toe_at(name, 0, seconds).x - toe_at(name, 1, seconds).x > 0.14f); /* A shoe's width. */
+            }
+        }
+    }
+}
+
+static void the_jump_ends_where_the_fall_begins(void) {
+    for (int right = 0; right < 2; right++) {
+        CHECK_NEAR(toe_at("Jump", right, 0).y, 0, TOLERANCE);
+        CHECK(toe_at("Fall", right, 0).y > 0.05f);
+        CHECK(glms_vec3_distance(toe_at("Jump", right, 0.35f), toe_at("Fall", right, 0)) < 1e-5f);
+    }
+}
+
 static void travelling_clips_add_the_speed(void) {
     for (int g = 0; g < 2; g++) {
         for (int i = 0; i <= STEPS; i++) {
@@ -76,7 +107,8 @@ static void travelling_clips_add_the_speed(void) {
 }
 
 static void clips_close_as_loops(void) {
-    static const char *const names[] = {"Idle", "Walk", "Run", "Wave", "Expressions"};
+    static const char *const names[] = {"Idle",     "Walk",       "Run",         "Wave", "Expressions",
+                                        "WalkBack", "StrafeLeft", "StrafeRight", "Fall", "Land"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const sinew_clip *clip = clip_of(names[i]);
         CHECK(sinew_clip_track_count(clip) > 0);
@@ -111,8 +143,12 @@ static void each_expression_is_shown_in_full(void) {
 }
 
 int main(void) {
-    const test_case tests[] = {TEST(planted_feet_do_not_slide), TEST(travelling_clips_add_the_speed),
-                               TEST(clips_close_as_loops), TEST(the_wave_raises_one_hand),
+    const test_case tests[] = {TEST(planted_feet_do_not_slide),
+                               TEST(backward_and_sideways_steps_do_not_slide_or_cross),
+                               TEST(the_jump_ends_where_the_fall_begins),
+                               TEST(travelling_clips_add_the_speed),
+                               TEST(clips_close_as_loops),
+                               TEST(the_wave_raises_one_hand),
                                TEST(each_expression_is_shown_in_full)};
     if (sinew_gltf_load_file(FIGURE_GLB, NULL, &figure, NULL) != SINEW_OK) {
         return 1;
