@@ -2,6 +2,7 @@
 #include "bench/bench.h"
 
 #include "io/text/emit.h"
+#include "model/stage.h"
 #include "runtime/base/nearest.h"
 #include "shell/verbs.h"
 
@@ -19,12 +20,17 @@ enum {
 static const struct {
     const char *name;
     cli_workload *run;
-    bool plays; /* It needs an animation. */
+    bool plays; /* A crowd plays an animation or a graph. */
 } workloads[] = {
-    {"sample", cli_bench_sample, true}, {"seek", cli_bench_seek, true},
-    {"frame", cli_bench_frame, true},   {"single", cli_bench_single, true},
-    {"blend", cli_bench_blend, true},   {"skin", cli_bench_skin, false},
-    {"load", cli_bench_load, false},    {"properties", cli_bench_properties, false},
+    {"sample", cli_bench_sample, true},
+    {"seek", cli_bench_seek, true},
+    {"frame", cli_bench_frame, true},
+    {"single", cli_bench_single, true},
+    {"blend", cli_bench_blend, true},
+    {"character", cli_bench_character, true},
+    {"skin", cli_bench_skin, false},
+    {"load", cli_bench_load, false},
+    {"properties", cli_bench_properties, false},
 };
 
 static const cli_option animations_option = {
@@ -34,6 +40,8 @@ static const cli_option animations_option = {
     .help = "The animations, by name or index. A workload that plays one takes the first."};
 static const cli_option meshes_option = {
     .name = "--meshes", .help = "Have `load` prepare the meshes too, and `skin` use the file's own."};
+static const cli_option goals_option = {.name = "--goals",
+                                        .help = "Have `character` give each IK node a goal in every frame."};
 static const cli_option threads_option = {
     .name = "--threads", .value = "N", .help = "Spread the crowd over N threads (default: 1)."};
 
@@ -137,6 +145,7 @@ static sinew_status report(const cli_bench *bench) {
     snw_emit_integer(&json, "instances", (int64_t)bench->instances);
     snw_emit_integer(&json, "threads", (int64_t)bench->threads);
     snw_emit_string(&json, "simd", sinew_simd_name(simd));
+    snw_emit_bool(&json, "reproducible", cli_load_options(bench->call).reproducible);
     snw_emit_double(&json, "ns_per_op", round(1000 * bench->ns_per_op) / 1000);
     if (bench->write_ns_per_op > 0) {
         snw_emit_double(&json, "write_ns_per_op", round(1000 * bench->write_ns_per_op) / 1000);
@@ -169,6 +178,15 @@ static sinew_status run(cli_call *call) {
         workloads[workload].run != cli_bench_skin) {
         return CLI_WRONG_CALL(call, "--meshes goes only with load and skin");
     }
+    const bool has_graph = cli_value(call, &cli_graph_option) != NULL;
+    bench.with_goals = cli_value(call, &goals_option) != NULL;
+    if (workloads[workload].run != cli_bench_character && (has_graph || bench.with_goals)) {
+        return CLI_WRONG_CALL(call, "%s goes only with character", has_graph ? "--graph" : "--goals");
+    }
+    SNW_TRY(cli_exclude(call, &animations_option, &cli_graph_option));
+    if (workloads[workload].run == cli_bench_character && !has_graph) {
+        return CLI_WRONG_CALL(call, "character needs --graph G.json");
+    }
     if (workloads[workload].run == cli_bench_properties) {
         if (bench.path) {
             return CLI_WRONG_CALL(call, "properties makes its own objects, and takes no FILE");
@@ -180,7 +198,7 @@ static sinew_status run(cli_call *call) {
         return CLI_WRONG_CALL(call, "%s needs a FILE", call->operands[0]);
     }
     SNW_TRY(cli_load(call, bench.path, &bench.asset));
-    if (workloads[workload].plays) {
+    if (workloads[workload].plays && !has_graph) {
         SNW_TRY(choose_animations(&bench));
     }
     sinew_load_options options = cli_load_options(call);
@@ -213,12 +231,13 @@ const cli_verb cli_bench_verb = {
         "frame: advance, sample, and make the first skin's palette, all in one call.\n"
         "single: as frame, with a call for each character.\n"
         "blend: as frame, through a graph that mixes three clips at 0.5, 0.3 and 0.2.\n"
+        "character: as frame, through the graph of --graph, with parameters that change at random.\n"
         "skin: one of 16,384 made-up vertices, with a normal and four influences from the file's palette.\n"
         "load: one whole file, from bytes in memory to clips that are ready to sample.\n"
         "properties: write one of 10,000 properties into structs, beside a plain loop. It takes no FILE.",
     .example = "sinew bench frame arm.glb",
-    .options =
-        (const cli_option *const[]){&animations_option, &threads_option, &floor_option, &meshes_option, NULL},
+    .options = (const cli_option *const[]){&animations_option, &threads_option, &floor_option, &meshes_option,
+                                           &cli_graph_option, &goals_option, &cli_reproducible_option, NULL},
     .formats = (const cli_format[]){{"json", ".json"}, {0}},
     .loads = true,
     .run = run,

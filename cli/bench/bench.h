@@ -21,6 +21,7 @@ typedef struct cli_bench {
     size_t animation_count;
     size_t threads;
     bool with_meshes;                       /* For `load` and `skin`. */
+    bool with_goals;                        /* For `character`. */
     size_t instances;                       /* Set by the workload: the ops in one frame. */
     size_t output_bytes;                    /* Set by the workload: what one op gives the host. */
     double write_ns_per_op;                 /* With --floor. */
@@ -31,7 +32,7 @@ typedef struct cli_bench {
 /* Times its work, then checks the results against `reference`. */
 typedef sinew_status cli_workload(cli_bench *bench);
 cli_workload cli_bench_sample, cli_bench_seek, cli_bench_frame, cli_bench_single, cli_bench_blend,
-    cli_bench_skin, cli_bench_load, cli_bench_properties;
+    cli_bench_character, cli_bench_skin, cli_bench_load, cli_bench_properties;
 
 /* Runs `frame` many times and keeps the fastest. `prepare`, unless NULL, runs untimed before each. */
 sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), void (*prepare)(void *),

@@ -26,7 +26,7 @@ typedef struct lamp_values {
 
 typedef struct scene {
     sinew_error *error;
-    sinew_simd simd;
+    sinew_load_options options;
     lamp_values *values;
     Lamp *lamps, *plain_lamps;
     sinew_rig *rig;
@@ -57,7 +57,10 @@ static sinew_status make_rig(scene *state, snw_arena *arena) {
                 .path = paths[f], .type = &lamp_type, .object = &state->lamps[i], .node = i};
         }
     }
-    const sinew_rig_desc desc = {.nodes = nodes, .node_count = OBJECTS, .simd = state->simd};
+    const sinew_rig_desc desc = {.nodes = nodes,
+                                 .node_count = OBJECTS,
+                                 .simd = state->options.simd,
+                                 .reproducible = state->options.reproducible};
     SNW_TRY(sinew_rig_create_hosted(&desc, hosted, PROPERTIES, &state->rig, state->error));
     memset(state->lamps, 0, OBJECTS * sizeof(Lamp));
     return sinew_pose_create(state->rig, &state->pose, state->error);
@@ -115,7 +118,7 @@ static sinew_status time_all(cli_bench *bench, scene *state) {
 }
 
 sinew_status cli_bench_properties(cli_bench *bench) {
-    scene state = {.error = &bench->call->error, .simd = bench->call->simd};
+    scene state = {.error = &bench->call->error, .options = cli_load_options(bench->call)};
     const sinew_status status = time_all(bench, &state);
     unbind(&state);
     sinew_pose_destroy(state.pose);

@@ -44,6 +44,18 @@ static void threads_cover_the_whole_crowd(void) {
     check_refusal(SINEW("bench", "frame", slide, "--threads=1025"), "at most 1024");
 }
 
+static void a_graph_file_is_timed_with_and_without_goals(void) {
+    static const char graph[] = MODELS "character.json", without_ik[] = DATA "slide-graph.json";
+    check_success(SINEW("bench", "character", figure, "--graph", graph, "--threads=3"));
+    check_json("/instances", "1024");
+    check_json("/reproducible", "false");
+    check_success(SINEW("bench", "character", figure, "--graph", graph, "--goals", "--reproducible"));
+    check_json("/reproducible", "true");
+    check_refusal(SINEW("bench", "character", figure), "needs --graph");
+    check_refusal(SINEW("bench", "blend", figure, "--graph", graph), "only with character");
+    check_refusal(SINEW("bench", "character", slide, "--graph", without_ik, "--goals"), "no IK node");
+}
+
 static void the_floor_is_timed_for_workloads_with_an_output(void) {
     check_success(SINEW("bench", "frame", slide, "--floor"));
     CHECK(json_number_at(ran.out, "/write_ns_per_op") > 0);
@@ -67,6 +79,7 @@ int main(void) {
         TEST(skinning_is_timed_by_the_vertex),
         TEST(each_workload_reports_its_work),
         TEST(threads_cover_the_whole_crowd),
+        TEST(a_graph_file_is_timed_with_and_without_goals),
         TEST(the_floor_is_timed_for_workloads_with_an_output),
         TEST(without_a_skin_every_node_counts),
         TEST(what_cannot_run_is_refused),
