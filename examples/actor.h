@@ -1,4 +1,4 @@
-/* What the examples with characters share: a player with its pose, and guesses about a model's joints. */
+/* What the examples with characters share: guesses about a model's joints, and a few shorthands. */
 #ifndef ACTOR_H
 #define ACTOR_H
 
@@ -56,66 +56,18 @@ static inline sinew_scratch make_scratch(viewer *view, size_t size) {
     return (sinew_scratch){viewer_allocate(view, size, 1), size};
 }
 
-/* An event for the moment at which a foot, after its highest, first comes close to its lowest. */
-static inline sinew_event footfall(viewer *view, const sinew_clip *clip, uint32_t foot) {
-    enum {
-        STEPS = 60
-    };
-    const sinew_rig *rig = sinew_clip_rig(clip);
-    const sinew_scratch scratch = make_scratch(view, sinew_rig_scratch_size(rig));
-    float *world = viewer_allocate(view, sinew_rig_node_count(rig), 16 * sizeof *world);
-    const double step = sinew_clip_duration(clip) / STEPS;
-    float heights[STEPS];
-    int highest = 0, lowest = 0;
-    for (int i = 0; i < STEPS; i++) {
-        CHECK(sinew_evaluate_clips(&(sinew_clip_time){clip, step * i}, 0, 1,
-                                   &(sinew_output){.world.data = world}, scratch, &viewer_error));
-        heights[i] = world[16 * foot + 13];
-        highest = heights[i] > heights[highest] ? i : highest;
-        lowest = heights[i] < heights[lowest] ? i : lowest;
-    }
-    int at = highest;
-    while (heights[at] - heights[lowest] > 0.1f * (heights[highest] - heights[lowest])) {
-        at = (at + 1) % STEPS;
-    }
-    return (sinew_event){
-        .seconds = (float)(step * at), .name = "footstep", .target = sinew_rig_target_id(rig, foot)};
+/* A character of the viewer's model. It takes over the graph. */
+static inline sinew_character *make_character(const viewer *view, sinew_graph *graph) {
+    sinew_character *character;
+    CHECK(sinew_character_create(viewer_asset(view), graph, &character, &viewer_error));
+    sinew_graph_destroy(graph);
+    return character;
 }
 
-typedef struct actor {
-    sinew_graph *graph;
-    sinew_player *player;
-    sinew_pose *pose;
-    float *world; /* 16 for each node, in the model's space. */
-    sinew_scratch scratch;
-} actor;
-
-/* Takes over the graph. */
-static inline actor actor_create(viewer *view, sinew_graph *graph) {
-    const sinew_rig *rig = sinew_graph_rig(graph);
-    actor made = {.graph = graph,
-                  .world = viewer_allocate(view, sinew_rig_node_count(rig), 16 * sizeof(float)),
-                  .scratch = make_scratch(view, sinew_graph_scratch_size(graph))};
-    CHECK(sinew_player_create(graph, &made.player, &viewer_error));
-    CHECK(sinew_pose_create(rig, &made.pose, &viewer_error));
-    return made;
-}
-
-static inline void actor_update(actor *who, double seconds) {
-    const sinew_output output = {.poses = &who->pose, .world.data = who->world};
-    CHECK(sinew_update_players(&who->player, 0, 1, seconds, &output, who->scratch, &viewer_error));
-}
-
-static inline sinew_node_state actor_state(const actor *who, uint32_t node) {
+static inline sinew_node_state node_state(const sinew_player *player, uint32_t node) {
     sinew_node_state state;
-    CHECK(sinew_player_state(who->player, node, &state, &viewer_error));
+    CHECK(sinew_player_state(player, node, &state, &viewer_error));
     return state;
-}
-
-static inline void actor_destroy(actor *who) {
-    sinew_pose_destroy(who->pose);
-    sinew_player_destroy(who->player);
-    sinew_graph_destroy(who->graph);
 }
 
 /* A labelled bar, filled from 0 to 1, in a column at the right of the screen. */

@@ -34,26 +34,29 @@ int main(int argc, char **argv) {
             "the model has no nodes that are named as a left and a right foot, such as LeftFoot or Foot.L");
     }
 
-    /* glTF has no events, so the graph adds them to the clip. */
-    const sinew_event steps[] = {footfall(view, clip, left), footfall(view, clip, right)};
-    const sinew_graph_node node = {.name = "run", .clip = clip, .events = steps, .event_count = 2};
+    /* glTF has no events. A synced blend that knows the feet gives its clips one wherever a foot lands. */
+    sinew_graph_builder *builder = sinew_graph_builder_create(rig);
+    const uint32_t gait = sinew_graph_builder_add(
+        builder, SINEW_NONE, (sinew_graph_node){.name = "gait", .type = SINEW_GRAPH_BLEND, .sync = true});
+    sinew_graph_builder_joint(builder, gait, sinew_rig_node(rig, left)->name);
+    sinew_graph_builder_joint(builder, gait, sinew_rig_node(rig, right)->name);
+    sinew_graph_builder_add(builder, gait, (sinew_graph_node){.name = "run", .clip = clip});
     sinew_graph *graph;
-    CHECK(
-        sinew_graph_create(rig, &(sinew_graph_desc){.nodes = &node, .node_count = 1}, &graph, &viewer_error));
-    actor who = actor_create(view, graph);
+    CHECK(sinew_graph_builder_finish(builder, NULL, &graph, &viewer_error));
+    sinew_character *who = make_character(view, graph);
 
     puff puffs[PUFFS] = {0};
     uint32_t count = 0;
     const char *last = "none yet";
     while (viewer_frame(view)) {
         const double seconds = viewer_dt(view) * (viewer_held(view, "space") ? 0.2 : 1);
-        actor_update(&who, seconds);
-        for (sinew_fired_event fired = {0}; sinew_player_next_event(who.player, &fired);) {
-            const uint32_t foot = sinew_rig_find_target(rig, fired.event->target);
-            puffs[count++ % PUFFS] = (puff){who.world[16 * foot + 12], who.world[16 * foot + 14], 1};
-            last = sinew_rig_node(rig, foot)->name;
+        CHECK(sinew_character_update(who, seconds, &viewer_error));
+        for (sinew_fired_event fired = {0}; sinew_player_next_event(sinew_character_player(who), &fired);) {
+            last = sinew_rig_node(rig, sinew_rig_find_target(rig, fired.event->target))->name;
+            const float *foot = sinew_character_node_matrix(who, last);
+            puffs[count++ % PUFFS] = (puff){foot[12], foot[14], 1};
         }
-        viewer_draw_pose(view, viewer_asset(view), who.pose, NULL);
+        viewer_draw_pose(view, viewer_asset(view), sinew_character_pose(who), NULL);
         for (int i = 0; i < PUFFS; i++) {
             puffs[i].life -= 1.3f * (float)seconds;
             if (puffs[i].life > 0) {
@@ -62,7 +65,7 @@ int main(int argc, char **argv) {
         }
         viewer_print(view, "footsteps: %u; the last: %s", count, last);
     }
-    actor_destroy(&who);
+    sinew_character_destroy(who);
     viewer_close(view);
     return 0;
 }

@@ -30,12 +30,12 @@ static bool write_bytes(void *file, const char *bytes, size_t size) {
 }
 
 /* A graph is immutable, so the player's weights go into a copy. Returns what happened. */
-static const char *save(viewer *view, const actor *who, const char *path) {
-    sinew_graph_desc desc = *sinew_graph_describe(who->graph);
+static const char *save(viewer *view, const sinew_player *player, const char *path) {
+    sinew_graph_desc desc = *sinew_graph_describe(sinew_player_graph(player));
     sinew_graph_node *nodes = viewer_allocate(view, desc.node_count, sizeof *nodes);
     float *weights = viewer_allocate(view, desc.node_count, sizeof *weights);
     for (uint32_t i = 0; i < desc.node_count; i++) {
-        weights[i] = actor_state(who, i).weight;
+        weights[i] = node_state(player, i).weight;
         nodes[i] = desc.nodes[i];
         nodes[i].weight = &weights[i];
     }
@@ -47,7 +47,7 @@ static const char *save(viewer *view, const actor *who, const char *path) {
         return strerror(errno);
     }
     sinew_graph *copy;
-    CHECK(sinew_graph_create(sinew_graph_rig(who->graph), &desc, &copy, &viewer_error));
+    CHECK(sinew_graph_create(sinew_graph_rig(sinew_player_graph(player)), &desc, &copy, &viewer_error));
     const sinew_status status =
         sinew_graph_save(copy, viewer_asset(view), (sinew_writer){write_bytes, file}, &viewer_error);
     sinew_graph_destroy(copy);
@@ -74,34 +74,35 @@ int main(int argc, char **argv) {
     if (given) {
         CHECK(sinew_graph_load_file(viewer_asset(view), path, NULL, &graph, &viewer_error));
     }
-    actor who = actor_create(view, graph);
+    sinew_character *who = make_character(view, graph);
 
     uint32_t chosen = 1;
     while (viewer_frame(view)) {
         if (viewer_pressed(view, "s")) {
-            news = save(view, &who, path);
+            news = save(view, sinew_character_player(who), path);
         }
         if (viewer_pressed(view, "l")) {
             news = viewer_error.message;
             if (sinew_graph_load_file(viewer_asset(view), path, NULL, &graph, &viewer_error) == SINEW_OK) {
-                actor_destroy(&who);
-                who = actor_create(view, graph);
+                sinew_character_destroy(who);
+                who = make_character(view, graph);
                 news = "loaded";
             }
         }
-        const sinew_graph_desc *desc = sinew_graph_describe(who.graph);
+        sinew_player *player = sinew_character_player(who);
+        const sinew_graph_desc *desc = sinew_graph_describe(sinew_player_graph(player));
         chosen = (chosen + desc->node_count + viewer_pressed(view, "down") - viewer_pressed(view, "up")) %
                  desc->node_count;
         const double change = viewer_dt(view) * (viewer_held(view, "right") - viewer_held(view, "left"));
-        const float weight = actor_state(&who, chosen).weight;
+        const float weight = node_state(player, chosen).weight;
         CHECK(sinew_player_set_weight(
-            who.player, chosen, fminf(fmaxf(weight + (float)change, 0), fmaxf(weight, 1)), &viewer_error));
+            player, chosen, fminf(fmaxf(weight + (float)change, 0), fmaxf(weight, 1)), &viewer_error));
 
-        actor_update(&who, viewer_dt(view));
-        viewer_draw_pose(view, viewer_asset(view), who.pose, NULL);
+        CHECK(sinew_character_update(who, viewer_dt(view), &viewer_error));
+        viewer_draw_pose(view, viewer_asset(view), sinew_character_pose(who), NULL);
         viewer_print(view, "%s: %s", path, news);
         for (uint32_t i = 0; i < desc->node_count; i++) {
-            const sinew_node_state state = actor_state(&who, i);
+            const sinew_node_state state = node_state(player, i);
             draw_meter(view, i, desc->nodes[i].name, state.weight, i == chosen);
             if (desc->nodes[i].clip) {
                 viewer_print(view, "%3.0f%% of the pose is \"%s\"", 100.0 * state.effective_weight,
@@ -109,7 +110,7 @@ int main(int argc, char **argv) {
             }
         }
     }
-    actor_destroy(&who);
+    sinew_character_destroy(who);
     viewer_close(view);
     return 0;
 }

@@ -1,188 +1,216 @@
-/* A game's character: a synced blend from idle to run, a wave over it, root motion, footsteps and a look-at.
- */
+/* A third-person character. All of its animation is in a graph file, models/figure/character.json: this
+ * program moves a point over a hill, and tells the graph how it moves, where the ground is and what to look
+ * at. */
 #include "actor.h"
 
+#include <cglm/struct.h>
+#include <sinew/graph_file.h>
+
+/* In metres and seconds. The speeds are those of the graph's clips. */
+#define WALK_SPEED 1.2f
+#define RUN_SPEED 3.0f
+#define STRAFE_SPEED 0.8f
+#define JUMP_SPEED 3.6f
+#define GRAVITY 9.8f
+#define HILL_START 1.0f
+#define HILL_LENGTH 7.0f
+#define HILL_HEIGHT 0.9f
+
 enum {
-    BODY,
-    GAIT,
-    IDLE,
-    WALK,
-    RUN,
-    WAVE,
-    NODES,
-    PRINTS = 24
+    PRINTS = 24,
+    HILL_STRIPS = 28
 };
 
-typedef struct character {
-    actor actor;
-    bool travels, waves; /* Whether the model has the clips for it. */
-    float size, place[3], heading;
-    float pace; /* 0 stands, 1 walks, and 2 runs. */
-    sinew_aim gaze;
-    float attention;
-    float prints[PRINTS][3];
-    uint32_t print_count;
-} character;
+typedef struct input {
+    float forward, left, turn; /* From -1 to 1. */
+    bool run, jump, wave;
+} input;
 
-static void create(viewer *view, character *hero) {
-    const sinew_asset *asset = viewer_asset(view);
-    const sinew_rig *rig = sinew_asset_rig(asset);
-    const uint32_t root = find_joint(rig, "root"), spine = find_joint(rig, JOINT_SPINE);
-    const uint32_t feet[] = {find_joint(rig, JOINT_LEFT_FOOT), find_joint(rig, JOINT_RIGHT_FOOT)};
-    hero->travels = root != SINEW_NONE && sinew_asset_find_animation(asset, "WalkTravel") != SINEW_NONE &&
-                    sinew_asset_find_animation(asset, "RunTravel") != SINEW_NONE;
-    /* The waving arm in full, and half of the remaining upper body, which so keeps some of its gait. */
-    const uint32_t arm = find_joint(rig, JOINT_RIGHT_ARM);
-    const sinew_mask_entry entries[] = {{spine, arm != SINEW_NONE ? 0.5f : 1}, {arm, 1}};
-    const sinew_mask upper_body = {.entries = entries, .entry_count = arm != SINEW_NONE ? 2 : 1};
-    sinew_graph_node nodes[NODES] = {
-        [BODY] = {.name = "body",
-                  .type = SINEW_GRAPH_LAYER,
-                  .children = (const char *[]){"gait", "wave"},
-                  .child_count = 2},
-        [GAIT] = {.name = "gait",
-                  .type = SINEW_GRAPH_BLEND1D,
-                  .children = (const char *[]){"idle", "walk", "run"},
-                  .child_count = 3,
-                  .parameter = "pace",
-                  .positions = (float[]){0, 1, 2},
-                  .sync = true},
-        [IDLE] = {.name = "idle", .clip = viewer_clip(view, "idle", 0), .unsynced = true},
-        [WALK] = {.name = "walk", .clip = viewer_clip(view, hero->travels ? "walktravel" : "walk", 1)},
-        [RUN] = {.name = "run", .clip = viewer_clip(view, hero->travels ? "runtravel" : "run", 2)},
-        [WAVE] = {.name = "wave",
-                  .clip = viewer_clip(view, "wave", 0),
-                  .stopped = true,
-                  .mask = spine != SINEW_NONE ? &upper_body : NULL}};
-    hero->waves = name_has(sinew_clip_name(nodes[WAVE].clip), "wave");
-    sinew_event steps[NODES][2];
-    for (int node = WALK; node <= RUN; node++) {
-        nodes[node].events = steps[node];
-        for (int i = 0; i < 2 && feet[i] != SINEW_NONE; i++) {
-            steps[node][nodes[node].event_count++] = footfall(view, nodes[node].clip, feet[i]);
+typedef struct body {
+    vec3s position;
+    vec3s velocity; /* In its own frame: +X is its left, and +Z its front. */
+    float heading;
+    bool grounded;
+} body;
+
+/* The point of the ground under or over another. The hill is a ridge along X. */
+static vec3s ground_at(vec3s point) {
+    const float across = glm_clamp_zo((point.z - HILL_START) / HILL_LENGTH);
+    return (vec3s){{point.x, HILL_HEIGHT * (1 - cosf(2 * GLM_PIf * across)) / 2, point.z}};
+}
+
+static vec3s ground_normal(vec3s point) {
+    const vec3s step = {{0, 0, 0.05f}};
+    const vec3s along =
+        glms_vec3_sub(ground_at(glms_vec3_add(point, step)), ground_at(glms_vec3_sub(point, step)));
+    return glms_vec3_normalize((vec3s){{0, along.z, -along.y}});
+}
+
+static input read_keys(const viewer *view) {
+    return (input){.forward = (float)(viewer_held(view, "up") - viewer_held(view, "down")),
+                   .left = (float)(viewer_held(view, "a") - viewer_held(view, "d")),
+                   .turn = (float)(viewer_held(view, "left") - viewer_held(view, "right")),
+                   .run = viewer_held(view, "left shift"),
+                   .jump = viewer_pressed(view, "space"),
+                   .wave = viewer_pressed(view, "return")};
+}
+
+/* Crosses the hill and turns round, until a key is pressed. */
+static input demonstrate(const viewer *view) {
+    const double now = fmod(viewer_time(view), 12), before = now - viewer_dt(view);
+    return (input){.forward = now > 0.2 && now < 6.2 ? 1 : 0,
+                   .left = now > 7 && now < 10 ? (now < 8.5 ? 1 : -1) : 0,
+                   .turn = now > 10 ? GLM_PIf / 6 : 0,
+                   .run = now > 4.5,
+                   .jump = (before < 5 && now >= 5) || (before < 10.5 && now >= 10.5),
+                   .wave = before < 1.5 && now >= 1.5};
+}
+
+static void move(body *self, input wanted, float seconds) {
+    const float share = 1 / fmaxf(1, fabsf(wanted.forward) + fabsf(wanted.left));
+    const float speed = wanted.run && wanted.forward > 0 ? RUN_SPEED : WALK_SPEED;
+    self->velocity.x = glm_lerpc(self->velocity.x, share * wanted.left * STRAFE_SPEED, 6 * seconds);
+    self->velocity.z = glm_lerpc(self->velocity.z, share * wanted.forward * speed, 6 * seconds);
+    self->velocity.y = wanted.jump ? JUMP_SPEED : self->velocity.y - GRAVITY * seconds;
+    self->heading += 3 * wanted.turn * seconds;
+    self->position =
+        glms_vec3_muladds(glms_vec3_rotate(self->velocity, self->heading, GLMS_YUP), seconds, self->position);
+    self->grounded = !wanted.jump && (self->grounded || self->position.y <= ground_at(self->position).y);
+    if (self->grounded) {
+        self->position = ground_at(self->position);
+        self->velocity.y = 0;
+    }
+}
+
+static void set_parameters(sinew_character *character, const body *self, input wanted) {
+    CHECK(sinew_character_set(character, "forward", self->velocity.z, &viewer_error));
+    CHECK(sinew_character_set(character, "left", self->velocity.x, &viewer_error));
+    CHECK(sinew_character_set(character, "speed", hypotf(self->velocity.x, self->velocity.z), &viewer_error));
+    CHECK(sinew_character_set(character, "grounded", self->grounded, &viewer_error));
+    CHECK(sinew_character_set(character, "jump", wanted.jump, &viewer_error));
+    CHECK(sinew_character_set(character, "wave", wanted.wave, &viewer_error));
+}
+
+static vec3s ground_under(const sinew_character *character, const sinew_rig *rig, uint32_t node) {
+    const float *matrix = sinew_character_node_matrix(character, sinew_rig_node(rig, node)->name);
+    return ground_at((vec3s){{matrix[12], 0, matrix[14]}});
+}
+
+/* Goals are in the model's space. */
+static sinew_goal goal_for(const body *self, vec3s point, vec3s direction) {
+    point = glms_vec3_rotate(glms_vec3_sub(point, self->position), -self->heading, GLMS_YUP);
+    direction = glms_vec3_rotate(direction, -self->heading, GLMS_YUP);
+    return (sinew_goal){{point.x, point.y, point.z}, {direction.x, direction.y, direction.z}};
+}
+
+static void set_goals(sinew_character *character, const body *self, vec3s ball) {
+    sinew_player *player = sinew_character_player(character);
+    const sinew_graph *graph = sinew_player_graph(player);
+    const uint32_t look = sinew_graph_find_node(graph, "look"), feet = sinew_graph_find_node(graph, "feet");
+    if (look == SINEW_NONE || feet == SINEW_NONE ||
+        sinew_graph_describe(graph)->nodes[feet].joint_count != 7) {
+        viewer_fail("the graph needs an aim node \"look\", and a ground node \"feet\" with two legs");
+    }
+
+    /* It loses interest in what is behind it. */
+    const sinew_goal gaze = goal_for(self, ball, GLMS_VEC3_ZERO);
+    const float interest = 1 - glm_smoothstep(0.8f, 2, fabsf(atan2f(gaze.position[0], gaze.position[2])));
+    CHECK(sinew_player_set_goals(player, look, &gaze, 1, 0.8f * interest, &viewer_error));
+
+    /* A game would cast a ray down from each ankle. In the air, the feet let go of the ground. */
+    sinew_goal grounds[2];
+    const float altitude = self->position.y - ground_at(self->position).y;
+    for (int leg = 0; leg < 2; leg++) {
+        const uint32_t ankle = sinew_graph_describe(graph)->nodes[feet].joints[3 + 3 * leg];
+        const vec3s point = ground_under(character, sinew_graph_rig(graph), ankle);
+        grounds[leg] = goal_for(self, point, ground_normal(point));
+        grounds[leg].position[1] += altitude;
+    }
+    CHECK(sinew_player_set_goals(player, feet, grounds, 2, 1 - glm_smoothstep(0, 0.3f, altitude),
+                                 &viewer_error));
+}
+
+static void draw_slab(viewer *view, vec3s point, vec3s size, uint32_t color) {
+    const versors tilt = glms_quat_from_vecs(GLMS_YUP, ground_normal(point));
+    const mat4s matrix = glms_scale(glms_quat_rotate(glms_translate_make(ground_at(point)), tilt), size);
+    viewer_draw_box(view, matrix.raw[0], viewer_rgb(color));
+}
+
+static void draw(viewer *view, sinew_character *character, const body *self) {
+    viewer_follow(view, glms_vec3_center(self->position, ground_at(self->position)).raw);
+    viewer_draw_pose(view, viewer_asset(view), sinew_character_pose(character),
+                     sinew_character_transform(character));
+    const float width = HILL_LENGTH / HILL_STRIPS;
+    for (int i = 0; i < HILL_STRIPS; i++) {
+        draw_slab(view, (vec3s){{self->position.x, 0, HILL_START + width * ((float)i + 0.5f)}},
+                  (vec3s){{60, 0.004f, width * 1.09f}}, i % 2 ? 0x4c6650 : 0x526d56);
+    }
+    const sinew_player *player = sinew_character_player(character);
+    const sinew_graph_desc *desc = sinew_graph_describe(sinew_player_graph(player));
+    for (uint32_t node = 0, row = 0; node < desc->node_count; node++) {
+        const sinew_node_state state = node_state(player, node);
+        if (desc->nodes[node].clip) {
+            draw_meter(view, row++, desc->nodes[node].name, state.effective_weight, false);
+        } else if (state.state != SINEW_NONE) {
+            viewer_print(view, "%s: %s", desc->nodes[node].name, desc->nodes[state.state].name);
         }
     }
-    const sinew_graph_desc desc = {.nodes = nodes,
-                                   .node_count = NODES,
-                                   .root_motion = hero->travels ? &(sinew_root_motion){.node = root} : NULL};
-    sinew_graph *graph;
-    CHECK(sinew_graph_create(rig, &desc, &graph, &viewer_error));
-    hero->actor = actor_create(view, graph);
-
-    /* A head's own axes may point anywhere: take those that face the front and the sky as it starts. */
-    hero->gaze = (sinew_aim){.node = find_joint(rig, JOINT_HEAD), .up = {0, 1, 0}};
-    actor_update(&hero->actor, 0);
-    for (uint32_t i = 0; i < 3 && hero->gaze.node != SINEW_NONE; i++) {
-        hero->gaze.up_axis[i] = hero->actor.world[16 * hero->gaze.node + 4 * i + 1];
-        hero->gaze.forward_axis[i] = hero->actor.world[16 * hero->gaze.node + 4 * i + 2];
-    }
-}
-
-/* Adds an offset in the character's own frame to a point of the world, along the ground. */
-static void add_turned(float *point, const float *offset, float heading) {
-    point[0] += cosf(heading) * offset[0] + sinf(heading) * offset[2];
-    point[2] += cosf(heading) * offset[2] - sinf(heading) * offset[0];
-}
-
-static void move(character *hero, float seconds) {
-    sinew_player *player = hero->actor.player;
-    CHECK(sinew_player_set_parameter(player, 0, hero->pace, &viewer_error));
-    actor_update(&hero->actor, seconds);
-
-    sinew_transform step = sinew_player_root_motion(player);
-    if (!hero->travels) {
-        step.translation[2] = 0.6f * hero->size * hero->pace * seconds;
-    }
-    add_turned(hero->place, step.translation, hero->heading);
-    hero->heading += 2 * atan2f(step.rotation[1], step.rotation[3]);
-
-    /* Of clips that share a phase only the heaviest fires, so each step comes once. */
-    for (sinew_fired_event fired = {0}; sinew_player_next_event(player, &fired);) {
-        if (fired.weight > 0.3f) {
-            const uint32_t foot =
-                sinew_rig_find_target(sinew_graph_rig(hero->actor.graph), fired.event->target);
-            float *print = hero->prints[hero->print_count++ % PRINTS];
-            memcpy(print, hero->place, sizeof hero->place);
-            add_turned(print, hero->actor.world + 16 * foot + 12, hero->heading);
-        }
-    }
-}
-
-/* IK comes after the graph, and works in the model's space. The head lets go of what is behind it. */
-static void look_at(character *hero, const float *ball, float seconds) {
-    float *target = hero->gaze.target;
-    memcpy(target, (float[]){0, ball[1], 0}, sizeof hero->gaze.target);
-    add_turned(target, (float[]){ball[0] - hero->place[0], 0, ball[2] - hero->place[2]}, -hero->heading);
-    const float wanted = fabsf(atan2f(target[0], target[2])) < 1.7f ? 0.55f : 0;
-    hero->attention += (wanted - hero->attention) * fminf(1, 6 * seconds);
-    if (hero->gaze.node != SINEW_NONE) {
-        CHECK(sinew_pose_aim(hero->actor.pose, &hero->gaze, hero->attention, &viewer_error));
-    }
-}
-
-static void draw(viewer *view, const character *hero) {
-    const float c = cosf(hero->heading), s = sinf(hero->heading), size = viewer_size(view),
-                mark = 0.06f * size;
-    const float root[16] = {c, 0, -s, 0, 0, 1, 0, 0, s, 0, c, 0, hero->place[0], 0, hero->place[2], 1};
-    viewer_follow(view, hero->place);
-    viewer_draw_pose(view, viewer_asset(view), hero->actor.pose, root);
-    for (uint32_t i = 0; i < PRINTS && i < hero->print_count; i++) {
-        const float disc[16] = {
-            [0] = mark, [5] = mark / 8, [10] = mark, [12] = hero->prints[i][0], [14] = hero->prints[i][2],
-            [15] = 1};
-        viewer_draw_sphere(view, disc, viewer_rgb(0xd9c7a3));
-    }
-    static const char *const labels[NODES] = {
-        [IDLE] = "idle", [WALK] = "walk", [RUN] = "run", [WAVE] = "wave"};
-    for (uint32_t node = IDLE; node <= WAVE; node++) {
-        draw_meter(view, node - IDLE, labels[node], actor_state(&hero->actor, node).effective_weight, false);
-    }
-    viewer_print(view, "%s",
-                 hero->travels ? "Root motion moves it"
-                               : "No clips WalkTravel and RunTravel: its speed is a guess");
-    viewer_print(view, "footsteps: %u%s%s", hero->print_count, hero->waves ? "" : "; no clip to wave with",
-                 hero->gaze.node != SINEW_NONE ? "" : "; no head to turn");
 }
 
 int main(int argc, char **argv) {
-    viewer *view =
-        viewer_open(argc, argv,
-                    &(viewer_desc){.title = "A character to steer",
-                                   .keys = "up  walk\nleft shift  run\nleft right  turn\nspace  wave",
-                                   .model = "figure.glb"});
-    character hero = {0};
-    create(view, &hero);
-    hero.size = viewer_size(view);
-    const float size = hero.size, height = viewer_bounds(viewer_asset(view)).max[1];
-    const float ball[] = {0.9f * size, 0.7f * height, 0.4f * size};
-    viewer_look_at(view, (sinew_box){{-0.4f * size, 0, -0.4f * size}, {0.4f * size, height, 0.4f * size}});
+    const char *path = VIEWER_MODELS "/character.json";
+    viewer *view = viewer_open(
+        argc, argv,
+        &(viewer_desc){
+            .title = "A character from one graph file",
+            .keys =
+                "up down  walk\nleft shift  run\na d  strafe\nleft right  turn\nspace  jump\nreturn  wave",
+            .model = "figure.glb",
+            .options = {{.name = "--graph", .help = "the graph file, for another model", .text = &path}}});
+    const sinew_rig *rig = sinew_asset_rig(viewer_asset(view));
+    sinew_graph *graph;
+    CHECK(sinew_graph_load_file(viewer_asset(view), path, NULL, &graph, &viewer_error));
+    sinew_character *character = make_character(view, graph);
+    const float height = viewer_bounds(viewer_asset(view)).max[1];
+    viewer_look_at(view, (sinew_box){{-0.4f * height, 0, -0.4f * height},
+                                     {0.4f * height, 1.2f * height, 0.4f * height}});
+    viewer_orbit(view, -0.7f, 0.25f);
 
+    const vec3s ball = {{-1.2f, 2, 5}};
+    body self = {.grounded = true};
+    vec3s prints[PRINTS];
+    uint32_t print_count = 0;
     bool steered = false;
-    double next_wave = 0.3;
     while (viewer_frame(view)) {
-        const float seconds = (float)viewer_dt(view);
-        float pace = viewer_held(view, "left shift") ? 2 : viewer_held(view, "up") ? 1 : 0;
-        float turn = (float)(viewer_held(view, "left") - viewer_held(view, "right"));
-        bool wave = viewer_pressed(view, "space");
-        steered = steered || pace > 0 || turn != 0 || wave;
-        if (!steered) { /* It laps the ball until a key is pressed. */
-            pace = fmod(viewer_time(view), 8) < 4 ? 1 : 2;
-            turn = 0.25f * hero.pace * (1 + 0.25f * (hero.pace - 1));
-            wave = viewer_time(view) > next_wave;
-            next_wave += wave ? 8 : 0;
+        input wanted = read_keys(view);
+        steered = steered || wanted.forward != 0 || wanted.left != 0 || wanted.turn != 0 || wanted.jump ||
+                  wanted.wave;
+        wanted = steered ? wanted : demonstrate(view);
+        wanted.jump = wanted.jump && self.grounded;
+        move(&self, wanted, (float)viewer_dt(view));
+
+        const mat4s transform = glms_rotate_y(glms_translate_make(self.position), self.heading);
+        memcpy(sinew_character_transform(character), &transform, sizeof transform);
+        set_parameters(character, &self, wanted);
+        set_goals(character, &self, ball);
+        CHECK(sinew_character_update(character, viewer_dt(view), &viewer_error));
+
+        /* The blend's `feet` give each clip a marker where a foot lands, with that foot as its target. */
+        for (sinew_fired_event fired = {0};
+             sinew_player_next_event(sinew_character_player(character), &fired);) {
+            const uint32_t foot = sinew_rig_find_target(rig, fired.event->target);
+            if (fired.kind == SINEW_EVENT_CLIP && foot != SINEW_NONE && fired.weight > 0.2f) {
+                prints[print_count++ % PRINTS] = ground_under(character, rig, foot);
+            }
         }
-        hero.pace += (pace - hero.pace) * fminf(1, 4 * seconds);
-        hero.heading += 3 * turn * seconds;
-        if (wave && hero.waves) {
-            CHECK(sinew_player_one_shot(hero.actor.player, WAVE, (sinew_fade){.seconds = 0.2}, 0.3,
-                                        &viewer_error));
+
+        draw(view, character, &self);
+        viewer_draw_ball(view, ball.raw, 0.09f, viewer_rgb(0xffd040));
+        for (uint32_t i = 0; i < PRINTS && i < print_count; i++) {
+            draw_slab(view, prints[i], (vec3s){{0.08f, 0.015f, 0.08f}}, 0xd9c7a3);
         }
-        move(&hero, seconds);
-        look_at(&hero, ball, seconds);
-        draw(view, &hero);
-        viewer_draw_ball(view, ball, 0.05f * size, viewer_rgb(0xffd040));
     }
-    actor_destroy(&hero.actor);
+    sinew_character_destroy(character);
     viewer_close(view);
     return 0;
 }
