@@ -31,6 +31,8 @@ static const struct {
     {"skin", cli_bench_skin, false},
     {"load", cli_bench_load, false},
     {"properties", cli_bench_properties, false},
+    {"root_motion", cli_bench_root_motion, true},
+    {"events", cli_bench_events, false},
 };
 
 static const cli_option animations_option = {
@@ -153,6 +155,8 @@ static sinew_status report(const cli_bench *bench) {
     if (bench->plain_ns_per_op > 0) {
         snw_emit_double(&json, "plain_ns_per_op", round(1000 * bench->plain_ns_per_op) / 1000);
         snw_emit_double(&json, "ratio", round(100 * bench->ns_per_op / bench->plain_ns_per_op) / 100);
+    }
+    if (bench->bind_ns_per_op > 0) {
         snw_emit_double(&json, "bind_ns_per_op", round(bench->bind_ns_per_op));
     }
     snw_emit_end(&json);
@@ -232,6 +236,8 @@ const cli_verb cli_bench_verb = {
         "single: as frame, with a call for each character.\n"
         "blend: as frame, through a graph that mixes three clips at 0.5, 0.3 and 0.2.\n"
         "character: as frame, through the graph of --graph, with parameters that change at random.\n"
+        "root_motion: as blend with root motion, beside blend without.\n"
+        "events: fire and read one event of a graph of 1,024 clips, beside one of 8 clips.\n"
         "skin: one of 16,384 made-up vertices, with a normal and four influences from the file's palette.\n"
         "load: one whole file, from bytes in memory to clips that are ready to sample.\n"
         "properties: write one of 10,000 properties into structs, beside a plain loop. It takes no FILE.",

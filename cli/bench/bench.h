@@ -20,19 +20,21 @@ typedef struct cli_bench {
     uint32_t *animations;         /* Those that --animation names, or else the first. */
     size_t animation_count;
     size_t threads;
-    bool with_meshes;                       /* For `load` and `skin`. */
-    bool with_goals;                        /* For `character`. */
-    size_t instances;                       /* Set by the workload: the ops in one frame. */
-    size_t output_bytes;                    /* Set by the workload: what one op gives the host. */
-    double write_ns_per_op;                 /* With --floor. */
-    double ns_per_op;                       /* Set by cli_bench_time. */
-    double plain_ns_per_op, bind_ns_per_op; /* Of `properties`; 0 for the others. */
+    bool with_meshes;       /* For `load` and `skin`. */
+    bool with_goals;        /* For `character`. */
+    size_t instances;       /* Set by the workload: the ops in one frame. */
+    size_t output_bytes;    /* Set by the workload: what one op gives the host. */
+    double write_ns_per_op; /* With --floor. */
+    double ns_per_op;       /* Set by cli_bench_time. */
+    double plain_ns_per_op; /* What the workload is compared with, or 0. */
+    double bind_ns_per_op;  /* Of `properties`. */
 } cli_bench;
 
 /* Times its work, then checks the results against `reference`. */
 typedef sinew_status cli_workload(cli_bench *bench);
 cli_workload cli_bench_sample, cli_bench_seek, cli_bench_frame, cli_bench_single, cli_bench_blend,
-    cli_bench_character, cli_bench_skin, cli_bench_load, cli_bench_properties;
+    cli_bench_skin, cli_bench_load, cli_bench_properties;
+cli_workload cli_bench_root_motion, cli_bench_events, cli_bench_character;
 
 /* Runs `frame` many times and keeps the fastest. `prepare`, unless NULL, runs untimed before each. */
 sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), void (*prepare)(void *),

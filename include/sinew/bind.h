@@ -132,7 +132,7 @@ typedef struct sinew_binding_desc {
 } sinew_binding_desc;
 
 /* Makes a binding, which joins one character's channels to objects, and starts with none attached.
- * Ownership: copies `desc`; needs its graph and its rig for its life; free with sinew_binding_destroy.
+ * Ownership: copies `desc`; free with sinew_binding_destroy.
  * Threads: any. Errors: ARGUMENT unless one of the graph, the clip and the rig is given. */
 SINEW_API sinew_status sinew_binding_create(const sinew_binding_desc *desc, sinew_binding **out,
                                             sinew_error *error);

@@ -1,4 +1,4 @@
-/* Blend graphs as files: JSON in and out, and Graphviz. Link with sinew-gltf. docs/graph-files.md has the
+/* Blend graphs as files: JSON in and out, and Graphviz. Link with sinew-gltf. docs/graphs.md has the
  * format. */
 #ifndef SINEW_GRAPH_FILE_H
 #define SINEW_GRAPH_FILE_H

@@ -12,6 +12,13 @@ static void properties_are_timed_beside_a_plain_loop(void) {
     CHECK(json_number_at(ran.out, "/ratio") > 0 && json_number_at(ran.out, "/bind_ns_per_op") > 0);
 }
 
+static void root_motion_and_events_are_timed_beside_their_plain_cases(void) {
+    check_success(SINEW("bench", "root_motion", figure, "--animation=WalkTravel"));
+    CHECK(json_number_at(ran.out, "/ratio") > 0);
+    check_success(SINEW("bench", "events", figure));
+    CHECK(json_number_at(ran.out, "/ratio") > 0);
+}
+
 static void skinning_is_timed_by_the_vertex(void) {
     check_success(SINEW("bench", "skin", slide));
     check_number("/instances", 16384);
@@ -76,6 +83,7 @@ static void what_cannot_run_is_refused(void) {
 int main(void) {
     const test_case tests[] = {
         TEST(properties_are_timed_beside_a_plain_loop),
+        TEST(root_motion_and_events_are_timed_beside_their_plain_cases),
         TEST(skinning_is_timed_by_the_vertex),
         TEST(each_workload_reports_its_work),
         TEST(threads_cover_the_whole_crowd),

@@ -35,6 +35,13 @@ static void json_follows_the_animation(void) {
     check_contains(ran.err, "rest pose");
 }
 
+static void a_graph_poses_the_mesh(void) {
+    const char *graph = SCRATCH "deform-graph.json";
+    write_file(graph, "{\"nodes\": {\"a\": {\"type\": \"clip\", \"animation\": 0, \"range\": [0.25, 1]}}}");
+    check_success(SINEW("deform", modes, "--format=json", "--graph", graph, "--time=0.25"));
+    check_json("/primitives/0/positions", "[0,0,2,1,0,2,0,1,2,1,1,2]");
+}
+
 static void an_unavailable_mesh_stops_deform_alone(void) {
     const char *path = SCRATCH "unavailable.gltf";
     write_file(path, "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}],"
@@ -56,7 +63,7 @@ static void inspect_names_the_morph_targets(void) {
 
 int main(void) {
     const test_case tests[] = {TEST(obj_has_the_elements_of_every_mode), TEST(json_follows_the_animation),
-                               TEST(an_unavailable_mesh_stops_deform_alone),
+                               TEST(a_graph_poses_the_mesh), TEST(an_unavailable_mesh_stops_deform_alone),
                                TEST(inspect_names_the_morph_targets)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

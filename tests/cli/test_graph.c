@@ -30,6 +30,34 @@ static void a_sync_group_lasts_its_mean_duration(void) {
     check_json("/frames/3", "absent");
 }
 
+static void a_machine_is_traced_drawn_and_sampled(void) {
+    write_file(written,
+               "{\"parameters\": {\"go\": \"trigger\"}, \"nodes\": {\"top\": {\"type\": \"layer\", "
+               "\"children\": [\"m\", \"shot\"]},"
+               "\"m\": {\"type\": \"machine\", \"children\": [\"a\", \"b\"], \"transitions\": [{\"from\": "
+               "\"*\", \"to\": \"b\", \"when\": [\"go\"], \"seconds\": 0.5}]},"
+               "\"a\": {\"type\": \"clip\", \"animation\": 0}, \"b\": {\"type\": \"clip\", \"animation\": 1},"
+               "\"shot\": {\"type\": \"clip\", \"animation\": 1, \"stopped\": true}}}");
+    check_success(SINEW("play", slide, "--graph", written, "--step=0.25", "--steps=3", "--at=1:go=true",
+                        "--one-shot=2:shot", "--trace", "--format=json"));
+    check_json("/events/2", "{\"name\":\"b\",\"kind\":\"enter\",\"step\":1,\"weight\":1}");
+    check_json("/steps/0/states", "{\"m\":\"a\"}");
+    check_json("/steps/1/states", "{\"m\":\"b\"}");
+    check_number("/steps/1/nodes/0/translation/0", 0.5 * 5);
+    check_number("/steps/1/nodes/1/translation/1", 0.5 * 2.5);
+    check_number("/steps/2/nodes/1/translation/1", 2.5); /* The one-shot hides the machine's 5. */
+    check_refusal(SINEW("play", slide, "--graph", written, "--step=1", "--steps=3", "--at=3:go=true"),
+                  "after the last step");
+    check_refusal(SINEW("play", slide, "--graph", written, "--step=1", "--steps=3", "--at=2:og=true"),
+                  "\"og\"");
+    check_success(
+        SINEW("sample", slide, "--graph", written, "--set=go=true", "--times=0.6,0.25", "--format=json"));
+    check_number("/frames/1/nodes/1/translation/1", 0.5 * 2.5);
+    check_success(SINEW("graph", slide, written, "--format=dot"));
+    check_contains(ran.out, "label=\"any state\"");
+    check_contains(ran.out, "label=\"go\\n0.5 s\"");
+}
+
 static void pointers_show_as_properties(void) {
     static const char model[] = DATA "pointer-one-weight.gltf";
     write_file(written, "{\"nodes\": {\"a\": {\"type\": \"clip\", \"animation\": 0}}}");
@@ -85,6 +113,7 @@ int main(void) {
     const test_case tests[] = {
         TEST(clips_are_sampled_at_the_time_whatever_their_speed),
         TEST(a_sync_group_lasts_its_mean_duration),
+        TEST(a_machine_is_traced_drawn_and_sampled),
         TEST(pointers_show_as_properties),
         TEST(another_files_tracks_bind_or_are_reported),
         TEST(the_drawing_has_weights_and_keeps_names_as_text),

@@ -5,17 +5,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
     return mutate_json(data, size, capacity, &(uint64_t){seed});
 }
 
-/* A graph's `file` may lead anywhere, so it gets a folder only if it cannot spell a way out of it. */
-static const char *folder_for(const uint8_t *data, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        if (data[i] == '/' || data[i] == '\\' || data[i] == '%' ||
-            (i && data[i] == '.' && data[i - 1] == '.')) {
-            return NULL;
-        }
-    }
-    return SEEDS "gltf";
-}
-
 static const sinew_asset *model(size_t index) {
     static const char *const paths[] = {MODELS "figure.glb", MODELS "arm.glb"};
     static sinew_asset *models[COUNT_OF(paths)];
@@ -36,7 +25,7 @@ static void retarget(const sinew_graph *graph, const sinew_rig *rig, uint64_t *d
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const sinew_load_options options = {.limits = SMALL_LIMITS};
-    const char *folder = folder_for(data, size);
+    const char *folder = SEEDS "gltf";
     uint64_t dice = size;
     for (size_t i = 0; i < 2; i++) {
         sinew_graph *graph;

@@ -1,9 +1,11 @@
 /* Drives a graph's players as a game would. */
 #include "fuzz.h"
 
+#include <string.h>
+
 enum {
     PLAYERS = 2,
-    STEPS = 8,
+    STEPS = 16,
     MOST_EVENTS = 32
 };
 
@@ -12,12 +14,30 @@ static double roll_seconds(uint64_t *dice) {
     return seconds[roll(dice, COUNT_OF(seconds))];
 }
 
+/* A player's own snapshot must restore. One with a byte changed, and its checksum made right, may be refused.
+ */
+static sinew_status restore_altered(const sinew_graph *graph, sinew_player *player, uint64_t *dice) {
+    unsigned char *snapshot = allocate(sinew_graph_snapshot_size(graph), 1);
+    size_t size = 0;
+    MUST(sinew_player_save(player, snapshot, sinew_graph_snapshot_size(graph), &size, &last_error));
+    MUST(sinew_player_restore(player, snapshot, size, &last_error));
+    snapshot[roll(dice, (uint32_t)size)] = (unsigned char)roll(dice, 256);
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i + 4 < size; i++) {
+        hash = (hash ^ snapshot[i]) * 0x100000001B3U;
+    }
+    memcpy(snapshot + size - 4, &(uint32_t){(uint32_t)(hash ^ hash >> 32)}, 4);
+    const sinew_status status = sinew_player_restore(player, snapshot, size, &last_error);
+    free(snapshot);
+    return status;
+}
+
 static sinew_status act(const sinew_graph *graph, sinew_player *player, uint64_t *dice) {
     const uint32_t count = sinew_graph_describe(graph)->node_count;
     const uint32_t node = roll(dice, count);
     const double seconds = roll_seconds(dice);
-    const sinew_fade fade = {.seconds = seconds};
-    switch (roll(dice, 10)) {
+    const sinew_fade fade = {.seconds = seconds, .inertial = !roll(dice, 3)};
+    switch (roll(dice, 14)) {
     case 0:
         return sinew_player_command(player, node, (sinew_command)roll(dice, 5), &last_error);
     case 1:
@@ -27,7 +47,17 @@ static sinew_status act(const sinew_graph *graph, sinew_player *player, uint64_t
     case 3:
         return sinew_player_set_weight(player, node, (float)seconds, &last_error);
     case 4:
-        return sinew_player_set_parameter(player, 0, (float)seconds, &last_error);
+    case 9:
+        return sinew_player_set_parameter(player, roll(dice, 4), (float)seconds, &last_error);
+    case 10:
+        return sinew_player_set_goals(player, node,
+                                      &(sinew_goal){{(float)seconds, 1, 1}, {0, 1, (float)seconds}}, 1,
+                                      0.5F * (float)roll(dice, 3), &last_error);
+    case 11:
+        return sinew_player_set_clip(player, node, sinew_graph_describe(graph)->nodes[roll(dice, count)].clip,
+                                     &last_error);
+    case 12:
+        return restore_altered(graph, player, dice);
     case 5:
         return sinew_player_seek(player, node, seconds, &last_error);
     case 6:

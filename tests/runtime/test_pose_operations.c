@@ -38,6 +38,40 @@ static void poses_blend_add_and_go_to_model_space_and_back(void) {
     sinew_pose_destroy(other);
 }
 
+static void a_graph_mixes_hues_the_short_way(void) {
+    for (size_t is_oklch = 0; is_oklch < 2; is_oklch++) {
+        const sinew_property tint = {.path = "/tint",
+                                     .node = SINEW_NONE,
+                                     .width = 3,
+                                     .color_space = is_oklch ? SINEW_COLOR_OKLCH : SINEW_COLOR_HSL};
+        sinew_rig *rig = make_rig(&(sinew_node){.parent = SINEW_NONE}, 1, &tint, 1);
+        sinew_clip *clips[2];
+        for (size_t i = 0; i < 2; i++) {
+            float color[3] = {0.5F, 0.25F, 0.5F};
+            color[2 * is_oklch] = i ? 30 : 350;
+            const sinew_track key = graph_key(SINEW_PATH_PROPERTY, 0, color);
+            clips[i] = make_clip(rig, &key, 1);
+        }
+        sinew_graph *graph = NULL;
+        sinew_player *player = NULL;
+        sinew_pose *pose = make_pose(rig);
+        CHECK_OK(sinew_graph_create(
+            rig, GRAPH_OF({"mix", OVER(BLEND, "a", "b")}, {"a", .clip = clips[0]}, {"b", .clip = clips[1]}),
+            &graph, &last_error));
+        CHECK_OK(sinew_player_create(graph, &player, &last_error));
+        graph_evaluate(graph, &player, 0, 1, &pose);
+        float mixed[3];
+        CHECK_OK(sinew_pose_get_property(pose, 0, mixed, &last_error));
+        CHECK_NEAR(mixed[2 * is_oklch], 10, 1e-4);
+        sinew_rig_destroy(rig);
+        sinew_clip_destroy(clips[0]);
+        sinew_clip_destroy(clips[1]);
+        sinew_graph_destroy(graph);
+        sinew_player_destroy(player);
+        sinew_pose_destroy(pose);
+    }
+}
+
 /* The arm has a skinned vertex that follows the hand, and the hand has a plain one. */
 static sinew_asset *make_asset(void) {
     sinew_rig *rig = make_arm();
@@ -94,6 +128,7 @@ static void a_character_fades_by_name_and_gives_its_vertices(void) {
 
 int main(void) {
     const test_case tests[] = {TEST(poses_blend_add_and_go_to_model_space_and_back),
+                               TEST(a_graph_mixes_hues_the_short_way),
                                TEST(a_character_fades_by_name_and_gives_its_vertices)};
     return run_tests(tests, COUNT_OF(tests));
 }

@@ -192,6 +192,32 @@ static void a_player_moves_to_a_hierarchy_spawned_again(void) {
     sinew_rig_destroy(both.second);
 }
 
+static void a_clip_of_which_nothing_matches_is_refused(void) {
+    const figures both = make_figures(NULL);
+    sinew_rig *stranger = make_rig(&(sinew_node){.name = "stranger", .parent = SINEW_NONE}, 1, NULL, 0);
+    sinew_clip *clip = NULL;
+    sinew_graph *graph = NULL;
+    CHECK_FAILS(sinew_clip_retarget(both.clip, stranger, NULL, &clip, &last_error), SINEW_ERROR_INVALID,
+                "nothing in the rig matches");
+    CHECK_FAILS(sinew_graph_create(stranger, GRAPH_OF({"a", .clip = both.clip}), &graph, &last_error),
+                SINEW_ERROR_INVALID, "nothing in the rig matches");
+    sinew_rig_destroy(stranger);
+    drop_first(&both);
+    sinew_rig_destroy(both.second);
+}
+
+static void a_node_may_name_its_parent(void) {
+    sinew_node nodes[] = {{.name = "hand", .parent_name = "arm"},
+                          {.name = "hips", .parent = SINEW_NONE},
+                          {.name = "arm", .parent_name = "hips"}};
+    sinew_rig *rig = make_rig(nodes, 3, NULL, 0);
+    CHECK(sinew_rig_node(rig, 0)->parent == 2 && sinew_rig_node(rig, 2)->parent == 1);
+    sinew_rig_destroy(rig);
+    nodes[2].parent_name = "hip";
+    CHECK_FAILS(sinew_rig_create(&(sinew_rig_desc){.nodes = nodes, .node_count = 3}, &rig, &last_error),
+                SINEW_ERROR_INVALID, "\"hips\"");
+}
+
 static void each_allocation_may_fail(void) {
     counter counts = {0};
     const sinew_allocator allocator = counting_allocator(&counts);
@@ -219,6 +245,8 @@ static void each_allocation_may_fail(void) {
 
 int main(void) {
     const test_case tests[] = {TEST(ids_are_fixed),
+                               TEST(a_clip_of_which_nothing_matches_is_refused),
+                               TEST(a_node_may_name_its_parent),
                                TEST(each_allocation_may_fail),
                                TEST(a_clip_plays_on_another_rig),
                                TEST(an_event_of_a_clip_follows_its_node),
