@@ -103,6 +103,7 @@ function open(files) {
       lists.model.selectedIndex = delivery.areRevisions ? first + 1 : first;
       lists.earlier.selectedIndex = delivery.areRevisions ? first + 1 : 0;
     }
+    if (delivery.profiles.length && !delivery.models.length) lists.earlier.selectedIndex = 0; // A comparison has no profile.
     if (delivery.parts.length) addParts(delivery.parts);
     for (const profile of delivery.profiles) addProfile(profile).selected = true;
     await showReport();

@@ -1,7 +1,7 @@
 // The disk and the standard streams of a Node process, as a System.
 import { createRequire } from 'node:module';
 
-// `import` of these would load Node's streams too, which takes longer than a small review.
+// `import` would load all that the module offers, which takes longer than a small review.
 const require = createRequire(import.meta.url);
 /** @type {typeof import('node:fs')} */
 const fs = require('node:fs');
@@ -39,7 +39,7 @@ function openFile(fd) {
 
 /** @param {number} fd @param {'stdout' | 'stderr'} name @returns {import('./wasi.js').OpenFile} */
 function standardStream(fd, name) {
-  if (!fs.fstatSync(fd).isCharacterDevice() || !process[name].isTTY) return openFile(fd);
+  if (!require('node:tty').isatty(fd)) return openFile(fd);
   // Only this way does the console of Windows show UTF-8.
   return { ...openFile(fd), isTerminal: () => true, write: (bytes) => void process[name].write(bytes.slice()) };
 }
