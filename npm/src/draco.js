@@ -63,18 +63,18 @@ export async function dracoImports(heap, module) {
     }
   }
 
-  /** @param {Uint8Array} data @param {number} room @returns {{ outcome: number, geometry?: any, damage?: string }} */
-  function decode(data, room) {
+  /** @param {Uint8Array} data @param {number} budget @returns {{ outcome: number, geometry?: any, damage?: string }} */
+  function decode(data, budget) {
     const isMesh = data[ENCODER_TYPE_BYTE] === 1;
     const geometry = isMesh ? new draco.Mesh() : new draco.PointCloud();
-    [mostBytes, failure] = [memory.buffer.byteLength + room, DAMAGED];
+    [mostBytes, failure] = [memory.buffer.byteLength + budget, DAMAGED];
     try {
       const status = withBytes(data.length, (address) => {
         new Uint8Array(memory.buffer).set(data, address);
         return decoder[isMesh ? 'DecodeArrayToMesh' : 'DecodeArrayToPointCloud'](address, data.length, geometry);
       });
       const elements = geometry.num_points() + (geometry.num_faces?.() ?? 0);
-      if (status.ok() && elements * DECODED_ELEMENT_BYTES <= room) return { outcome: DECODED, geometry };
+      if (status.ok() && elements * DECODED_ELEMENT_BYTES <= budget) return { outcome: DECODED, geometry };
       draco.destroy(geometry);
       return { outcome: status.ok() ? OVER_LIMIT : DAMAGED, damage: status.error_msg() };
     } catch {
@@ -85,8 +85,8 @@ export async function dracoImports(heap, module) {
   }
 
   return {
-    dracoDecode(data, size, room, out, message, capacity) {
-      const { outcome, geometry, damage } = decode(heap.bytes(data, size), room);
+    dracoDecode(data, size, budget, out, message, capacity) {
+      const { outcome, geometry, damage } = decode(heap.bytes(data, size), budget);
       if (geometry) geometries.set(geometry.ptr, geometry);
       heap.view(out).setUint32(0, geometry?.ptr ?? 0, true);
       heap.putText(damage ?? '', message, capacity);

@@ -12,7 +12,7 @@ enum {
 };
 
 SNW_IMPORT("dracoDecode")
-int host_decode(const void *data, size_t size, double room, snw_draco **out, char *damage, size_t capacity);
+int host_decode(const void *data, size_t size, double budget, snw_draco **out, char *damage, size_t capacity);
 SNW_IMPORT("dracoFree") void host_free(snw_draco *decoded);
 SNW_IMPORT("dracoPoints") uint32_t host_points(const snw_draco *decoded);
 SNW_IMPORT("dracoFaces") uint32_t host_faces(const snw_draco *decoded);
@@ -24,7 +24,7 @@ bool snw_draco_is_built(void) {
     return true;
 }
 
-sinew_status snw_draco_decode(const void *data, size_t size, uint64_t room, snw_draco_header *declared,
+sinew_status snw_draco_decode(const void *data, size_t size, uint64_t budget, snw_draco_header *declared,
                               snw_draco **out) {
     static const sinew_status statuses[] = {[DECODED] = SINEW_OK,
                                             [DAMAGED] = SINEW_ERROR_INVALID,
@@ -33,7 +33,7 @@ sinew_status snw_draco_decode(const void *data, size_t size, uint64_t room, snw_
     *declared = (snw_draco_header){0};
     snw_draco *decoded = NULL;
     const int outcome =
-        host_decode(data, size, (double)room, &decoded, declared->damage, sizeof declared->damage);
+        host_decode(data, size, (double)budget, &decoded, declared->damage, sizeof declared->damage);
     if (outcome == DECODED) {
         declared->counts = snw_draco_size(decoded);
     }
