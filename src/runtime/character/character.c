@@ -95,6 +95,12 @@ static void add_parts(sinew_character *character, uint32_t node) {
 }
 
 static sinew_status evaluate(sinew_character *character, sinew_error *error) {
+    const size_t scratch = sinew_graph_scratch_size(sinew_player_graph(character->player));
+    if (scratch > character->scratch.size) { /* The host has moved the player to a larger graph. */
+        character->scratch.memory = SNW_NEW(&character->arena, unsigned char, scratch);
+        character->scratch.size = character->scratch.memory ? scratch : 0;
+        SNW_TRY(snw_arena_status(&character->arena, error));
+    }
     sinew_output output = {
         .poses = &character->pose, .roots = character->transform, .world.data = character->world};
     SNW_TRY(sinew_evaluate_players(&character->player, 0, 1, &output, character->scratch, error));

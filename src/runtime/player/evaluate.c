@@ -47,6 +47,18 @@ static sinew_status check_players(sinew_player *const *players, size_t first, si
     return SINEW_OK;
 }
 
+/* A crowd's players have left the cache since the last frame. */
+static void prefetch_players(const sinew_graph *graph, sinew_player *const *players, size_t count) {
+    const size_t end = graph->layout.clocks + 6 * (size_t)SNW_CACHE_LINE;
+    for (size_t i = 0; i < count; i++) {
+        SNW_WILL_WRITE(&players[i]->instance);
+        SNW_WILL_WRITE(&players[i]->events);
+        for (size_t at = graph->layout.clocks; at < end && at < graph->layout.size; at += SNW_CACHE_LINE) {
+            SNW_WILL_WRITE((const char *)(players[i] + 1) + at);
+        }
+    }
+}
+
 static sinew_status run(sinew_player *const *players, size_t first, size_t count, const double *step,
                         const sinew_output *output, sinew_scratch scratch, sinew_error *error) {
     if (count == 0) {
@@ -64,6 +76,8 @@ static sinew_status run(sinew_player *const *players, size_t first, size_t count
         for (size_t i = 0; step && i < batch; i++) {
             snw_player_advance(players[first + i], *step);
         }
+        const size_t left = end - first - batch;
+        prefetch_players(graph, players + first + batch, left < SNW_BATCH ? left : SNW_BATCH);
         evaluate_batch(emitter, players + first, batch, snw_output_poses(&checked, first));
         snw_output_write(&checked, first, batch);
     }

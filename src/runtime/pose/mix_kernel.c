@@ -5,7 +5,7 @@ SNW_INLINE lanes pull_of(const snw_mix_job *job, size_t k, size_t lane) {
     return lanes_mul(lanes_splat(job->weights[k]), lanes_load(job->coverages[k] + lane));
 }
 
-/* One number weighs each input, so a float needs no division. */
+/* One number weighs each input, so a float needs no division. Rotations are left for normalise_rotations. */
 SNW_INLINE lanes4 mix_evenly(const snw_mix_job *job, size_t count, const lanes *shares, size_t offset,
                              size_t lane, snw_unit_kind kind) {
     const lanes4 first = load_value(job->inputs[0] + offset, kind);
@@ -18,11 +18,24 @@ SNW_INLINE lanes4 mix_evenly(const snw_mix_job *job, size_t count, const lanes *
             sum = mean_add(sum, value, shares[k], kind);
         }
     }
+    const lanes4 value = kind == SNW_UNIT_ROTATION ? sum.value : mean_finish(sum, kind);
     if (kind == SNW_UNIT_FLOAT || !job->coverages[0]) {
-        return mean_finish(sum, kind);
+        return value;
     }
-    return select_value(lanes_less(lanes_splat(0), lanes_load(job->coverages[0] + lane)),
-                        mean_finish(sum, kind), first);
+    return select_value(lanes_less(lanes_splat(0), lanes_load(job->coverages[0] + lane)), value, first);
+}
+
+/* In a pass of its own, as the processor overlaps two short chains of operations better than one long one. */
+static void normalise_rotations(const snw_units *units, const snw_mix_job *jobs, size_t count) {
+    for (size_t unit = 0; unit < units->starts[SNW_UNIT_TRANSLATION]; unit++) {
+        const size_t offset = units->offsets[unit];
+        for (size_t i = 0; i < count; i++) {
+            for (size_t step = 0; step < SNW_ROW; step += LANES) {
+                float *rotations = jobs[i].output + offset + step;
+                lanes4_store(rotations, SNW_ROW, lanes4_normalise(lanes4_load(rotations, SNW_ROW)));
+            }
+        }
+    }
 }
 
 SNW_INLINE lanes4 mix_by_lane(const snw_mix *mix, const snw_mix_job *job, size_t offset, size_t lane,
@@ -140,5 +153,8 @@ void SNW_KERNEL(snw_mix)(const snw_units *units, const snw_mix *mix, const snw_m
         mix_jobs(units, mix, jobs, count, SNW_MIX_EVEN, 3);
     } else {
         mix_jobs(units, mix, jobs, count, SNW_MIX_EVEN, SNW_MIX_INPUTS);
+    }
+    if (mix->rule == SNW_MIX_EVEN) {
+        normalise_rotations(units, jobs, count);
     }
 }
