@@ -124,6 +124,22 @@ static void markers_keep_clips_in_step_and_no_step_is_doubled_or_lost(void) {
     CHECK_RANGE(count, 120, 135); /* Each clip alone takes 120; a mix of uneven steps is a little quicker. */
 }
 
+static void the_pace_of_markers_does_not_jump_when_the_heaviest_changes(void) {
+    for (int quarters = 1; quarters < 4; quarters += 2) {
+        stage_open(NULL);
+        play_gaits(
+            &(sinew_graph_node){
+                .name = "walk", .clip = stage_slide(BODY, 2, 0, 1), MARKERS(AT(0, "L"), AT(0.5F, "R"))},
+            &(sinew_graph_node){
+                .name = "run", .clip = stage_slide(BODY, 1, 0, 1), MARKERS(AT(0, "L"), AT(0.75F, "R"))},
+            NULL);
+        DO(set_parameter, 0, (float)quarters / 4);
+        stage_steps(9, 1.125 * (2 - quarters / 4.0) / 9); /* A round and an eighth, of the mean duration. */
+        CHECK_NEAR(stage_state(1).seconds, quarters == 1 ? 0.25 : 0.5 * 0.125 / 0.75, 1e-9);
+        CHECK_NEAR(stage_state(2).seconds, quarters == 1 ? 0.375 : 0.125, 1e-9);
+    }
+}
+
 /* The body sinks at a steady rate from 1 to 0 in each second's first half. The arm, which hangs on it, does
  * so in the second. */
 static void markers_are_proposed_where_the_feet_land(void) {
@@ -188,6 +204,7 @@ int main(void) {
                                TEST(scattered_points_give_back_a_linear_function),
                                TEST(a_phase_reaches_nested_blends_unless_they_opt_out),
                                TEST(markers_keep_clips_in_step_and_no_step_is_doubled_or_lost),
+                               TEST(the_pace_of_markers_does_not_jump_when_the_heaviest_changes),
                                TEST(markers_are_proposed_where_the_feet_land),
                                TEST(a_range_plays_as_if_it_were_the_whole_clip),
                                TEST(a_slot_plays_a_clip_or_holds_a_pose)};

@@ -120,6 +120,34 @@ static void an_interrupted_fade_goes_on_from_its_weights(void) {
     CHECK_NEAR(stage_x(BODY), (0.75 * 0.1875 + 0.25) * 17.5 + 0.75 * 25, 1e-5);
 }
 
+static void a_state_that_has_finished_or_leads_to_itself_starts_again(void) {
+    for (int is_self = 0; is_self < 2; is_self++) {
+        PLAY_THREE(1, {"a", .to = "b"}, {"b", is_self ? "b" : "c", "jump", .seconds = is_self ? 0.25F : 0},
+                   {"b", "c", .at = 1, .seconds = 1}, {"c", "b", "jump", .seconds = 0.25F});
+        stage_steps(1, is_self ? 0.5 : 1.5);
+        DO(set_parameter, JUMP, 1);
+        stage_steps(1, 0);
+        CHECK_NEAR(stage_x(BODY), is_self ? 15 : 60, 1e-4);
+        stage_steps(1, 0.25);
+        CHECK_NEAR(stage_x(BODY), 12.5, 1e-6);
+    }
+    PLAY_THREE(1, {"a", .to = "b"}, {"b", "b", .at = 1}, {"b", .to = "c", "jump"});
+    stage_steps(1, 0.5);
+    CHECK_STEP(0.75, "bb");
+    CHECK_NEAR(stage_x(BODY), 12.5, 1e-6);
+}
+
+static void a_pause_outlasts_transitions(void) {
+    PLAY_THREE(0, {"a", .to = "b", "grounded"}, {"b", .to = "c", "not grounded"},
+               {"c", .to = "b", "grounded"});
+    DO(command, 0, SINEW_PAUSE);
+    for (int i = 1; i <= 3; i++) {
+        DO(set_parameter, GROUNDED, (float)(i % 2));
+        stage_steps(1, 0.25);
+    }
+    CHECK_NEAR(stage_x(BODY), 10, 0);
+}
+
 static void a_nested_machine_starts_again_and_sees_the_same_trigger(void) {
     open_with_parameters();
     const sinew_clip *clip = stage_slide(BODY, 1, 0, 1);
@@ -244,6 +272,11 @@ static void mistakes_are_refused_by_name(void) {
     PLAY_THREE(0, {"a", .to = "b", "jump"}, {"b", .to = "c", "jump"});
     CHECK_FAILS(sinew_player_fade(stage.player, SINEW_SIBLINGS, 2, (sinew_fade){0}, &last_error),
                 SINEW_ERROR_ARGUMENT, "only its transitions");
+    PLAY({.name = "top", .type = SINEW_GRAPH_LAYER, CHILDREN("m", "mix")}, {MACHINE("m", "a")},
+         {.name = "mix", .type = SINEW_GRAPH_BLEND, CHILDREN("a", "b")},
+         {.name = "a", .clip = stage.clips[0]}, {.name = "b", .clip = stage.clips[0]});
+    CHECK_FAILS(sinew_player_fade(stage.player, SINEW_SIBLINGS, 4, (sinew_fade){0}, &last_error),
+                SINEW_ERROR_ARGUMENT, "\"a\" is a state");
 }
 
 static void a_player_carries_on_in_an_edited_graph(void) {
@@ -277,6 +310,8 @@ int main(void) {
                                TEST(an_exit_point_comes_in_every_loop_and_a_finished_state_does_not_wait),
                                TEST(an_interrupted_fade_goes_on_from_its_weights),
                                TEST(a_nested_machine_starts_again_and_sees_the_same_trigger),
+                               TEST(a_state_that_has_finished_or_leads_to_itself_starts_again),
+                               TEST(a_pause_outlasts_transitions),
                                TEST(a_ring_of_instant_transitions_ends),
                                TEST(weights_and_speeds_follow_parameters),
                                TEST(an_inertial_transition_keeps_the_position_and_the_velocity),

@@ -26,7 +26,7 @@ static void draw_node(snw_text *out, const sinew_graph_node *node, const sinew_n
             snw_text_printf(out, " %s to %s s", snw_number_float(node->range[0]).text,
                             snw_number_float(node->range[1]).text);
         }
-        snw_text_add(out, state->playing ? "" : ", stopped");
+        snw_text_add(out, state->playing ? "" : state->fade > 0 ? ", inactive" : ", stopped");
     } else if (node->parameter) {
         add_name(out, " by ", node->parameter);
         add_name(out, node->parameter_y ? " and " : "", node->parameter_y ? node->parameter_y : "");

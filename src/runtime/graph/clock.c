@@ -22,6 +22,10 @@ static double cycles_of(const snw_clock_plan *plan, const snw_leaf_node *leaf) {
     return leaf->marker_times ? (double)leaf->marker_count / plan->pattern : 1;
 }
 
+static double cycle_seconds(const snw_clock_plan *plan, const snw_leaf_node *leaf) {
+    return leaf->marker_times ? leaf->source.duration / cycles_of(plan, leaf) : leaf->source.duration;
+}
+
 double snw_leaf_loops(const sinew_graph *graph, const snw_leaf_node *leaf) {
     const snw_clock_plan *plan = &graph->clocks[leaf->clock];
     return plan->pattern ? plan->cycles / cycles_of(plan, leaf) : 1;
@@ -32,7 +36,7 @@ typedef struct group_pace {
     uint32_t leader;
 } group_pace;
 
-/* The weighted means; or with markers, the heaviest leaf's own. With no weight at all, each counts alike. */
+/* The weighted means, and the heaviest leaf. With no weight at all, each counts alike. */
 static group_pace pace_of(const snw_instance *instance, const snw_clock_plan *plan) {
     const snw_leaf_node *leaves = instance->graph->leaves;
     group_pace sum = {.leader = plan->first_leaf};
@@ -43,17 +47,14 @@ static group_pace pace_of(const snw_instance *instance, const snw_clock_plan *pl
             const double weight = evenly ? 1 : snw_sync_weights(instance)[leaves[i].node];
             if (weight > 0) {
                 sum.speed += weight * speed_of(instance, &leaves[i]);
-                sum.duration += weight * leaves[i].source.duration;
+                sum.duration += weight * cycle_seconds(plan, &leaves[i]);
                 sum.leader = weight > heaviest ? i : sum.leader;
                 heaviest = weight > heaviest ? weight : heaviest;
                 total += weight;
             }
         }
     }
-    const snw_leaf_node *leader = &leaves[sum.leader];
-    return plan->pattern ? (group_pace){speed_of(instance, leader),
-                                        leader->source.duration / cycles_of(plan, leader), sum.leader}
-                         : (group_pace){sum.speed / total, sum.duration / total, sum.leader};
+    return (group_pace){sum.speed / total, sum.duration / total, sum.leader};
 }
 
 double snw_group_duration(const snw_instance *instance, uint32_t clock) {
@@ -91,6 +92,12 @@ snw_running_clock snw_clock_pace(const snw_instance *instance, uint32_t clock) {
 
 void snw_clock_rewind(snw_clock *clock) {
     *clock = (snw_clock){.flags = clock->flags & (SNW_RUNNING | SNW_HOST_REPEAT), .repeat = clock->repeat};
+}
+
+void snw_clock_restart(snw_clock *clock) {
+    const uint32_t paused = clock->flags & SNW_PAUSED;
+    snw_clock_rewind(clock);
+    clock->flags |= paused;
 }
 
 void snw_clock_resume_if_allowed(snw_clock *clock, double length) {
@@ -171,7 +178,8 @@ double snw_clock_travel(const snw_instance *instance, const snw_running_clock *r
     const snw_clock_plan *plan = &instance->graph->clocks[running->clock];
     const double phase = snw_clocks(instance)[running->clock].phase;
     return unwrapped_phase(plan, leader,
-                           unwrapped_seconds(plan, leader, phase) + speed_of(instance, leader) * seconds) -
+                           unwrapped_seconds(plan, leader, phase) +
+                               rate * seconds * cycle_seconds(plan, leader)) -
            phase;
 }
 
@@ -183,7 +191,7 @@ double snw_clock_travel_time(const snw_instance *instance, const snw_running_clo
     const snw_clock_plan *plan = &instance->graph->clocks[running->clock];
     const double from = snw_clocks(instance)[running->clock].phase;
     return (unwrapped_seconds(plan, leader, from + phase) - unwrapped_seconds(plan, leader, from)) /
-           speed_of(instance, leader);
+           (running->rate * cycle_seconds(plan, leader));
 }
 
 /* Splits a distance from the start into whole loops and the rest. Within a float's rounding of an end is on

@@ -19,11 +19,15 @@ double snw_group_duration(const snw_instance *instance, uint32_t clock);
 
 void snw_clock_rewind(snw_clock *clock);
 
+/* The same, but a paused clock stays paused. */
+void snw_clock_restart(snw_clock *clock);
+
 /* Lets a finished clock go on, if its count of plays now allows that. */
 void snw_clock_resume_if_allowed(snw_clock *clock, double length);
 
 /* The phase that a clock moves in `seconds`, and the seconds that it takes to move by `phase`; each with its
- * sign. */
+ * sign. With markers, `rate` holds over a whole cycle; within one, the heaviest leaf's own time runs evenly.
+ */
 double snw_clock_travel(const snw_instance *instance, const snw_running_clock *running, double rate,
                         double seconds);
 double snw_clock_travel_time(const snw_instance *instance, const snw_running_clock *running, double phase);

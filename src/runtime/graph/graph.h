@@ -1,8 +1,9 @@
 /* A compiled graph.
  *
- * Only some units of a pose are ever mixed (runtime/pose/mix.h): those where a clip of the graph leaves rest.
- * The graph's lane arrays have a row for each of them, and one more whose first lane stands for the root
- * motion's node. A node's coverage says, for each lane, how much of the result it decides. */
+ * A unit is a row of eight floats of a pose, or a block of eight rotations. Only some units are ever mixed:
+ * those where a clip of the graph leaves rest. The graph's lane arrays have a row for each of them, and one
+ * more whose first lane stands for the root motion's node. A node's coverage says, for each lane, how much of
+ * the result it decides. */
 #ifndef SNW_GRAPH_GRAPH_H
 #define SNW_GRAPH_GRAPH_H
 
@@ -89,7 +90,8 @@ typedef struct snw_clock_plan {
 /* Where each array lies in an instance's memory, in bytes. runtime/graph/instance.h says what they hold. */
 typedef struct snw_instance_layout {
     uint32_t clocks, nodes, parameters, state_size;
-    uint32_t running, edge_weights, weights[2], sync_weights, leaves, root_samples, playing, marks, size;
+    uint32_t running, edge_weights, weights[2], sync_weights, earlier_weights_by_leaf, root_samples, playing,
+        marks, size;
 } snw_instance_layout;
 
 struct sinew_graph {
@@ -103,7 +105,8 @@ struct sinew_graph {
     snw_leaf_node *leaves;
     snw_clock_plan *clocks;
     uint32_t *order;    /* Every node, each after its children. */
-    uint32_t *switches; /* The nodes that switch by themselves, each before its descendants. */
+    uint32_t *switches; /* The machines, and any other nodes that switch by themselves, each before its
+                           descendants. */
     uint32_t switch_count;
     uint32_t inertia_node; /* Inertia is added to this node's pose: the highest that does not just edit its
                               child's. */
@@ -113,7 +116,8 @@ struct sinew_graph {
     uint32_t event_leaf_count;
 
     snw_units units;
-    uint64_t constants; /* As in a pose: everything outside the units is at rest. Even. */
+    uint64_t constants; /* As in a pose: everything outside the units is at rest. Its low bit is clear, so it
+                           is never a clip's. */
     snw_row_set moving;
     uint32_t *row_units;    /* For each row of a pose: one more than its unit, or 0. */
     uint32_t *lane_nodes;   /* The rig's node of each lane, or SINEW_NONE. */

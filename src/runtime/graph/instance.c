@@ -25,7 +25,7 @@ void snw_instance_lay_out(sinew_graph *graph, uint32_t kind_state_size) {
     layout->edge_weights = reserve(&size, graph->edge_count, sizeof(float));
     layout->weights[1] = reserve(&size, has_root_motion ? weight_count : 0, sizeof(float));
     layout->sync_weights = reserve(&size, graph->has_groups ? graph->node_count : 0, sizeof(float));
-    layout->leaves = reserve(&size, graph->leaf_count, sizeof(snw_earlier_weights));
+    layout->earlier_weights_by_leaf = reserve(&size, graph->leaf_count, sizeof(snw_earlier_weights));
     layout->playing = reserve(&size, graph->node_count, sizeof(uint32_t));
     layout->marks = reserve(&size, graph->node_count, sizeof(uint8_t));
     layout->root_samples = reserve(&size, has_root_motion ? graph->leaf_count : 0, sizeof(snw_root_sample));
@@ -120,8 +120,14 @@ static void list_running(snw_instance *instance) {
         for (uint32_t leaf = plan->first_leaf; leaf < plan->first_leaf + plan->leaf_count; leaf++) {
             runs |= snw_marks(instance)[graph->leaves[leaf].node] != 0;
         }
-        if (runs != ((clock->flags & SNW_RUNNING) != 0) && runs == ((clock->flags & SNW_FINISHED) != 0)) {
-            snw_clock_rewind(clock);
+        const bool was_running = clock->flags & SNW_RUNNING;
+        const bool has_finished = clock->flags & SNW_FINISHED;
+        if ((runs && !was_running && has_finished) || (!runs && was_running && !has_finished)) {
+            /* The host paused it, so only the host's own stopping of it ends the pause, and not a machine's.
+             */
+            const bool is_by_machine =
+                graph->switch_count && snw_nodes(instance)[graph->leaves[plan->first_leaf].node].presence > 0;
+            (is_by_machine ? snw_clock_restart : snw_clock_rewind)(clock);
         }
         clock->flags = (clock->flags & ~(uint32_t)SNW_RUNNING) | (runs ? SNW_RUNNING : 0U);
         if (runs) {

@@ -44,11 +44,11 @@ typedef enum snw_node_flag {
 
 typedef struct snw_node_state {
     float weight, speed;
-    float presence; /* From 0, stopped or faded out, to 1. */
+    float presence; /* From 0, stopped or faded out, to 1. The public name is `fade`. */
     /* A fade takes the presence from `from` to 1 or to 0. */
     float from, progress, seconds;
     float fade_out_seconds; /* Of a one-shot. */
-    uint16_t fade;          /* The same number for all the nodes of one fade. */
+    uint16_t fade_id;       /* The same number for all the nodes of one fade. */
     uint8_t flags;
     uint8_t easing;
     /* The easing's parameters. For SNW_HOST_EASING they are the bytes of two pointers, and the state cannot
@@ -85,7 +85,10 @@ typedef struct snw_earlier_weights {
     float pose, root;
 } snw_earlier_weights;
 
-/* The graph's rules worked out on one number for each node, in place of one for each lane. */
+/* The graph's rules worked out on one number for each node, in place of one for each lane. Going up, a
+ * child's coverage times its weight is the pull of its edge, and a node's pulls give its own coverage. Going
+ * down, a node shares its influence among its children by their pulls. The public name of influence is
+ * `effective_weight`. */
 typedef struct snw_weights {
     float *coverage;  /* By node, with its presence. */
     float *influence; /* By node: its share of the result. */
@@ -120,7 +123,7 @@ SNW_INSTANCE_ARRAY(float, parameters)
 SNW_INSTANCE_ARRAY(snw_running_clock, running)
 SNW_INSTANCE_ARRAY(float, edge_weights) /* What a playing node gives each child, presence aside. */
 SNW_INSTANCE_ARRAY(float, sync_weights) /* By node: its share of its group. */
-SNW_INSTANCE_ARRAY(snw_earlier_weights, leaves)
+SNW_INSTANCE_ARRAY(snw_earlier_weights, earlier_weights_by_leaf)
 SNW_INSTANCE_ARRAY(snw_root_sample, root_samples) /* By leaf: the last that was taken. */
 SNW_INSTANCE_ARRAY(uint32_t, playing)             /* The nodes with SNW_PLAYING, each after its children. */
 SNW_INSTANCE_ARRAY(uint8_t, marks)

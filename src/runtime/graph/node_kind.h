@@ -68,8 +68,8 @@ struct snw_node_kind {
 
     /* Its next switch: at the start of an advance, the one to make at once; later, the first that time will
      * bring. `direction` is the sign of the step. */
-    bool (*find_switch)(const snw_instance *instance, const snw_node *node, bool is_start, double direction,
-                        snw_switch *out);
+    bool (*find_switch)(const snw_instance *instance, const snw_node *node, bool at_step_start,
+                        double direction, snw_switch *out);
     /* With `is_smoothed`, inertia hides the change, so it needs no fade. */
     void (*apply_switch)(const snw_instance *instance, const snw_node *node, uint32_t choice,
                          bool is_smoothed);

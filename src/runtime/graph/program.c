@@ -40,7 +40,7 @@ snw_operation *snw_emit(snw_emitter *emitter, snw_operation_run *run, uint32_t n
     if (emitter->length == SNW_PROGRAM_LENGTH) {
         run_operations(emitter);
         emitter->length = 0;
-        emitter->is_whole = false;
+        emitter->fits = false;
     }
     snw_operation *operation = &emitter->operations[emitter->length++];
     operation->run = run;
@@ -237,7 +237,7 @@ void snw_run_program(snw_emitter *emitter, snw_batch *batch, uint32_t node, snw_
     if (signature != emitter->signature) {
         emitter->instance = batch->instances[0];
         emitter->length = 0;
-        emitter->is_whole = true;
+        emitter->fits = true;
         const bool is_live = snw_marks(emitter->instance)[node] & SNW_LIVE;
         const snw_value value = is_live ? emit_nodes(emitter, node, inertia) : SNW_REST_VALUE(graph);
         snw_emit_whole_pose(emitter, (snw_input){value, node, SINEW_NONE}, SNW_FINAL_POSE);
@@ -245,7 +245,7 @@ void snw_run_program(snw_emitter *emitter, snw_batch *batch, uint32_t node, snw_
                         !(snw_marks(emitter->instance)[graph->inertia_node] & SNW_LIVE))) {
             snw_emit(emitter, inertia, node, SNW_FINAL_POSE);
         }
-        emitter->signature = emitter->is_whole ? signature : 0;
+        emitter->signature = emitter->fits ? signature : 0;
     }
     run_operations(emitter);
 }

@@ -12,8 +12,8 @@
 /* A node's result. */
 typedef struct snw_value {
     uint32_t position; /* On the stack. */
-    /* Uniform: its coverage is `coverage`, of zeros and ones, times the node's own in the weights; and it is
-     * at rest where that is 0. */
+    /* Uniform: its coverage is one number, the node's own, times the fixed zeros and ones of `coverage`. It
+     * is at rest where those are 0. */
     bool is_uniform;
     const float *coverage; /* NULL: it is beside the pose, on the stack. */
 } snw_value;
@@ -72,7 +72,7 @@ typedef struct snw_emitter {
     const snw_batch *batch;
     const snw_instance *instance; /* The batch's first. */
     uint64_t signature;           /* Of the program that it holds; 0 for none. */
-    bool is_whole;
+    bool fits;                    /* All of the program is in `operations`. */
     uint32_t length;
     snw_emit_frame *frames;
     snw_value *shared_values;

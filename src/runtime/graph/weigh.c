@@ -36,26 +36,27 @@ static void cover(const snw_weigher *weigher, uint32_t index) {
     weights.influence[index] = 0;
 }
 
-static uint64_t sign(uint64_t signature, uint64_t fact) {
+static uint64_t hash_in(uint64_t signature, uint64_t fact) {
     signature = (signature ^ fact) * 0x9E3779B97F4A7C15U;
     return signature ^ signature >> 29;
 }
 
 /* Marks the node's live children, and adds to the signature all that emitting its operations looks at. */
-static uint64_t sign_node(const snw_weigher *weigher, const snw_node *node, uint64_t signature) {
+static uint64_t mark_live_children(const snw_weigher *weigher, const snw_node *node, uint64_t signature) {
     const snw_node_state *states = snw_nodes(weigher->instance);
     for (size_t edge = node->first_edge, end = edge + node->child_count; edge < end; edge++) {
         if (weigher->weights.pull[edge] > 0) {
             const uint32_t child = weigher->graph->edges[edge].child;
             snw_marks(weigher->instance)[child] |= SNW_LIVE;
-            signature =
-                sign(signature, 2 * (edge + 1) + (weigher->edge_weights[edge] * states[child].presence == 1));
+            signature = hash_in(signature,
+                                2 * (edge + 1) + (weigher->edge_weights[edge] * states[child].presence == 1));
         }
     }
-    return node->kind->is_slot ? sign(signature, (uintptr_t)snw_source_of(weigher->instance,
-                                                                          &weigher->graph->leaves[node->leaf])
-                                                     ->coverage)
-                               : signature;
+    return node->kind->is_slot
+               ? hash_in(signature,
+                         (uintptr_t)snw_source_of(weigher->instance, &weigher->graph->leaves[node->leaf])
+                             ->coverage)
+               : signature;
 }
 
 static void weigh_pose(snw_instance *instance) {
@@ -73,16 +74,16 @@ static void weigh_pose(snw_instance *instance) {
     weigher.weights.influence[graph->root] = coverage[graph->root];
     marks[graph->root] |= coverage[graph->root] > 0 ? SNW_LIVE : 0;
     uint64_t signature =
-        sign(0x5EED, (coverage[graph->root] > 0 ? 4U : 0U) |
-                         (coverage[graph->root] >= 1 - SNW_UNCOVERED_ROUNDING ? 2U : 0U) |
-                         (coverage[graph->inertia_node] >= 1 - SNW_UNCOVERED_ROUNDING ? 1U : 0U));
+        hash_in(0x5EED, (coverage[graph->root] > 0 ? 4U : 0U) |
+                            (coverage[graph->root] >= 1 - SNW_UNCOVERED_ROUNDING ? 2U : 0U) |
+                            (coverage[graph->inertia_node] >= 1 - SNW_UNCOVERED_ROUNDING ? 1U : 0U));
     for (uint32_t i = instance->playing_count; i-- > 0;) {
         const snw_node *node = &graph->nodes[playing[i]];
         if (marks[playing[i]] & SNW_LIVE) {
             if (node->child_count) {
                 node->kind->combiner->share(&weigher, node, weigher.weights.influence[playing[i]]);
             }
-            signature = sign_node(&weigher, node, signature);
+            signature = mark_live_children(&weigher, node, signature);
         }
     }
     instance->signature = signature;

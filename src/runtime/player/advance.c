@@ -4,7 +4,8 @@
 
 enum {
     MOST_STRETCHES = 1 << 16, /* Beyond this, the rest of a step is one stretch. */
-    MOST_INSTANT_SWITCHES = 8 /* For each machine, with no time between them; so that a ring of them ends. */
+    MOST_INSTANT_SWITCHES =
+        8 /* Times the number of machines, with no time between; so that a ring of them ends. */
 };
 
 /* The weighted sum of the leaves' steps. */
@@ -14,15 +15,16 @@ typedef struct root_sum {
 } root_sum;
 
 static void add_root_motion(const snw_instance *instance, const snw_clock_plan *plan,
-                            const snw_clock_move *move, double phase, bool has_earlier, root_sum *sum) {
+                            const snw_clock_move *move, double phase, bool weights_changed, root_sum *sum) {
     const sinew_graph *graph = instance->graph;
     const float *influence = snw_weights_for(instance, SNW_FOR_ROOT_MOTION).influence;
     for (uint32_t i = plan->first_leaf; i < plan->first_leaf + plan->leaf_count; i++) {
         const snw_leaf_node *leaf = &graph->leaves[i];
         const snw_root_curve *curve = snw_source_of(instance, leaf)->root_curve;
-        const bool is_mean = has_earlier && instance->root_owner == SINEW_NONE;
-        const double weight = is_mean ? ((double)influence[leaf->node] + snw_leaves(instance)[i].root) / 2
-                                      : influence[leaf->node];
+        const bool is_mean = weights_changed && instance->root_owner == SINEW_NONE;
+        const double weight =
+            is_mean ? ((double)influence[leaf->node] + snw_earlier_weights_by_leaf(instance)[i].root) / 2
+                    : influence[leaf->node];
         if (!curve || weight == 0) {
             continue;
         }
@@ -41,16 +43,16 @@ static void add_root_motion(const snw_instance *instance, const snw_clock_plan *
 static snw_rigid finish_root_motion(root_sum sum) {
     const double half = sum.half_angle;
     const double square = half * half;
-    if (square < 1e-3) {
+    if (square < 1e-3) { /* The Taylor series, for a frame's small angle. */
         return (snw_rigid){sum.translation, half - half * square * (1.0 / 6 - square * (1.0 / 120)),
                            1 - square * (0.5 - square * (1.0 / 24))};
     }
     return (snw_rigid){sum.translation, snw_sin(half), snw_cos(half)};
 }
 
-/* Moves the running clocks. With `has_earlier`, the weights changed over these seconds. */
+/* Moves the running clocks. With `weights_changed`, the weights changed over these seconds. */
 static inline snw_rigid move_clocks(sinew_player *player, double seconds, snw_stretch stretch,
-                                    bool has_earlier) {
+                                    bool weights_changed) {
     const snw_instance *instance = &player->instance;
     const sinew_graph *graph = instance->graph;
     const bool has_root_motion = graph->desc.root_motion != NULL;
@@ -66,7 +68,7 @@ static inline snw_rigid move_clocks(sinew_player *player, double seconds, snw_st
             continue;
         }
         clock->elapsed += fabs(seconds);
-        const double rate = has_earlier ? (running->rate + running->earlier_rate) / 2 : running->rate;
+        const double rate = weights_changed ? (running->rate + running->earlier_rate) / 2 : running->rate;
         const double travel =
             graph->has_groups ? snw_clock_travel(instance, running, rate, seconds) : rate * seconds;
         snw_clock_move move = {.from = clock->phase};
@@ -80,10 +82,11 @@ static inline snw_rigid move_clocks(sinew_player *player, double seconds, snw_st
             continue;
         }
         if (has_root_motion) {
-            add_root_motion(instance, &graph->clocks[running->clock], &move, clock->phase, has_earlier, &sum);
+            add_root_motion(instance, &graph->clocks[running->clock], &move, clock->phase, weights_changed,
+                            &sum);
         }
         if (has_events) {
-            snw_note_crossing(player, running->clock, &move, stretch, has_earlier);
+            snw_note_crossing(player, running->clock, &move, stretch, weights_changed);
         }
     }
     if (any_finishes) {
@@ -102,7 +105,7 @@ static void keep_earlier_weights(const snw_instance *instance) {
         const snw_clock_plan *plan = &graph->clocks[running->clock];
         running->earlier_rate = running->rate;
         for (uint32_t i = plan->first_leaf; i < plan->first_leaf + plan->leaf_count; i++) {
-            snw_leaves(instance)[i] =
+            snw_earlier_weights_by_leaf(instance)[i] =
                 (snw_earlier_weights){pose[graph->leaves[i].node], root[graph->leaves[i].node]};
         }
     }
@@ -157,8 +160,8 @@ static snw_switch next_switch(const sinew_player *player, double direction) {
 
 /* True if a fade ends. */
 static bool play_stretch(sinew_player *player, double seconds, snw_stretch stretch, bool depends_on_weights) {
-    const bool has_earlier = depends_on_weights && player->instance.is_fading;
-    if (has_earlier) {
+    const bool weights_changed = depends_on_weights && player->instance.is_fading;
+    if (weights_changed) {
         keep_earlier_weights(&player->instance);
     }
     const bool any_ends = player->instance.is_fading && snw_fades_advance(&player->instance, fabs(seconds));
@@ -167,7 +170,7 @@ static bool play_stretch(sinew_player *player, double seconds, snw_stretch stret
     }
     snw_player_weigh(player);
     player->root_step =
-        snw_rigid_product(player->root_step, move_clocks(player, seconds, stretch, has_earlier));
+        snw_rigid_product(player->root_step, move_clocks(player, seconds, stretch, weights_changed));
     if (player->inertia_count) {
         snw_inertia_advance(player, fabs(seconds));
     }

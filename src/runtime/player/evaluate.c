@@ -17,21 +17,23 @@ static void evaluate_batch(snw_emitter *emitter, sinew_player *const *players, s
             snw_inertia_measure(players[i], emitter);
         }
     }
-    for (unsigned left = (1U << count) - 1, first = 0; left; first++) {
-        const sinew_player *model = players[first];
+    bool is_done[SNW_BATCH] = {0};
+    for (size_t first = 0; first < count; first++) {
+        if (is_done[first]) {
+            continue;
+        }
+        const uint64_t signature = players[first]->instance.signature;
+        const bool has_inertia = players[first]->inertia_count > 0;
         batch.count = 0;
-        for (size_t i = first; left >> first & 1 || (batch.count && i < count); i++) {
-            if (left >> i & 1 && players[i]->instance.signature == model->instance.signature &&
-                !players[i]->inertia_count == !model->inertia_count) {
+        for (size_t i = first; i < count; i++) {
+            if (players[i]->instance.signature == signature &&
+                (players[i]->inertia_count > 0) == has_inertia) {
                 batch.instances[batch.count] = &players[i]->instance;
                 batch.final_poses[batch.count++] = poses[i];
-                left &= ~(1U << i);
+                is_done[i] = true;
             }
         }
-        if (batch.count) {
-            snw_run_program(emitter, &batch, batch.graph->root,
-                            model->inertia_count ? snw_inertia_apply : NULL);
-        }
+        snw_run_program(emitter, &batch, batch.graph->root, has_inertia ? snw_inertia_apply : NULL);
     }
 }
 
@@ -47,7 +49,8 @@ static sinew_status check_players(sinew_player *const *players, size_t first, si
     return SINEW_OK;
 }
 
-/* A crowd's players have left the cache since the last frame. */
+/* A crowd's players have left the cache since the last frame. Six lines hold a small graph's clocks and
+ * weights. */
 static void prefetch_players(const sinew_graph *graph, sinew_player *const *players, size_t count) {
     const size_t end = graph->layout.clocks + 6 * (size_t)SNW_CACHE_LINE;
     for (size_t i = 0; i < count; i++) {

@@ -39,7 +39,7 @@ static uint32_t keys_before(const snw_event_key *keys, uint32_t count, float key
 }
 
 void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_move *move, snw_stretch stretch,
-                       bool has_earlier) {
+                       bool weights_changed) {
     const snw_instance *instance = &player->instance;
     const sinew_graph *graph = instance->graph;
     const snw_clock_plan *plan = &graph->clocks[clock];
@@ -47,8 +47,8 @@ void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_mov
     uint32_t heaviest = plan->first_leaf;
     float most = 0;
     for (uint32_t i = plan->first_leaf; i < plan->first_leaf + plan->leaf_count; i++) {
-        const float weight =
-            influence[graph->leaves[i].node] + (has_earlier ? snw_leaves(instance)[i].pose : 0);
+        const float weight = influence[graph->leaves[i].node] +
+                             (weights_changed ? snw_earlier_weights_by_leaf(instance)[i].pose : 0);
         heaviest = weight > most ? i : heaviest;
         most = weight > most ? weight : most;
     }
@@ -73,18 +73,19 @@ void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_mov
         const double travel = move->finishes ? move->travel * snw_leaf_loops(graph, leaf) * source->duration
                                              : loops * source->duration + sign * (to.seconds - from.seconds);
         const float now = influence[leaf->node];
-        *crossing = (snw_crossing){.keys = keys,
-                                   .key_count = source->event_count,
-                                   .begin = begin,
-                                   .end = end,
-                                   .start = stretch.start,
-                                   .length = stretch.length,
-                                   .node = leaf->node,
-                                   .order = player->events.count,
-                                   .from = (float)(sign * from.seconds),
-                                   .travel = fmaxf((float)snw_within_floats(travel), FLT_MIN),
-                                   .duration = (float)source->duration,
-                                   .weights = {has_earlier ? snw_leaves(instance)[heaviest].pose : now, now}};
+        *crossing = (snw_crossing){
+            .keys = keys,
+            .key_count = source->event_count,
+            .begin = begin,
+            .end = end,
+            .start = stretch.start,
+            .length = stretch.length,
+            .node = leaf->node,
+            .order = player->events.count,
+            .from = (float)(sign * from.seconds),
+            .travel = fmaxf((float)snw_within_floats(travel), FLT_MIN),
+            .duration = (float)source->duration,
+            .weights = {weights_changed ? snw_earlier_weights_by_leaf(instance)[heaviest].pose : now, now}};
     }
 }
 

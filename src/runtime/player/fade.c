@@ -9,7 +9,7 @@ static bool is_chosen(const snw_instance *instance, uint32_t node) {
 static uint16_t next_fade_number(const snw_instance *instance) {
     uint16_t highest = 0;
     for (uint32_t i = 0; i < instance->graph->node_count; i++) {
-        highest = snw_nodes(instance)[i].fade > highest ? snw_nodes(instance)[i].fade : highest;
+        highest = snw_nodes(instance)[i].fade_id > highest ? snw_nodes(instance)[i].fade_id : highest;
     }
     return (uint16_t)(highest + 1);
 }
@@ -77,13 +77,22 @@ static bool has_child(const sinew_graph *graph, const snw_node *node, uint32_t c
     return false;
 }
 
+static bool are_siblings(const sinew_graph *graph, uint32_t a, uint32_t b) {
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        if (has_child(graph, &graph->nodes[i], a) && has_child(graph, &graph->nodes[i], b)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void choose_leaving(const snw_instance *instance, uint32_t from, uint32_t to) {
     const sinew_graph *graph = instance->graph;
     const snw_node_state *states = snw_nodes(instance);
     const bool interrupts = from < graph->node_count && states[from].flags & SNW_FADING;
     for (uint32_t i = 0; i < graph->node_count; i++) {
         const bool is_in_its_fade =
-            interrupts && states[i].flags & SNW_FADING && states[i].fade == states[from].fade;
+            interrupts && states[i].flags & SNW_FADING && states[i].fade_id == states[from].fade_id;
         snw_set_flags(&snw_marks(instance)[i], SNW_CHOSEN, i == from || is_in_its_fade);
     }
     for (uint32_t i = 0; from == SINEW_SIBLINGS && i < graph->node_count; i++) {
@@ -128,11 +137,15 @@ static sinew_status check_fade(sinew_player *player, uint32_t from, uint32_t to,
     SNW_TRY(fade->ease == sinew_easing_apply && fade->user ? snw_easing_check(fade->user, error) : SINEW_OK);
     for (uint32_t i = 0; i < graph->switch_count; i++) {
         const snw_node *machine = &graph->nodes[graph->switches[i]];
-        if (has_child(graph, machine, to) || has_child(graph, machine, from)) {
-            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                            "graph node \"%s\" is a state of \"%s\", which only its transitions change",
-                            graph->desc.nodes[has_child(graph, machine, to) ? to : from].name,
-                            graph->desc.nodes[graph->switches[i]].name);
+        for (uint32_t k = 0; k < machine->child_count; k++) {
+            const uint32_t state = graph->edges[machine->first_edge + k].child;
+            if (state == to || state == from ||
+                (from == SINEW_SIBLINGS && graph->nodes[state].shared != SINEW_NONE &&
+                 are_siblings(graph, state, to))) {
+                return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                                "graph node \"%s\" is a state of \"%s\", which only its transitions change",
+                                graph->desc.nodes[state].name, graph->desc.nodes[graph->switches[i]].name);
+            }
         }
     }
     return !is_inertial || snw_inertia_reserve(player) ? SINEW_OK : SNW_OUT_OF_MEMORY(error);

@@ -97,10 +97,11 @@ static inline void snw_events_clear(snw_events *events) {
     events->count = 0;
 }
 
-/* Notes the events that a clock's heaviest leaf crossed. With `has_earlier`, the weights changed meanwhile.
+/* Notes the events that a clock's heaviest leaf crossed. With `weights_changed`, the weights changed
+ * meanwhile.
  */
 void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_move *move, snw_stretch stretch,
-                       bool has_earlier);
+                       bool weights_changed);
 
 void snw_note_switch(sinew_player *player, const snw_switch *change, double progress);
 

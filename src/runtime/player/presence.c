@@ -120,7 +120,7 @@ void snw_fade_start(snw_node_state *state, unsigned flags, const sinew_fade *fad
     state->from = state->presence;
     state->seconds = (float)fmin(fmax(fade->seconds, FLT_MIN), FLT_MAX);
     state->progress = fade->seconds > 0 && !is_gone ? 0 : 1;
-    state->fade = number;
+    state->fade_id = number;
     snw_set_flags(&state->flags, flags, true);
     follow(state);
 }

@@ -103,6 +103,10 @@ sinew_status snw_compile_edges(snw_compiler *compiler) {
             graph->switches[graph->switch_count++] = graph->order[i];
         }
     }
+    for (uint32_t i = 0; graph->switch_count && i < graph->node_count; i++) {
+        graph->has_inertial_switches |=
+            compiler->descs[i].repeat > 0; /* A finished state restarts by inertia. */
+    }
     for (graph->inertia_node = graph->root; graph->nodes[graph->inertia_node].kind->edit_pose;) {
         graph->inertia_node = graph->edges[graph->nodes[graph->inertia_node].first_edge].child;
     }

@@ -67,7 +67,7 @@ static sinew_status compile_transition(sinew_graph *graph, const sinew_graph_nod
     if (snw_easing_check(&given->easing, error) != SINEW_OK) {
         return snw_blame_node(error, desc, "transitions");
     }
-    graph->has_inertial_switches |= given->inertial && given->seconds > 0;
+    graph->has_inertial_switches |= (given->inertial || out->from == out->to) && given->seconds > 0;
     return snw_conditions_parse(graph, desc, given->when, &out->conditions, error);
 }
 
@@ -215,6 +215,32 @@ static double seconds_to_exit(const snw_instance *instance, const snw_node *node
                                       way * (ahead > FLT_EPSILON * loop / 2 ? ahead : ahead + loop)));
 }
 
+/* A state that still has weight keeps its time, unless that would play nothing new: it is the current state,
+ * or has finished. Inertia then hides the restart. */
+static bool restarts(const snw_instance *instance, const snw_node *node, uint32_t to) {
+    const unsigned marks = snw_marks(instance)[instance->graph->edges[node->first_edge + to].child];
+    return to == current_child(instance, node) ||
+           (plays_child(instance, node, to) &&
+            (marks & (SNW_ANY_PLAYING | SNW_ANY_UNFINISHED)) == SNW_ANY_PLAYING);
+}
+
+/* A phase that comes from above the state runs on. */
+static void restart(const snw_instance *instance, uint32_t state) {
+    const sinew_graph *graph = instance->graph;
+    const uint8_t *marks = snw_marks(instance);
+    snw_instance_choose_below(instance, state);
+    for (const snw_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
+        if (!(marks[node - graph->nodes] & SNW_CHOSEN)) {
+            continue;
+        }
+        if (node->leaf != SINEW_NONE && (node->group == SINEW_NONE || marks[node->group] & SNW_CHOSEN)) {
+            snw_clock_restart(&snw_clocks(instance)[node->clock]);
+        } else if (node->state_size && !node->kind->keeps_state) {
+            memset(snw_kind_state(instance, node), 0, node->state_size);
+        }
+    }
+}
+
 static snw_switch describe_switch(const snw_instance *instance, const snw_node *node, uint32_t choice,
                                   double seconds) {
     const machine *own = node->data;
@@ -229,11 +255,12 @@ static snw_switch describe_switch(const snw_instance *instance, const snw_node *
                         .entered = edges[to].child,
                         .leave_event = &own->events[current],
                         .enter_event = &own->events[to],
-                        .inertial_seconds = given && given->inertial ? given->seconds : 0};
+                        .inertial_seconds =
+                            given && (given->inertial || restarts(instance, node, to)) ? given->seconds : 0};
 }
 
-static bool find_switch(const snw_instance *instance, const snw_node *node, bool is_start, double direction,
-                        snw_switch *out) {
+static bool find_switch(const snw_instance *instance, const snw_node *node, bool at_step_start,
+                        double direction, snw_switch *out) {
     const machine *own = node->data;
     const machine_state *state = snw_kind_state(instance, node);
     const snw_node *current =
@@ -245,7 +272,7 @@ static bool find_switch(const snw_instance *instance, const snw_node *node, bool
         const transition *way = &own->transitions[i];
         const bool leaves_current =
             way->from == SINEW_NONE ? way->to != state->current : way->from == state->current;
-        if (!leaves_current || (way->given->at == 0 && !is_start) ||
+        if (!leaves_current || (way->given->at == 0 && !at_step_start) ||
             !snw_conditions_hold(way->conditions, instance)) {
             continue;
         }
@@ -255,7 +282,7 @@ static bool find_switch(const snw_instance *instance, const snw_node *node, bool
         choice = seconds < soonest ? i : choice;
         soonest = fmin(soonest, seconds);
     }
-    if (is_start ? soonest > 0 : isinf(soonest)) {
+    if (at_step_start ? soonest > 0 : isinf(soonest)) {
         return false;
     }
     *out = describe_switch(instance, node, choice, soonest);
@@ -272,6 +299,9 @@ static void apply_switch(const snw_instance *instance, const snw_node *node, uin
     }
     const transition *way = &((const machine *)node->data)->transitions[choice];
     const bool fades = way->given->seconds > 0 && !is_smoothed;
+    if (!fades && restarts(instance, node, way->to)) {
+        restart(instance, instance->graph->edges[node->first_edge + way->to].child);
+    }
     const float progress = eased_progress(node, state);
     for (uint32_t k = 0; k < node->child_count; k++) {
         state->from[k] = fades ? state_weight(state, k, progress) : 0;
