@@ -15,7 +15,7 @@ else()
 endif()
 
 sinew_sources(gltf_sources src/offline/measure src/offline/fit src/offline/edit src/offline/compress src/io/json
-  src/io/graph_file src/io/gltf/* src/io/motion)
+  src/offline/retarget src/io/graph_file src/io/gltf/* src/io/motion)
 sinew_objects(sinew-gltf-objects ${gltf_sources})
 target_include_directories(sinew-gltf-objects SYSTEM PRIVATE ${SINEW_RAPIDJSON_INCLUDE_DIR})
 target_compile_definitions(sinew-gltf-objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)

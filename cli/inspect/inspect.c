@@ -79,6 +79,10 @@ static sinew_status run(cli_call *call) {
     }
     file.values = cli_value_room(call, file.rig);
     SNW_TRY(link_hierarchy(&file));
+    sinew_humanoid humanoid;
+    const sinew_status found = sinew_asset_find_humanoid(file.asset, NULL, &humanoid, &call->error);
+    SNW_TRY(found == SINEW_ERROR_INVALID ? SINEW_OK : found);
+    file.humanoid = found == SINEW_OK ? &humanoid : NULL;
     snw_text *out = NULL;
     SNW_TRY(cli_open_output(call, &out));
     SNW_TRY(sinew_pose_create(file.rig, &file.rest, &call->error));
@@ -95,7 +99,8 @@ const cli_verb cli_inspect_verb = {
     .most_operands = 1,
     .description =
         "Lists the animations with the span of their keys, and for each channel the node, the path, "
-        "the keys and the interpolation that is played. Then come the hierarchy, the skins, the meshes and "
+        "the keys and the interpolation that is played. Then come the hierarchy, a humanoid's bones, the "
+        "skins, the meshes and "
         "the morph targets.",
     .example = "sinew inspect arm.glb",
     .options = (const cli_option *const[]){&animation_option, &channels_option, NULL},

@@ -4,6 +4,7 @@
 
 #include "model/choose.h"
 #include "sinew/pack.h"
+#include "sinew/retarget.h"
 
 typedef struct cli_inspection {
     cli_call *call;
@@ -15,6 +16,7 @@ typedef struct cli_inspection {
     uint32_t first_root; /* These three link the hierarchy, and each list ends in SINEW_NONE. */
     uint32_t *first_child;
     uint32_t *next_sibling;
+    const sinew_humanoid *humanoid; /* Or NULL. */
     sinew_pose *rest;
     float *values; /* Room for any node's weights, or any property. */
 } cli_inspection;

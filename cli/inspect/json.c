@@ -112,6 +112,20 @@ static void emit_mesh(snw_emitter *json, const cli_inspection *file, uint32_t in
     snw_emit_end(json);
 }
 
+static void emit_humanoid(snw_emitter *json, const sinew_humanoid *humanoid) {
+    if (!humanoid) {
+        snw_emit_null(json, "humanoid");
+        return;
+    }
+    snw_emit_object(json, "humanoid");
+    for (uint32_t bone = 0; bone < SINEW_BONE_COUNT; bone++) {
+        if (humanoid->nodes[bone] != SINEW_NONE) {
+            snw_emit_index(json, sinew_bone_name(bone), humanoid->nodes[bone]);
+        }
+    }
+    snw_emit_end(json);
+}
+
 void cli_inspect_json(const cli_inspection *file, snw_text *out) {
     snw_emitter json = snw_emitter_make(out, 4);
     snw_emit_object(&json, NULL);
@@ -130,6 +144,7 @@ void cli_inspect_json(const cli_inspection *file, snw_text *out) {
     }
     json.indented_levels = 4;
     snw_emit_end(&json);
+    emit_humanoid(&json, file->humanoid);
     snw_emit_array(&json, "skins");
     for (uint32_t s = 0; s < sinew_asset_skin_count(file->asset); s++) {
         emit_skin(&json, file, s);

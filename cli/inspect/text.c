@@ -234,6 +234,21 @@ static void print_morph_targets(const cli_inspection *file, snw_text *out) {
     snw_table_print(&table, out);
 }
 
+static void print_humanoid(const cli_inspection *file, snw_text *out) {
+    snw_text_add(out, "\nHumanoid\n");
+    snw_table table = snw_table_make("lrl");
+    snw_table_heading(&table, "bone|node|name");
+    for (uint32_t bone = 0; bone < SINEW_BONE_COUNT; bone++) {
+        const uint32_t node = file->humanoid->nodes[bone];
+        if (node != SINEW_NONE) {
+            SNW_TABLE_CELL(&table, "%s", sinew_bone_name(bone));
+            SNW_TABLE_CELL(&table, "%u", node);
+            SNW_TABLE_CELL(&table, "%s", cli_node_name(file->rig, node));
+        }
+    }
+    snw_table_print(&table, out);
+}
+
 static void print_graphs(const cli_inspection *file, snw_text *out) {
     for (uint32_t g = 0; sinew_asset_graph(file->asset, g); g++) {
         const sinew_named_graph *named = sinew_asset_graph(file->asset, g);
@@ -260,6 +275,9 @@ void cli_inspect_text(const cli_inspection *file, snw_text *out) {
     }
     if (file->first_root != SINEW_NONE) {
         print_hierarchy(file, out);
+    }
+    if (file->humanoid) {
+        print_humanoid(file, out);
     }
     if (sinew_asset_skin_count(file->asset) > 0) {
         print_skins(file, out);

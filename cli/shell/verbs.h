@@ -15,6 +15,7 @@
     VERB(explain)       \
     VERB(fix)           \
     VERB(edit)          \
+    VERB(retarget)      \
     VERB(bake)          \
     VERB(diff)          \
     VERB(pack)          \

@@ -4,6 +4,7 @@
 #define SINEW_ASSET_H
 
 #include "sinew/graph.h"
+#include "sinew/humanoid.h"
 #include "sinew/material.h"
 #include "sinew/mesh.h"
 #include "sinew/skin.h"
@@ -43,6 +44,7 @@ typedef struct sinew_asset_desc {
     uint32_t material_count;
     const sinew_image *images;
     uint32_t image_count;
+    const sinew_avatar *avatar; /* NULL: the model declares no humanoid. */
 } sinew_asset_desc;
 
 /* Gathers parts into an asset.
@@ -60,6 +62,9 @@ SINEW_API const sinew_rig *sinew_asset_rig(const sinew_asset *asset);
 
 /* The `folder` of its description, or "". Ownership: the asset's. Threads: any. Errors: none. */
 SINEW_API const char *sinew_asset_folder(const sinew_asset *asset);
+
+/* The `avatar` of its description. Ownership: the asset's. Threads: any. Errors: NULL if it has none. */
+SINEW_API const sinew_avatar *sinew_asset_avatar(const sinew_asset *asset);
 
 /* The number of animations, available or not. Ownership: borrows. Threads: any. Errors: none. */
 SINEW_API uint32_t sinew_asset_animation_count(const sinew_asset *asset);

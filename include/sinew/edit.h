@@ -1,11 +1,12 @@
 /* Edits a glTF's animations, and repairs what the review finds. Link as for sinew/review.h.
  *
- * Both calls write the model as one file that stands alone, with all that they do not touch as it was. The
+ * Each call writes the model as one file that stands alone, with all that it does not touch as it was. The
  * writer gets nothing until the result is whole and has loaded again. docs/baking.md has the details. */
 #ifndef SINEW_EDIT_H
 #define SINEW_EDIT_H
 
 #include "sinew/motion.h"
+#include "sinew/retarget.h"
 #include "sinew/review.h"
 
 SINEW_BEGIN_DECLS
@@ -84,6 +85,21 @@ typedef struct sinew_fix_options {
  * or for frame numbers without `fps`. */
 SINEW_API sinew_status sinew_edit_fix(const sinew_source *source, const sinew_fix_options *options,
                                       sinew_writer writer, sinew_edit **out, sinew_error *error);
+
+typedef struct sinew_edit_retarget_options {
+    sinew_animation_list animations; /* Of the source. Empty: all. */
+    const char *map;                 /* These three are as in sinew_asset_retarget_options. */
+    size_t map_size;
+    bool plant_feet;
+    bool json; /* Writes .gltf, and not .glb. */
+} sinew_edit_retarget_options;
+
+/* Writes `target` with the animations of `source` after its own, retargeted as by sinew_asset_retarget. The
+ * changes list the joints that are left unpaired. `options` may be NULL.
+ * Ownership: as sinew_edit_create. Threads: any. Errors: those too, and those of sinew_asset_retarget. */
+SINEW_API sinew_status sinew_edit_retarget(const sinew_source *source, const sinew_source *target,
+                                           const sinew_edit_retarget_options *options, sinew_writer writer,
+                                           sinew_edit **out, sinew_error *error);
 
 /* Frees the account of an edit or a fix.
  * Ownership: takes `edit`, which may be NULL. Threads: no other may be using it. Errors: none. */

@@ -1,5 +1,5 @@
 /* The whole runtime library. Include the headers of sinew-gltf by name: sinew/compress.h, sinew/gltf.h,
- * sinew/graph_file.h, sinew/motion.h, sinew/review.h and sinew/edit.h. */
+ * sinew/graph_file.h, sinew/motion.h, sinew/retarget.h, sinew/review.h and sinew/edit.h. */
 #ifndef SINEW_SINEW_H
 #define SINEW_SINEW_H
 
@@ -16,6 +16,7 @@
 #include "sinew/gpu.h"
 #include "sinew/graph.h"
 #include "sinew/graph_builder.h"
+#include "sinew/humanoid.h"
 #include "sinew/ik.h"
 #include "sinew/mesh.h"
 #include "sinew/pack.h"

@@ -70,6 +70,17 @@ static void edit_or_fix(const sinew_source *source, uint64_t *dice) {
     free(file.data);
 }
 
+static void retarget_to_itself(const sinew_asset *asset, uint64_t *dice) {
+    static const char map[] = "{\"joints\": {\"0\": 0}}";
+    const sinew_asset_retarget_options options = {map, sizeof map - 1, .plant_feet = !roll(dice, 4)};
+    const sinew_animation *animation = sinew_asset_animation(asset, 0);
+    sinew_clip *clip = NULL;
+    if (animation && animation->clip &&
+        accepted(sinew_asset_retarget(asset, animation->clip, asset, &options, &clip, &last_error))) {
+        sinew_clip_destroy(clip);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint64_t dice = size;
     const sinew_load_options options = {.files = &(sinew_files){.read = read_side_file},
@@ -87,6 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     sinew_asset *asset;
     if (accepted(sinew_gltf_load(data, size, &options, &asset, &last_error))) {
         play_asset(asset, &dice);
+        retarget_to_itself(asset, &dice);
         pack_and_reload(asset, NULL);
         save_and_reload(asset, &dice);
         sinew_asset_destroy(asset);

@@ -25,17 +25,16 @@ void snw_editor_release_added(snw_editor *editor) {
     }
 }
 
-/* The name, or with "_2", "_3" and so on if it is taken. */
-static const char *free_name(snw_editor *editor, added_file *file, const char *name) {
+const char *snw_editor_free_name(snw_editor *editor, snw_map *taken, const char *name) {
     const size_t size = strlen(name) + sizeof "_4294967295";
     const char *tried = name;
     char *numbered = SNW_NEW(editor->arena, char, size);
-    for (uint32_t number = 2;
-         numbered && *name && snw_map_find(&file->names, tried, strlen(tried)) != SINEW_NONE; number++) {
+    for (uint32_t number = 2; numbered && *name && snw_map_find(taken, tried, strlen(tried)) != SINEW_NONE;
+         number++) {
         snprintf(numbered, size, "%s_%u", name, number);
         tried = numbered;
     }
-    snw_map_add(&file->names, editor->arena, tried, strlen(tried), 0);
+    snw_map_add(taken, editor->arena, tried, strlen(tried), 0);
     return tried;
 }
 
@@ -52,7 +51,7 @@ static sinew_status add_clip(snw_editor *editor, added_file *file, uint32_t inde
     SNW_TRY(sinew_clip_retarget(foreign, editor->model.rig, NULL, &file->clips[index], error));
     SNW_TRY(sinew_clip_describe(file->clips[index], &after, error));
     const char *own_name = sinew_clip_name(foreign);
-    const char *name = free_name(editor, file, own_name);
+    const char *name = snw_editor_free_name(editor, &file->names, own_name);
     snw_edited *clip = snw_editor_append(
         editor,
         (snw_edited){.source = SINEW_NONE,

@@ -1,5 +1,6 @@
 #include "runtime/asset/asset.h"
 
+#include "runtime/asset/avatar.h"
 #include "runtime/base/error.h"
 #include "runtime/base/object.h"
 #include "runtime/clip/clip.h"
@@ -76,6 +77,7 @@ static sinew_status copy_parts(sinew_asset *asset, const sinew_asset_desc *desc,
     }
     asset->parts = *desc;
     asset->parts.folder = snw_arena_string(arena, desc->folder);
+    SNW_TRY(snw_avatar_copy(desc->avatar, desc->rig, arena, &asset->parts.avatar, error));
     asset->parts.animations = animations;
     asset->parts.attachments = attachments;
     asset->parts.meshes = SNW_COPY(arena, sinew_mesh *, desc->meshes, desc->mesh_count);

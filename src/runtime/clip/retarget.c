@@ -1,6 +1,7 @@
 /* Makes a clip of one rig into a clip of another. */
 #include "runtime/base/error.h"
 #include "runtime/clip/compressed/layout.h"
+#include "runtime/clip/rest_correction.h"
 #include "runtime/clip/track.h"
 
 /* What the bound tracks do to a node, and to any node above it. */
@@ -136,7 +137,8 @@ static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sin
     desc.tracks = tracks;
     desc.track_count = options->keep_lengths ? keep_lengths(rig, tracks, sources, count, marks) : count;
     desc.events = events;
-    if (sinew_clip_is_compressed(clip)) {
+    SNW_TRY(snw_correct_for_rest(clip->rig, rig, nodes, &desc, arena, error));
+    if (sinew_clip_is_compressed(clip) && desc.tracks == tracks) { /* Corrected keys are other keys. */
         const sinew_status status = bind_compressed(clip, rig, &desc, sources, arena, out);
         if (status != SINEW_ERROR_INVALID) {
             return status == SINEW_OK ? SINEW_OK : SNW_OUT_OF_MEMORY(error);

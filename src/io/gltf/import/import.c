@@ -2,6 +2,7 @@
 
 #include "io/gltf/import/extras.h"
 #include "io/gltf/import/mesh.h"
+#include "io/gltf/import/vrm.h"
 #include "io/gltf/read/data.h"
 #include "io/gltf/read/disk.h"
 #include "io/gltf/read/pointers.h"
@@ -268,7 +269,10 @@ static sinew_status make_asset(importer *import, const sinew_load_options *optio
     if (folder) { /* The working folder may change before a graph is loaded. */
         SNW_TRY(snw_disk_resolve(&import->document->arena, "", "/", folder, &folder, import->error));
     }
+    const sinew_avatar *avatar = snw_import_avatar(import->document);
+    SNW_TRY(require_usable(import, NULL));
     const sinew_asset_desc desc = {.rig = import->rig,
+                                   .avatar = avatar,
                                    .folder = folder,
                                    .animations = import->animations,
                                    .animation_count = counts[SNW_ANIMATIONS],

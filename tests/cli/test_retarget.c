@@ -1,0 +1,44 @@
+/* The retarget verb, and the bones that inspect shows. The figure is a humanoid, and the arm is none. */
+#include "cli/run.h"
+
+static const char figure[] = MODELS "figure.glb", arm[] = MODELS "arm.glb";
+static const char result[] = SCRATCH "retargeted.glb", map[] = SCRATCH "retarget-map.json";
+
+static void inspect_shows_the_bones(void) {
+    check_success(SINEW("inspect", figure, "--format", "json"));
+    check_number("/humanoid/hips", 1);
+    check_number("/humanoid/leftLowerArm", 6);
+    check_success(SINEW("inspect", figure));
+    check_contains(ran.out, "\nHumanoid\n");
+    check_success(SINEW("inspect", arm, "--format", "json"));
+    check_json("/humanoid", "null");
+}
+
+static void clips_are_added_under_free_names(void) {
+    check_success(SINEW("retarget", figure, figure, "-o", result, "-a", "Walk", "-a", "0", "--plant-feet"));
+    check_contains(ran.out, "Added \"Idle_2\", under a name that is free");
+    check_contains(ran.out, "Added \"Walk_2\"");
+    CHECK_EQUAL(count_of(ran.out, "Added"), 2);
+    check_success(SINEW("review", result));
+    check_refusal(SINEW("retarget", figure, figure, "-o", result, "-a", "Wlak"), "did you mean \"Walk\"");
+    check_refusal(SINEW("retarget", figure, result, "-o", result), "would overwrite the input");
+    check_refusal(SINEW("retarget", figure, figure, "-o", result, "--map", "absent.json"), "absent.json");
+}
+
+static void a_refusal_gives_a_map_that_works(void) {
+    remove(result);
+    CHECK_EQUAL(SINEW("retarget", arm, arm, "-o", result), 2);
+    check_contains(ran.err, "found no humanoid in the source: it lacks leftUpperLeg");
+    check_json("/source/hips", "null");
+    check_json("/joints/Turret", "\"Turret\"");
+    CHECK(remove(result) != 0);
+    write_file(map, ran.out);
+    check_success(SINEW("retarget", arm, arm, "-o", result, "--map", map));
+    check_refusal(SINEW("retarget", arm, arm, "-o", result, "--map", map, "--plant-feet"), "two humanoids");
+}
+
+int main(void) {
+    static const test_case tests[] = {TEST(inspect_shows_the_bones), TEST(clips_are_added_under_free_names),
+                                      TEST(a_refusal_gives_a_map_that_works)};
+    return run_tests_once(tests, COUNT_OF(tests));
+}
