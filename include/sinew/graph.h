@@ -138,6 +138,8 @@ typedef struct sinew_graph_desc {
     const sinew_retarget_options *retarget; /* For the clips that are of another rig. May be NULL. */
     const sinew_parameter *parameters; /* One that only blends read may be left out: it is a number, 0. */
     uint32_t parameter_count;
+    /* For saving: a graph file had the clips of its other files retargeted, and with planted feet. */
+    bool humanoid_files, planted_feet;
 } sinew_graph_desc;
 
 /* Checks and compiles a graph. A clip of another rig is bound as by sinew_clip_retarget.

@@ -37,8 +37,30 @@ static void a_refusal_gives_a_map_that_works(void) {
     check_refusal(SINEW("retarget", arm, arm, "-o", result, "--map", map, "--plant-feet"), "two humanoids");
 }
 
+static void a_graph_file_can_ask_for_it(void) {
+    static const char graph[] = SCRATCH "retarget-graph.json";
+    CHECK_EQUAL(run_script("sinew edit " MODELS "figure.glb -o " SCRATCH "plain.gltf\n"
+                           "sed 's/\"Left/\"L_/; s/\"Right/\"R_/; s/\"Root/\"root/' " SCRATCH
+                           "plain.gltf >" SCRATCH "renamed.gltf"),
+                0);
+#define TRAVEL \
+    "\"nodes\": {\"a\": {\"type\": \"clip\", \"file\": \"renamed.gltf\", \"animation\": \"WalkTravel\"}}}"
+    write_file(graph, "{\"retarget\": {\"humanoid\": true}, " TRAVEL);
+    check_success(SINEW("graph", figure, graph));
+    CHECK(!strstr(ran.err, "TRACKS_UNBOUND"));
+    check_json("/retarget", "{\"humanoid\":true,\"plant_feet\":false}");
+    check_refusal(SINEW("graph", arm, graph), "found no humanoid in the target");
+    check_contains(ran.err, "(at /nodes/a/file)");
+    write_file(graph, "{" TRAVEL);
+    check_success(SINEW("graph", figure, graph));
+    check_contains(ran.err, "TRACKS_UNBOUND");
+    write_file(graph, "{\"retarget\": {\"plant_feet\": true}, " TRAVEL);
+    check_refusal(SINEW("graph", figure, graph), "needs \"humanoid\"");
+}
+
 int main(void) {
     static const test_case tests[] = {TEST(inspect_shows_the_bones), TEST(clips_are_added_under_free_names),
-                                      TEST(a_refusal_gives_a_map_that_works)};
+                                      TEST(a_refusal_gives_a_map_that_works),
+                                      TEST(a_graph_file_can_ask_for_it)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

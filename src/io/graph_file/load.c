@@ -111,6 +111,7 @@ static sinew_status read_graph(snw_graph_reader *in, snw_json json, sinew_graph 
     SNW_TRY(snw_graph_read_parameters(in, &document, &desc));
     SNW_TRY(read_nodes(in, &document, &desc));
     SNW_TRY(snw_graph_read_retarget(in, &retarget, &bind));
+    SNW_TRY(snw_graph_retarget_humanoids(in, &retarget, &desc));
     /* A misspelt child also leaves two roots, and is the better thing to report. */
     const sinew_status rooted = desc.root ? SINEW_OK : find_root(in, &root, &desc);
     SNW_TRY(reserve_for_graph(in, &desc));
@@ -166,6 +167,9 @@ static sinew_status load(const sinew_asset *asset, origin from, const sinew_load
     if (status != SINEW_OK) {
         sinew_graph_destroy(*out);
         *out = NULL;
+    }
+    for (uint32_t i = 0; i < in.retargeted_count; i++) {
+        sinew_clip_destroy(in.retargeted[i]);
     }
     for (uint32_t i = 0; i < in.source_count; i++) {
         sinew_asset_destroy(in.sources[i].asset);

@@ -34,6 +34,8 @@ typedef struct snw_graph_reader {
     snw_graph_source *sources;
     uint32_t source_count;
     snw_map sources_by_path, sources_by_rig;
+    sinew_clip **retargeted; /* From the other files' humanoids. */
+    uint32_t retargeted_count;
 } snw_graph_reader;
 
 /* fields.c */
@@ -95,6 +97,10 @@ sinew_status snw_graph_open_source(snw_graph_reader *in, const snw_field *field,
                                    const sinew_asset **out);
 sinew_status snw_graph_read_retarget(snw_graph_reader *in, const snw_field *field,
                                      sinew_retarget_options *bind);
+
+/* After that: if the field asks for it, gives each node that has a `file` a clip of the model's own rig. */
+sinew_status snw_graph_retarget_humanoids(snw_graph_reader *in, const snw_field *field,
+                                          sinew_graph_desc *desc);
 
 /* Warns of the tracks that stayed unbound. */
 sinew_status snw_graph_report_unbound(snw_graph_reader *in);

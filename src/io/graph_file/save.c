@@ -281,9 +281,10 @@ static void emit_root_motion(saver *out, const sinew_root_motion *motion) {
     snw_emit_end(&out->json);
 }
 
-static void emit_retarget(snw_emitter *json, const sinew_retarget_options *bind) {
+static void emit_retarget(snw_emitter *json, const sinew_graph_desc *desc) {
+    const sinew_retarget_options *bind = desc->retarget ? desc->retarget : &(sinew_retarget_options){0};
     const uint32_t count = bind->match ? bind->match->rename_count : 0;
-    if (!count && !bind->keep_lengths) {
+    if (!count && !bind->keep_lengths && !desc->humanoid_files) {
         return;
     }
     snw_emit_object(json, "retarget");
@@ -296,6 +297,10 @@ static void emit_retarget(snw_emitter *json, const sinew_retarget_options *bind)
     }
     if (bind->keep_lengths) {
         snw_emit_bool(json, "keep_lengths", true);
+    }
+    if (desc->humanoid_files) {
+        snw_emit_bool(json, "humanoid", true);
+        snw_emit_bool(json, "plant_feet", desc->planted_feet);
     }
     snw_emit_end(json);
 }
@@ -310,9 +315,7 @@ static sinew_status emit_graph(saver *out, const sinew_graph_desc *desc) {
     if (desc->root_motion) {
         emit_root_motion(out, desc->root_motion);
     }
-    if (desc->retarget) {
-        emit_retarget(&out->json, desc->retarget);
-    }
+    emit_retarget(&out->json, desc);
     snw_emit_object(&out->json, "nodes");
     for (uint32_t i = 0; i < desc->node_count; i++) {
         SNW_TRY(emit_node(out, &desc->nodes[i]));

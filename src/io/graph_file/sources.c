@@ -4,6 +4,7 @@
 #include "io/graph_file/reader.h"
 #include "io/text/text.h"
 #include "runtime/base/nearest.h"
+#include "sinew/retarget.h"
 
 static const snw_field document = {0};
 static const snw_field all_nodes = {.parent = &document, .key = "nodes"};
@@ -123,7 +124,8 @@ static sinew_status need_source_node(const snw_graph_reader *in, const snw_field
 
 sinew_status snw_graph_read_retarget(snw_graph_reader *in, const snw_field *field,
                                      sinew_retarget_options *bind) {
-    SNW_TRY(snw_field_object(in, field, (const char *const[]){"rename", "keep_lengths", NULL}, 0));
+    SNW_TRY(snw_field_object(
+        in, field, (const char *const[]){"rename", "keep_lengths", "humanoid", "plant_feet", NULL}, 0));
     const snw_field keep_lengths = snw_field_member(field, "keep_lengths");
     const snw_field rename = snw_field_member(field, "rename");
     snw_field *items = NULL;
@@ -148,6 +150,52 @@ sinew_status snw_graph_read_retarget(snw_graph_reader *in, const snw_field *fiel
         .match = SNW_COPY(&in->arena, sinew_match_options, &match, 1), .unbound = count_unbound, .user = in};
     SNW_TRY(snw_arena_status(&in->arena, in->error));
     return snw_field_bool(in, &keep_lengths, &bind->keep_lengths);
+}
+
+static sinew_status retarget_node(snw_graph_reader *in, sinew_graph_node *node, bool plant_feet,
+                                  snw_map *made) {
+    const void *key = snw_arena_copy(&in->arena, (const void *)&node->clip, 1, sizeof(void *));
+    const uint32_t index = key ? snw_map_add(made, &in->arena, key, sizeof(void *), in->retargeted_count) : 0;
+    SNW_TRY(snw_arena_status(&in->arena, in->error));
+    if (index == in->retargeted_count) {
+        const sinew_rig *rig = sinew_clip_rig(node->clip);
+        const snw_graph_source *source =
+            &in->sources[snw_map_find(&in->sources_by_rig, (const void *)&rig, sizeof(void *))];
+        const sinew_asset_retarget_options options = {.plant_feet = plant_feet,
+                                                      .allocator = in->options.allocator};
+        const sinew_status status = sinew_asset_retarget(source->asset, node->clip, in->asset, &options,
+                                                         &in->retargeted[in->retargeted_count++], in->error);
+        if (status != SINEW_OK) {
+            const snw_field user = {.parent = &all_nodes, .key = node->name};
+            snw_field_point(in->error, &(snw_field){.parent = &user, .key = "file"});
+            return status;
+        }
+        snw_reserve(&in->arena, 1, sinew_clip_bytes(in->retargeted[index]));
+    }
+    node->clip = in->retargeted[index];
+    return SINEW_OK;
+}
+
+sinew_status snw_graph_retarget_humanoids(snw_graph_reader *in, const snw_field *field,
+                                          sinew_graph_desc *desc) {
+    const snw_field humanoid = snw_field_member(field, "humanoid");
+    const snw_field plant_feet = snw_field_member(field, "plant_feet");
+    SNW_TRY(snw_field_bool(in, &humanoid, &desc->humanoid_files));
+    SNW_TRY(snw_field_bool(in, &plant_feet, &desc->planted_feet));
+    if (!desc->humanoid_files) {
+        return desc->planted_feet ? SNW_FIELD_FAULT(in, &plant_feet, "\"plant_feet\" needs \"humanoid\"")
+                                  : SINEW_OK;
+    }
+    if (desc->retarget->match->rename_count) {
+        return SNW_FIELD_FAULT(in, &humanoid, "\"humanoid\" finds the bones itself, and takes no \"rename\"");
+    }
+    sinew_graph_node *nodes = (sinew_graph_node *)desc->nodes;
+    snw_map made = {0};
+    in->retargeted = SNW_NEW(&in->arena, sinew_clip *, desc->node_count);
+    for (uint32_t i = 0; in->retargeted && i < desc->node_count; i++) {
+        SNW_TRY(nodes[i].file ? retarget_node(in, &nodes[i], desc->planted_feet, &made) : SINEW_OK);
+    }
+    return snw_arena_status(&in->arena, in->error);
 }
 
 static sinew_status warn_of_unbound(const snw_graph_reader *in, const snw_graph_source *source) {

@@ -248,6 +248,8 @@ static sinew_status copy_settings(snw_compiler *compiler) {
     graph->desc.root = snw_arena_string(&graph->arena, given->root ? given->root : given->nodes[0].name);
     graph->desc.root_motion = motion ? SNW_COPY(&graph->arena, sinew_root_motion, motion, 1) : NULL;
     graph->desc.retarget = given->retarget ? copy_retarget(&graph->arena, given->retarget) : NULL;
+    graph->desc.humanoid_files = given->humanoid_files;
+    graph->desc.planted_feet = given->planted_feet;
     return copy_parameters(compiler);
 }
 
