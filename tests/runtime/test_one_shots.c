@@ -65,12 +65,13 @@ static void root_motion_and_event_weights_do_not_depend_on_the_frame_rate(void) 
     static const int rates[] = {1, 7, 30, 144};
     for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
         const bool is_full = i % 2;
+        const int rate = rates[i / 2];
         play_fighter(true);
         DO(one_shot, HIT, ((sinew_fade){.seconds = 0.2, .full_root_motion = is_full}), 0.4);
         double distance = 0;
         double weight = 0;
-        for (int frame = 0; frame < 2 * rates[i / 2]; frame++) {
-            DO(advance, 1.0 / rates[i / 2]);
+        for (int frame = 0; frame < 2 * rate; frame++) {
+            DO(advance, 1.0 / rate);
             distance += sinew_player_root_motion(stage.player).translation[0];
             for (sinew_fired_event fired = {0}; sinew_player_next_event(stage.player, &fired);) {
                 weight += fired.weight;

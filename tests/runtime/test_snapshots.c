@@ -76,7 +76,7 @@ static void restoring_and_replaying_gives_the_same_bytes_events_and_pose(void) {
         const biped_matrices got = biped_evaluate(other);
         CHECK(same_bits(&got, &want, sizeof got));
     }
-    CHECK_RANGE(total / 200, 100, 500);
+    CHECK_RANGE((double)total / 200, 100, 500);
     sinew_player_destroy(player);
     sinew_player_destroy(other);
 }

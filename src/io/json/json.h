@@ -129,7 +129,7 @@ static inline snw_json_cursor snw_json_members(snw_json object) {
 
 static inline bool snw_json_next_member(snw_json_cursor *cursor) {
     const snw_json_node *node = cursor->next;
-    if (!snw_json_next_item(cursor)) {
+    if (!node || !snw_json_next_item(cursor)) {
         return false;
     }
     cursor->key = (snw_json_string){(const char *)node + node->key_distance, node->key_size};

@@ -14,7 +14,9 @@ static snw_crossing *add_crossing(sinew_player *player) {
         if (!larger) {
             return NULL;
         }
-        memcpy(larger, events->crossings, events->count * sizeof *larger);
+        if (events->crossings) {
+            memcpy(larger, events->crossings, events->count * sizeof *larger);
+        }
         snw_player_free(player, events->is_allocated ? events->crossings : NULL);
         *events = (snw_events){.crossings = larger,
                                .count = events->count,

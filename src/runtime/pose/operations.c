@@ -89,7 +89,7 @@ static sinew_status check_array(const sinew_pose *pose, const void *array, uint3
                         count, pose->rig->node_count);
     }
     const size_t first = snw_first_non_finite(array, count * floats);
-    return first == count * floats
+    return !floats || first == count * floats
                ? SINEW_OK
                : SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "a number of node %u is not finite",
                           (uint32_t)(first / floats));

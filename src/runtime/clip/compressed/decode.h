@@ -7,11 +7,14 @@
 #include "runtime/clip/compressed/field_lanes.h"
 #include "runtime/clip/compressed/projected_lanes.h"
 
-/* Only AVX-512 has the registers to gain from it, and it is slow to compile. */
+/* Only AVX-512 has the registers to gain from unrolling, which is slow to compile. ROW_LANES are those of a
+ * vector that one row fills. */
 #if LANES > SNW_ROW
 #define UNROLL_BATCH SNW_UNROLL_FULLY
+#define ROW_LANES SNW_ROW
 #else
 #define UNROLL_BATCH
+#define ROW_LANES LANES
 #endif
 
 /* Where the characters stand in one group, a lane each. */
@@ -62,17 +65,18 @@ SNW_INLINE void find_records(const snw_stored_group *group, size_t rows, const s
             const uintptr_t number = (uintptr_t)(intptr_t)batch->records[k][i];
             const uintptr_t record = (uintptr_t)segment.records + number * segment.record_size;
             const uintptr_t is_anchor = 0 - (number >> (8 * sizeof number - 1));
+            const uintptr_t chosen = record ^ ((record ^ (uintptr_t)zeros) & is_anchor);
             /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-            cursors[i].residuals[k] =
-                (const unsigned char *)(record ^ ((record ^ (uintptr_t)zeros) & is_anchor));
+            cursors[i].residuals[k] = (const unsigned char *)chosen;
         }
     }
-    for (size_t row = 0; row < rows; row += LOCATED_ROWS) {
+    size_t row = 0;
+    do { /* A group is never empty. */
         UNROLL_BATCH
         for (size_t i = 0; i < count; i++) {
             locate_fields(widths[i], row, false, &cursors[i].table);
         }
-    }
+    } while ((row += LOCATED_ROWS) < rows);
 }
 
 SNW_INLINE void decode_keys(const snw_stored_group *shared, const snw_group_batch *batch, size_t count,
@@ -81,9 +85,10 @@ SNW_INLINE void decode_keys(const snw_stored_group *shared, const snw_group_batc
     const size_t rows = snw_component_rows(group.rotation_count, group.float_count);
     const unsigned char *anchors = group.keys + rows * SNW_ROW_HEADER_BYTES;
     field_table anchor_table;
-    for (size_t row = 0; row < rows; row += LOCATED_ROWS) {
+    size_t row = 0;
+    do {
         locate_fields(group.keys + rows * SNW_ROW, row, true, &anchor_table);
-    }
+    } while ((row += LOCATED_ROWS) < rows);
     cursor cursors[SNW_BATCH];
     find_records(&group, rows, batch, count, cursors);
     size_t first = 0;
@@ -110,18 +115,16 @@ SNW_INLINE void decode_keys(const snw_stored_group *shared, const snw_group_batc
     /* The last rotations or floats may be read in a vector that runs on. */
     const size_t end = 3 * (size_t)group.rotation_count + group.float_count;
     for (size_t i = 0; first < end + SNW_ROW - 1 && i < 2 * count; i++) {
-        memset(pairs[i / 2].keys[i % 2] + first, 0, (LANES < SNW_ROW ? LANES : SNW_ROW) * sizeof(float));
+        memset(pairs[i / 2].keys[i % 2] + first, 0, ROW_LANES * sizeof(float));
     }
 }
 
 /* From here on a vector has ROW_LANES values for each of SHARERS characters. */
 #if LANES > SNW_ROW
-#define ROW_LANES SNW_ROW
 #define LOAD_SHARED(first, second) lanes_load_rows(first, second)
 #define STORE_SHARED(first, second, v) lanes_store_rows(first, second, v)
 #define SPLAT_SHARED(from) lanes_splat_rows(from)
 #else
-#define ROW_LANES LANES
 #define LOAD_SHARED(first, second) ((void)(second), lanes_load(first))
 #define STORE_SHARED(first, second, v) ((void)(second), lanes_store(first, v))
 #define SPLAT_SHARED(from) lanes_splat(*(from))

@@ -33,7 +33,7 @@ static void find_owners(describer *d, bool lists_rest) {
             const uint32_t index = snw_map_find(&d->indices, &offset, sizeof offset);
             if (index == SINEW_NONE && lists_rest) {
                 add_value(d, offset, (snw_value_id){track, c});
-            } else if (index != SINEW_NONE && d->ids[index].track == SINEW_NONE) {
+            } else if (index < d->count && d->ids[index].track == SINEW_NONE) {
                 d->ids[index] = (snw_value_id){track, c};
             }
         }
@@ -46,6 +46,9 @@ static uint32_t list_constants(const describer *d, size_t width, snw_value_id *i
     const snw_compressed *compressed = d->clip->keys;
     const size_t first = width == 4 ? 0 : compressed->constant_rotations;
     size_t count = width == 4 ? compressed->constant_rotations : compressed->constant_floats;
+    if (!d->ids) {
+        return 0;
+    }
     if (count) {
         memcpy(ids, d->ids + first, count * sizeof *ids);
         memcpy(numbers, compressed->constants + 4 * first, count * width * sizeof *numbers);

@@ -120,7 +120,8 @@ SNW_NOT_INLINE void write_constants(const sinew_clip *clip, sinew_pose *pose) {
 
 /* Fills whole rows of `out`. */
 SNW_INLINE void read_offsets(const snw_compressed *compressed, size_t first, size_t count, uint32_t *out) {
-    for (size_t row = 0; row < count; row += SNW_ROW) {
+    size_t row = 0;
+    do {
         if (SNW_SELDOM(compressed->has_long_offsets)) {
             memcpy(out + row, (const uint32_t *)compressed->offsets + first + row, SNW_ROW * sizeof *out);
             continue;
@@ -128,7 +129,7 @@ SNW_INLINE void read_offsets(const snw_compressed *compressed, size_t first, siz
         for (size_t lane = 0; lane < SNW_ROW; lane++) {
             out[row + lane] = ((const uint16_t *)compressed->offsets)[first + row + lane];
         }
-    }
+    } while ((row += SNW_ROW) < count);
 }
 
 SNW_INLINE void sample_batch(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count) {

@@ -86,6 +86,13 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return snw_stable_hash(hash, text, strlen(text) + 1);
 }
 
+static uint64_t hash_number(uint64_t hash, uint64_t number) {
+    for (int shift = 0; shift < 64; shift += 8) {
+        hash = snw_stable_hash(hash, &(unsigned char){(unsigned char)(number >> shift)}, 1);
+    }
+    return hash;
+}
+
 static sinew_status lay_out_instances(snw_compiler *compiler) {
     sinew_graph *graph = compiler->graph;
     SNW_TRY(check_size(256 * (uint64_t)graph->node_count + 16 * (uint64_t)graph->edge_count +
@@ -105,14 +112,14 @@ static sinew_status lay_out_instances(snw_compiler *compiler) {
     for (uint32_t i = 0; i < graph->node_count; i++) {
         const snw_node *node = &graph->nodes[i];
         const sinew_graph_node *desc = &compiler->descs[i];
-        const uint32_t facts[] = {desc->type, node->child_count, node->clock, desc->transition_count,
-                                  i == graph->root};
+        hash = hash_text(hash_text(hash, desc->name), sinew_clip_name(desc->clip));
+        hash = hash_number(hash_number(hash, desc->type), node->child_count);
+        hash = hash_number(hash_number(hash_number(hash, node->clock), desc->transition_count),
+                           i == graph->root);
         const double duration = node->leaf == SINEW_NONE ? 0 : graph->leaves[node->leaf].source.duration;
-        hash = snw_stable_hash(snw_stable_hash(hash_text(hash, desc->name), facts, sizeof facts), &duration,
-                               sizeof duration);
-        hash = hash_text(hash, sinew_clip_name(desc->clip));
+        hash = hash_number(hash, (uint64_t)fmin(duration * 0x1p24, 0x1p63));
         for (uint32_t k = 0; k < node->child_count; k++) {
-            hash = snw_stable_hash(hash, &graph->edges[node->first_edge + k].child, sizeof(uint32_t));
+            hash = hash_number(hash, graph->edges[node->first_edge + k].child);
         }
     }
     for (uint32_t i = 0; i < graph->desc.parameter_count; i++) {
