@@ -30,8 +30,8 @@ static uint32_t list_chain(const snw_skeleton *skeleton, uint32_t first, uint32_
 
 /* Spreads the bend of a spine or a neck over as many joints as the target has. */
 static void link_chain(snw_retargeter *retargeter, uint32_t first, uint32_t last) {
-    uint32_t from[MOST_IN_CHAIN];
-    uint32_t to[MOST_IN_CHAIN];
+    uint32_t from[MOST_IN_CHAIN] = {0};
+    uint32_t to[MOST_IN_CHAIN] = {0};
     const uint32_t from_steps = list_chain(&retargeter->source, first, last, from) - 1;
     const uint32_t to_steps = list_chain(&retargeter->target, first, last, to) - 1;
     for (uint32_t i = 1; i <= to_steps; i++) {
