@@ -25,7 +25,8 @@ void snw_editor_release_added(snw_editor *editor) {
     }
 }
 
-const char *snw_editor_free_name(snw_editor *editor, snw_map *taken, const char *name) {
+/* The name, or with "_2", "_3" and so on if it is taken. */
+static const char *free_name(snw_editor *editor, snw_map *taken, const char *name) {
     const size_t size = strlen(name) + sizeof "_4294967295";
     const char *tried = name;
     char *numbered = SNW_NEW(editor->arena, char, size);
@@ -36,6 +37,24 @@ const char *snw_editor_free_name(snw_editor *editor, snw_map *taken, const char 
     }
     snw_map_add(taken, editor->arena, tried, strlen(tried), 0);
     return tried;
+}
+
+snw_edited *snw_editor_append_foreign(snw_editor *editor, snw_map *taken, const sinew_clip_desc *clip,
+                                      snw_json json) {
+    const char *name = free_name(editor, taken, clip->name);
+    snw_new_channel *channels = SNW_NEW(editor->arena, snw_new_channel, clip->track_count);
+    for (uint32_t i = 0; channels && i < clip->track_count; i++) {
+        channels[i].source = SINEW_NONE;
+    }
+    return snw_editor_append(
+        editor,
+        (snw_edited){.source = SINEW_NONE,
+                     .name = name,
+                     .has_new_name = *name != 0,
+                     .label = snw_editor_label(editor, "animation", (uint32_t)editor->clip_count, name),
+                     .extras = snw_json_get(json, "extras"),
+                     .clip = *clip,
+                     .channels = channels});
 }
 
 static sinew_status add_clip(snw_editor *editor, added_file *file, uint32_t index, snw_json json) {
@@ -50,25 +69,13 @@ static sinew_status add_clip(snw_editor *editor, added_file *file, uint32_t inde
     }
     SNW_TRY(sinew_clip_retarget(foreign, editor->model.rig, NULL, &file->clips[index], error));
     SNW_TRY(sinew_clip_describe(file->clips[index], &after, error));
-    const char *own_name = sinew_clip_name(foreign);
-    const char *name = snw_editor_free_name(editor, &file->names, own_name);
-    snw_edited *clip = snw_editor_append(
-        editor,
-        (snw_edited){.source = SINEW_NONE,
-                     .name = name,
-                     .has_new_name = *name != 0,
-                     .label = snw_editor_label(editor, "animation", (uint32_t)editor->clip_count, name),
-                     .extras = snw_json_get(json, "extras"),
-                     .clip = *after,
-                     .channels = SNW_NEW(editor->arena, snw_new_channel, after->track_count)});
+    snw_edited *clip = snw_editor_append_foreign(editor, &file->names, after, json);
     if (!clip) {
         return snw_editor_failure(editor);
     }
     for (uint32_t i = 0; i < after->track_count; i++) {
         const sinew_track *track = &after->tracks[i];
-        clip->channels[i] = (snw_new_channel){
-            .source = SINEW_NONE,
-            .pointer = track->path == SINEW_PATH_PROPERTY ? file->pointers[track->index] : NULL};
+        clip->channels[i].pointer = track->path == SINEW_PATH_PROPERTY ? file->pointers[track->index] : NULL;
     }
     double distance = 0;
     SNW_TRY(snw_measure_change(file->comparison, before, after, &distance, error));
@@ -79,7 +86,7 @@ static sinew_status add_clip(snw_editor *editor, added_file *file, uint32_t inde
     }
     snw_account_add(editor->account, NULL, distance,
                     "Added %s from %s%s%s, and compared it with its motion there", clip->label, file->path,
-                    name != own_name ? ", under a name that is free" : "", lost);
+                    clip->name != after->name ? ", under a name that is free" : "", lost);
     return SINEW_OK;
 }
 

@@ -87,8 +87,10 @@ sinew_status snw_editor_check_extensions(snw_editor *editor);
 sinew_status snw_editor_add(snw_editor *editor, const sinew_source *source);
 void snw_editor_release_added(snw_editor *editor);
 
-/* The name, or with "_2", "_3" and so on if it is taken. It is then taken too. */
-const char *snw_editor_free_name(snw_editor *editor, snw_map *taken, const char *name);
+/* Appends a clip of the file's rig that came from another file's animation, `json`. A name that is `taken`
+ * gets a suffix. NULL if the arena failed. */
+snw_edited *snw_editor_append_foreign(snw_editor *editor, snw_map *taken, const sinew_clip_desc *clip,
+                                      snw_json json);
 
 /* merge.c: makes one clip of those that are chosen. */
 sinew_status snw_editor_merge(snw_editor *editor, const char *name);

@@ -68,27 +68,16 @@ static sinew_status add_clip(job *work, uint32_t index, snw_json json,
     SNW_TRY(sinew_asset_retarget(work->source.asset, foreign, editor->loaded.asset, how, &work->clips[index],
                                  editor->error));
     SNW_TRY(sinew_clip_describe(work->clips[index], &made, editor->error));
-    const char *own_name = sinew_clip_name(foreign);
-    const char *name = snw_editor_free_name(editor, &work->names, own_name);
-    snw_edited *clip = snw_editor_append(
-        editor,
-        (snw_edited){.source = SINEW_NONE,
-                     .name = name,
-                     .has_new_name = *name != 0,
-                     .label = snw_editor_label(editor, "animation", (uint32_t)editor->clip_count, name),
-                     .extras = snw_json_get(json, "extras"),
-                     .clip = *made,
-                     .channels = SNW_NEW(editor->arena, snw_new_channel, made->track_count)});
+    const snw_edited *clip = snw_editor_append_foreign(editor, &work->names, made, json);
     if (!clip) {
         return snw_editor_failure(editor);
     }
     size_t keys = 0;
     for (uint32_t i = 0; i < made->track_count; i++) {
-        clip->channels[i].source = SINEW_NONE;
         keys += made->tracks[i].key_count;
     }
     snw_account_add(editor->account, NULL, NAN, "Added %s%s: %zu keys%s", clip->label,
-                    name != own_name ? ", under a name that is free" : "", keys,
+                    clip->name != made->name ? ", under a name that is free" : "", keys,
                     count_properties(foreign) ? ", without its channels for materials and other properties"
                                               : "");
     return SINEW_OK;
