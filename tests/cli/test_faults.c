@@ -19,7 +19,7 @@
 
 static const char slide[] = DATA "slide.gltf", ease[] = DATA "ease-meshopt.gltf",
                   skin[] = DATA "two-joints.gltf";
-static const char graph[] = DATA "slide-graph.json";
+static const char graph[] = DATA "slide-graph.json", figure[] = MODELS "figure.glb";
 static const char earlier[] = "an earlier result";
 
 static const struct call {
@@ -37,6 +37,7 @@ static const struct call {
              {"out.gltf", {"bake", ease}},
              {"out.gltf", {"edit", ease, "--trim=0:0.5"}},
              {"out.gltf", {"fix", ease}},
+             {"out.glb", {"retarget", figure, figure, "--animation=Walk"}},
              {"out.json", {"diff", slide, slide}},
              {"out.sinew", {"pack", slide}},
              {"out.json", {"bench", "load", slide}}};
@@ -164,7 +165,7 @@ static void a_limit_on_size_leaves_the_earlier_file(void) {
 static void a_closed_pipe_is_silent(void) {
     enter_folder();
     for (size_t i = 0; i < CALLS; i++) {
-        const bool needs_file = strstr("bake edit fix pack", calls[i].words[0]);
+        const bool needs_file = strstr("bake edit fix pack retarget", calls[i].words[0]);
         CHECK_EQUAL(run_with(&calls[i], (fault){.closes_pipe = true, .no_file = !needs_file}), 2);
         CHECK(!strstr(message, "error"));
         CHECK_EQUAL(empty_folder(), needs_file);
