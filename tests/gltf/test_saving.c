@@ -3,6 +3,7 @@
 #include "sinew/review.h"
 
 #include <float.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -198,6 +199,23 @@ static void the_largest_float_comes_back(void) {
     free_stage(&s);
 }
 
+static void a_colour_that_json_cannot_hold_is_refused(void) {
+    sinew_asset_desc parts = {.meshes = &(sinew_mesh *){NULL}, .mesh_count = 1};
+    const sinew_primitive point = {.vertex_count = 1,
+                                   .positions = FLOATS(0, 0, 0),
+                                   .material = &(uint32_t){0},
+                                   .base_color = FLOATS(1, 1, 1, INFINITY)};
+    sinew_asset *asset = NULL;
+    CHECK_OK(sinew_rig_create(&(sinew_rig_desc){0}, &parts.rig, &last_error));
+    CHECK_OK(sinew_mesh_create(parts.rig, &(sinew_mesh_desc){.primitives = &point, .primitive_count = 1},
+                               (sinew_mesh **)parts.meshes, &last_error));
+    CHECK_OK(sinew_asset_create(&parts, &asset, &last_error));
+    CHECK_FAILS(sinew_gltf_save_file(&(sinew_save_desc){.rig = parts.rig, .asset = asset},
+                                     SCRATCH "bright.glb", &last_error),
+                SINEW_ERROR_UNSUPPORTED, "base colour");
+    sinew_asset_destroy(asset);
+}
+
 static void a_skin_with_no_joints_is_refused(void) {
     sinew_rig *rig = NULL;
     sinew_skin *skin = NULL;
@@ -255,6 +273,7 @@ int main(void) {
                                TEST(a_full_disk_leaves_the_earlier_file),
                                TEST(the_largest_float_comes_back),
                                TEST(survives_each_failed_allocation),
+                               TEST(a_colour_that_json_cannot_hold_is_refused),
                                TEST(a_skin_with_no_joints_is_refused),
                                TEST(warns_of_damaged_extras)};
     return run_tests_once(tests, COUNT_OF(tests));

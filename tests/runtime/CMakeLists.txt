@@ -5,8 +5,10 @@ if(SINEW_TEST_SHARED)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   sinew_add_tests(runtime sinew-shared $<$<NOT:$<BOOL:${MSVC}>>:m>)
   target_compile_definitions(runtime-curves PRIVATE TEST_SHARED)
-  # This test seals the packs that it alters, with a function that the library does not export.
-  target_sources(runtime-pack PRIVATE ${PROJECT_SOURCE_DIR}/src/runtime/pack/checksum.c)
+  # These tests seal the packs that they alter, with a function that the library does not export.
+  foreach(test runtime-pack runtime-compressed)
+    target_sources(${test} PRIVATE ${PROJECT_SOURCE_DIR}/src/runtime/pack/checksum.c)
+  endforeach()
 else()
   sinew_add_tests(runtime sinew)
 endif()

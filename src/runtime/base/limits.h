@@ -10,7 +10,8 @@ static inline sinew_limits snw_limits_for(const sinew_limits *given, uint64_t in
     const uint64_t mebi = (uint64_t)1 << 20;
     sinew_limits limits = given ? *given : (sinew_limits){0};
     limits.file_bytes = limits.file_bytes ? limits.file_bytes : 8192 * mebi;
-    limits.decoded_bytes = limits.decoded_bytes ? limits.decoded_bytes : 1024 * mebi + 32 * input_bytes;
+    limits.decoded_bytes =
+        limits.decoded_bytes ? limits.decoded_bytes : 1024 * mebi + 32 * (input_bytes - input_bytes % mebi);
     limits.depth = limits.depth ? limits.depth : 256;
     limits.nodes = limits.nodes ? limits.nodes : mebi;
     limits.keys = limits.keys ? limits.keys : 64 * mebi + input_bytes;

@@ -1,6 +1,7 @@
 /* Saves an asset's meshes and skins under their own indices. */
 #include "io/gltf/read/data.h"
 #include "io/gltf/write/save.h"
+#include "runtime/base/values.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -124,6 +125,10 @@ static sinew_status put_mesh(snw_saver *saver, uint32_t index, const sinew_mesh_
          primitive < mesh->primitives + mesh->primitive_count; primitive++) {
         if (!primitive->vertex_count) {
             continue;
+        }
+        if (primitive->base_color && snw_first_non_finite(primitive->base_color, 4) < 4) {
+            return SNW_FAIL(error, SINEW_ERROR_UNSUPPORTED, "mesh %u has a base colour that is not finite",
+                            index);
         }
         snw_branch *owner = snw_tree_at(json, "primitives/%u", written++);
         if (!put_primitive(saver, owner, primitive)) {
