@@ -38,8 +38,9 @@ function(sinew_add_path path)
   sinew_objects(sinew-${path}-objects ${kernel_sources})
   target_compile_definitions(sinew-${path}-objects PRIVATE SNW_LANES_${definitions} ${runtime_definitions})
   target_compile_options(sinew-${path}-objects PRIVATE ${ARGN})
-  if(SINEW_SANITIZE OR SINEW_COVERAGE)
-    # With every step forced inline, an instrumented kernel takes ten times as long to compile.
+  # With every step forced inline, an instrumented or a scalar kernel takes ten times as long to compile. Beside a
+  # SIMD path, the scalar one serves only for checking.
+  if(SINEW_SANITIZE OR SINEW_COVERAGE OR (path STREQUAL scalar AND (SINEW_X86_64 OR SINEW_AARCH64 OR SINEW_WASM_SIMD)))
     target_compile_definitions(sinew-${path}-objects PRIVATE always_inline=unused)
   endif()
   set(runtime_objects ${runtime_objects} sinew-${path}-objects PARENT_SCOPE)
