@@ -11,6 +11,7 @@ project(sinew VERSION ${version} DESCRIPTION "glTF 2.0 animation runtime and rev
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(SINEW_RUNTIME_ONLY "Build the runtime library alone, with no C++ and no JSON parser" OFF)
 option(SINEW_REVIEW "Build the review library and the command, if Nettle is found" ON)
+option(SINEW_AVX "Build the AVX2 and AVX-512 paths on x86-64" ON)
 option(SINEW_DRACO "Decode Draco meshes, if the library is found" ON)
 option(SINEW_BUILD_TESTS "Build the tests" ${top_level})
 option(SINEW_INSTALL "Add the install rules" ${top_level})
