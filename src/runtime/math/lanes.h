@@ -184,4 +184,9 @@ SNW_INLINE void lanes4_scatter(float *const to[LANES], size_t offset, lanes4 by_
     lanes_scatter_quads(to + 3, offset, quads.w);
 }
 
+/* For a float that is loaded to fill one lane. Only lanes/wasm.h has a use for it. */
+#ifndef LANE_FROM_MEMORY
+#define LANE_FROM_MEMORY(value) (value)
+#endif
+
 #endif

@@ -48,8 +48,8 @@ SNW_INLINE interval find_in_times(const snw_stored_group *group, lanes time) {
                 lanes_min(lanes_max(position, lanes_splat(0)), lanes_splat((float)(group->last_key - 1))));
     for (size_t i = 0; i < LANES; i++) {
         found[0][i] = (float)keys[i];
-        found[1][i] = times[keys[i]];
-        found[2][i] = times[keys[i] + 1];
+        found[1][i] = LANE_FROM_MEMORY(times[keys[i]]);
+        found[2][i] = LANE_FROM_MEMORY(times[keys[i] + 1]);
     }
     const lanes held = lanes_max(time, lanes_splat(times[0]));
     if (SNW_SELDOM(lanes_any(lanes_less(held, lanes_load(found[1]))) ||

@@ -16,10 +16,12 @@ typedef v128_t lanes;
 SNW_INLINE lanes lanes_load(const float *from) { return wasm_v128_load(from); }
 SNW_INLINE void lanes_store(float *to, lanes v) { wasm_v128_store(to, v); }
 /* Clang 14 may move a load_splat past a store to the same place. The empty asm keeps the load and the splat apart. */
-SNW_INLINE lanes lanes_splat(float value) {
+SNW_INLINE float kept_apart(float value) {
     if (!__builtin_constant_p(value)) { __asm__("" : "+r"(value)); }
-    return wasm_f32x4_splat(value);
+    return value;
 }
+#define LANE_FROM_MEMORY(value) kept_apart(value)
+SNW_INLINE lanes lanes_splat(float value) { return wasm_f32x4_splat(kept_apart(value)); }
 
 SNW_INLINE lanes lanes_add(lanes a, lanes b) { return wasm_f32x4_add(a, b); }
 SNW_INLINE lanes lanes_sub(lanes a, lanes b) { return wasm_f32x4_sub(a, b); }
