@@ -65,7 +65,7 @@ static sinew_status measure(job *work, const snw_compressed_desc *desc) {
     SNW_TRY(sinew_private_create_compressed(sinew_clip_rig(work->clip), desc, &trial, work->error));
     sinew_status status = sinew_clip_describe(trial, &decoded, work->error);
     if (status == SINEW_OK) {
-        const snw_measure_options options = {.tolerance = work->options.tolerance};
+        const snw_measure_options options = {.tolerance = work->options.tolerance, .may_give_up = true};
         status = snw_measure(work->comparison, work->source, decoded, &options, &work->gap, work->error);
     }
     sinew_clip_destroy(trial);

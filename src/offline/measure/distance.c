@@ -284,8 +284,9 @@ sinew_status snw_measure(snw_comparison *c, const sinew_clip_desc *first, const 
     const double first_end = play(c, 0, first, &items);
     const double last = snw_greater(first_end, play(c, 1, second, &items));
     const size_t count = list_probes(c, options->angle);
-    const uint64_t budget =
-        options->budget ? *options->budget : LEAST_BUDGET + BUDGET_PER_ITEM * (items + count);
+    const uint64_t budget = options->budget ? *options->budget
+                                            : (options->may_give_up ? LEAST_BUDGET / 128 : LEAST_BUDGET) +
+                                                  BUDGET_PER_ITEM * (items + count);
     search s = {.comparison = c,
                 .options = options,
                 .precision_limit = budget,

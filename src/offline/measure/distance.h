@@ -27,6 +27,7 @@ typedef struct snw_measure_options {
     /* If not NULL, the work that it may do, which it takes away: about a microsecond each. Otherwise the
      * limit grows with the input, and is far above what real files need. */
     uint64_t *budget;
+    bool may_give_up; /* The caller can do without a verdict, so a small clip gets only a small budget. */
 } snw_measure_options;
 
 /* How far apart two sets of tracks are, where and when. One without tracks is the rest pose. The gap gets no
