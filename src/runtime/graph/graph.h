@@ -150,6 +150,8 @@ sinew_status snw_slot_source_build(const sinew_graph *graph, const snw_leaf_node
                                    const sinew_clip *clip, sinew_pose *pose, snw_arena *arena,
                                    snw_motion_source *out, sinew_error *error);
 
+#define SNW_STABLE_HASH_START 0xCBF29CE484222325U
+
 /* FNV-1a, continued from `hash`. Unlike snw_hash, it may be stored. */
 static inline uint64_t snw_stable_hash(uint64_t hash, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {

@@ -1,10 +1,6 @@
 /* Turns a layer's child from model space into local rotations, which the layer then mixes as usual. */
 #include "runtime/graph/node_kind.h"
 
-static snw_quat rotation_at(const float *first) {
-    return (snw_quat){first[0], first[SNW_ROW], first[2 * SNW_ROW], first[3 * SNW_ROW]};
-}
-
 typedef struct weighed_pose {
     const float *values, *coverage;
     float weight;
@@ -38,14 +34,14 @@ static void convert(const sinew_graph *graph, weighed_pose base, weighed_pose ch
         const uint32_t parent = rig->nodes[node].parent;
         const size_t at = snw_slot_offset(rig->layout[node].slot, 4);
         const size_t lane = (graph->row_units[at / SNW_ROW] - 1) * (size_t)SNW_ROW + at % SNW_ROW;
-        snw_quat wanted = rotation_at(child.values + at);
+        snw_quat wanted = snw_rotation_at(child.values + at);
         if (parent != SINEW_NONE) {
             wanted = snw_quat_product(drifts[parent], wanted);
         }
         const float opacity = child.weight * child.coverage[lane];
         const float below = base.weight * base.coverage[lane];
-        snw_quat result = rotation_at(base.values + at);
-        result = below < 1 ? nlerp(rotation_at(rig->rest + at), result, below) : result;
+        snw_quat result = snw_rotation_at(base.values + at);
+        result = below < 1 ? nlerp(snw_rotation_at(rig->rest + at), result, below) : result;
         result = opacity >= 1 ? wanted : opacity > 0 ? nlerp(result, wanted, opacity) : result;
         drifts[node] = snw_quat_product(snw_quat_conjugate(result), wanted);
         float stored[4];

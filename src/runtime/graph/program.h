@@ -92,6 +92,11 @@ static inline sinew_pose *snw_pose_at(const snw_batch *batch, size_t character, 
                : (sinew_pose *)(batch->stacks[character] + position * snw_stack_entry_bytes(batch->graph));
 }
 
+/* The quaternion whose x is at `first`, in a pose's values. */
+static inline snw_quat snw_rotation_at(const float *first) {
+    return (snw_quat){first[0], first[SNW_ROW], first[2 * SNW_ROW], first[3 * SNW_ROW]};
+}
+
 static inline float *snw_coverage_at(const snw_batch *batch, size_t character, uint32_t position) {
     return (float *)((unsigned char *)snw_pose_at(batch, character, position) +
                      snw_pose_bytes(batch->graph->rig));

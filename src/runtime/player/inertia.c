@@ -114,10 +114,6 @@ static bool is_hue(const sinew_rig *rig, size_t offset) {
            (offset - rig->hsl) / SNW_ROW % 4 == (offset < rig->oklch ? 0 : 2);
 }
 
-static snw_quat quaternion_at(const float *first) {
-    return (snw_quat){first[0], first[SNW_ROW], first[2 * SNW_ROW], first[3 * SNW_ROW]};
-}
-
 /* The offset that takes `to` to `from`. A rotation goes the short way; or with `like`, the way that that
  * does. */
 static void subtract(const sinew_rig *rig, const float *from, const float *to, const float *like,
@@ -125,7 +121,7 @@ static void subtract(const sinew_rig *rig, const float *from, const float *to, c
     for (size_t slot = 0; slot < rig->translations / 4; slot++) {
         const size_t at = snw_slot_offset((uint32_t)slot, 4);
         const snw_quat change =
-            snw_quat_product(quaternion_at(from + at), snw_quat_conjugate(quaternion_at(to + at)));
+            snw_quat_product(snw_rotation_at(from + at), snw_quat_conjugate(snw_rotation_at(to + at)));
         const bool is_near_half_turn = like && fabs(change.w) < 0.1;
         const double side = is_near_half_turn ? change.x * like[at] + change.y * like[at + SNW_ROW] +
                                                     change.z * like[at + 2 * SNW_ROW]
@@ -188,7 +184,7 @@ static void add_rotations(float *restrict q, const float *restrict offset, const
         const float square = x * x + y * y + z * z;
         const float scale = 2 / (1 + square);
         const snw_quat sum =
-            snw_quat_product((snw_quat){x * scale, y * scale, z * scale, scale - 1}, quaternion_at(q + i));
+            snw_quat_product((snw_quat){x * scale, y * scale, z * scale, scale - 1}, snw_rotation_at(q + i));
         q[i] = (float)sum.x;
         q[i + SNW_ROW] = (float)sum.y;
         q[i + 2 * SNW_ROW] = (float)sum.z;

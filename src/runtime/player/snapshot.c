@@ -64,7 +64,7 @@ static bool take_difference(stream *in, unsigned char *state, const unsigned cha
 }
 
 static uint32_t checksum(const void *bytes, size_t size) {
-    const uint64_t hash = snw_stable_hash(0xCBF29CE484222325U, bytes, size);
+    const uint64_t hash = snw_stable_hash(SNW_STABLE_HASH_START, bytes, size);
     return (uint32_t)(hash ^ hash >> 32);
 }
 

@@ -108,7 +108,7 @@ static sinew_status lay_out_instances(snw_compiler *compiler) {
     }
     snw_instance_start(&first);
     graph->first_state = SNW_COPY(&graph->arena, unsigned char, first.memory, graph->layout.state_size);
-    uint64_t hash = snw_stable_hash(0xCBF29CE484222325U, first.memory, graph->layout.state_size);
+    uint64_t hash = snw_stable_hash(SNW_STABLE_HASH_START, first.memory, graph->layout.state_size);
     for (uint32_t i = 0; i < graph->node_count; i++) {
         const snw_node *node = &graph->nodes[i];
         const sinew_graph_node *desc = &compiler->descs[i];
