@@ -153,6 +153,32 @@ static void a_planted_foot_neither_slides_nor_sinks(void) {
     sinew_asset_destroy(source);
 }
 
+/* The toes of a heel that strikes are 1 cm up. The receiver's foot is twice as large for its leg. */
+static void a_large_foot_holds_its_ankle_and_its_toes_as_it_rolls(void) {
+    sinew_asset *source = make_person((person_options){0});
+    sinew_asset *target = make_person((person_options){UNREAL, 3, .is_stocky = true});
+    const sinew_track roll = {SINEW_PATH_ROTATION, FOOT, .key_count = 2, .times = FLOATS(0, 1),
+                              .values = FLOATS(-0.035F, 0, 0, 1, 0, 0, 0, 1)};
+    sinew_clip *strike = NULL;
+    CHECK_OK(sinew_clip_create(sinew_asset_rig(source), &(sinew_clip_desc){"Strike", &roll, .track_count = 1},
+                               &strike, &last_error));
+    sinew_clip *clip = retarget(source, strike, target, true);
+    snw_vec3 from[2][NODE_COUNT] = {0};
+    snw_vec3 to[2][NODE_COUNT] = {0};
+    for (int end = 0; end < 2; end++) {
+        positions_at(strike, end, from[end]);
+        positions_at(clip, end, to[end]);
+    }
+    for (uint32_t node = FOOT; node <= TOES; node++) {
+        const snw_vec3 wanted = snw_vec3_scale(snw_vec3_sub(from[1][node], from[0][node]), 0.5);
+        CHECK_RANGE(snw_vec3_distance(snw_vec3_sub(to[1][node], to[0][node]), wanted), 0, 5e-4);
+    }
+    sinew_clip_destroy(clip);
+    sinew_clip_destroy(strike);
+    sinew_asset_destroy(target);
+    sinew_asset_destroy(source);
+}
+
 static void note_unpaired(void *user, const sinew_asset *asset, uint32_t node) {
     const bool is_source = sinew_rig_find_node(sinew_asset_rig(asset), "pelvis") != SINEW_NONE;
     ((uint32_t *)user)[!is_source] |= 1U << node;
@@ -219,6 +245,7 @@ int main(void) {
     static const test_case tests[] = {TEST(a_copy_puts_every_joint_where_the_original_does),
                                       TEST(other_proportions_keep_the_directions_and_their_own_lengths),
                                       TEST(a_planted_foot_neither_slides_nor_sinks),
+                                      TEST(a_large_foot_holds_its_ankle_and_its_toes_as_it_rolls),
                                       TEST(unpaired_joints_are_listed),
                                       TEST(binding_by_name_corrects_for_other_axes),
                                       TEST(twins_get_the_same_keys_and_strangers_are_refused)};

@@ -2,7 +2,8 @@
  *
  * Copying the legs' directions leaves each ankle at some offset from the source's, scaled. That offset
  * wanders with the pose, which is the slide. So it is held for as long as the foot is down, and the leg is
- * bent to fit.
+ * bent to fit. Ankle and toes can both stay only if the foot rolls as far as the source's, scaled, so near
+ * the ground a foot that is large for its leg tilts less.
  */
 #include "offline/retarget/retarget.h"
 #include "runtime/math/track.h"
@@ -12,6 +13,9 @@
 #define IN_AIR 0.25
 #define MOST_DROP 0.15
 
+/* A foot that is tilted this far is not rolling on its sole, and keeps the source's tilt. */
+#define OFF_SOLE (60 * SNW_DEGREE)
+
 /* One foot of both rigs, in the target's space. */
 typedef struct foot {
     snw_vec3 ankle, source_ankle;
@@ -19,40 +23,65 @@ typedef struct foot {
     double lift;       /* Of its lowest part, above where that stands. */
     double source_lift;
     bool is_on_toes;
+    snw_quat levelling; /* Added to the target foot's rotation, in model space. */
 } foot;
 
-/* From the ankle to the toes, and how far the toes are lifted above the ankle's own lift. */
-static snw_vec3 to_toes(const snw_skeleton *skeleton, const snw_frame *frames, uint32_t side, double *lift) {
-    const uint32_t ankle = snw_bone_node(skeleton, SINEW_BONE_LEFT_FOOT, side);
+/* 1 up to 0, and easing to 0 at 1. */
+static double fade_out(double x) {
+    x = fmin(1, fmax(0, x));
+    return 1 - x * x * (3 - 2 * x);
+}
+
+static double nearness_to_ground(const snw_retargeter *retargeter, double source_lift) {
+    return fade_out((source_lift / retargeter->size - ON_GROUND) / (IN_AIR - ON_GROUND));
+}
+
+/* From the ankle to the toes, as the figure stands. */
+static snw_vec3 standing_foot(const snw_skeleton *skeleton, uint32_t side) {
     const uint32_t toes = snw_bone_node(skeleton, SINEW_BONE_LEFT_TOES, side);
-    const snw_vec3 standing = toes == SINEW_NONE
-                                  ? snw_vec3_scale(skeleton->forward, 0.17 * snw_leg_length(skeleton))
-                                  : snw_joint_offset(skeleton, ankle, toes);
-    const snw_vec3 now = snw_quat_rotate(snw_from_t_pose(&skeleton->joints[ankle], &frames[ankle]), standing);
-    *lift = snw_vec3_dot(snw_vec3_sub(now, standing), skeleton->up);
-    return now;
+    return toes == SINEW_NONE
+               ? snw_vec3_scale(skeleton->forward, 0.17 * snw_leg_length(skeleton))
+               : snw_joint_offset(skeleton, snw_bone_node(skeleton, SINEW_BONE_LEFT_FOOT, side), toes);
+}
+
+/* The share of the tilt that is kept is the one that best matches the two feet's toes, by least squares. */
+static snw_quat find_levelling(snw_quat rotation, snw_vec3 standing, snw_vec3 source_standing, snw_vec3 up,
+                               double weight) {
+    const snw_vec3 tilted = snw_quat_rotate(rotation, up);
+    const double tilt = snw_vec3_angle(tilted, up);
+    const double kept =
+        fmax(0.25, fmin(1, snw_vec3_dot(standing, source_standing) / snw_vec3_dot(standing, standing)));
+    return snw_quat_from_axis_angle(snw_vec3_normalise(snw_vec3_cross(tilted, up)),
+                                    weight * fade_out(tilt / OFF_SOLE) * (1 - kept) * tilt);
 }
 
 static foot measure(const snw_retarget_pose *pose, uint32_t side) {
     const snw_retargeter *retargeter = pose->retargeter;
     const snw_skeleton *source = &retargeter->source;
     const snw_skeleton *target = &retargeter->target;
+    const snw_vec3 up = target->up;
     const uint32_t from = snw_bone_node(source, SINEW_BONE_LEFT_FOOT, side);
     const uint32_t to = snw_bone_node(target, SINEW_BONE_LEFT_FOOT, side);
-    double toes_lift = 0;
-    double source_toes_lift = 0;
     foot out = {.ankle = snw_frame_origin(&pose->target[to]),
                 .source_ankle =
                     snw_retarget_offset(retargeter, snw_vec3_sub(snw_frame_origin(&pose->source[from]),
-                                                                 snw_joint_position(source, from))),
-                .toes_gap = snw_vec3_sub(
-                    to_toes(target, pose->target, side, &toes_lift),
-                    snw_retarget_offset(retargeter, to_toes(source, pose->source, side, &source_toes_lift)))};
-    out.lift = snw_vec3_dot(snw_vec3_sub(out.ankle, snw_joint_position(target, to)), target->up) +
-               fmin(0, toes_lift);
-    out.source_lift =
-        snw_vec3_dot(out.source_ankle, target->up) + retargeter->scale * fmin(0, source_toes_lift);
-    out.is_on_toes = retargeter->scale * source_toes_lift < -0.005 * retargeter->size;
+                                                                 snw_joint_position(source, from)))};
+    const snw_vec3 source_standing = snw_retarget_offset(retargeter, standing_foot(source, side));
+    const snw_vec3 source_toes = snw_retarget_offset(
+        retargeter, snw_quat_rotate(snw_from_t_pose(&source->joints[from], &pose->source[from]),
+                                    standing_foot(source, side)));
+    const double source_toes_lift = snw_vec3_dot(snw_vec3_sub(source_toes, source_standing), up);
+    out.source_lift = snw_vec3_dot(out.source_ankle, up) + fmin(0, source_toes_lift);
+    out.is_on_toes = source_toes_lift < -0.005 * retargeter->size;
+
+    const snw_vec3 standing = standing_foot(target, side);
+    const snw_quat rotation = snw_from_t_pose(&target->joints[to], &pose->target[to]);
+    out.levelling = find_levelling(rotation, standing, source_standing, up,
+                                   nearness_to_ground(retargeter, out.source_lift));
+    const snw_vec3 toes = snw_quat_rotate(snw_quat_product(out.levelling, rotation), standing);
+    out.toes_gap = snw_vec3_sub(toes, source_toes);
+    out.lift = snw_vec3_dot(snw_vec3_sub(out.ankle, snw_joint_position(target, to)), up) +
+               fmin(0, snw_vec3_dot(snw_vec3_sub(toes, standing), up));
     return out;
 }
 
@@ -133,21 +162,19 @@ bool snw_find_footing(snw_footing *footing, snw_retarget_pose *pose, const float
     return true;
 }
 
-static snw_vec3 ankle_goal(const snw_footing *footing, const snw_retarget_pose *pose, uint32_t side,
-                           float seconds) {
-    const snw_vec3 up = pose->retargeter->target.up;
-    const foot now = measure(pose, side);
+static snw_vec3 ankle_goal(const snw_footing *footing, const snw_retargeter *retargeter, const foot *now,
+                           uint32_t side, float seconds) {
+    const snw_vec3 up = retargeter->target.up;
     const float *times = footing->times;
     const size_t key = snw_key_at(times, 0, footing->count - 1, seconds);
     const size_t next = key + (key + 1 < footing->count);
     const snw_vec3 offset =
         snw_vec3_lerp(footing->offsets[side][key], footing->offsets[side][next],
                       next > key ? ((double)seconds - times[key]) / (times[next] - times[key]) : 0);
-    const snw_vec3 correction = snw_vec3_add(snw_vec3_sub(offset, free_offset(&now, up)),
-                                             snw_vec3_scale(up, now.source_lift - now.lift));
-    const double height =
-        fmin(1, fmax(0, (now.source_lift / pose->retargeter->size - ON_GROUND) / (IN_AIR - ON_GROUND)));
-    return snw_vec3_add(now.ankle, snw_vec3_scale(correction, 1 - height * height * (3 - 2 * height)));
+    const snw_vec3 correction = snw_vec3_add(snw_vec3_sub(offset, free_offset(now, up)),
+                                             snw_vec3_scale(up, now->source_lift - now->lift));
+    return snw_vec3_add(now->ankle,
+                        snw_vec3_scale(correction, nearness_to_ground(retargeter, now->source_lift)));
 }
 
 typedef struct leg {
@@ -184,9 +211,11 @@ void snw_plant_feet(const snw_footing *footing, snw_retarget_pose *pose, float s
         const uint32_t *nodes = &target->humanoid.nodes[snw_sided_bone(SINEW_BONE_LEFT_UPPER_LEG, side)];
         const snw_vec3 hip = snw_frame_origin(&pose->target[nodes[0]]);
         const snw_vec3 knee = snw_frame_origin(&pose->target[nodes[1]]);
-        legs[side] = (leg){nodes, snw_vec3_sub(ankle_goal(footing, pose, side, seconds), hip),
-                           snw_vec3_distance(hip, knee),
-                           snw_vec3_distance(knee, snw_frame_origin(&pose->target[nodes[2]]))};
+        const foot now = measure(pose, side);
+        pose->levellings[side] = now.levelling;
+        legs[side] = (leg){
+            nodes, snw_vec3_sub(ankle_goal(footing, pose->retargeter, &now, side, seconds), hip),
+            snw_vec3_distance(hip, knee), snw_vec3_distance(knee, snw_frame_origin(&pose->target[nodes[2]]))};
         const double length = legs[side].upper + legs[side].lower;
         const double aside = snw_vec3_length(snw_vec3_reject(legs[side].span, target->up));
         const double depth = -snw_vec3_dot(legs[side].span, target->up);

@@ -117,7 +117,12 @@ static void pose_node(snw_retarget_pose *pose, uint32_t node) {
         snw_quat_store(snw_quat_relative(parent->rotation, rotation), local->rotation);
     }
     if (link->from != SINEW_NONE) {
-        const snw_quat rotation = linked_rotation(pose, node);
+        snw_quat rotation = linked_rotation(pose, node);
+        for (uint32_t side = 0; side < 2; side++) {
+            if (node == snw_bone_node(target, SINEW_BONE_LEFT_FOOT, side)) {
+                rotation = snw_quat_product(pose->levellings[side], rotation);
+            }
+        }
         const snw_quat relative = snw_quat_relative(parent->rotation, rotation);
         snw_quat_store(link->tip == SINEW_NONE ? relative : aim(pose, node, parent, relative),
                        local->rotation);
@@ -148,5 +153,6 @@ void snw_retarget_pose_at(snw_retarget_pose *pose, double seconds) {
         }
     }
     pose->shift = (snw_vec3){0, 0, 0};
+    pose->levellings[SNW_LEFT] = pose->levellings[SNW_RIGHT] = SNW_QUAT_IDENTITY;
     snw_retarget_pose_target(pose);
 }

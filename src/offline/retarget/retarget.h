@@ -72,8 +72,9 @@ typedef struct snw_retarget_pose {
     const sinew_clip_desc *clip;
     snw_trs *source_locals, *locals;
     snw_frame *source, *target;
-    snw_vec3 *aims; /* For each limb bone of the target, where it points. */
-    snw_vec3 shift; /* Added to the position of the hips. */
+    snw_vec3 *aims;         /* For each limb bone of the target, where it points. */
+    snw_vec3 shift;         /* Added to the position of the hips. */
+    snw_quat levellings[2]; /* Added to the rotation of each foot, in model space. */
 } snw_retarget_pose;
 
 /* False if the arena failed. */
@@ -82,7 +83,7 @@ bool snw_retarget_pose_init(snw_retarget_pose *pose, const snw_retargeter *retar
 
 void snw_retarget_pose_at(snw_retarget_pose *pose, double seconds);
 
-/* Poses the target again, after a change to `aims` or `shift`. */
+/* Poses the target again, after a change to `aims`, `shift` or `levellings`. */
 void snw_retarget_pose_target(snw_retarget_pose *pose);
 
 /* The rotation of a joint from its T-pose, in its own model space. */
