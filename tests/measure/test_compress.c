@@ -1,11 +1,13 @@
 /* The compressor against dense sampling of what the runtime plays, on seeded rigs, and what it keeps exactly.
  */
+#include "offline/compress/compress.h"
 #include "sinew/compress.h"
 
 #include "measure/fixture.h"
 #include "runtime/math/affine.h"
 #include "runtime/math/quaternion.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 enum {
@@ -343,6 +345,44 @@ static void a_tolerance_out_of_reach_leaves_the_clip_exact(void) {
     sinew_asset_destroy(asset);
 }
 
+/* A vertex as far out as a float goes: no span of time is short enough to bound its error. */
+static void measuring_a_tiny_clip_takes_little_work(void) {
+    const sinew_node node = {.name = "part"};
+    const sinew_track turn = {SINEW_PATH_ROTATION, .key_count = 2, .times = FLOATS(0, 1),
+                              .values = FLOATS(0, 0, 0, 1, 0, 0, -0.7071F, 0.7071F)};
+    const sinew_primitive triangle = {.vertex_count = 3,
+                                      .positions = FLOATS(0, 0, FLT_MAX, 1, 0, 0, 0, 0, 1)};
+    sinew_rig *rig = NULL;
+    sinew_mesh *mesh = NULL;
+    sinew_animation animation = {0};
+    sinew_asset *asset = NULL;
+    CHECK_OK(sinew_rig_create(&(sinew_rig_desc){.nodes = &node, .node_count = 1}, &rig, &last_error));
+    CHECK_OK(sinew_clip_create(rig, &(sinew_clip_desc){"Turn", &turn, .track_count = 1}, &animation.clip,
+                               &last_error));
+    CHECK_OK(sinew_mesh_create(rig, &(sinew_mesh_desc){.primitives = &triangle, .primitive_count = 1}, &mesh,
+                               &last_error));
+    CHECK_OK(sinew_asset_create(&(sinew_asset_desc){.rig = rig,
+                                                    .animations = &animation,
+                                                    .animation_count = 1,
+                                                    .meshes = &mesh,
+                                                    .mesh_count = 1,
+                                                    .attachments = &(sinew_attachment){.skin = SINEW_NONE}},
+                                &asset, &last_error));
+    snw_arena arena = snw_arena_make(NULL);
+    snw_compression_model shape = {0};
+    CHECK_OK(snw_model_init(&shape.model, &arena, asset, NULL, &last_error));
+    CHECK(snw_compression_model_finish(&shape, &arena));
+    sinew_clip *result = NULL;
+    uint64_t effort = 0;
+    CHECK_OK(snw_compress(&shape, NULL, clip_of(asset), (sinew_compress_options){.tolerance = 0.001}, &result,
+                          NULL, &effort, &last_error));
+    CHECK(result == clip_of(asset));
+    CHECK_RANGE(effort, 1e4, 2e6); /* It did search. With a diff's budget, one attempt takes 3e7. */
+    sinew_clip_destroy(result);
+    snw_arena_free(&arena);
+    sinew_asset_destroy(asset);
+}
+
 typedef struct meter {
     size_t calls, fail_at, bytes;
 } meter;
@@ -445,6 +485,7 @@ int main(void) {
                                TEST(a_jump_stays_at_its_time_and_a_later_track_wins),
                                TEST(a_bare_node_keeps_its_rotation),
                                TEST(a_tolerance_out_of_reach_leaves_the_clip_exact),
+                               TEST(measuring_a_tiny_clip_takes_little_work),
                                TEST(memory_grows_in_line_with_length),
                                TEST(each_allocation_may_fail),
                                TEST(another_rig_gets_the_same_keys)};

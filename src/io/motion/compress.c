@@ -78,5 +78,5 @@ sinew_status sinew_clip_compress(const sinew_compressor *compressor, const sinew
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the clip and the compressor are of different rigs");
     }
     given.tolerance = given.tolerance > 0 ? given.tolerance : SINEW_DEFAULT_TOLERANCE;
-    return snw_compress(&compressor->shape, &compressor->arena.allocator, clip, given, out, gap, error);
+    return snw_compress(&compressor->shape, &compressor->arena.allocator, clip, given, out, gap, NULL, error);
 }

@@ -46,6 +46,7 @@ typedef struct job {
     double progress;
     sinew_clip *result;
     sinew_gap gap;
+    uint64_t effort;
     sinew_error *error;
 } job;
 
@@ -67,6 +68,7 @@ static sinew_status measure(job *work, const snw_compressed_desc *desc) {
     if (status == SINEW_OK) {
         const snw_measure_options options = {.tolerance = work->options.tolerance, .may_give_up = true};
         status = snw_measure(work->comparison, work->source, decoded, &options, &work->gap, work->error);
+        work->effort += snw_last_measure_work(work->comparison);
     }
     sinew_clip_destroy(trial);
     return status;
@@ -123,7 +125,7 @@ static sinew_status search(job *work, snw_arena *arena) {
 
 sinew_status snw_compress(const snw_compression_model *shape, const sinew_allocator *allocator,
                           const sinew_clip *clip, sinew_compress_options options, sinew_clip **out,
-                          sinew_gap *gap, sinew_error *error) {
+                          sinew_gap *gap, uint64_t *effort, sinew_error *error) {
     job work = {.shape = shape, .clip = clip, .options = options, .error = error};
     snw_arena arena = snw_arena_make_temporary(allocator);
     const sinew_status status = search(&work, &arena);
@@ -135,6 +137,9 @@ sinew_status snw_compress(const snw_compression_model *shape, const sinew_alloca
     *out = work.result ? work.result : (sinew_clip *)clip;
     if (gap) {
         *gap = work.result ? work.gap : SNW_NO_GAP;
+    }
+    if (effort) {
+        *effort = work.effort;
     }
     report_progress(&work, 1);
     return SINEW_OK;

@@ -16,9 +16,9 @@ typedef struct snw_compression_model {
 bool snw_compression_model_finish(snw_compression_model *shape, snw_arena *arena);
 
 /* As sinew_clip_compress, with the tolerance filled in. The clip's rig has the model's nodes and properties.
- */
+ * `effort`, which may be NULL, gets the work that measuring took, in the units of its budget. */
 sinew_status snw_compress(const snw_compression_model *shape, const sinew_allocator *allocator,
                           const sinew_clip *clip, sinew_compress_options options, sinew_clip **out,
-                          sinew_gap *gap, sinew_error *error);
+                          sinew_gap *gap, uint64_t *effort, sinew_error *error);
 
 #endif

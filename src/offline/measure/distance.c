@@ -308,6 +308,10 @@ sinew_status snw_measure(snw_comparison *c, const sinew_clip_desc *first, const 
     return snw_arena_status(c->arena, error);
 }
 
+uint64_t snw_last_measure_work(const snw_comparison *c) {
+    return c->work;
+}
+
 sinew_status snw_sample_distance(snw_comparison *c, const sinew_clip_desc *first,
                                  const sinew_clip_desc *second, double end, uint32_t steps, float *distances,
                                  sinew_error *error) {

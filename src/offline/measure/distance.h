@@ -36,6 +36,9 @@ sinew_status snw_measure(snw_comparison *comparison, const sinew_clip_desc *firs
                          const sinew_clip_desc *second, const snw_measure_options *options, sinew_gap *gap,
                          sinew_error *error);
 
+/* The work that the last such call did, in the units of its budget. */
+uint64_t snw_last_measure_work(const snw_comparison *comparison);
+
 /* The distance at `steps` + 1 even times from 0 to `end`. */
 sinew_status snw_sample_distance(snw_comparison *comparison, const sinew_clip_desc *first,
                                  const sinew_clip_desc *second, double end, uint32_t steps, float *distances,
