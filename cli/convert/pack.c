@@ -21,6 +21,8 @@ static const cli_option graph_option = {.name = "--graph",
                                         .help = "Add a blend graph, named as its file is, less the ending.",
                                         .repeats = true};
 static const cli_option no_meshes_option = {.name = "--no-meshes", .help = "Leave out the meshes."};
+static const cli_option no_images_option = {.name = "--no-images",
+                                            .help = "Leave out the materials' images."};
 static const cli_option tolerance_option = {.name = "--tolerance",
                                             .value = "METRES",
                                             .help = "Compress the clips, so that no point moves farther than "
@@ -164,8 +166,11 @@ static sinew_status write_pack(packing *pack) {
     }
     SNW_TRY(cli_positive_number(call, &tolerance_option, &pack->clips.tolerance));
     pack->contents.skip_meshes = cli_value(call, &no_meshes_option) != NULL;
-    const bool needs_meshes = !pack->contents.skip_meshes || pack->clips.tolerance > 0;
-    SNW_TRY((needs_meshes ? cli_load : cli_load_clips)(call, call->operands[0], &pack->asset));
+    pack->contents.skip_images = cli_value(call, &no_images_option) != NULL;
+    sinew_load_options load = cli_warning_options(call, call->operands[0]);
+    load.skip_meshes = pack->contents.skip_meshes && !(pack->clips.tolerance > 0);
+    load.skip_images = pack->contents.skip_meshes || pack->contents.skip_images;
+    SNW_TRY(cli_load_with(call, call->operands[0], &load, &pack->asset));
     pack->clips.path = call->operands[0];
     pack->clips.asset = pack->asset;
     SNW_TRY(gather_graphs(pack));
@@ -201,13 +206,14 @@ const cli_verb cli_pack_verb = {
     .least_operands = 1,
     .most_operands = 1,
     .description =
-        "Writes the hierarchy, clips, events, skins and meshes, and any graphs, to the pack that -o names. "
+        "Writes the hierarchy, clips, events, skins, meshes and images, and any graphs, to the pack that -o "
+        "names. "
         "It loses nothing unless --tolerance is given, which compresses the clips and lists the bytes and "
         "the error of each. "
         "The runtime library opens it by itself, and every verb but review and bake takes it as FILE.",
     .example = "sinew pack hero.glb --graph moves.json --tolerance 0.001 -o hero.sinew",
     .options = (const cli_option *const[]){&graph_option, &animation_option, &no_meshes_option,
-                                           &tolerance_option, NULL},
+                                           &no_images_option, &tolerance_option, NULL},
     .formats = (const cli_format[]){{"text", ""}, {"json", ""}, {0}},
     .loads = true,
     .run = run,

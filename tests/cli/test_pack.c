@@ -74,6 +74,22 @@ static void clips_and_meshes_can_be_left_out(void) {
     check_refusal(SINEW("deform", pack), "without its meshes");
 }
 
+static void images_can_be_left_out(void) {
+    static const char painted[] = SCRATCH "painted.gltf", plain[] = SCRATCH "plain.sinew";
+    write_file(painted,
+               "{\"asset\":{\"version\":\"2.0\"},\"images\":[{\"uri\":\"data:image/png;base64,UElYRUxT\"}],"
+               "\"textures\":[{\"source\":0}],\"materials\":[{\"name\":\"Enamel\",\"pbrMetallicRoughness\":"
+               "{\"baseColorTexture\":{\"index\":0}}}],\"nodes\":[{}]}");
+    check_success(SINEW("pack", painted, "-o", pack));
+    check_success(run_script("sinew pack " SCRATCH "painted.gltf -o - | grep -q PIXELS"));
+    const char *const sources[] = {painted, pack};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        check_success(SINEW("pack", sources[i], "--no-images", "-o", plain));
+        check_success(run_script("grep -q Enamel " SCRATCH "plain.sinew"));
+        CHECK_EQUAL(run_script("grep -q PIXELS " SCRATCH "plain.sinew"), 1);
+    }
+}
+
 static void a_pack_deforms_and_measures_as_its_source(void) {
     static const char arm[] = MODELS "arm.glb", coarse[] = SCRATCH "coarse-arm.glb";
     check_success(SINEW("pack", figure, "-o", pack));
@@ -188,6 +204,7 @@ int main(void) {
         TEST(a_graph_is_stored_under_its_stem),
         TEST(a_clip_of_another_file_goes_into_the_pack),
         TEST(clips_and_meshes_can_be_left_out),
+        TEST(images_can_be_left_out),
         TEST(a_pack_deforms_and_measures_as_its_source),
         TEST(a_tolerance_compresses_the_clips),
         TEST(a_mesh_that_cannot_be_read_counts_by_its_bounds),

@@ -2,6 +2,8 @@
 #include "io/text/text.h"
 #include "person.h"
 #include "sinew/edit.h"
+#include "sinew/gltf.h"
+#include "sinew/pack.h"
 
 enum { /* The figure's nodes. */
     FIGURE_ARM = 5,
@@ -131,6 +133,11 @@ static void check_weights(const sinew_clip *clip, double seconds, double smile, 
     sinew_pose_destroy(pose);
 }
 
+static void check_expressions(const sinew_clip *clip, int version) {
+    check_weights(clip, 0.2, 0.8 * 0.4, version ? 0.6 * (1 - 0.4) : 1);
+    check_weights(clip, 0.9, 0.8, version ? 0 : 1);
+}
+
 static void an_animation_plays_on_both_versions(void) {
     snw_text animation = make_animation();
     for (int version = 0; version < 2; version++) {
@@ -153,14 +160,44 @@ static void an_animation_plays_on_both_versions(void) {
         CHECK_RANGE(snw_vec3_angle(snw_vec3_sub(at[FIGURE_ARM + 1], at[FIGURE_ARM]),
                                    (snw_vec3){0.29 * front, -0.01, -0.02 * front}),
                     0, 1e-3);
-        check_weights(first_clip(asset), 0.2, 0.8 * 0.4, version ? 0.6 * (1 - 0.4) : 1);
-        check_weights(first_clip(asset), 0.9, 0.8, version ? 0 : 1);
+        check_expressions(first_clip(asset), version);
         sinew_asset_destroy(asset);
         sinew_edit_destroy(edit);
         snw_text_free(&result);
         snw_text_free(&avatar);
     }
     snw_text_free(&animation);
+}
+
+/* Frees the file. The pack's bytes are gone before the asset is used. */
+static sinew_asset *through_pack(snw_text file, bool skip_meshes) {
+    sinew_asset *loaded = NULL;
+    sinew_asset *opened = NULL;
+    snw_text pack = snw_text_make(NULL);
+    CHECK_OK(sinew_gltf_load(file.bytes, file.size, NULL, &loaded, &last_error));
+    CHECK_OK(sinew_pack_save(loaded, &(sinew_pack_contents){.skip_meshes = skip_meshes},
+                             (sinew_writer){append, &pack}, &last_error));
+    CHECK_OK(sinew_pack_load(pack.bytes, pack.size, NULL, &opened, &last_error));
+    CHECK(sinew_asset_avatar(opened));
+    CHECK(same_bits(&sinew_asset_avatar(opened)->humanoid, &sinew_asset_avatar(loaded)->humanoid,
+                    sizeof(sinew_humanoid)));
+    sinew_asset_destroy(loaded);
+    snw_text_free(&pack);
+    snw_text_free(&file);
+    return opened;
+}
+
+static void packs_keep_the_bones_and_the_expressions(void) {
+    sinew_asset *animation = through_pack(make_animation(), true);
+    for (int version = 0; version < 2; version++) {
+        sinew_asset *avatar = through_pack(make_avatar(version), version == 0);
+        sinew_clip *clip = NULL;
+        CHECK_OK(sinew_asset_retarget(animation, first_clip(animation), avatar, NULL, &clip, &last_error));
+        check_expressions(clip, version);
+        sinew_clip_destroy(clip);
+        sinew_asset_destroy(avatar);
+    }
+    sinew_asset_destroy(animation);
 }
 
 static void *allocate_until_none_left(void *left, size_t size) {
@@ -197,6 +234,7 @@ static void running_out_of_memory_is_an_error(void) {
 
 int main(void) {
     static const test_case tests[] = {TEST(an_animation_plays_on_both_versions),
+                                      TEST(packs_keep_the_bones_and_the_expressions),
                                       TEST(running_out_of_memory_is_an_error)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -269,6 +269,28 @@ static void unknown_sections_are_skipped_unless_required(void) {
     }
 }
 
+static void a_stored_matrix_wins_over_a_translation_beside_it(void) {
+    const uint32_t one = 0x3F800000;
+    const uint32_t two = 0x40000000;
+    const uint32_t frame[] = {SNW_SECTION_RIG, 1, 1, 144, 0, 1, 0, SINEW_NONE, 0};
+    const uint32_t translation[] = {1, 0, one, 0, 0, 0};
+    const uint32_t matrix[] = {1, one, 0, 0, 0, 0, one, 0, 0, 0, 0, one, 0, two, 0, 0, one};
+    const uint32_t rest[] = {0, 0, 0, 1, SINEW_NONE, SINEW_NONE, 0, 0, 0};
+    block pack = original();
+    pack.size = HEADER;
+    append(&pack, (const char *)frame, sizeof frame);
+    append(&pack, (const char *)translation, sizeof translation);
+    append(&pack, (const char *)matrix, sizeof matrix);
+    append(&pack, (const char *)rest, sizeof rest);
+    seal(&pack);
+    sinew_asset *asset = open_pack(pack);
+    sinew_pose *pose = make_pose(sinew_asset_rig(asset));
+    const sinew_transform local = transform_of(pose, 0);
+    CHECK_FLOATS(local.translation, 0, 2, 0, 0);
+    sinew_pose_destroy(pose);
+    sinew_asset_destroy(asset);
+}
+
 static void a_tiny_pack_cannot_take_much_memory(void) {
     /* One node with a gibibyte of weights that no bytes back, no property, and its attachment. */
     const uint32_t rig[] = {SNW_SECTION_RIG, 1, 1, 68, 0,          1,          0, SINEW_NONE, 0, 0, 0, 0, 0,
@@ -425,6 +447,7 @@ int main(void) {
         TEST(a_graph_brings_a_clip_that_was_not_chosen),
         TEST(each_truncation_and_each_flipped_byte_is_refused),
         TEST(unknown_sections_are_skipped_unless_required),
+        TEST(a_stored_matrix_wins_over_a_translation_beside_it),
         TEST(a_tiny_pack_cannot_take_much_memory),
         TEST(each_allocation_may_fail),
         TEST(edits_with_a_right_checksum_play_or_are_refused),

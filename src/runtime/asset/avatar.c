@@ -3,6 +3,8 @@
 #include "runtime/asset/asset.h"
 #include "runtime/base/error.h"
 
+#include <math.h>
+
 static sinew_status check_node(const sinew_rig *rig, uint32_t node, sinew_error *error) {
     return node == SINEW_NONE || node < rig->node_count ? SINEW_OK
                                                         : snw_fail_index(error, "rig", "node", node);
@@ -18,6 +20,9 @@ static sinew_status check_expression(const sinew_expression *expression, const s
         }
         if (morph->index >= rig->nodes[morph->node].weight_count) {
             return snw_fail_index(error, "expression's node", "morph target", morph->index);
+        }
+        if (!isfinite(morph->weight)) {
+            return SNW_FAIL(error, SINEW_ERROR_INVALID, "an expression has a weight that is not finite");
         }
     }
     return check_node(rig, expression->driver, error);

@@ -21,6 +21,7 @@ typedef struct opener {
     snw_arena lists;   /* Lasts to the end. */
     snw_arena section; /* Lasts for one section. */
     sinew_asset_desc parts;
+    sinew_avatar avatar;
     sinew_named_graph *graphs;
     sinew_clip **graph_clips; /* Those that are not animations. */
     uint32_t graph_count, graph_clip_count;
@@ -83,6 +84,12 @@ static sinew_status read_rig(opener *open, snw_words *words) {
     if (desc.node_count &&
         desc.nodes[0].parent == 0) { /* From code, that would mean that the parents are given by name. */
         return DAMAGED(open->error, "node 0 is its own ancestor");
+    }
+    for (uint32_t i = 0; i < desc.node_count; i++) { /* The format lets a matrix win. */
+        sinew_node *node = (sinew_node *)&desc.nodes[i];
+        if (node->matrix) {
+            node->translation = node->rotation = node->scale = NULL;
+        }
     }
     SNW_TRY(sinew_rig_create(&desc, &open->parts.rig, open->error));
     snw_object_set_source(open->parts.rig, open->budget);
@@ -153,6 +160,16 @@ static sinew_status read_materials(opener *open, snw_words *words) {
     return check_read(open, words);
 }
 
+static sinew_status read_avatar(opener *open, snw_words *words) {
+    if (open->parts.avatar) {
+        return DAMAGED(open->error, "it has two avatars");
+    }
+    words->arena = &open->lists;
+    snw_code_avatar(words, &open->avatar);
+    open->parts.avatar = &open->avatar;
+    return check_read(open, words);
+}
+
 static sinew_status read_graph(opener *open, uint32_t version, snw_words *words) {
     snw_packed_graph packed = {0};
     snw_code_graph(words, version, &packed);
@@ -181,7 +198,7 @@ static bool is_known(snw_section section) {
            (tag == SNW_SECTION_RIG || tag == SNW_SECTION_ANIMATION || tag == SNW_SECTION_CLIP ||
             tag == SNW_SECTION_COMPRESSED_ANIMATION || tag == SNW_SECTION_COMPRESSED_CLIP ||
             tag == SNW_SECTION_SKIN || tag == SNW_SECTION_MESH || tag == SNW_SECTION_GRAPH ||
-            tag == SNW_SECTION_MATERIALS);
+            tag == SNW_SECTION_MATERIALS || tag == SNW_SECTION_AVATAR);
 }
 
 static sinew_status read_section(opener *open, snw_section section, snw_words *words) {
@@ -196,6 +213,8 @@ static sinew_status read_section(opener *open, snw_section section, snw_words *w
         return read_skin(open, words);
     case SNW_SECTION_MATERIALS:
         return read_materials(open, words);
+    case SNW_SECTION_AVATAR:
+        return read_avatar(open, words);
     case SNW_SECTION_MESH:
         return read_mesh(open, words);
     case SNW_SECTION_GRAPH:

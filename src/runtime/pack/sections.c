@@ -171,6 +171,26 @@ void snw_code_materials(snw_words *words, sinew_asset_desc *parts) {
     }
 }
 
+_Static_assert(SINEW_BONE_COUNT == 55, "another bone needs a new version of the section");
+
+void snw_code_avatar(snw_words *words, sinew_avatar *avatar) {
+    for (uint32_t bone = 0; bone < SINEW_BONE_COUNT; bone++) {
+        WORD(avatar->humanoid.nodes[bone]);
+    }
+    EACH(sinew_expression, expression, avatar->expressions, avatar->expression_count) {
+        STRING(expression->name);
+        WORD(expression->driver);
+        FLAG(expression->is_binary);
+        WORD(expression->blocks);
+        WORD(expression->fades);
+        EACH(sinew_expression_morph, morph, expression->morphs, expression->morph_count) {
+            WORD(morph->node);
+            WORD(morph->index);
+            FLOAT(morph->weight);
+        }
+    }
+}
+
 typedef const char *name;
 
 void snw_code_mesh(snw_words *words, sinew_mesh_desc *mesh) {

@@ -63,6 +63,7 @@ void snw_code_events(snw_words *words, const sinew_event **events, uint32_t *cou
 void snw_code_skin(snw_words *words, sinew_skin_desc *skin);
 void snw_code_mesh(snw_words *words, sinew_mesh_desc *mesh);
 void snw_code_materials(snw_words *words, sinew_asset_desc *parts);
+void snw_code_avatar(snw_words *words, sinew_avatar *avatar);
 void snw_code_graph(snw_words *words, uint32_t version, snw_packed_graph *graph);
 
 /* The frame around them. */
@@ -83,6 +84,7 @@ typedef enum snw_section_tag {
     SNW_SECTION_SKIN = SNW_TAG('S', 'K', 'I', 'N'),
     SNW_SECTION_MESH = SNW_TAG('M', 'E', 'S', 'H'),
     SNW_SECTION_MATERIALS = SNW_TAG('M', 'A', 'T', 'L'),
+    SNW_SECTION_AVATAR = SNW_TAG('A', 'V', 'T', 'R'),
     SNW_SECTION_GRAPH = SNW_TAG('G', 'R', 'P', 'H')
 } snw_section_tag;
 

@@ -24,7 +24,8 @@ static void close_section(packer *pack, snw_section_tag tag) {
     snw_code_section(&header, (snw_section){0});
     const uint64_t size = pack->words.at - header.at;
     header.at = pack->section_start;
-    const uint32_t flags = tag == SNW_SECTION_MATERIALS ? 0 : SNW_SECTION_REQUIRED;
+    const uint32_t flags =
+        tag == SNW_SECTION_MATERIALS || tag == SNW_SECTION_AVATAR ? 0 : SNW_SECTION_REQUIRED;
     snw_code_section(&header, (snw_section){tag, snw_section_version(tag), flags, size});
 }
 
@@ -149,6 +150,12 @@ static void add_sections(packer *pack) {
     }
     if (!contents->skip_meshes && parts->material_count) {
         add_materials(pack);
+    }
+    if (parts->avatar) {
+        sinew_avatar avatar = *parts->avatar;
+        open_section(pack);
+        snw_code_avatar(&pack->words, &avatar);
+        close_section(pack, SNW_SECTION_AVATAR);
     }
     for (uint32_t i = 0; i < contents->graph_count; i++) {
         add_graph(pack, contents->graphs[i]);
