@@ -11,9 +11,10 @@ enum {
 };
 
 static const sinew_node nodes[NODE_COUNT] = {
-    [PLANET] = {.name = "planet", .parent = SINEW_NONE},
-    [ORBIT] = {.name = "orbit", .parent = PLANET}, /* Never drawn: turning it swings the moon around. */
-    [MOON] = {.name = "moon", .parent = ORBIT, .translation = (const float[]){1.2F, 0, 0}},
+    [PLANET] = {.name = "planet"},
+    [ORBIT] = {.name = "orbit",
+               .parent_name = "planet"}, /* Never drawn: turning it swings the moon around. */
+    [MOON] = {.name = "moon", .parent_name = "orbit", .translation = (const float[]){1.2F, 0, 0}},
 };
 
 /* The ends have the same value, so the clip loops. */

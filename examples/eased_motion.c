@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
 
     sinew_node nodes[CUBES];
     for (int i = 0; i < CUBES; i++) {
-        nodes[i] = (sinew_node){.name = cubes[i].easing, .parent = SINEW_NONE};
+        nodes[i] = (sinew_node){.name = cubes[i].easing};
     }
     sinew_rig *rig = NULL;
     CHECK(sinew_rig_create(&(sinew_rig_desc){.nodes = nodes, .node_count = CUBES}, &rig, &viewer_error));

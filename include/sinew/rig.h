@@ -22,11 +22,12 @@ typedef struct sinew_node {
     const float *translation; /* 3 */
     const float *rotation;    /* 4; need not be of unit length. */
     const float *scale;       /* 3 */
-    const float *matrix;      /* 16, column-major. If given, it stands for the three above. */
-    const float *weights;     /* weight_count */
-    uint32_t activity;        /* For speed only: nodes are stored from the highest to the lowest, so give
-                                 those that turn in most clips the highest, and those no skin needs 0. */
-    const char *parent_name;  /* NULL for a root. */
+    const float
+        *matrix; /* 16, column-major. In place of the three above; if they say otherwise, it is an error. */
+    const float *weights;    /* weight_count */
+    uint32_t activity;       /* For speed only: nodes are stored from the highest to the lowest, so give
+                                those that turn in most clips the highest, and those no skin needs 0. */
+    const char *parent_name; /* NULL for a root. */
 } sinew_node;
 
 /* How a property's values are mixed. */

@@ -23,6 +23,7 @@ static void faults_with_one_meaning_play(void) {
         {{.sampler = ",'interpolation':1"}, "TYPE_MISMATCH /animations/0/samplers/0/interpolation"},
         {{.node = ",'rotation':[0,0,0,2]"}, "ROTATION_NON_UNIT /nodes/1/rotation"},
         {{.node = IDENTITY}, "ANIMATION_CHANNEL_TARGET_NODE_MATRIX"},
+        {{.node = IDENTITY ",'scale':[2,2,2]"}, "NODE_MATRIX_TRS /nodes/1/matrix"},
         {{.node = IDENTITY, .target = POINTER("/nodes/1/translation")}, ""},
         {{.times = (const float[]){-1, 2}}, "ACCESSOR_ANIMATION_INPUT_NEGATIVE"},
         {{.target = POINTER("/nodes/7/scale")}, "POINTER_UNRESOLVED"},

@@ -28,6 +28,26 @@ static void a_rig_must_be_finite_trees(void) {
     refuse_rig((sinew_rig_desc){.properties = &narrow, .property_count = 1}, "width");
 }
 
+static void a_matrix_may_not_contradict_the_other_form(void) {
+    const float *identity = FLOATS(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
+    const float *turned = FLOATS(0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 5, 0, 0, 1);
+    const sinew_node wrong[] = {{.matrix = identity, .translation = FLOATS(0, 0.01F, 0)},
+                                {.matrix = identity, .rotation = FLOATS(0, 1, 0, 1)},
+                                {.matrix = turned, .scale = FLOATS(3, 3, 3)}};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        refuse_rig((sinew_rig_desc){.nodes = &wrong[i], .node_count = 1}, "its matrix contradicts");
+    }
+    const sinew_node right[] = {{.matrix = turned,
+                                 .translation = FLOATS(0, 0, 0),
+                                 .rotation = FLOATS(0, 0, 0, 1),
+                                 .scale = FLOATS(1, 1, 1)},
+                                {.matrix = turned,
+                                 .translation = FLOATS(5, 0, 0),
+                                 .rotation = FLOATS(0, 0, 1, 1),
+                                 .scale = FLOATS(2, 2, 2)}};
+    sinew_rig_destroy(make_rig(right, 2, NULL, 0));
+}
+
 static void names_are_opaque_and_may_repeat(void) {
     const sinew_node nodes[] = {
         {.parent = SINEW_NONE}, {.name = "A / B"}, {.name = "Wheel"}, {.name = "Wheel"}};
@@ -228,6 +248,7 @@ static void a_clip_grows_with_its_keys_and_not_with_the_rig(void) {
 int main(void) {
     const test_case tests[] = {
         TEST(a_rig_must_be_finite_trees),
+        TEST(a_matrix_may_not_contradict_the_other_form),
         TEST(names_are_opaque_and_may_repeat),
         TEST(a_faulty_track_is_named),
         TEST(a_refused_edit_changes_nothing),

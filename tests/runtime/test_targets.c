@@ -206,6 +206,17 @@ static void a_clip_of_which_nothing_matches_is_refused(void) {
     sinew_rig_destroy(both.second);
 }
 
+static void a_node_that_names_no_parent_is_a_root(void) {
+    const sinew_node nodes[] = {
+        {.name = "a", .parent = SINEW_NONE}, {.name = "b"}, {.name = "c", .parent_name = "a"}};
+    sinew_rig *rig = make_rig(nodes, 3, NULL, 0);
+    CHECK_EQUAL(sinew_rig_node(rig, 1)->parent, SINEW_NONE);
+    sinew_rig_destroy(rig);
+    rig = make_rig((sinew_node[]){{.name = "a"}, {.name = "b"}}, 2, NULL, 0);
+    CHECK(sinew_rig_node(rig, 0)->parent == SINEW_NONE && sinew_rig_node(rig, 1)->parent == SINEW_NONE);
+    sinew_rig_destroy(rig);
+}
+
 static void a_node_may_name_its_parent(void) {
     sinew_node nodes[] = {{.name = "hand", .parent_name = "arm"},
                           {.name = "hips", .parent = SINEW_NONE},
@@ -246,6 +257,7 @@ static void each_allocation_may_fail(void) {
 int main(void) {
     const test_case tests[] = {TEST(ids_are_fixed),
                                TEST(a_clip_of_which_nothing_matches_is_refused),
+                               TEST(a_node_that_names_no_parent_is_a_root),
                                TEST(a_node_may_name_its_parent),
                                TEST(each_allocation_may_fail),
                                TEST(a_clip_plays_on_another_rig),

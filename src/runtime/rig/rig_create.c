@@ -4,6 +4,7 @@
 #include "runtime/base/sort.h"
 #include "runtime/base/values.h"
 #include "runtime/math/decompose.h"
+#include "runtime/math/rotations.h"
 #include "runtime/rig/rig.h"
 
 #include <string.h>
@@ -23,6 +24,35 @@ static bool has_finite_parts(const float *matrix) {
     return is_finite(parts.scale, 3) && (is_plain || is_finite(shear, 12));
 }
 
+static bool is_nearly(const snw_affine *a, const snw_affine *b) {
+    const double size = snw_affine_max_scale(b);
+    for (int column = 0; column < 4; column++) {
+        const snw_vec3 wanted = snw_affine_column(b, column);
+        if (snw_vec3_distance(snw_affine_column(a, column), wanted) >
+            1e-4 * fmax(size, snw_vec3_length(wanted))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Importers often pass both forms, with the three at their defaults or saying what the matrix does. */
+static bool contradicts_matrix(const sinew_node *node) {
+    snw_trs local = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+    if (node->translation) {
+        snw_vec3_store(SNW_VEC3(node->translation), local.translation);
+    }
+    if (node->rotation) {
+        snw_quat_store(snw_quat_normalised(SNW_QUAT(node->rotation)), local.rotation);
+    }
+    if (node->scale) {
+        snw_vec3_store(SNW_VEC3(node->scale), local.scale);
+    }
+    const snw_affine composed = snw_affine_from_trs(local.translation, local.rotation, local.scale);
+    const snw_affine matrix = snw_affine_from_columns(node->matrix);
+    return !is_nearly(&composed, &SNW_AFFINE_IDENTITY) && !is_nearly(&composed, &matrix);
+}
+
 static const char *node_fault(const sinew_node *node, uint32_t node_count) {
     if (node->parent != SINEW_NONE && node->parent >= node_count) {
         return "its parent does not exist";
@@ -32,6 +62,9 @@ static const char *node_fault(const sinew_node *node, uint32_t node_count) {
                         is_finite(node->weights, node->weight_count);
     if (!finite) {
         return "a rest value is not finite";
+    }
+    if (node->matrix && contradicts_matrix(node)) {
+        return "its matrix contradicts its translation, rotation and scale; give one form or the other";
     }
     return node->matrix && !has_finite_parts(node->matrix)
                ? "its matrix has a scale or a shear too large for a float"

@@ -109,12 +109,14 @@ static void describe_nodes(const importer *import) {
     const bool *in_scene = document->counts[SNW_SCENES] ? snw_scene_members(document, scene) : NULL;
     for (uint32_t i = 0; i < document->counts[SNW_NODES]; i++) {
         const snw_node *node = &document->nodes[i];
+        const bool has_trs =
+            !node->matrix.values; /* A node with both has had a warning that the matrix wins. */
         import->nodes[i] = (sinew_node){.name = node->name,
                                         .parent = node->parent,
                                         .weight_count = node->target_count,
-                                        .translation = node->translation.values,
-                                        .rotation = node->rotation.values,
-                                        .scale = node->scale.values,
+                                        .translation = has_trs ? node->translation.values : NULL,
+                                        .rotation = has_trs ? node->rotation.values : NULL,
+                                        .scale = has_trs ? node->scale.values : NULL,
                                         .matrix = node->matrix.values,
                                         .weights = rest_weights(document, node)};
         import->attachments[i] = (sinew_attachment){
