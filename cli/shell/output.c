@@ -91,7 +91,8 @@ static bool is_part_of_a_model(const cli_call *call, const char *path) {
     if (!ending || stat(path, &output) != 0 || output.st_size == 0 || cli_is_pack(path)) {
         return false;
     }
-    if (call->verb->writes_gltf && (strcasecmp(ending, ".gltf") == 0 || strcasecmp(ending, ".glb") == 0)) {
+    if (call->verb->writes_gltf && (strcasecmp(ending, ".gltf") == 0 || strcasecmp(ending, ".glb") == 0 ||
+                                    strcasecmp(ending, ".vrm") == 0 || strcasecmp(ending, ".vrma") == 0)) {
         return false;
     }
     bool is_listed = false;

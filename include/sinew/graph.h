@@ -140,6 +140,7 @@ typedef struct sinew_graph_desc {
     uint32_t parameter_count;
     /* For saving: a graph file had the clips of its other files retargeted, and with planted feet. */
     bool humanoid_files, planted_feet;
+    const char *map_file; /* The same: the map that it named, or NULL. */
 } sinew_graph_desc;
 
 /* Checks and compiles a graph. A clip of another rig is bound as by sinew_clip_retarget.

@@ -25,6 +25,13 @@ static void clips_are_added_under_free_names(void) {
     check_refusal(SINEW("retarget", figure, figure, "-o", result, "--map", "absent.json"), "absent.json");
 }
 
+static void an_earlier_vrm_result_is_replaced(void) {
+    static const char avatar[] = SCRATCH "retargeted.vrm";
+    write_file(avatar, "an earlier result");
+    check_success(SINEW("retarget", figure, figure, "-o", avatar, "-a", "Walk"));
+    check_refusal(SINEW("inspect", figure, "-o", avatar), "would overwrite a model");
+}
+
 static void a_refusal_gives_a_map_that_works(void) {
     remove(result);
     CHECK_EQUAL(SINEW("retarget", arm, arm, "-o", result), 2);
@@ -58,9 +65,42 @@ static void a_graph_file_can_ask_for_it(void) {
     check_refusal(SINEW("graph", figure, graph), "needs \"humanoid\"");
 }
 
+static void write_mapped_graph(const char *settings) {
+    char text[256];
+    snprintf(text, sizeof text,
+             "{\"retarget\": {%s}, \"nodes\": {\"a\": {\"type\": \"clip\", \"file\": \"arm.glb\", "
+             "\"animation\": 0}}}",
+             settings);
+    write_file(SCRATCH "mapped/graph.json", text);
+}
+
+/* The arm is no humanoid, so only a map lets it play. */
+static void a_graph_file_can_name_a_map(void) {
+    static const char graph[] = SCRATCH "mapped/graph.json", near_map[] = SCRATCH "mapped/map.json";
+    check_success(run_script("mkdir -p " SCRATCH "mapped; cp " MODELS "arm.glb " SCRATCH "mapped"));
+    write_file(near_map, "{\"joints\": {\"Turret\": \"Turret\"}}");
+    write_file(map, "{\"joints\": {\"Turret\": \"Turet\"}}");
+    write_mapped_graph("\"humanoid\": true");
+    check_refusal(SINEW("graph", arm, graph), "found no humanoid");
+    write_mapped_graph("\"humanoid\": true, \"map\": \"map.json\"");
+    check_success(SINEW("graph", arm, graph));
+    check_json("/retarget/map", "\"map.json\"");
+    check_refusal(SINEW("graph", arm, graph, "-o", near_map), "would overwrite the input");
+    write_mapped_graph("\"humanoid\": true, \"map\": \"../retarget-map.json\"");
+    check_refusal(SINEW("graph", arm, graph), "outside the folders of the graph and the model");
+    check_contains(ran.err, "(at /retarget/map)");
+    check_refusal(SINEW("graph", arm, graph, "--root", SCRATCH), "did you mean \"Turret\"");
+    check_contains(ran.err, "(at /retarget/map)");
+    write_mapped_graph("\"humanoid\": true, \"map\": \"absent.json\"");
+    check_refusal(SINEW("graph", arm, graph), "absent.json");
+    write_mapped_graph("\"map\": \"map.json\"");
+    check_refusal(SINEW("graph", arm, graph), "\"map\" needs \"humanoid\"");
+}
+
 int main(void) {
-    static const test_case tests[] = {TEST(inspect_shows_the_bones), TEST(clips_are_added_under_free_names),
-                                      TEST(a_refusal_gives_a_map_that_works),
-                                      TEST(a_graph_file_can_ask_for_it)};
+    static const test_case tests[] = {
+        TEST(inspect_shows_the_bones),           TEST(clips_are_added_under_free_names),
+        TEST(an_earlier_vrm_result_is_replaced), TEST(a_refusal_gives_a_map_that_works),
+        TEST(a_graph_file_can_ask_for_it),       TEST(a_graph_file_can_name_a_map)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

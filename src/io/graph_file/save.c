@@ -302,6 +302,9 @@ static void emit_retarget(snw_emitter *json, const sinew_graph_desc *desc) {
         snw_emit_bool(json, "humanoid", true);
         snw_emit_bool(json, "plant_feet", desc->planted_feet);
     }
+    if (desc->map_file) {
+        snw_emit_string(json, "map", desc->map_file);
+    }
     snw_emit_end(json);
 }
 

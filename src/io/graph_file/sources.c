@@ -57,7 +57,8 @@ static sinew_status load_source(snw_graph_reader *in, const char *path, const ch
     return snw_arena_status(&in->arena, in->error);
 }
 
-static sinew_status open_source(snw_graph_reader *in, const char *name, const sinew_asset **out) {
+/* The real path of a file that the graph names. `*out_root` gets the options' root, if it lies in that. */
+static sinew_status resolve(snw_graph_reader *in, const char *name, const char **out, const char **out_root) {
     if (!in->folder) {
         return SNW_FAIL(in->error, SINEW_ERROR_IO, "cannot read \"%s\": the graph was given no folder", name);
     }
@@ -65,7 +66,7 @@ static sinew_status open_source(snw_graph_reader *in, const char *name, const si
     const char *root = in->options.root;
     const char *model_folder = sinew_asset_folder(in->asset);
     SNW_TRY(root ? snw_disk_resolve(&in->arena, in->folder, root, name, &path, in->error) : SINEW_OK);
-    const bool in_root = path != NULL;
+    *out_root = path ? root : NULL;
     SNW_TRY(path ? SINEW_OK : snw_disk_resolve(&in->arena, in->folder, in->folder, name, &path, in->error));
     if (!path && *model_folder) {
         SNW_TRY(snw_disk_resolve(&in->arena, in->folder, model_folder, name, &path, in->error));
@@ -75,11 +76,19 @@ static sinew_status open_source(snw_graph_reader *in, const char *name, const si
             in->error, SINEW_ERROR_IO,
             "\"%s\" is outside the folders of the graph and the model; name a wider root to allow it", name);
     }
+    *out = path;
+    return SINEW_OK;
+}
+
+static sinew_status open_source(snw_graph_reader *in, const char *name, const sinew_asset **out) {
+    const char *path = NULL;
+    const char *root = NULL;
+    SNW_TRY(resolve(in, name, &path, &root));
     const uint32_t index =
         snw_map_add(&in->sources_by_path, &in->arena, path, strlen(path), in->source_count);
     SNW_TRY(snw_arena_status(&in->arena, in->error));
     if (index == in->source_count) {
-        SNW_TRY(load_source(in, path, name, in_root ? root : NULL));
+        SNW_TRY(load_source(in, path, name, root));
     }
     *out = in->sources[index].asset;
     return SINEW_OK;
@@ -125,7 +134,8 @@ static sinew_status need_source_node(const snw_graph_reader *in, const snw_field
 sinew_status snw_graph_read_retarget(snw_graph_reader *in, const snw_field *field,
                                      sinew_retarget_options *bind) {
     SNW_TRY(snw_field_object(
-        in, field, (const char *const[]){"rename", "keep_lengths", "humanoid", "plant_feet", NULL}, 0));
+        in, field, (const char *const[]){"rename", "keep_lengths", "humanoid", "plant_feet", "map", NULL},
+        0));
     const snw_field keep_lengths = snw_field_member(field, "keep_lengths");
     const snw_field rename = snw_field_member(field, "rename");
     snw_field *items = NULL;
@@ -152,8 +162,25 @@ sinew_status snw_graph_read_retarget(snw_graph_reader *in, const snw_field *fiel
     return snw_field_bool(in, &keep_lengths, &bind->keep_lengths);
 }
 
-static sinew_status retarget_node(snw_graph_reader *in, sinew_graph_node *node, bool plant_feet,
-                                  snw_map *made) {
+static sinew_status read_map(snw_graph_reader *in, const snw_field *field, const char *name,
+                             sinew_asset_retarget_options *options) {
+    const char *path = NULL;
+    const char *root = NULL;
+    snw_bytes text = {0};
+    sinew_status status = resolve(in, name, &path, &root);
+    if (status == SINEW_OK) {
+        status = snw_disk_read(&in->arena, path, name, UINT64_MAX, &in->options, &text, in->error);
+    }
+    if (status != SINEW_OK) {
+        snw_field_blame(in, field);
+    }
+    options->map = text.size ? (const char *)text.data : "";
+    options->map_size = text.size;
+    return status;
+}
+
+static sinew_status retarget_node(snw_graph_reader *in, sinew_graph_node *node, const snw_field *map,
+                                  const sinew_asset_retarget_options *options, snw_map *made) {
     const void *key = snw_arena_copy(&in->arena, (const void *)&node->clip, 1, sizeof(void *));
     const uint32_t index = key ? snw_map_add(made, &in->arena, key, sizeof(void *), in->retargeted_count) : 0;
     SNW_TRY(snw_arena_status(&in->arena, in->error));
@@ -161,10 +188,12 @@ static sinew_status retarget_node(snw_graph_reader *in, sinew_graph_node *node, 
         const sinew_rig *rig = sinew_clip_rig(node->clip);
         const snw_graph_source *source =
             &in->sources[snw_map_find(&in->sources_by_rig, (const void *)&rig, sizeof(void *))];
-        const sinew_asset_retarget_options options = {.plant_feet = plant_feet,
-                                                      .allocator = in->options.allocator};
-        const sinew_status status = sinew_asset_retarget(source->asset, node->clip, in->asset, &options,
+        const sinew_status status = sinew_asset_retarget(source->asset, node->clip, in->asset, options,
                                                          &in->retargeted[in->retargeted_count++], in->error);
+        if (status == SINEW_ERROR_ARGUMENT) { /* Only a map leads to this. */
+            snw_field_point(in->error, map);
+            return in->error->status = SINEW_ERROR_INVALID;
+        }
         if (status != SINEW_OK) {
             const snw_field user = {.parent = &all_nodes, .key = node->name};
             snw_field_point(in->error, &(snw_field){.parent = &user, .key = "file"});
@@ -182,18 +211,23 @@ sinew_status snw_graph_retarget_humanoids(snw_graph_reader *in, const snw_field 
     const snw_field plant_feet = snw_field_member(field, "plant_feet");
     SNW_TRY(snw_field_bool(in, &humanoid, &desc->humanoid_files));
     SNW_TRY(snw_field_bool(in, &plant_feet, &desc->planted_feet));
+    const snw_field map = snw_field_member(field, "map");
+    SNW_TRY(snw_field_text(in, &map, &desc->map_file));
     if (!desc->humanoid_files) {
-        return desc->planted_feet ? SNW_FIELD_FAULT(in, &plant_feet, "\"plant_feet\" needs \"humanoid\"")
-                                  : SINEW_OK;
+        const snw_field *option = desc->map_file ? &map : desc->planted_feet ? &plant_feet : NULL;
+        return option ? SNW_FIELD_FAULT(in, option, "\"%s\" needs \"humanoid\"", option->key) : SINEW_OK;
     }
     if (desc->retarget->match->rename_count) {
         return SNW_FIELD_FAULT(in, &humanoid, "\"humanoid\" finds the bones itself, and takes no \"rename\"");
     }
+    sinew_asset_retarget_options options = {.plant_feet = desc->planted_feet,
+                                            .allocator = in->options.allocator};
+    SNW_TRY(desc->map_file ? read_map(in, &map, desc->map_file, &options) : SINEW_OK);
     sinew_graph_node *nodes = (sinew_graph_node *)desc->nodes;
     snw_map made = {0};
     in->retargeted = SNW_NEW(&in->arena, sinew_clip *, desc->node_count);
     for (uint32_t i = 0; in->retargeted && i < desc->node_count; i++) {
-        SNW_TRY(nodes[i].file ? retarget_node(in, &nodes[i], desc->planted_feet, &made) : SINEW_OK);
+        SNW_TRY(nodes[i].file ? retarget_node(in, &nodes[i], &map, &options, &made) : SINEW_OK);
     }
     return snw_arena_status(&in->arena, in->error);
 }
