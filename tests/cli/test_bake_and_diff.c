@@ -174,6 +174,65 @@ static void another_skin_counts_by_its_vertices(void) {
     check_json("/node_changes/0/change", "\"skin_removed\"");
 }
 
+static void write_floats(const char *path, const float *values, size_t count) {
+    FILE *file = fopen(path, "wb");
+    CHECK(file);
+    CHECK_EQUAL(fwrite(values, sizeof *values, count, file), count);
+    CHECK_EQUAL(fclose(file), 0);
+}
+
+/* The first joint's matrix moves its vertex by 0.3, which the clip that doubles that joint makes 0.6. */
+static void inverse_bind_matrices_count(void) {
+    static const char bound[] = SCRATCH "bound.gltf";
+    float binds[2][16] = {{1, [5] = 1, [10] = 1, [15] = 1}, {1, [5] = 1, [10] = 1, [15] = 1}};
+    write_floats(SCRATCH "binds.bin", binds[0], 32);
+    binds[0][13] = 0.3F;
+    write_floats(SCRATCH "moved.bin", binds[0], 32);
+    revise(skin, "\"joints\"", "\"inverseBindMatrices\": 8, \"joints\"");
+    revise(revised, "\n  ],\n  \"bufferViews",
+           ",{\"bufferView\": 8, \"componentType\": 5126, \"type\": \"MAT4\", \"count\": 2}],\"bufferViews");
+    revise(revised, "\n  ],\n  \"buffers", ",{\"buffer\": 1, \"byteLength\": 128}],\"buffers");
+    revise(revised, "==\"}", "==\"},{\"byteLength\": 128, \"uri\": \"binds.bin\"}");
+    CHECK_EQUAL(rename(revised, bound), 0);
+    check_success(SINEW("diff", bound, skin)); /* None means identities. */
+    revise(bound, "binds.bin", "moved.bin");
+    const char *const others[] = {bound, skin};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        CHECK_EQUAL(SINEW("diff", revised, others[i], "--format=json"), 1);
+        check_number("/animations/0/max_distance", 0.6);
+        check_number("/animations/1/max_distance", 0.3);
+    }
+}
+
+static void each_change_that_breaks_a_receiver_is_exit_1(void) {
+    static const char whole[] = SCRATCH "whole.gltf";
+    static const struct {
+        const char *from, *to, *words;
+    } changes[] = {{"\"Slide\"", "\"Glide\"", "renamed to \"Glide\""},
+                   {"\"input\":0,\"output\":1", "\"input\":2,\"output\":3", "4 s"},
+                   {",{\"name\":\"lid\",\"mesh\":0}", "", "\"lid\""},
+                   {",\"mesh\":0", "", "\"lid\""},
+                   {"\"lid\"", "\"cap\",\"translation\":[0,2,0]", "renamed to \"cap\""}};
+    write_floats(SCRATCH "hold.bin", FLOATS(0, 1, 4, 0, 0, 0, 1, 0, 0, 1, 0, 0), 12);
+#define ACCESSORS(count)                                                                 \
+    "{\"bufferView\":0,\"componentType\":5126,\"type\":\"SCALAR\",\"count\":" count "}," \
+    "{\"bufferView\":0,\"byteOffset\":12,\"componentType\":5126,\"type\":\"VEC3\",\"count\":" count "}"
+    write_file(
+        whole,
+        "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"name\":\"base\"},{\"name\":\"lid\",\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":3}}]}],"
+        "\"animations\":[{\"name\":\"Slide\",\"samplers\":[{\"input\":0,\"output\":1}],"
+        "\"channels\":[{\"sampler\":0,\"target\":{\"node\":0,\"path\":\"translation\"}}]}],"
+        "\"buffers\":[{\"uri\":\"hold.bin\",\"byteLength\":48}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":48}],"
+        "\"accessors\":[" ACCESSORS("2") "," ACCESSORS("3") "]}");
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        revise(whole, changes[i].from, changes[i].to);
+        CHECK_EQUAL(SINEW("diff", whole, revised), 1);
+        CHECK_EQUAL(count_of(ran.out, changes[i].words), 1);
+    }
+}
+
 static void a_rename_is_one_line(void) {
     revise(skin, "\"Near\"", "\"Close\"");
     CHECK_EQUAL(SINEW("diff", skin, revised), 1);
@@ -196,6 +255,8 @@ static void a_pack_without_meshes_has_lost_none(void) {
 
 int main(void) {
     const test_case tests[] = {TEST(another_skin_counts_by_its_vertices),
+                               TEST(inverse_bind_matrices_count),
+                               TEST(each_change_that_breaks_a_receiver_is_exit_1),
                                TEST(a_rename_is_one_line),
                                TEST(a_pack_without_meshes_has_lost_none),
                                TEST(compressed_keys_bake_to_lines_on_the_curve),

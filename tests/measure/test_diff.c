@@ -135,6 +135,16 @@ static void a_morph_and_a_translation_add_up(void) {
               0);
 }
 
+/* Only the second joint has a scale, which makes the target's 3 into 30. */
+static void a_morph_on_a_scaled_joint_counts_at_that_scale(void) {
+    const char *nodes = "{'mesh':0,'skin':0},{},{'scale':[10,10,10]}";
+    const char *skin = ",'skins':[{'joints':[1,2]}]";
+    sinew_diff *diff = diff_of((tiny_model){nodes, "weights", .top = skin, TIMES(0, 2), VALUES(0, 0.5F)},
+                               (tiny_model){nodes, "weights", .top = skin, TIMES(0), VALUES(0)});
+    CHECK_NEAR(diff->gap.distance, 15, 1e-5);
+    sinew_diff_destroy(diff);
+}
+
 /* The tracks run side by side at 128 m/s, but for 2 microseconds. */
 static void a_spike_between_fast_tracks_is_found(void) {
     check_gap(
@@ -208,6 +218,7 @@ static void channels_that_came_or_went_are_listed(void) {
 int main(void) {
     const test_case tests[] = {TEST(a_morph_lengthens_a_rotating_mesh),
                                TEST(a_morph_and_a_translation_add_up),
+                               TEST(a_morph_on_a_scaled_joint_counts_at_that_scale),
                                TEST(a_spike_between_fast_tracks_is_found),
                                TEST(the_instant_before_a_late_jump_counts),
                                TEST(a_cubic_from_a_quaternion_to_its_negative_is_still),

@@ -184,6 +184,29 @@ static void bad_input_changes_nothing(void) {
           state.fade == 1);
 }
 
+static void a_reloaded_graph_gives_its_speeds_and_weights_unless_the_host_set_them(void) {
+    stage_open(NULL);
+    const sinew_clip *clip = stage_slide(BODY, 8, 0, 8);
+    sinew_graph_node nodes[] = {{.name = "mix", .type = SINEW_GRAPH_BLEND, CHILDREN("own", "set")},
+                                {.name = "own", .clip = clip},
+                                {.name = "set", .clip = clip}};
+    const sinew_graph_desc desc = {.nodes = nodes, .node_count = COUNT_OF(nodes)};
+    stage_play(desc);
+    DO(set_speed, 2, 3);
+    DO(set_weight, 2, 0.5F);
+    nodes[1].speed = nodes[2].speed = FLOATS(2);
+    nodes[1].weight = nodes[2].weight = FLOATS(0.25F);
+    sinew_graph *earlier = stage.graph;
+    CHECK_OK(sinew_graph_create(stage.rig, &desc, &stage.graph, &last_error));
+    DO(retarget, stage.graph);
+    sinew_graph_destroy(earlier);
+    stage_steps(1, 1);
+    CHECK_NEAR(stage_state(1).seconds, 2, 1e-9);
+    CHECK_NEAR(stage_state(1).weight, 0.25, 0);
+    CHECK_NEAR(stage_state(2).seconds, 3, 1e-9);
+    CHECK_NEAR(stage_state(2).weight, 0.5, 0);
+}
+
 int main(void) {
     const test_case tests[] = {TEST(ten_tenths_finish_either_way),
                                TEST(a_month_does_not_drift),
@@ -194,7 +217,8 @@ int main(void) {
                                TEST(a_finished_clip_plays_on_from_a_seek),
                                TEST(a_branch_is_finished_while_its_playing_clips_are),
                                TEST(a_group_shares_its_phase),
-                               TEST(bad_input_changes_nothing)};
+                               TEST(bad_input_changes_nothing),
+                               TEST(a_reloaded_graph_gives_its_speeds_and_weights_unless_the_host_set_them)};
     const int result = run_tests(tests, COUNT_OF(tests));
     stage_close();
     return result;
