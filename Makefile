@@ -2,6 +2,7 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+SOURCES ?= build/library-sources
 GROUPS =
 VERSION = $(shell sed -n 's/.*define SINEW_VERSION "\(.*\)"/\1/p' include/sinew/core.h)
 
@@ -12,7 +13,7 @@ define configure
 	cmake -S . -B "$(BUILD)" --log-level=WARNING $(CMAKE_FLAGS)
 endef
 
-.PHONY: all demo web test sanitize fuzzers package deb archive clean
+.PHONY: all demo web windows arm64 test sanitize fuzzers package deb archive clean
 .NOTPARALLEL:
 
 all:
@@ -27,6 +28,19 @@ demo:
 web:
 	$(call configure,build demo web)
 	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-web
+
+# The command for another platform.
+windows: BUILD = build-windows
+windows: TOOLCHAIN = mingw64
+arm64: BUILD = build-arm64
+arm64: TOOLCHAIN = aarch64
+windows arm64: override CMAKE_FLAGS += --no-warn-unused-cli -DCMAKE_TOOLCHAIN_FILE=cmake/toolchains/$(TOOLCHAIN).cmake \
+	-DSINEW_RUNTIME_ONLY=OFF -DSINEW_BUILD_TESTS=OFF -DSINEW_INSTALL=OFF -DSINEW_LIBRARY_SOURCES="$(abspath $(SOURCES))"
+windows arm64:
+	@scripts/need build demo $@
+	@scripts/fetch-sources "$(SOURCES)"
+	$(call configure,build)
+	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-command
 
 test: override CMAKE_FLAGS += -DSINEW_BUILD_TESTS=ON
 test:

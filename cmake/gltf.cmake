@@ -1,10 +1,18 @@
 # The loader, on RapidJSON, meshoptimizer and, where it is found, Draco.
 
-find_path(SINEW_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED) # Headers alone, so nothing links it.
-find_package(meshoptimizer REQUIRED)
+# Headers alone, so nothing links it.
+find_path(SINEW_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED PATHS /usr/include /usr/local/include)
+set(rapidjson_folder ${SINEW_RAPIDJSON_INCLUDE_DIR})
+if(CMAKE_CROSSCOMPILING) # Its folder alone is linked in, so that the build sees none of the host's other headers.
+  set(rapidjson_folder ${PROJECT_BINARY_DIR}/private)
+  file(CREATE_LINK ${SINEW_RAPIDJSON_INCLUDE_DIR}/rapidjson ${rapidjson_folder}/rapidjson SYMBOLIC)
+endif()
+if(NOT TARGET meshoptimizer::meshoptimizer)
+  find_package(meshoptimizer REQUIRED)
+endif()
 set(gltf_dependencies meshoptimizer::meshoptimizer)
 
-if(SINEW_DRACO)
+if(SINEW_DRACO AND NOT TARGET draco::draco)
   find_package(draco CONFIG QUIET)
 endif()
 if(SINEW_DRACO AND TARGET draco::draco)
@@ -17,7 +25,7 @@ endif()
 sinew_sources(gltf_sources src/offline/measure src/offline/fit src/offline/edit src/offline/compress src/io/json
   src/offline/retarget src/io/graph_file src/io/gltf/* src/io/motion)
 sinew_objects(sinew-gltf-objects ${gltf_sources})
-target_include_directories(sinew-gltf-objects SYSTEM PRIVATE ${SINEW_RAPIDJSON_INCLUDE_DIR})
+target_include_directories(sinew-gltf-objects SYSTEM PRIVATE ${rapidjson_folder})
 target_compile_definitions(sinew-gltf-objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 target_link_libraries(sinew-gltf-objects PRIVATE ${gltf_dependencies})
 

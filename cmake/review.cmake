@@ -2,7 +2,7 @@
 # Linking sinew-gltf offers it to the linker, which leaves it out of a program that does not call it.
 
 find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND)
+if(PKG_CONFIG_FOUND AND NOT TARGET nettle)
   pkg_check_modules(nettle QUIET nettle)
 endif()
 if(NOT nettle_FOUND)
@@ -28,6 +28,10 @@ endif()
 set(nettle_flag ${as_needed} -lnettle ${end_as_needed})
 list(JOIN nettle_flag "," nettle_flag)
 string(REPLACE ",-Wl," "," nettle_flag "${nettle_flag}")
+if(TARGET nettle)
+  set(nettle_flag nettle)
+  set(nettle_LINK_LIBRARIES nettle)
+endif()
 
 target_link_libraries(sinew-review PUBLIC sinew-gltf INTERFACE ${nettle_flag})
 target_link_directories(sinew-review INTERFACE "$<BUILD_INTERFACE:${nettle_LIBRARY_DIRS}>")

@@ -1,6 +1,7 @@
 #include "convert/compress.h"
 
 #include "io/text/number.h"
+#include "io/text/posix.h"
 #include "io/text/table.h"
 #include "runtime/base/error.h"
 #include "runtime/base/sort.h"
@@ -9,7 +10,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <time.h>
-#include <unistd.h>
 
 enum {
     BAR_WIDTH = 40

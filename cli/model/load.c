@@ -1,11 +1,11 @@
 /* Loads the files that a verb works on, and prints their warnings, which the loader has already grouped. */
+#include "io/text/posix.h"
 #include "runtime/base/limits.h"
 #include "shell/command.h"
 #include "sinew/pack.h"
 
 #include <libgen.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const cli_option cli_reproducible_option = {
     .name = "--reproducible", .help = "Compute the same bits on every processor, a little more slowly."};

@@ -1,11 +1,11 @@
 /* The HTML report on many files: an index, and a page for each. `-o report.html` puts the pages in
  * report-pages/, and `-o FOLDER` puts them in it, beside index.html. */
+#include "io/text/posix.h"
 #include "review/review.h"
 
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 enum {
     LONGEST_STEM = 64

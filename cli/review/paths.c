@@ -1,13 +1,12 @@
 /* Finds the models in folders. Links are followed, and each folder is entered once. */
+#include "io/text/posix.h"
 #include "review/review.h"
 #include "runtime/base/map.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 typedef struct walk {
     cli_call *call;
@@ -70,19 +69,27 @@ static void add_entry(walk *search, const char *folder, const char *name) {
 }
 
 static bool read_folder(walk *search, const char *folder) {
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0) {
-        cli_say(folder, "error", strerror(errno), NULL);
+    cli_paths names = {0};
+    DIR *stream = opendir(folder);
+    for (const struct dirent *entry; stream && (errno = 0, entry = readdir(stream));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            add_path(search->call, &names, snw_arena_string(&search->call->arena, entry->d_name));
+        }
+    }
+    const int cause = errno;
+    if (stream) {
+        closedir(stream);
+    }
+    if (cause) {
+        cli_say(folder, "error", strerror(cause), NULL);
         return false;
     }
-    for (int i = 0; i < count; i++) {
-        if (strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0) {
-            add_entry(search, folder, entries[i]->d_name);
-        }
-        free(entries[i]);
+    if (names.count) { /* The order decides by which of its names a linked folder is entered. */
+        qsort(names.items, names.count, sizeof *names.items, compare_paths);
     }
-    free(entries);
+    for (size_t i = 0; i < names.count; i++) {
+        add_entry(search, folder, names.items[i]);
+    }
     return true;
 }
 

@@ -1,12 +1,12 @@
 /* sinew review: turns the command line into options, reviews the files and writes one report. */
 #include "review/review.h"
 
+#include "io/text/posix.h"
 #include "shell/verbs.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char *profile_choice(size_t index) {
     return sinew_profile_builtin_name((uint32_t)index);

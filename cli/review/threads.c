@@ -1,8 +1,7 @@
 /* Reviews many files at once. A result has its file's index. */
+#include "io/text/posix.h"
 #include "review/review.h"
 #include "shell/jobs.h"
-
-#include <unistd.h>
 
 typedef struct batch {
     const cli_paths *paths;

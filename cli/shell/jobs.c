@@ -1,8 +1,8 @@
 #include "shell/jobs.h"
 
-#include <pthread.h>
+#include "io/text/posix.h"
+
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum {
     MOST_THREADS = 64

@@ -1,6 +1,7 @@
 /* Finds the verb, runs it, and gives the outcome as a message and an exit code. */
 #include "runtime/base/nearest.h"
 #include "shell/verbs.h"
+#include "shell/windows.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -83,6 +84,7 @@ static sinew_status run(cli_call *call, size_t count, char **words) {
 }
 
 int main(int argc, char **argv) {
+    cli_prepare_system(argc, argv);
     if (argc < 2) {
         snw_text usage = snw_text_make(NULL);
         cli_help_verbs(&usage);

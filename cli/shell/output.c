@@ -1,16 +1,13 @@
 /* Where results and messages go. */
 #include "io/text/escape.h"
+#include "io/text/posix.h"
 #include "shell/command.h"
 
 #include <limits.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The output's temporary, on a system where it has a name. It is a copy, as a signal may come while the
  * output frees its own. */
@@ -25,6 +22,9 @@ static void remove_unfinished(int number) {
 }
 
 static void handle_signals(void) {
+#ifdef _WIN32
+    signal(SIGINT, remove_unfinished);
+#else
     /* Ignored, these come back as failed writes, which end the call in order. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
@@ -37,6 +37,7 @@ static void handle_signals(void) {
             sigaction(stops[i], &action, NULL);
         }
     }
+#endif
 }
 
 typedef struct identity {
@@ -183,8 +184,10 @@ void cli_say(const char *subject, const char *label, const char *message, const 
         snw_text_terminal(&line, pointer);
         snw_text_char(&line, ')');
     }
+    snw_text_char(&line, '\n');
     if (line.status == SINEW_OK) {
-        fprintf(stderr, "%s\n", line.bytes);
+        /* On Windows, the unbuffered stderr would give a console each byte of a character apart. */
+        (void)!write(STDERR_FILENO, line.bytes, (unsigned)line.size);
     } else {
         fprintf(stderr, "sinew: %s: there is no memory left to say what\n", label);
     }

@@ -1,4 +1,4 @@
-# The runtime for 64-bit ARM Linux, with NEON, by Debian's cross compiler. Tests run under qemu.
+# For 64-bit ARM Linux, with NEON, by Debian's cross compiler. Tests run under qemu.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc CACHE STRING "The C compiler")

@@ -59,7 +59,7 @@ export function disk() {
     list: (path) => fs.readdirSync(path),
     realPath(path) {
       const real = fs.realpathSync.native(path);
-      return process.platform === 'win32' ? real.replaceAll('\\', '/').replace(/\/$/, '') : real;
+      return process.platform === 'win32' ? real.replaceAll('\\', '/') : real;
     },
     access: (path, forWriting) => fs.accessSync(path, forWriting ? fs.constants.W_OK : fs.constants.F_OK),
     makeFolder: (path) => fs.mkdirSync(path),

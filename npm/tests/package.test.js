@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { build, data, folderWith, model, native, root, slide, spawn } from './common.js';
+import { build, data, folderWith, model, native, slide, spawn } from '../../tests/cross/common.js';
+import { testAgainstNative } from '../../tests/cross/parity.js';
 
 const version = native(['--version']).stdout.split(' ')[1];
 const home = folderWith({ 'package.json': '{"type": "module"}', 'api.js': "export * from 'sinew';" });
@@ -23,54 +24,30 @@ function assertNear(actual, expected, tolerance = 1e-6) {
   assert.ok(expected.every((value, i) => Math.abs(actual[i] - value) <= tolerance), `${actual} is not ${expected}`);
 }
 
+/** The bytes of a model, and of the files that its URIs name. */
+function sizeWithParts(path) {
+  const uris = new Set(readFileSync(path, 'utf8').match(/(?<="uri"\s*:\s*")(?!data:)[^"]*/g));
+  const sizeOf = (uri) => statSync(join(dirname(path), unescape(uri)), { throwIfNoEntry: false })?.size ?? 0;
+  return [...uris].reduce((sum, uri) => sum + sizeOf(uri), statSync(path).size);
+}
+
 test('npx finds the command, which has the verbs of the native one', () => {
   assert.deepEqual(spawn('npx', ['--offline', 'sinew', '--help'], { cwd: home }), native(['--help']));
 });
 
-test('the findings are those of the native command', () => {
-  const paths = [join(root, 'tests/cli/data'), join(root, 'tests/fuzz/seeds/gltf'), join(build, 'models')];
-  if (process.env.SINEW_CORPUS) paths.push(process.env.SINEW_CORPUS);
-  const [ours, theirs] = [wasm, native].map((sinew) =>
-    JSON.parse(sinew(['review', ...paths, '--profile', 'threejs', '--format', 'json']).stdout).files);
-  const gist = ({ path, sha256, failed, findings }) =>
-    ({ path, sha256, failed, findings: findings.map(({ code, severity, pointers }) => ({ code, severity, pointers })) });
-  assert.equal(ours.length, theirs.length);
-  assert.ok(ours.length > 10);
-  for (const [i, file] of theirs.entries()) {
-    // The system's meshoptimizer may be older than the package's, and then reads less.
-    if (!file.findings.some(({ code }) => code === 'MESHOPT_UNSUPPORTED')) assert.deepEqual(gist(ours[i]), gist(file));
-  }
-});
+testAgainstNative(wasm);
 
-test('output, errors and written files are those of the native command, with paths that are not ASCII', () => {
-  const { gltf, bin } = slide({ uri: 'données.bin', start: 2 });
-  const files = { 'modèle/滑动.gltf': gltf, 'modèle/données.bin': bin, 'b/arm.glb': faulty, 'cell.json': cell };
-  const [ourFolder, theirFolder] = [folderWith(files), folderWith(files)];
-  const calls = [
-    'review b/arm.glb --profile cell.json',
-    'review b/../modèle --format sarif',
-    'review modèle -o ß.html',
-    'inspect modèle/滑动.gltf',
-    'sample modèle/滑动.gltf --fps 4 -o 表.csv',
-    'fix modèle/滑动.gltf --code CLIP_STARTS_LATE -o réparé.glb',
-    'edit réparé.glb --speed 2 -o réparé.glb',
-    'pack réparé.glb -o a.sinew',
-    'diff modèle/滑动.gltf a.sinew',
-    'sample modèle/滑动.gltf --fps 4 -o modèle/données.bin',
-    'inspect none.glb',
-    'inspect b',
-    'inspect b/arm.glb -o none/out.txt',
-    'reveiw',
-  ];
-  for (const call of calls) {
-    assert.deepEqual(wasm(call.split(' '), { cwd: ourFolder }), native(call.split(' '), { cwd: theirFolder }), call);
+test('a report is at most 1.5 times its model, plus sinew.html', () => {
+  const folder = folderWith({});
+  const paths = [join(build, 'models'), ...(process.env.SINEW_CORPUS ? [process.env.SINEW_CORPUS] : [])];
+  const { files } = JSON.parse(native(['review', ...paths, '--format=json', '--also', join(folder, 'a.html')]).stdout);
+  const pages = readdirSync(join(folder, 'a-pages'));
+  assert.equal(pages.length, files.length);
+  for (const page of pages) {
+    const { path } = files[parseInt(page) - 1];
+    const bound = 1.5 * sizeWithParts(path) + statSync(join(build, 'sinew.html')).size;
+    assert.ok(statSync(join(folder, 'a-pages', page)).size <= bound, path);
   }
-  const contents = (folder) =>
-    readdirSync(folder, { recursive: true }).sort().map((name) => {
-      const facts = statSync(join(folder, name));
-      return { name, mode: facts.mode, bytes: facts.isFile() && readFileSync(join(folder, name), 'latin1') };
-    });
-  assert.deepEqual(contents(ourFolder), contents(theirFolder));
 });
 
 test('a replaced file keeps its mode, and no link leads a URI out or an output onto an input', () => {

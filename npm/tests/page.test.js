@@ -9,7 +9,7 @@ import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { zipSync } from 'fflate';
 import puppeteer from 'puppeteer-core';
-import { build, folderWith, model, native, slide } from './common.js';
+import { build, folderWith, model, native, slide } from '../../tests/cross/common.js';
 
 const program = process.env.SINEW_BROWSER ?? 'chromium';
 const isFirefox = program.includes('firefox');

@@ -1,14 +1,11 @@
 #include "io/text/outfile.h"
 
-#include <dirent.h>
+#include "io/text/posix.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 enum {
     TEMPORARY_ATTEMPTS = 1000,
@@ -17,7 +14,7 @@ enum {
 
 static void note_failure(snw_outfile *file, bool failed) {
     if (failed && file->cause == 0) {
-        file->cause = errno ? errno : EIO;
+        file->cause = snw_stream_errno();
     }
 }
 
@@ -43,23 +40,43 @@ static const char *destination(const snw_outfile *file) {
 /* Sets `temporary` to the destination's folder, and returns it. NULL if memory ran out. */
 static const char *start_temporary(snw_outfile *file) {
     const char *path = destination(file);
-    const char *slash = strrchr(path, '/');
+    const size_t size = snw_path_folder_size(path);
     snw_text_clear(&file->temporary);
-    snw_text_bytes(&file->temporary, slash ? path : "./", slash ? (size_t)(slash - path) + 1 : 2);
+    snw_text_bytes(&file->temporary, size ? path : "./", size ? size : 2);
     errno = ENOMEM;
     return file->temporary.status == SINEW_OK ? file->temporary.bytes : NULL;
 }
 
+static FILE *stream_of(int descriptor) {
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!stream && descriptor >= 0) {
+        close(descriptor);
+    }
+    return stream;
+}
+
+/* Fails with EEXIST if the name is taken. */
+static bool take_name(snw_outfile *file, const char *name) {
+#ifdef O_TMPFILE
+    if (file->is_unnamed) {
+        char unnamed[32];
+        snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", fileno(file->stream));
+        return linkat(AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    }
+#endif
+    const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    file->stream = stream_of(descriptor);
+    if (!file->stream && descriptor >= 0) {
+        (void)remove(name);
+    }
+    return file->stream != NULL;
+}
+
 /* Gives a free name to the stream's unnamed file, or to a new stream if there is none. */
 static bool name_temporary(snw_outfile *file) {
-    char unnamed[32];
-    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", file->stream ? fileno(file->stream) : 0);
     for (unsigned attempt = 0; attempt < TEMPORARY_ATTEMPTS && start_temporary(file); attempt++) {
         snw_text_printf(&file->temporary, ".sinew-%ld-%u.tmp", (long)getpid(), attempt);
-        const char *name = file->temporary.bytes;
-        if (file->temporary.status == SINEW_OK &&
-            (file->stream ? linkat(AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0
-                          : (file->stream = fopen(name, "wbx")) != NULL)) {
+        if (file->temporary.status == SINEW_OK && take_name(file, file->temporary.bytes)) {
             return true;
         }
         if (errno != EEXIST) {
@@ -80,11 +97,13 @@ static void remove_stale(const char *path) {
     last = facts;
     DIR *folder = opendir(path);
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        char stale[PATH_MAX];
         int size = 0;
         (void)sscanf(entry->d_name, ".sinew-%*[0-9]-%*[0-9].tmp%n", &size);
-        if (size && !entry->d_name[size] && fstatat(dirfd(folder), entry->d_name, &facts, 0) == 0 &&
-            time(NULL) - facts.st_mtime > STALE_SECONDS) {
-            (void)unlinkat(dirfd(folder), entry->d_name, 0);
+        if (size && !entry->d_name[size] &&
+            snprintf(stale, sizeof stale, "%s%s", path, entry->d_name) < PATH_MAX &&
+            stat(stale, &facts) == 0 && time(NULL) - facts.st_mtime > STALE_SECONDS) {
+            (void)unlink(stale);
         }
     }
     if (folder) {
@@ -105,10 +124,7 @@ static FILE *open_temporary(snw_outfile *file) {
     if (unnamed >= 0) {
         snw_text_clear(&file->temporary);
         file->is_unnamed = true;
-        file->stream = fdopen(unnamed, "wb");
-        if (!file->stream) {
-            close(unnamed);
-        }
+        file->stream = stream_of(unnamed);
         return file->stream;
     }
 #endif
@@ -116,8 +132,8 @@ static FILE *open_temporary(snw_outfile *file) {
 }
 
 static bool is_open_as(const struct stat *target, int descriptor) {
-    struct stat open;
-    return fstat(descriptor, &open) == 0 && open.st_dev == target->st_dev && open.st_ino == target->st_ino;
+    struct stat facts;
+    return fstat(descriptor, &facts) == 0 && facts.st_dev == target->st_dev && facts.st_ino == target->st_ino;
 }
 
 /* A link to a file that is yet to be made must stay a link. Only a file that exists has a real path. */

@@ -1,5 +1,6 @@
 /* The report as SARIF 2.1.0, with what GitHub's code scanning reads: one run, and an artifact for each file.
  */
+#include "io/text/posix.h"
 #include "review/report/report.h"
 #include "runtime/base/map.h"
 
@@ -33,7 +34,12 @@ static void emit_message(sarif *out, const char *key, const char *message) {
 static void emit_artifact_location(sarif *out, const char *key, const char *path, size_t index) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
     snw_text_clear(&out->escaped);
-    snw_text_add(&out->escaped, *path == '/' ? "file://" : "");
+    if (snw_path_has_drive(path)) {
+        snw_text_printf(&out->escaped, "file:///%c:", *path);
+        path += strlen("C:");
+    } else if (*path == '/') {
+        snw_text_add(&out->escaped, "file://");
+    }
     for (; *path; path++) {
         if (strchr(plain, *path)) {
             snw_text_char(&out->escaped, *path);

@@ -1,15 +1,17 @@
 #include "io/gltf/read/disk.h"
 
 #include "io/json/settings.h"
+#include "io/text/posix.h"
 #include "runtime/base/limits.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+enum {
+    LARGEST_READ = 1 << 30 /* Windows counts in an int. */
+};
 
 static sinew_status fail_to_read(const char *name, int number, sinew_error *error) {
     char reason[128] = "";
@@ -38,7 +40,8 @@ static sinew_status read_open_file(snw_arena *arena, int file, const char *name,
     }
     size_t size = 0;
     while (size < wanted) {
-        const ssize_t got = read(file, data + size, wanted - size);
+        const ssize_t got =
+            read(file, data + size, wanted - size < LARGEST_READ ? wanted - size : LARGEST_READ);
         if (got == 0) {
             break;
         }
@@ -72,18 +75,17 @@ uint64_t snw_disk_size(const char *path) {
 }
 
 const char *snw_disk_folder(snw_arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    if (!slash) {
+    const size_t size = snw_path_folder_size(path);
+    if (size == 0) {
         return "./";
     }
-    const size_t size = (size_t)(slash - path) + 1;
     char *folder = SNW_NEW(arena, char, size + 1);
     return folder ? memcpy(folder, path, size) : NULL;
 }
 
 static bool is_inside(const char *path, const char *folder) {
     const size_t size = strlen(folder);
-    return size == 1 || (strncmp(path, folder, size) == 0 && (path[size] == '/' || !path[size]));
+    return strncmp(path, folder, size) == 0 && (folder[size - 1] == '/' || path[size] == '/' || !path[size]);
 }
 
 sinew_status snw_disk_resolve(snw_arena *arena, const char *folder, const char *root, const char *path,
@@ -92,17 +94,19 @@ sinew_status snw_disk_resolve(snw_arena *arena, const char *folder, const char *
     char real[PATH_MAX];
     char real_root[PATH_MAX];
     *out = NULL;
-    const int size = snprintf(joined, sizeof joined, "%s%s", path[0] == '/' ? "" : folder, path);
+    const bool is_absolute = path[0] == '/' || snw_path_has_drive(path);
+    const bool allows_all = strcmp(root, "/") == 0; /* To Windows it would be one drive. */
+    const int size = snprintf(joined, sizeof joined, "%s%s", is_absolute ? "" : folder, path);
     if (size < 0 || size >= PATH_MAX) {
         return fail_to_read(path, ENAMETOOLONG, error);
     }
-    if (!realpath(root, real_root)) {
+    if (!allows_all && !realpath(root, real_root)) {
         return fail_to_read(root, errno, error);
     }
     if (!realpath(joined, real)) {
         return fail_to_read(path, errno, error);
     }
-    if (is_inside(real, real_root)) {
+    if (allows_all || is_inside(real, real_root)) {
         *out = snw_arena_string(arena, real);
     }
     return snw_arena_status(arena, error);

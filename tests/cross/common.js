@@ -1,4 +1,4 @@
-// Where things are, and the native command that the WebAssembly is held to. SINEW_BUILD names the build folder.
+// Where things are, and the native command that the other builds are held to. SINEW_BUILD names the build folder.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 
 export const root = resolve(fileURLToPath(import.meta.url), '../../..');
 export const build = resolve(root, process.env.SINEW_BUILD ?? 'build');
-export const scratch = mkdtempSync(join(tmpdir(), 'sinew-npm-'));
+export const scratch = mkdtempSync(join(tmpdir(), 'sinew-cross-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
 export const model = (name) => join(build, 'models', name);
