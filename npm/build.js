@@ -13,6 +13,7 @@ const binaries = {
   sinew: join(build, 'wasm/sinew.wasm'),
   draco: join(here, 'node_modules/draco3dgltf/draco_decoder_gltf.wasm'),
 };
+const WITHOUT_PROCESS = { 'globalThis.process': 'undefined' };
 
 /** @param {string} path */
 const read = (path) => readFileSync(join(here, path), 'utf8');
@@ -37,7 +38,7 @@ async function bundle(entry, options) {
     minify: true,
     format: 'esm',
     legalComments: 'none', // NOTICES.txt has them all.
-    define: { 'globalThis.process': 'undefined' },
+    define: WITHOUT_PROCESS,
     plugins: [dracoWithoutNode],
     ...options,
     write: false,
@@ -51,7 +52,13 @@ async function makePackage() {
   mkdirSync(folder);
   const made = {
     'package.json': JSON.stringify({ ...JSON.parse(read('manifest.json')), version }, null, 2),
-    'command.js': await bundle('src/command.js', { platform: 'node' }),
+    // Node starts CommonJS sooner than a module.
+    'command.cjs': await bundle('src/command.js', {
+      platform: 'node',
+      format: 'cjs',
+      define: { ...WITHOUT_PROCESS, 'import.meta.url': 'scriptUrl' },
+      banner: { js: "'use strict'; const scriptUrl = require('node:url').pathToFileURL(__filename);" },
+    }),
     'node.js': await bundle('src/index.js', { platform: 'node' }),
     'browser.js': await bundle('src/index.js', { platform: 'browser' }),
   };
