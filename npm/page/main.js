@@ -115,4 +115,8 @@ acceptDrops(open);
 acceptChoices(byId('open-files'), input('files'), open);
 acceptChoices(byId('open-folder'), input('folder'), open);
 for (const list of Object.values(lists)) list.addEventListener('change', () => attempt(showReport));
-byId('stop').addEventListener('click', stop);
+byId('stop').addEventListener('click', () => {
+  stop();
+  byId('problem').textContent = 'Stopped. To start again, drop the file or choose another model or profile.';
+});
+started.then(() => (byId('stop').hidden = false)); // Stopping before then would lose the built-in profiles.

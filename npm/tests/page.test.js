@@ -1,84 +1,15 @@
-// sinew.html, opened from the disk. SINEW_BROWSER is `chromium`, the default, or `firefox-esr`.
+// sinew.html, opened from the disk, and the package's browser.js.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync, truncateSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
 import { zipSync } from 'fflate';
-import puppeteer from 'puppeteer-core';
-import { build, folderWith, model, native, slide } from '../../tests/cross/common.js';
+import { build, data, folderWith, model, native, slide } from '../../tests/cross/common.js';
+import { choose, downloads, drop, isFirefox, launch, press, problemSays, reportOf, reportSays, visit, waitForText } from './browser.js';
 
-const program = process.env.SINEW_BROWSER ?? 'chromium';
-const isFirefox = program.includes('firefox');
-const downloads = folderWith({});
-// Both run without WebGL, which is quicker. The player's own tests have it.
-const chromium = {
-  args: ['--disable-3d-apis', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
-  downloadBehavior: { policy: 'allow', downloadPath: downloads },
-};
-const firefox = {
-  browser: 'firefox',
-  extraPrefsFirefox: {
-    'webgl.disabled': true,
-    'browser.download.folderList': 2,
-    'browser.download.dir': downloads,
-    'browser.download.alwaysOpenPanel': false, // It would take the keyboard.
-  },
-};
-const executablePath = execFileSync('sh', ['-c', 'command -v "$0"', program], { encoding: 'utf8' }).trim();
-const browser = await puppeteer.launch({ executablePath, timeout: 120_000, ...(isFirefox ? firefox : chromium) });
-after(() => browser.close());
-
-/** Runs `use` on a new page, and fails on any uncaught error or dialog. */
-async function visit(use, width = 1280) {
-  const page = await browser.newPage();
-  const faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  await page.setViewport({ width, height: 800 });
-  await page.goto(pathToFileURL(join(build, 'sinew.html')).href);
-  await use(page);
-  await page.close();
-  assert.deepEqual(faults, []);
-}
-
-/** Drops files, given by name. */
-function drop(page, files) {
-  const encoded = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString('base64')]);
-  return page.evaluate((encoded) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, base64] of encoded) {
-      dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
-    }
-    document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-  }, encoded);
-}
-
-const choose = async (page, ...paths) => (await page.$('#files')).uploadFile(...paths);
-
-/** Waits until the text that `read` gives includes `expected`. */
-async function waitForText(read, expected) {
-  const deadline = Date.now() + 60_000;
-  for (let text; !(text = await read())?.includes(expected); await setTimeout(50)) {
-    assert.ok(Date.now() < deadline, `"${expected}" is not in: ${text?.slice(0, 500)}`);
-  }
-}
-
-const readProblem = (page) => page.$eval('#problem', (problem) => problem.textContent);
-const reportOf = async (page) => (await page.$('iframe'))?.contentFrame();
-const readReport = async (page) =>
-  (await reportOf(page))?.evaluate(() => document.body?.dataset.ready && `${document.title} ${document.body.innerText}`);
-// A frame may be replaced while it is read.
-const reportSays = (page, text) => waitForText(() => readReport(page).catch(String), text);
-const problemSays = (page, text) => waitForText(() => readProblem(page), text);
-
-async function press(page, selector, key = 'Enter') {
-  await (await page.waitForSelector(selector, { visible: true })).focus();
-  await page.keyboard.press(key);
-}
+await launch();
 
 async function downloaded(name) {
   const path = join(downloads, name);
@@ -133,7 +64,7 @@ test('at 400 pixels, a missing buffer is named and can be added, and a mistake i
     await press(page, '#apply-fix');
     const { accessors, animations } = JSON.parse(readFileSync(await downloaded('late.fixed.gltf'), 'utf8'));
     assert.deepEqual(accessors[animations[0].samplers[0].input].min, [0]);
-  }, 400));
+  }, { width: 400 }));
 
 test('two revisions are compared, the older first', () =>
   visit(async (page) => {
@@ -155,7 +86,7 @@ test('a zip and a folder give each of their models', () =>
     await page.select('#model', 'd/z.glb');
     await reportSays(page, 'd/z.glb: review passed');
     assert.equal(await page.$$eval('#model option', (options) => options.length), 2);
-    if (isFirefox) return; // Its driver cannot drop a folder.
+    if (isFirefox) return; // Its driver cannot drag, so drag.test.js uses the mouse.
     const dragged = { items: [], files: [join(folderWith({ 'e/a.gltf': slide().gltf, 'e/slide.bin': bin }), 'e')], dragOperationsMask: 1 };
     const session = await page.createCDPSession();
     const drag = (type) => session.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data: dragged });
@@ -201,4 +132,52 @@ test('bad input names its cause, text stays text, nothing is requested, and the 
   });
   server.close();
   assert.deepEqual(requests, []);
+});
+
+test('Stop ends the work and says so, and the page goes on', () =>
+  visit(async (page) => {
+    // The worker is held inside the command, in its first read of this file.
+    await page.evaluateOnNewDocument(() => {
+      const hold = `const read = FileReaderSync.prototype.readAsArrayBuffer;
+        FileReaderSync.prototype.readAsArrayBuffer = function (blob) {
+          if (blob.size === 5) for (postMessage({ progress: { step: 'Held' } }); ; );
+          return read.call(this, blob);
+        };`;
+      const addressOf = URL.createObjectURL;
+      URL.createObjectURL = (blob) => addressOf(blob.type === 'text/javascript' ? new Blob([`{${hold}}`, blob], { type: blob.type }) : blob);
+    });
+    await page.reload();
+    await drop(page, { 'slow.glb': 'glTF.' });
+    await waitForText(() => page.$eval('#step', (step) => step.textContent), 'Held');
+    await press(page, '#stop');
+    await problemSays(page, 'Stopped');
+    assert.deepEqual(await page.evaluate(() => ['work', 'welcome'].map((id) => document.getElementById(id).hidden)), [true, false]);
+    await drop(page, { 'arm.glb': readFileSync(model('arm.glb')) });
+    await reportSays(page, 'arm.glb: review passed');
+  }));
+
+test("the package's browser.js reviews, decodes and plays, and requests only its own files", async () => {
+  const requests = [];
+  const server = createServer(({ url }, response) => {
+    requests.push(url);
+    response.setHeader('content-type', url.endsWith('.js') ? 'text/javascript' : 'text/html');
+    response.end(url === '/' ? '<!doctype html><link rel="icon" href="data:,">' : readFileSync(join(build, 'package-npm', url)));
+  }).unref();
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const paths = [model('arm-faulty.glb'), data('ease-meshopt.gltf')];
+  await visit(async (page) => {
+    const { reviews, translation } = await page.evaluate(async (models, gltf) => {
+      const { review, load } = await import('/browser.js');
+      const player = (await load(gltf)).createPlayer();
+      player.play('Slide');
+      player.advance(0.25);
+      const reviews = await Promise.all(models.map((bytes) => review(Uint8Array.from(bytes))));
+      return { reviews, translation: [...player.pose[0].translation] };
+    }, paths.map((path) => [...readFileSync(path)]), slide({ uri: null }).gltf);
+    const gist = ({ sha256, findings }) => [sha256, findings.map(({ code }) => code)];
+    assert.deepEqual(reviews.map(gist), JSON.parse(native(['review', ...paths, '--format=json']).stdout).files.map(gist));
+    assert.deepEqual(translation, [0.5, 0, 0]);
+  }, { url: `http://127.0.0.1:${server.address().port}/` });
+  server.close();
+  assert.deepEqual(requests.sort(), ['/', '/browser.js', '/draco.wasm', '/sinew.wasm']);
 });
