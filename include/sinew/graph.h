@@ -22,7 +22,8 @@ typedef enum sinew_graph_node_type {
     /* These edit their one child's pose, towards goals that the host sets with sinew_player_set_goals. */
     SINEW_GRAPH_TWO_BONE_IK = 8,
     SINEW_GRAPH_AIM = 9,
-    SINEW_GRAPH_GROUND = 10 /* Puts feet on uneven ground, and lowers the pelvis to let them reach. */
+    SINEW_GRAPH_GROUND = 10, /* Puts feet on uneven ground, and lowers the pelvis to let them reach. */
+    SINEW_GRAPH_EMPTY = 11   /* Gives no pose: the state of a machine in which the layers below show. */
 } sinew_graph_node_type;
 
 /* As in graph files: "clip", "blend" and so on. Ownership: static. Threads: any. Errors: NULL past the last.

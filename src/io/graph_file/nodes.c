@@ -8,6 +8,7 @@
 enum {
     CLIP = 1 << SINEW_GRAPH_CLIP,
     LEAVES = CLIP | 1 << SINEW_GRAPH_SLOT,
+    EMPTY = 1 << SINEW_GRAPH_EMPTY,
     BLEND1D = 1 << SINEW_GRAPH_BLEND1D,
     BLEND2D = 1 << SINEW_GRAPH_BLEND2D,
     BLENDS = 1 << SINEW_GRAPH_BLEND | BLEND1D | BLEND2D,
@@ -16,7 +17,7 @@ enum {
     IK = 1 << SINEW_GRAPH_TWO_BONE_IK | AIM | 1 << SINEW_GRAPH_GROUND,
     MOST_TYPES = 30,
     ANY = (1 << MOST_TYPES) - 1,
-    PARENTS = ANY & ~LEAVES
+    PARENTS = ANY & ~LEAVES & ~EMPTY
 };
 
 static const struct {
@@ -336,5 +337,8 @@ sinew_status snw_graph_read_node(snw_graph_reader *in, const snw_field *field, s
     SNW_TRY(snw_field_text(in, &parameter, &node->weight_parameter));
     SNW_TRY(read_optional_float(in, field, "weight", &node->weight));
     SNW_TRY(read_mask(in, field, node));
+    if (node->type == SINEW_GRAPH_EMPTY) {
+        return SINEW_OK;
+    }
     return 1 << node->type & LEAVES ? read_leaf(in, field, node) : read_parent(in, field, node);
 }

@@ -8,6 +8,7 @@
 #define SNW_CLIP_ROOT_MOTION_H
 
 #include "runtime/clip/chain.h"
+#include "runtime/clip/timeline.h"
 #include "runtime/math/trig.h"
 #include "sinew/graph.h"
 
@@ -45,35 +46,38 @@ static inline double snw_rigid_half_angle(snw_rigid move) {
     return y * y < 1e-3 ? y + y * y * y * (1.0 / 6 + y * y * (3.0 / 40)) : snw_atan2(y, fabs(move.w));
 }
 
-/* The numbers that are fitted. */
+/* The numbers that are fitted. Those that only a turning node needs come last. */
 enum {
-    SNW_ROOT_TRANSLATION = 0, /* The node's local one, with the motion taken out. */
-    SNW_ROOT_ROTATION = 3,    /* Its local rotation, likewise. */
-    SNW_ROOT_MOVE = 7,        /* F's translation, and then its y and w. */
-    SNW_ROOT_CHANNELS = 12
+    SNW_ROOT_MOVE = 0,        /* F's translation. */
+    SNW_ROOT_TRANSLATION = 3, /* The node's local one, with the motion taken out. */
+    SNW_ROOT_YAW = 6,         /* F's y and w. */
+    SNW_ROOT_ROTATION = 8,    /* The node's local one, with the motion taken out. */
+    SNW_ROOT_CHANNELS = 12,
+    SNW_ROOT_QUADS = SNW_ROOT_CHANNELS / 4
 };
 
 typedef struct snw_root_piece {
-    double start, end; /* In seconds of the range. */
-    snw_vec3 origin;   /* F's translation counts from here, so that a long walk loses no digits. */
+    float origin[3]; /* F's translation counts from here, so that a long walk loses no digits. */
     float per_second;
-    float terms[4][SNW_ROOT_CHANNELS]; /* A cubic in the fraction of the piece, lowest power first. */
+    /* A cubic in the fraction of the piece, lowest power first, for four channels at a time. */
+    float terms[SNW_ROOT_QUADS][4][4];
 } snw_root_piece;
 
 typedef struct snw_root_curve {
-    const snw_root_piece *pieces; /* The last has no length, and is the range's end. */
-    uint32_t piece_count;
+    snw_timeline timeline;          /* The clip's time at the start of each piece. */
+    const snw_root_piece *pieces;   /* The last has no length, and is the range's end. */
+    double start;                   /* Of the range. */
     uint32_t translation, rotation; /* The node's offsets in a pose. */
+    bool moves, turns;              /* F is not always the identity; it has a rotation. */
     bool is_carried; /* The clip drives an ancestor, so taking the motion out drives the node. */
     snw_rigid loop;
 } snw_root_curve;
 
-/* The curve at one time. Zeros are no sample. */
+/* The curve at one time of the range. Zeros are no sample. */
 typedef struct snw_root_sample {
     double seconds;
-    snw_rigid move;
-    float local[SNW_ROOT_MOVE];
-    uint32_t piece; /* One more than its number. */
+    const snw_root_piece *piece;
+    float values[SNW_ROOT_CHANNELS];
 } snw_root_sample;
 
 /* `*out` is NULL if the clip drives neither the node nor an ancestor. */
@@ -81,31 +85,94 @@ sinew_status snw_root_curve_fit(const snw_chain *chain, uint32_t axes, double st
                                 snw_arena *arena, snw_arena *temporary, const snw_root_curve **out,
                                 sinew_error *error);
 
-/* Moves `sample`, which may be of another time or none, to `seconds`. */
+/* Plain C with no fused multiply-add, so that every platform gives the same bits. */
+SNW_INLINE void snw_root_cubic(const float terms[4][4], float u, float *restrict out) {
+    for (size_t c = 0; c < 4; c++) {
+        out[c] = (terms[0][c] + u * terms[1][c]) + (u * u) * (terms[2][c] + u * terms[3][c]);
+    }
+}
+
+SNW_INLINE void snw_root_read(const snw_root_curve *curve, double seconds, snw_root_sample *restrict sample) {
+    const double time = curve->start + seconds;
+    const snw_timeline *timeline = &curve->timeline;
+    const size_t number = snw_timeline_key(timeline, snw_timeline_bucket(timeline, (float)time), (float)time);
+    const snw_root_piece *piece = &curve->pieces[number];
+    const float u = (float)(time - timeline->times[number]) * piece->per_second;
+    sample->seconds = seconds;
+    sample->piece = piece;
+    snw_root_cubic(piece->terms[0], u, sample->values);
+    snw_root_cubic(piece->terms[1], u, sample->values + 4);
+    if (curve->turns) {
+        snw_root_cubic(piece->terms[2], u, sample->values + 8);
+    }
+}
+
+/* The same out of line, for when a frame's usual sample is not at hand. */
 void snw_root_seek(const snw_root_curve *curve, double seconds, snw_root_sample *sample);
 
-/* The step from one time to another, across `loops` ends of the range (negative in reverse). `sample`
- * follows. */
-snw_rigid snw_root_step(const snw_root_curve *curve, snw_root_sample *sample, double from, double loops,
-                        double to);
+/* F at a sample. */
+SNW_INLINE snw_rigid snw_root_move(const snw_root_sample *sample) {
+    const float *values = sample->values;
+    return (snw_rigid){snw_vec3_add(SNW_VEC3(sample->piece->origin), SNW_VEC3(values + SNW_ROOT_MOVE)),
+                       values[SNW_ROOT_YAW], values[SNW_ROOT_YAW + 1]};
+}
+
+/* The weighted sum of some clips' steps. */
+typedef struct snw_root_sum {
+    snw_vec3 translation;
+    double half_angle;
+} snw_root_sum;
+
+/* Adds the step from `sample` to a time, across `loops` ends of the range (negative in reverse). */
+void snw_root_add_loops(const snw_root_curve *curve, snw_root_sample *sample, double loops, double to,
+                        double weight, snw_root_sum *sum);
+
+/* Adds the step from one time to another. `sample` follows. */
+SNW_INLINE void snw_root_add_step(const snw_root_curve *curve, snw_root_sample *sample, double from,
+                                  double loops, double to, double weight, snw_root_sum *sum) {
+    if (SNW_SELDOM(!sample->piece || sample->seconds != from)) {
+        snw_root_seek(curve, from, sample);
+    }
+    if (SNW_SELDOM(loops != 0)) {
+        snw_root_add_loops(curve, sample, loops, to, weight, sum);
+        return;
+    }
+    const snw_rigid start = snw_root_move(sample);
+    snw_root_read(curve, to, sample);
+    const snw_rigid end = snw_root_move(sample);
+    snw_vec3 step = snw_vec3_sub(end.translation, start.translation);
+    if (curve->turns) {
+        const snw_rigid between = snw_rigid_between(&start, &end);
+        step = between.translation;
+        sum->half_angle += weight * snw_rigid_half_angle(between);
+    }
+    sum->translation = snw_vec3_add(sum->translation, snw_vec3_scale(step, weight));
+}
+
+SNW_INLINE snw_rigid snw_root_sum_finish(snw_root_sum sum) {
+    const double half = sum.half_angle;
+    const double square = half * half;
+    if (square < 1e-3) { /* The Taylor series, for a frame's small angle. */
+        return (snw_rigid){sum.translation, half - half * square * (1.0 / 6 - square * (1.0 / 120)),
+                           1 - square * (0.5 - square * (1.0 / 24))};
+    }
+    return (snw_rigid){sum.translation, snw_sin(half), snw_cos(half)};
+}
 
 /* Takes the motion out of a pose's values, which are the clip's at `seconds`. `last` is used if it is of that
  * time. */
-static inline void snw_root_remove(const snw_root_curve *curve, const snw_root_sample *last, double seconds,
-                                   float *values) {
+SNW_INLINE void snw_root_remove(const snw_root_curve *curve, const snw_root_sample *last, double seconds,
+                                float *values) {
     snw_root_sample fresh;
-    if (!last->piece || last->seconds != seconds) {
-        fresh = *last;
+    if (SNW_SELDOM(!last->piece || last->seconds != seconds)) {
         snw_root_seek(curve, seconds, &fresh);
         last = &fresh;
     }
-    float *translation = values + curve->translation;
-    float *rotation = values + curve->rotation;
     for (size_t c = 0; c < 3; c++) {
-        translation[c * SNW_ROW] = last->local[SNW_ROOT_TRANSLATION + c];
+        values[curve->translation + c * SNW_ROW] = last->values[SNW_ROOT_TRANSLATION + c];
     }
-    for (size_t c = 0; c < 4; c++) {
-        rotation[c * SNW_ROW] = last->local[SNW_ROOT_ROTATION + c];
+    for (size_t c = 0; curve->turns && c < 4; c++) {
+        values[curve->rotation + c * SNW_ROW] = last->values[SNW_ROOT_ROTATION + c];
     }
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/graph/clock.h"
 
 #include "runtime/base/values.h"
+#include "runtime/math/scalar.h"
 
 #include <math.h>
 
@@ -15,20 +16,6 @@ static double speed_of(const snw_instance *instance, const snw_leaf_node *leaf) 
     const uint32_t parameter = instance->graph->nodes[leaf->node].speed_parameter;
     return (double)snw_nodes(instance)[leaf->node].speed *
            (parameter == SINEW_NONE ? 1 : snw_parameters(instance)[parameter]);
-}
-
-/* The cycles of its group in one loop of a leaf. */
-static double cycles_of(const snw_clock_plan *plan, const snw_leaf_node *leaf) {
-    return leaf->marker_times ? (double)leaf->marker_count / plan->pattern : 1;
-}
-
-static double cycle_seconds(const snw_clock_plan *plan, const snw_leaf_node *leaf) {
-    return leaf->marker_times ? leaf->source.duration / cycles_of(plan, leaf) : leaf->source.duration;
-}
-
-double snw_leaf_loops(const sinew_graph *graph, const snw_leaf_node *leaf) {
-    const snw_clock_plan *plan = &graph->clocks[leaf->clock];
-    return plan->pattern ? plan->cycles / cycles_of(plan, leaf) : 1;
 }
 
 typedef struct group_pace {
@@ -47,7 +34,7 @@ static group_pace pace_of(const snw_instance *instance, const snw_clock_plan *pl
             const double weight = evenly ? 1 : snw_sync_weights(instance)[leaves[i].node];
             if (weight > 0) {
                 sum.speed += weight * speed_of(instance, &leaves[i]);
-                sum.duration += weight * cycle_seconds(plan, &leaves[i]);
+                sum.duration += weight * leaves[i].cycle_seconds;
                 sum.leader = weight > heaviest ? i : sum.leader;
                 heaviest = weight > heaviest ? weight : heaviest;
                 total += weight;
@@ -78,7 +65,9 @@ static void find_rate(const snw_instance *instance, snw_running_clock *running) 
 
 void snw_clock_set_rate(const snw_instance *instance, snw_running_clock *running) {
     snw_clock *clock = &snw_clocks(instance)[running->clock];
+    const uint32_t leader = running->leader;
     find_rate(instance, running);
+    running->quiet_until = running->leader == leader ? running->quiet_until : 0;
     if (!(clock->flags & SNW_MOVED)) {
         clock->phase = running->rate < 0 ? running->length : 0;
     }
@@ -109,18 +98,32 @@ void snw_clock_resume_if_allowed(snw_clock *clock, double length) {
     }
 }
 
+/* The markers that a group has passed, with the fraction of the way to the next. */
+static inline double markers_at(const snw_clock_plan *plan, double phase) {
+    return (phase + plan->offset) * plan->pattern;
+}
+
+/* Where a leaf stands between two of its markers. */
+typedef struct marker_interval {
+    const double *times; /* Of those two. */
+    double loops, fraction;
+} marker_interval;
+
+static inline marker_interval interval_at(const snw_leaf_node *leaf, double markers) {
+    const double whole = snw_floor(markers);
+    const double loops = snw_floor(whole / leaf->marker_count);
+    const double number = snw_min(snw_max(whole - loops * leaf->marker_count, 0), leaf->marker_count - 1);
+    return (marker_interval){leaf->marker_times + (int64_t)number, loops, markers - whole};
+}
+
 /* With markers, a leaf is at the same fraction between the same two markers as all the others. These two map
  * between the phase and its time, with neither wrapped. */
-static double unwrapped_seconds(const snw_clock_plan *plan, const snw_leaf_node *leaf, double phase) {
+static inline double unwrapped_seconds(const snw_clock_plan *plan, const snw_leaf_node *leaf, double phase) {
     if (!leaf->marker_times) {
         return phase * leaf->source.duration;
     }
-    const double markers = (phase + plan->offset) * plan->pattern;
-    const double loops = floor(markers / leaf->marker_count);
-    const double within = fmax(0, markers - loops * leaf->marker_count);
-    const size_t last = (size_t)fmin(within, leaf->marker_count - 1);
-    const double *times = leaf->marker_times + last;
-    return loops * leaf->source.duration + times[0] + (within - (double)last) * (times[1] - times[0]);
+    const marker_interval at = interval_at(leaf, markers_at(plan, phase));
+    return at.loops * leaf->source.duration + at.times[0] + at.fraction * (at.times[1] - at.times[0]);
 }
 
 static double unwrapped_phase(const snw_clock_plan *plan, const snw_leaf_node *leaf, double seconds) {
@@ -129,7 +132,7 @@ static double unwrapped_phase(const snw_clock_plan *plan, const snw_leaf_node *l
     if (!times) {
         return duration > 0 ? seconds / duration : 0;
     }
-    const double loops = floor((seconds - times[0]) / duration);
+    const double loops = snw_floor((seconds - times[0]) / duration);
     const double within = seconds - loops * duration;
     size_t last = 0;
     while (last + 1 < leaf->marker_count && times[last + 1] <= within) {
@@ -146,7 +149,7 @@ snw_leaf_time snw_marked_time(const snw_clock_plan *plan, const snw_leaf_node *l
         return (snw_leaf_time){0, 0};
     }
     const double seconds = unwrapped_seconds(plan, leaf, phase);
-    const double loops = floor(seconds / duration + 1e-9);
+    const double loops = snw_floor(seconds / duration + 1e-9);
     const double within = seconds - loops * duration;
     if (within > 1e-9 * duration) {
         return (snw_leaf_time){within, loops};
@@ -160,13 +163,22 @@ double snw_leaf_phase(const sinew_graph *graph, const snw_leaf_node *leaf, doubl
         return seconds;
     }
     const double phase = unwrapped_phase(plan, leaf, fmin(fmax(seconds, 0), leaf->source.duration));
-    const double cycles = cycles_of(plan, leaf);
-    return leaf->marker_times ? phase - floor(phase / cycles + 1e-9) * cycles : phase;
+    if (!leaf->marker_times) {
+        return phase;
+    }
+    const double cycles = (double)leaf->marker_count / plan->pattern;
+    return phase - floor(phase / cycles + 1e-9) * cycles;
 }
 
 static const snw_leaf_node *marked_leader(const snw_instance *instance, const snw_running_clock *running) {
     const snw_leaf_node *leader = &instance->graph->leaves[running->leader];
     return instance->graph->clocks[running->clock].pattern && leader->marker_times ? leader : NULL;
+}
+
+/* How much faster than its mean rate the phase goes, between the two markers around it. */
+static double slope_at(const snw_clock_plan *plan, const snw_leaf_node *leader, double phase) {
+    const double *times = interval_at(leader, markers_at(plan, phase)).times;
+    return leader->cycle_seconds / (plan->pattern * (times[1] - times[0]));
 }
 
 double snw_clock_travel(const snw_instance *instance, const snw_running_clock *running, double rate,
@@ -177,10 +189,46 @@ double snw_clock_travel(const snw_instance *instance, const snw_running_clock *r
     }
     const snw_clock_plan *plan = &instance->graph->clocks[running->clock];
     const double phase = snw_clocks(instance)[running->clock].phase;
+    const double travel = rate * seconds * slope_at(plan, leader, phase);
+    if (snw_floor(markers_at(plan, phase + travel)) == snw_floor(markers_at(plan, phase))) {
+        return travel; /* The same bits as the usual step. */
+    }
     return unwrapped_phase(plan, leader,
-                           unwrapped_seconds(plan, leader, phase) +
-                               rate * seconds * cycle_seconds(plan, leader)) -
+                           unwrapped_seconds(plan, leader, phase) + rate * seconds * leader->cycle_seconds) -
            phase;
+}
+
+/* A little short of the leaf's next event, whose time a float rounds. */
+static double phase_before_event(const snw_instance *instance, const snw_leaf_node *leaf, double phase) {
+    const snw_clock_plan *plan = &instance->graph->clocks[leaf->clock];
+    const snw_motion_source *source = snw_source_of(instance, leaf);
+    const snw_leaf_time now = snw_leaf_time_at(instance->graph, leaf, phase);
+    const uint32_t next = snw_events_before(source->events[0], source->event_count, (float)now.seconds);
+    const bool is_in_next_loop = next == source->event_count;
+    const double seconds = (now.loops + is_in_next_loop) * source->duration +
+                           source->events[0][is_in_next_loop ? 0 : next].key -
+                           2 * FLT_EPSILON * source->duration;
+    return plan->group == SINEW_NONE ? seconds : unwrapped_phase(plan, leaf, seconds);
+}
+
+void snw_clock_look_ahead(const snw_instance *instance, snw_running_clock *running) {
+    const sinew_graph *graph = instance->graph;
+    const snw_clock_plan *plan = &graph->clocks[running->clock];
+    const snw_clock *clock = &snw_clocks(instance)[running->clock];
+    const snw_leaf_node *leader = marked_leader(instance, running);
+    double until = clock->flags & SNW_MOVED ? running->length * (1 - FLT_EPSILON) : 0;
+    running->slope = leader ? slope_at(plan, leader, clock->phase) : 1;
+    if (leader) {
+        const double next = snw_floor(markers_at(plan, clock->phase)) + 1;
+        until = snw_min(next / plan->pattern - plan->offset - 1e-9, until);
+    }
+    for (uint32_t i = plan->first_leaf; graph->event_leaf_count && i < plan->first_leaf + plan->leaf_count;
+         i++) {
+        if (snw_source_of(instance, &graph->leaves[i])->event_count) {
+            until = snw_min(phase_before_event(instance, &graph->leaves[i], clock->phase), until);
+        }
+    }
+    running->quiet_until = until;
 }
 
 double snw_clock_travel_time(const snw_instance *instance, const snw_running_clock *running, double phase) {
@@ -191,7 +239,7 @@ double snw_clock_travel_time(const snw_instance *instance, const snw_running_clo
     const snw_clock_plan *plan = &instance->graph->clocks[running->clock];
     const double from = snw_clocks(instance)[running->clock].phase;
     return (unwrapped_seconds(plan, leader, from + phase) - unwrapped_seconds(plan, leader, from)) /
-           (running->rate * cycle_seconds(plan, leader));
+           (running->rate * leader->cycle_seconds);
 }
 
 /* Splits a distance from the start into whole loops and the rest. Within a float's rounding of an end is on

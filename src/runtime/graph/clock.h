@@ -32,6 +32,17 @@ double snw_clock_travel(const snw_instance *instance, const snw_running_clock *r
                         double seconds);
 double snw_clock_travel_time(const snw_instance *instance, const snw_running_clock *running, double phase);
 
+/* Finds `slope` and `quiet_until`. They follow from the state alone, so a restored player takes the same
+ * steps. */
+void snw_clock_look_ahead(const snw_instance *instance, snw_running_clock *running);
+
+/* The phase after the usual step; or 0 if the clock cannot take that one. */
+static inline double snw_usual_step(const snw_running_clock *running, double phase, double rate,
+                                    double seconds) {
+    const double travel = rate * seconds * running->slope;
+    return travel > 0 && phase + travel < running->quiet_until ? phase + travel : 0;
+}
+
 /* A clock's move: from a phase, across some ends, to the phase that it has now. */
 typedef struct snw_clock_move {
     double from;
@@ -67,8 +78,5 @@ static inline double snw_leaf_seconds(const snw_instance *instance, const snw_le
 
 /* The first phase at which a leaf has that time. */
 double snw_leaf_phase(const sinew_graph *graph, const snw_leaf_node *leaf, double seconds);
-
-/* The loops of a leaf in one of its clock's. */
-double snw_leaf_loops(const sinew_graph *graph, const snw_leaf_node *leaf);
 
 #endif

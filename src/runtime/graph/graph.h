@@ -10,6 +10,7 @@
 #include <float.h>
 
 #include "runtime/base/error.h"
+#include "runtime/base/stable_hash.h"
 #include "runtime/clip/clip.h"
 #include "runtime/clip/root_motion.h"
 #include "runtime/pose/mix.h"
@@ -33,6 +34,7 @@ typedef struct snw_node {
     uint32_t shared;            /* Its number among the nodes with several parents, or SINEW_NONE. */
     uint32_t state, state_size; /* The bytes that its kind keeps in a player's state. */
     bool has_full_root_motion;
+    bool steers_time; /* The weights in it may change a clock's rate, or when a machine switches. */
     const void *data; /* Its kind's own. */
 
     /* Lane arrays. */
@@ -49,6 +51,19 @@ typedef struct snw_event_key {
     float key;
     const sinew_event *event;
 } snw_event_key;
+
+static inline uint32_t snw_events_before(const snw_event_key *keys, uint32_t count, float key) {
+    uint32_t low = 0;
+    for (uint32_t high = count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (keys[middle].key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
 
 /* What a leaf plays: a range of a clip, or a pose of the host's. */
 typedef struct snw_motion_source {
@@ -74,6 +89,10 @@ typedef struct snw_leaf_node {
     const double
         *marker_times; /* From the first of the group's pattern, and on to the same one a loop later. */
     uint32_t marker_count;
+
+    /* In any group. */
+    double cycle_seconds; /* Its own, in one of the group's cycles. */
+    double loops;         /* Its own, in one of its clock's. */
 } snw_leaf_node;
 
 /* A leaf's own clock counts its seconds. A group's counts cycles: loops, or rounds of its pattern of markers.
@@ -127,6 +146,7 @@ struct sinew_graph {
 
     sinew_graph_desc desc;
     snw_map names, parameter_names;
+    bool *is_weighed; /* By parameter: some weight or speed follows it. */
     sinew_channel *channels;
     uint32_t channel_count;
     const unsigned char *first_state; /* That of a new player. */
@@ -149,15 +169,5 @@ static inline float snw_lane_or_one(const float *lane_array, size_t lane) {
 sinew_status snw_slot_source_build(const sinew_graph *graph, const snw_leaf_node *leaf,
                                    const sinew_clip *clip, sinew_pose *pose, snw_arena *arena,
                                    snw_motion_source *out, sinew_error *error);
-
-#define SNW_STABLE_HASH_START 0xCBF29CE484222325U
-
-/* FNV-1a, continued from `hash`. Unlike snw_hash, it may be stored. */
-static inline uint64_t snw_stable_hash(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
-    }
-    return hash;
-}
 
 #endif

@@ -21,14 +21,14 @@ void snw_instance_lay_out(sinew_graph *graph, uint32_t kind_state_size) {
     layout->clocks = reserve(&size, graph->clock_count, sizeof(snw_clock));
     layout->state_size = size;
     layout->running = reserve(&size, graph->clock_count, sizeof(snw_running_clock));
+    layout->root_samples = reserve(&size, has_root_motion ? graph->leaf_count : 0, sizeof(snw_root_sample));
     layout->weights[0] = reserve(&size, weight_count, sizeof(float));
     layout->edge_weights = reserve(&size, graph->edge_count, sizeof(float));
     layout->weights[1] = reserve(&size, has_root_motion ? weight_count : 0, sizeof(float));
     layout->sync_weights = reserve(&size, graph->has_groups ? graph->node_count : 0, sizeof(float));
     layout->earlier_weights_by_leaf = reserve(&size, graph->leaf_count, sizeof(snw_earlier_weights));
-    layout->playing = reserve(&size, graph->node_count, sizeof(uint32_t));
+    layout->playing = reserve(&size, graph->node_count, sizeof(snw_playing_node));
     layout->marks = reserve(&size, graph->node_count, sizeof(uint8_t));
-    layout->root_samples = reserve(&size, has_root_motion ? graph->leaf_count : 0, sizeof(snw_root_sample));
     layout->size = size;
 }
 
@@ -89,23 +89,40 @@ static void mark_playing(snw_instance *instance) {
     }
 }
 
+static snw_edge_range playing_edges(const snw_instance *instance, const snw_node *node) {
+    const snw_edge *edges = instance->graph->edges;
+    snw_edge_range range = {node->first_edge, node->first_edge + node->child_count};
+    while (range.first < range.end && !snw_marks(instance)[edges[range.first].child]) {
+        range.first++;
+    }
+    while (range.first < range.end && !snw_marks(instance)[edges[range.end - 1].child]) {
+        range.end--;
+    }
+    return range;
+}
+
 static void list_playing(snw_instance *instance) {
     const sinew_graph *graph = instance->graph;
     instance->playing_count = 0;
-    instance->is_fading = instance->has_one_shots = false;
+    instance->is_fading = instance->has_host_fades = instance->fades_steer_time = false;
+    instance->has_one_shots = false;
     for (uint32_t i = 0; i < graph->node_count; i++) {
         const uint32_t index = graph->order[i];
         const snw_node *node = &graph->nodes[index];
+        const unsigned flags = snw_nodes(instance)[index].flags;
+        bool is_fading = flags & SNW_FADING;
         double left = 0;
         if (snw_marks(instance)[index]) {
-            snw_playing(instance)[instance->playing_count++] = index;
-            instance->is_fading |=
-                node->kind->fade_length && node->kind->fade_length(instance, node, &left) > 0;
+            snw_playing(instance)[instance->playing_count++] =
+                (snw_playing_node){index, playing_edges(instance, node)};
+            is_fading |= node->kind->fade_length && node->kind->fade_length(instance, node, &left) > 0;
         } else if (node->state_size && !node->kind->keeps_state) {
             memset(snw_kind_state(instance, node), 0, node->state_size);
         }
-        instance->is_fading |= (snw_nodes(instance)[index].flags & SNW_FADING) != 0;
-        instance->has_one_shots |= (snw_nodes(instance)[index].flags & SNW_ONE_SHOT) != 0;
+        instance->is_fading |= is_fading;
+        instance->fades_steer_time |= is_fading && node->steers_time;
+        instance->has_host_fades |= (flags & SNW_FADING) != 0;
+        instance->has_one_shots |= (flags & SNW_ONE_SHOT) != 0;
     }
 }
 
@@ -118,7 +135,8 @@ static void list_running(snw_instance *instance) {
         snw_clock *clock = &snw_clocks(instance)[i];
         bool runs = false;
         for (uint32_t leaf = plan->first_leaf; leaf < plan->first_leaf + plan->leaf_count; leaf++) {
-            runs |= snw_marks(instance)[graph->leaves[leaf].node] != 0;
+            const uint32_t node = graph->leaves[leaf].node;
+            runs |= snw_marks(instance)[node] && !graph->nodes[node].kind->is_empty;
         }
         const bool was_running = clock->flags & SNW_RUNNING;
         const bool has_finished = clock->flags & SNW_FINISHED;
@@ -142,16 +160,17 @@ void snw_instance_summarise(const snw_instance *instance) {
     const unsigned summary = SNW_ANY_PLAYING | SNW_ANY_UNPAUSED | SNW_ANY_UNFINISHED;
     uint8_t *marks = snw_marks(instance);
     for (uint32_t i = 0; i < instance->playing_count; i++) {
-        const uint32_t index = snw_playing(instance)[i];
+        const uint32_t index = snw_playing(instance)[i].node;
+        const snw_edge_range edges = snw_playing(instance)[i].edges;
         const snw_node *node = &graph->nodes[index];
         unsigned below = 0;
-        if (node->leaf != SINEW_NONE) {
+        if (node->leaf != SINEW_NONE && !node->kind->is_empty) {
             const unsigned flags = snw_clocks(instance)[node->clock].flags;
             below = SNW_ANY_PLAYING | (flags & SNW_PAUSED ? 0U : SNW_ANY_UNPAUSED) |
                     (flags & SNW_FINISHED ? 0U : SNW_ANY_UNFINISHED);
         }
-        for (uint32_t k = 0; k < node->child_count; k++) {
-            below |= marks[graph->edges[node->first_edge + k].child] & summary;
+        for (size_t edge = edges.first; edge < edges.end; edge++) {
+            below |= marks[graph->edges[edge].child] & summary;
         }
         marks[index] = (uint8_t)((marks[index] & ~summary) | below);
     }

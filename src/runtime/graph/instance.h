@@ -73,12 +73,26 @@ typedef enum snw_mark {
 /* A clock with SNW_RUNNING. */
 typedef struct snw_running_clock {
     double rate; /* Its phase in a second. Infinite, with its sign, for a group of clips of no length. */
+    /* The usual step takes the phase forward by `slope` times the rate. That holds up to `quiet_until`, short
+     * of the next event, marker or end. Both are found by snw_clock_look_ahead; 0 means that they are not. */
+    double slope, quiet_until;
     double earlier_rate;
     double length;
     uint32_t clock;
     uint32_t leader; /* Its heaviest leaf. */
     bool has_just_finished;
 } snw_running_clock;
+
+/* Some edges of one node. */
+typedef struct snw_edge_range {
+    uint32_t first, end;
+} snw_edge_range;
+
+/* A node with SNW_PLAYING. */
+typedef struct snw_playing_node {
+    uint32_t node;
+    snw_edge_range edges; /* From its first playing child to its last. Weighing visits no others. */
+} snw_playing_node;
 
 /* A leaf's effective weight, and its weight on the root motion's node, before the fades last moved. */
 typedef struct snw_earlier_weights {
@@ -108,7 +122,10 @@ typedef struct snw_instance {
     uint32_t playing_count, running_count;
     uint32_t root_owner; /* The node that gives the root motion in full, or SINEW_NONE. */
     bool is_fading;      /* Some weight changes with time. */
+    bool has_host_fades; /* And not only by a machine's transition. */
+    bool fades_steer_time;
     bool has_one_shots;
+    bool has_just_finished; /* Some running clock has. */
 } snw_instance;
 
 /* Calls that take a const instance only read through these. */
@@ -125,7 +142,7 @@ SNW_INSTANCE_ARRAY(float, edge_weights) /* What a playing node gives each child,
 SNW_INSTANCE_ARRAY(float, sync_weights) /* By node: its share of its group. */
 SNW_INSTANCE_ARRAY(snw_earlier_weights, earlier_weights_by_leaf)
 SNW_INSTANCE_ARRAY(snw_root_sample, root_samples) /* By leaf: the last that was taken. */
-SNW_INSTANCE_ARRAY(uint32_t, playing)             /* The nodes with SNW_PLAYING, each after its children. */
+SNW_INSTANCE_ARRAY(snw_playing_node, playing)     /* Each after its children. */
 SNW_INSTANCE_ARRAY(uint8_t, marks)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -161,6 +178,9 @@ void snw_instance_summarise(const snw_instance *instance);
 
 /* After any change of weights: works out each node's influence and each clock's rate. */
 void snw_instance_weigh(snw_instance *instance);
+
+/* The same in short, when only fades have moved since. */
+void snw_instance_weigh_fades(snw_instance *instance);
 
 /* Sets SNW_CHOSEN on `node` and all below it, and clears it elsewhere. */
 void snw_instance_choose_below(const snw_instance *instance, uint32_t node);

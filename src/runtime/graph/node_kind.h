@@ -11,6 +11,7 @@ typedef struct snw_weigher {
     snw_weighing weighing;
     snw_weights weights;
     const float *edge_weights;
+    snw_edge_range edges; /* Of the node at hand: its other children do not play. */
 } snw_weigher;
 
 /* How a node combines its children. Several kinds may share one. */
@@ -48,9 +49,9 @@ struct snw_node_kind {
     const char *name;
     const snw_combiner *combiner; /* snw_leaf_combiner for a kind with no children. */
     bool may_sync;
-    bool has_positions; /* It reads `parameter`, `parameter_y` and `positions`. */
-    bool is_slot;
-    bool is_layer; /* Its children may be in model space. */
+    bool has_positions;     /* It reads `parameter`, `parameter_y` and `positions`. */
+    bool is_slot, is_empty; /* Leaves with no clip of their own. */
+    bool is_layer;          /* Its children may be in model space. */
 
     /* Checks the fields that are its own, copies what they point to, and sets `data` and `state_size`. */
     sinew_status (*compile)(sinew_graph *graph, snw_node *node, sinew_graph_node *desc, sinew_error *error);
@@ -59,8 +60,9 @@ struct snw_node_kind {
                       sinew_pose *pose);
     const char *(*goal_fault)(const sinew_goal *goal);
 
-    /* Multiplies the weights of its children. */
-    void (*weigh_children)(const snw_instance *instance, const snw_node *node, float *weights);
+    /* Multiplies the weights of its children, which are by edge. Those outside `edges` are 0. */
+    void (*weigh_children)(const snw_instance *instance, const snw_node *node, snw_edge_range edges,
+                           float *weights);
     /* Whether child number `k` plays, even with no weight. Without this, all do. */
     bool (*plays_child)(const snw_instance *instance, const snw_node *node, uint32_t k);
     /* The child that it is in, or is on its way to. */
@@ -93,7 +95,7 @@ const snw_node_kind *snw_kind_of(sinew_graph_node_type type);
 extern const snw_combiner snw_leaf_combiner, snw_blend_combiner, snw_crossfade_combiner, snw_ik_combiner;
 
 /* For the combiners that start from one child, filled up with rest. */
-void snw_weigh_base(const snw_instance *instance, const snw_node *node, float *weights);
+void snw_weigh_base(const snw_instance *instance, const snw_node *node, snw_edge_range edges, float *weights);
 float snw_cover_fully(const snw_weigher *weigher, const snw_node *node);
 void snw_share_by_pull(const snw_weigher *weigher, const snw_node *node, float influence);
 

@@ -3,37 +3,49 @@
 #include "runtime/graph/clock.h"
 #include "runtime/graph/node_kind.h"
 
-static void weigh_edges(const snw_instance *instance, const snw_node *node) {
+static void weigh_edges(const snw_instance *instance, snw_playing_node playing) {
     const sinew_graph *graph = instance->graph;
-    const snw_node_state *states = snw_nodes(instance);
-    const snw_edge *edges = graph->edges + node->first_edge;
-    float *weights = snw_edge_weights(instance) + node->first_edge;
-    for (uint32_t k = 0; k < node->child_count; k++) {
-        const snw_node_state *state = &states[edges[k].child];
-        weights[k] = state->weight;
-        if (state->presence > 0 ||
-            state->flags & SNW_FADING) { /* Most children of a large node are stopped. */
-            const uint32_t parameter = graph->nodes[edges[k].child].weight_parameter;
-            const float weight =
-                parameter == SINEW_NONE ? state->weight : state->weight * snw_parameters(instance)[parameter];
-            weights[k] = weight > 0 ? snw_lesser(weight, SNW_HEAVIEST) : 0;
-        }
+    const snw_node *node = &graph->nodes[playing.node];
+    float *weights = snw_edge_weights(instance);
+    for (size_t edge = playing.edges.first; edge < playing.edges.end; edge++) {
+        const uint32_t child = graph->edges[edge].child;
+        const uint32_t parameter = graph->nodes[child].weight_parameter;
+        const float own = snw_nodes(instance)[child].weight;
+        const float weight = parameter == SINEW_NONE ? own : own * snw_parameters(instance)[parameter];
+        weights[edge] = weight > 0 ? snw_lesser(weight, SNW_HEAVIEST) : 0;
     }
     if (node->kind->weigh_children) {
-        node->kind->weigh_children(instance, node, weights);
+        node->kind->weigh_children(instance, node, playing.edges, weights);
     }
 }
 
-static void cover(const snw_weigher *weigher, uint32_t index) {
-    const snw_node *node = &weigher->graph->nodes[index];
+static inline void cover(snw_weigher *weigher, snw_playing_node playing) {
+    const snw_node *node = &weigher->graph->nodes[playing.node];
     const snw_weights weights = weigher->weights;
-    for (size_t edge = node->first_edge, end = edge + node->child_count; edge < end; edge++) {
-        const float coverage = weights.coverage[weigher->graph->edges[edge].child];
-        weights.pull[edge] = coverage > 0 ? weigher->edge_weights[edge] * coverage : 0;
+    for (size_t edge = playing.edges.first; edge < playing.edges.end; edge++) {
+        weights.pull[edge] =
+            weigher->edge_weights[edge] * weights.coverage[weigher->graph->edges[edge].child];
     }
+    weigher->edges = playing.edges;
     const float coverage = node->kind->combiner->cover(weigher, node) * snw_weighed_lane(weigher, node->mask);
-    weights.coverage[index] = coverage * snw_nodes(weigher->instance)[index].presence;
-    weights.influence[index] = 0;
+    weights.coverage[playing.node] = coverage * snw_nodes(weigher->instance)[playing.node].presence;
+    weights.influence[playing.node] = 0;
+}
+
+static inline void share(snw_weigher *weigher, snw_playing_node playing) {
+    const snw_node *node = &weigher->graph->nodes[playing.node];
+    weigher->edges = playing.edges;
+    if (playing.edges.first < playing.edges.end) {
+        node->kind->combiner->share(weigher, node, weigher->weights.influence[playing.node]);
+    }
+}
+
+static snw_weigher start_weighing(const snw_instance *instance, snw_weighing weighing) {
+    return (snw_weigher){.instance = instance,
+                         .graph = instance->graph,
+                         .weighing = weighing,
+                         .weights = snw_weights_for(instance, weighing),
+                         .edge_weights = snw_edge_weights(instance)};
 }
 
 static uint64_t hash_in(uint64_t signature, uint64_t fact) {
@@ -44,7 +56,7 @@ static uint64_t hash_in(uint64_t signature, uint64_t fact) {
 /* Marks the node's live children, and adds to the signature all that emitting its operations looks at. */
 static uint64_t mark_live_children(const snw_weigher *weigher, const snw_node *node, uint64_t signature) {
     const snw_node_state *states = snw_nodes(weigher->instance);
-    for (size_t edge = node->first_edge, end = edge + node->child_count; edge < end; edge++) {
+    for (size_t edge = weigher->edges.first; edge < weigher->edges.end; edge++) {
         if (weigher->weights.pull[edge] > 0) {
             const uint32_t child = weigher->graph->edges[edge].child;
             snw_marks(weigher->instance)[child] |= SNW_LIVE;
@@ -61,13 +73,11 @@ static uint64_t mark_live_children(const snw_weigher *weigher, const snw_node *n
 
 static void weigh_pose(snw_instance *instance) {
     const sinew_graph *graph = instance->graph;
-    const snw_weigher weigher = {instance, graph, SNW_FOR_POSE, snw_weights_for(instance, SNW_FOR_POSE),
-                                 snw_edge_weights(instance)};
-    const uint32_t *playing = snw_playing(instance);
+    snw_weigher weigher = start_weighing(instance, SNW_FOR_POSE);
+    const snw_playing_node *playing = snw_playing(instance);
     uint8_t *marks = snw_marks(instance);
     for (uint32_t i = 0; i < instance->playing_count; i++) {
-        marks[playing[i]] &= (uint8_t)~SNW_LIVE;
-        weigh_edges(instance, &graph->nodes[playing[i]]);
+        marks[playing[i].node] &= (uint8_t)~SNW_LIVE;
         cover(&weigher, playing[i]);
     }
     const float *coverage = weigher.weights.coverage;
@@ -78,12 +88,9 @@ static void weigh_pose(snw_instance *instance) {
                             (coverage[graph->root] >= 1 - SNW_UNCOVERED_ROUNDING ? 2U : 0U) |
                             (coverage[graph->inertia_node] >= 1 - SNW_UNCOVERED_ROUNDING ? 1U : 0U));
     for (uint32_t i = instance->playing_count; i-- > 0;) {
-        const snw_node *node = &graph->nodes[playing[i]];
-        if (marks[playing[i]] & SNW_LIVE) {
-            if (node->child_count) {
-                node->kind->combiner->share(&weigher, node, weigher.weights.influence[playing[i]]);
-            }
-            signature = mark_live_children(&weigher, node, signature);
+        if (marks[playing[i].node] & SNW_LIVE) {
+            share(&weigher, playing[i]);
+            signature = mark_live_children(&weigher, &graph->nodes[playing[i].node], signature);
         }
     }
     instance->signature = signature;
@@ -93,7 +100,7 @@ static void weigh_pose(snw_instance *instance) {
 static uint32_t find_root_owner(const snw_instance *instance) {
     const float *influence = snw_weights_for(instance, SNW_FOR_POSE).influence;
     for (uint32_t i = instance->playing_count; i-- > 0;) {
-        const uint32_t index = snw_playing(instance)[i];
+        const uint32_t index = snw_playing(instance)[i].node;
         const snw_node_state *state = &snw_nodes(instance)[index];
         const bool asks =
             (state->flags & SNW_FULL_ROOT) || instance->graph->nodes[index].has_full_root_motion;
@@ -110,9 +117,8 @@ static void weigh_root_motion(snw_instance *instance) {
     if (!graph->root_weights_differ && instance->root_owner == SINEW_NONE) {
         return;
     }
-    const snw_weigher weigher = {instance, graph, SNW_FOR_ROOT_MOTION,
-                                 snw_weights_for(instance, SNW_FOR_ROOT_MOTION), snw_edge_weights(instance)};
-    const uint32_t *playing = snw_playing(instance);
+    snw_weigher weigher = start_weighing(instance, SNW_FOR_ROOT_MOTION);
+    const snw_playing_node *playing = snw_playing(instance);
     float *influence = weigher.weights.influence;
     for (uint32_t i = 0; i < instance->playing_count; i++) {
         cover(&weigher, playing[i]);
@@ -123,9 +129,8 @@ static void weigh_root_motion(snw_instance *instance) {
         influence[instance->root_owner] = 1;
     }
     for (uint32_t i = instance->playing_count; i-- > 0;) {
-        const snw_node *node = &graph->nodes[playing[i]];
-        if (node->child_count && influence[playing[i]] > 0) {
-            node->kind->combiner->share(&weigher, node, influence[playing[i]]);
+        if (influence[playing[i].node] > 0) {
+            share(&weigher, playing[i]);
         }
     }
 }
@@ -133,39 +138,61 @@ static void weigh_root_motion(snw_instance *instance) {
 /* Unlike influences, these hold while the whole group has no weight. */
 static void weigh_groups(const snw_instance *instance) {
     const sinew_graph *graph = instance->graph;
-    const uint32_t *playing = snw_playing(instance);
+    const snw_playing_node *playing = snw_playing(instance);
     const snw_node_state *states = snw_nodes(instance);
     const float *weights = snw_edge_weights(instance);
     float *shares = snw_sync_weights(instance);
     for (uint32_t i = 0; i < instance->playing_count; i++) {
-        shares[playing[i]] = graph->nodes[playing[i]].group == playing[i] ? 1 : 0;
+        shares[playing[i].node] = graph->nodes[playing[i].node].group == playing[i].node ? 1 : 0;
     }
     for (uint32_t i = instance->playing_count; i-- > 0;) {
-        const snw_node *node = &graph->nodes[playing[i]];
-        const size_t end = node->first_edge + (shares[playing[i]] > 0 ? node->child_count : 0);
+        const snw_node *node = &graph->nodes[playing[i].node];
+        const size_t end = shares[playing[i].node] > 0 ? playing[i].edges.end : 0;
         float total = 0;
-        for (size_t edge = node->first_edge; edge < end; edge++) {
+        for (size_t edge = playing[i].edges.first; edge < end; edge++) {
             const uint32_t child = graph->edges[edge].child;
             total += graph->nodes[child].group == node->group ? weights[edge] * states[child].presence : 0;
         }
-        for (size_t edge = node->first_edge; edge < end && total > 0; edge++) {
+        for (size_t edge = playing[i].edges.first; edge < end && total > 0; edge++) {
             const uint32_t child = graph->edges[edge].child;
             if (graph->nodes[child].group == node->group) {
-                shares[child] += shares[playing[i]] * (weights[edge] * states[child].presence / total);
+                shares[child] += shares[playing[i].node] * (weights[edge] * states[child].presence / total);
             }
         }
     }
 }
 
-void snw_instance_weigh(snw_instance *instance) {
+static void weigh_influences(snw_instance *instance) {
     weigh_pose(instance);
     if (instance->graph->desc.root_motion) {
         weigh_root_motion(instance);
     }
+}
+
+void snw_instance_weigh(snw_instance *instance) {
+    for (uint32_t i = 0; i < instance->playing_count; i++) {
+        if (snw_playing(instance)[i].edges.first < snw_playing(instance)[i].edges.end) {
+            weigh_edges(instance, snw_playing(instance)[i]);
+        }
+    }
+    weigh_influences(instance);
     if (instance->graph->has_groups) {
         weigh_groups(instance);
     }
     for (uint32_t i = 0; i < instance->running_count; i++) {
         snw_clock_set_rate(instance, &snw_running(instance)[i]);
     }
+}
+
+void snw_instance_weigh_fades(snw_instance *instance) {
+    if (instance->fades_steer_time) {
+        snw_instance_weigh(instance);
+        return;
+    }
+    for (uint32_t i = 0; instance->graph->switch_count && i < instance->playing_count; i++) {
+        if (instance->graph->nodes[snw_playing(instance)[i].node].kind->fade_length) {
+            weigh_edges(instance, snw_playing(instance)[i]);
+        }
+    }
+    weigh_influences(instance);
 }

@@ -8,93 +8,6 @@ enum {
         8 /* Times the number of machines, with no time between; so that a ring of them ends. */
 };
 
-/* The weighted sum of the leaves' steps. */
-typedef struct root_sum {
-    snw_vec3 translation;
-    double half_angle;
-} root_sum;
-
-static void add_root_motion(const snw_instance *instance, const snw_clock_plan *plan,
-                            const snw_clock_move *move, double phase, bool weights_changed, root_sum *sum) {
-    const sinew_graph *graph = instance->graph;
-    const float *influence = snw_weights_for(instance, SNW_FOR_ROOT_MOTION).influence;
-    for (uint32_t i = plan->first_leaf; i < plan->first_leaf + plan->leaf_count; i++) {
-        const snw_leaf_node *leaf = &graph->leaves[i];
-        const snw_root_curve *curve = snw_source_of(instance, leaf)->root_curve;
-        const bool is_mean = weights_changed && instance->root_owner == SINEW_NONE;
-        const double weight =
-            is_mean ? ((double)influence[leaf->node] + snw_earlier_weights_by_leaf(instance)[i].root) / 2
-                    : influence[leaf->node];
-        if (!curve || weight == 0) {
-            continue;
-        }
-        const snw_leaf_time from = snw_leaf_time_at(graph, leaf, move->from);
-        const snw_leaf_time to = snw_leaf_time_at(graph, leaf, phase);
-        const double wraps =
-            move->wraps == 0 ? 0
-                             : (move->is_reverse ? -move->wraps : move->wraps) * snw_leaf_loops(graph, leaf);
-        const snw_rigid step = snw_root_step(curve, &snw_root_samples(instance)[i], from.seconds,
-                                             to.loops - from.loops + wraps, to.seconds);
-        sum->translation = snw_vec3_add(sum->translation, snw_vec3_scale(step.translation, weight));
-        sum->half_angle += weight * snw_rigid_half_angle(step);
-    }
-}
-
-static snw_rigid finish_root_motion(root_sum sum) {
-    const double half = sum.half_angle;
-    const double square = half * half;
-    if (square < 1e-3) { /* The Taylor series, for a frame's small angle. */
-        return (snw_rigid){sum.translation, half - half * square * (1.0 / 6 - square * (1.0 / 120)),
-                           1 - square * (0.5 - square * (1.0 / 24))};
-    }
-    return (snw_rigid){sum.translation, snw_sin(half), snw_cos(half)};
-}
-
-/* Moves the running clocks. With `weights_changed`, the weights changed over these seconds. */
-static inline snw_rigid move_clocks(sinew_player *player, double seconds, snw_stretch stretch,
-                                    bool weights_changed) {
-    const snw_instance *instance = &player->instance;
-    const sinew_graph *graph = instance->graph;
-    const bool has_root_motion = graph->desc.root_motion != NULL;
-    const bool has_events = graph->event_leaf_count > 0;
-    snw_clock *clocks = snw_clocks(instance);
-    root_sum sum = {0};
-    bool any_finishes = false;
-    for (snw_running_clock *running = snw_running(instance), *end = running + instance->running_count;
-         running < end; running++) {
-        snw_clock *clock = &clocks[running->clock];
-        running->has_just_finished = false;
-        if (clock->flags & (SNW_PAUSED | SNW_FINISHED)) {
-            continue;
-        }
-        clock->elapsed += fabs(seconds);
-        const double rate = weights_changed ? (running->rate + running->earlier_rate) / 2 : running->rate;
-        const double travel =
-            graph->has_groups ? snw_clock_travel(instance, running, rate, seconds) : rate * seconds;
-        snw_clock_move move = {.from = clock->phase};
-        if (travel > 0 && clock->flags & SNW_MOVED &&
-            clock->phase + travel < running->length * (1 - FLT_EPSILON)) {
-            clock->phase += travel; /* The usual step, in short. */
-        } else if (travel > 0 || travel < 0) {
-            move = snw_clock_move_by(clock, running->length, travel);
-            any_finishes |= running->has_just_finished = move.finishes;
-        } else {
-            continue;
-        }
-        if (has_root_motion) {
-            add_root_motion(instance, &graph->clocks[running->clock], &move, clock->phase, weights_changed,
-                            &sum);
-        }
-        if (has_events) {
-            snw_note_crossing(player, running->clock, &move, stretch, weights_changed);
-        }
-    }
-    if (any_finishes) {
-        snw_instance_summarise(instance);
-    }
-    return has_root_motion ? finish_root_motion(sum) : SNW_RIGID_IDENTITY;
-}
-
 static void keep_earlier_weights(const snw_instance *instance) {
     const sinew_graph *graph = instance->graph;
     const float *pose = snw_weights_for(instance, SNW_FOR_POSE).influence;
@@ -113,6 +26,7 @@ static void keep_earlier_weights(const snw_instance *instance) {
 
 static void make_switch(sinew_player *player, const snw_switch *change, double progress) {
     const snw_node *node = &player->instance.graph->nodes[change->node];
+    player->calm_seconds = 0;
     snw_note_switch(player, change, progress);
     const bool is_smoothed =
         change->inertial_seconds > 0 && snw_inertia_begin(player, change->node, change->inertial_seconds);
@@ -142,7 +56,9 @@ static void switch_by_conditions(sinew_player *player, double direction) {
     }
 }
 
-static snw_switch next_switch(const sinew_player *player, double direction) {
+/* The first switch that time will bring. The player is calm until just before it, unless fades may move it.
+ */
+static snw_switch next_switch(sinew_player *player, double direction) {
     const snw_instance *instance = &player->instance;
     const sinew_graph *graph = instance->graph;
     snw_switch first = {.seconds = INFINITY};
@@ -155,58 +71,100 @@ static snw_switch next_switch(const sinew_player *player, double direction) {
             first = change;
         }
     }
+    player->calm_seconds =
+        instance->fades_steer_time
+            ? 0
+            : snw_min(first.seconds * (1 - 1e-6) - 2 * first.rounding, player->calm_seconds);
     return first;
 }
 
-/* True if a fade ends. */
-static bool play_stretch(sinew_player *player, double seconds, snw_stretch stretch, bool depends_on_weights) {
-    const bool weights_changed = depends_on_weights && player->instance.is_fading;
-    if (weights_changed) {
-        keep_earlier_weights(&player->instance);
+static void forget_finishes(snw_instance *instance) {
+    for (uint32_t i = 0; instance->has_just_finished && i < instance->running_count; i++) {
+        snw_running(instance)[i].has_just_finished = false;
     }
-    const bool any_ends = player->instance.is_fading && snw_fades_advance(&player->instance, fabs(seconds));
-    if (player->instance.is_fading) {
-        snw_player_invalidate(player);
+    instance->has_just_finished = false;
+}
+
+/* True if a fade ends. With `is_even`, the weights are taken to change evenly meanwhile. */
+static bool play_stretch(sinew_player *player, double seconds, snw_stretch stretch, bool is_even) {
+    snw_instance *instance = &player->instance;
+    if (is_even) {
+        keep_earlier_weights(instance);
+    }
+    const bool any_ends = instance->is_fading && snw_fades_advance(instance, fabs(seconds));
+    if (instance->is_fading && !player->is_stale.value) {
+        snw_instance_weigh_fades(instance);
     }
     snw_player_weigh(player);
-    player->root_step =
-        snw_rigid_product(player->root_step, move_clocks(player, seconds, stretch, weights_changed));
+    forget_finishes(instance);
+    player->calm_seconds -= fabs(seconds);
+    snw_move_clocks_in_stretch(player, seconds, stretch, is_even);
     if (player->inertia_count) {
         snw_inertia_advance(player, fabs(seconds));
     }
     return any_ends;
 }
 
-static void advance_in_stretches(sinew_player *player, double seconds) {
+static void clear_triggers(sinew_player *player) {
+    const sinew_graph *graph = player->instance.graph;
+    float *values = snw_parameters(&player->instance);
+    for (uint32_t i = 0; graph->has_triggers && i < graph->desc.parameter_count; i++) {
+        if (graph->desc.parameters[i].type == SINEW_PARAMETER_TRIGGER && values[i] != 0) {
+            values[i] = 0;
+            player->calm_seconds = 0;
+        }
+    }
+}
+
+/* How long the next stretch may be, of the `seconds` that are left. `*is_even` tells whether anything in it
+ * depends on the weights along the way. */
+static double longest_stretch(sinew_player *player, double seconds, bool *is_even) {
     const snw_instance *instance = &player->instance;
     const sinew_graph *graph = instance->graph;
-    const bool depends_on_weights =
-        graph->desc.root_motion || graph->event_leaf_count || graph->has_groups || graph->switch_count;
+    const double longest =
+        instance->has_one_shots ? snw_one_shots_follow(player, copysign(1, seconds)) : INFINITY;
+    *is_even = false;
+    if (!graph->desc.root_motion && !graph->event_leaf_count && !graph->has_groups && !graph->switch_count) {
+        return longest;
+    }
+    snw_player_weigh(player);
+    if (!instance->is_fading) {
+        return longest;
+    }
+    *is_even = graph->desc.root_motion || instance->fades_steer_time ||
+               (graph->event_leaf_count && !snw_clocks_stay_quiet(instance, seconds));
+    return snw_min(longest, snw_fades_last_for(instance, *is_even));
+}
+
+static void advance_in_stretches(sinew_player *player, double seconds, bool starts_calm) {
+    const snw_instance *instance = &player->instance;
     const double direction = seconds < 0 ? -1 : 1;
     const double whole = fabs(seconds);
     player->root_step = SNW_RIGID_IDENTITY;
-    switch_by_conditions(player, direction);
+    if (!starts_calm) {
+        snw_player_weigh(player);
+        player->calm_seconds = seconds > 0 ? INFINITY : 0;
+        switch_by_conditions(player, direction);
+    }
     double done = 0;
     for (uint32_t count = 0, instant_switches = 0;; count++) {
         const bool may_cut = count < MOST_STRETCHES;
-        double longest = instance->has_one_shots ? snw_one_shots_follow(player, direction) : INFINITY;
-        if (depends_on_weights) {
-            snw_player_weigh(player);
-            longest = instance->is_fading ? fmin(longest, snw_fades_even_for(instance)) : longest;
-        }
-        const snw_switch change = may_cut && instant_switches < MOST_INSTANT_SWITCHES * graph->switch_count
-                                      ? next_switch(player, direction)
-                                      : (snw_switch){.seconds = INFINITY};
+        bool is_even = false;
+        const double longest = longest_stretch(player, direction * (whole - done), &is_even);
+        const bool may_switch = may_cut &&
+                                instant_switches < MOST_INSTANT_SWITCHES * instance->graph->switch_count &&
+                                !(starts_calm && whole - done < player->calm_seconds);
+        const snw_switch change =
+            may_switch ? next_switch(player, direction) : (snw_switch){.seconds = INFINITY};
         /* Whole multiples of 2^-20 s, so that the stretches of a round step sum to it exactly. */
         double length = may_cut && longest < whole - done
-                            ? fmin(ceil(longest * 0x1p20) * 0x1p-20, whole - done)
+                            ? snw_min(-snw_floor(-longest * 0x1p20) * 0x1p-20, whole - done)
                             : whole - done;
         const bool switches = change.seconds <= length + change.rounding;
-        length = switches ? fmin(change.seconds, length) : length;
+        length = switches ? snw_min(change.seconds, length) : length;
         const snw_stretch stretch = {whole > 0 ? done / whole : 0, whole > 0 ? length / whole : 0};
         const bool is_last = length == whole - done;
-        const bool any_ends =
-            length > 0 && play_stretch(player, direction * length, stretch, depends_on_weights);
+        const bool any_ends = length > 0 && play_stretch(player, direction * length, stretch, is_even);
         done = is_last ? whole : done + length;
         instant_switches = length > 0 ? 0 : instant_switches + 1;
         if (switches) {
@@ -222,30 +180,26 @@ static void advance_in_stretches(sinew_player *player, double seconds) {
     if (instance->has_one_shots) {
         snw_one_shots_follow(player, direction);
     }
-    for (uint32_t i = 0; graph->has_triggers && i < graph->desc.parameter_count; i++) {
-        if (graph->desc.parameters[i].type == SINEW_PARAMETER_TRIGGER) {
-            snw_parameters(instance)[i] = 0;
-        }
-    }
-    for (uint32_t i = 0; i < instance->running_count; i++) {
-        snw_running(instance)[i].has_just_finished = false;
+    if (!starts_calm) {
+        clear_triggers(player);
     }
     snw_player_weigh(player);
 }
 
 void snw_player_advance(sinew_player *player, double seconds) {
-    const snw_instance *instance = &player->instance;
+    snw_instance *instance = &player->instance;
+    const bool is_calm = seconds > 0 && seconds < player->calm_seconds;
     snw_events_clear(&player->events);
-    if (instance->is_fading || instance->has_one_shots || player->inertia_count ||
-        instance->graph->switch_count || instance->graph->has_triggers) {
-        advance_in_stretches(player, seconds);
-        return;
+    if (is_calm && !instance->is_fading && !instance->has_one_shots) { /* One stretch, in short. */
+        player->calm_seconds -= seconds;
+        snw_move_clocks(player, seconds);
+        if (player->inertia_count) {
+            snw_inertia_advance(player, seconds);
+        }
+    } else {
+        advance_in_stretches(player, seconds, is_calm);
     }
-    snw_player_weigh(player);
-    const snw_rigid step = move_clocks(player, seconds, (snw_stretch){0, 1}, false);
-    if (instance->graph->desc.root_motion) {
-        player->root_step = step;
-    }
+    forget_finishes(instance);
 }
 
 sinew_status sinew_player_advance(sinew_player *player, double seconds, sinew_error *error) {

@@ -132,6 +132,10 @@ static sinew_status go_to(sinew_player *player, uint32_t node, double seconds, b
                               (snw_stretch){0, 1}, false);
         }
     }
+    for (uint32_t i = 0; i < instance->running_count; i++) {
+        snw_running(instance)[i].quiet_until = 0;
+    }
+    player->calm_seconds = 0;
     snw_instance_summarise(instance);
     return SINEW_OK;
 }

@@ -27,19 +27,6 @@ static snw_crossing *add_crossing(sinew_player *player) {
     return &events->crossings[events->count++];
 }
 
-static uint32_t keys_before(const snw_event_key *keys, uint32_t count, float key) {
-    uint32_t low = 0;
-    for (uint32_t high = count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (keys[middle].key < key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_move *move, snw_stretch stretch,
                        bool weights_changed) {
     const snw_instance *instance = &player->instance;
@@ -63,16 +50,17 @@ void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_mov
     const snw_leaf_time from = snw_leaf_time_at(graph, leaf, move->from);
     const snw_leaf_time to = snw_leaf_time_at(graph, leaf, snw_clocks(instance)[clock].phase);
     const double loops =
-        fmin(fmax(0, sign * (to.loops - from.loops) + move->wraps * snw_leaf_loops(graph, leaf)), UINT32_MAX);
+        snw_min(snw_max(sign * (to.loops - from.loops) + move->wraps * leaf->loops, 0), UINT32_MAX);
     const snw_event_key *keys = source->events[move->is_reverse];
     const bool holds_end = move->finishes && to.seconds == (move->is_reverse ? 0 : source->duration);
-    const uint32_t begin = keys_before(keys, source->event_count, (float)(sign * from.seconds));
-    const uint64_t end = (uint64_t)loops * source->event_count +
-                         (holds_end ? source->event_count
-                                    : keys_before(keys, source->event_count, (float)(sign * to.seconds)));
+    const uint32_t begin = snw_events_before(keys, source->event_count, (float)(sign * from.seconds));
+    const uint64_t end =
+        (uint64_t)loops * source->event_count +
+        (holds_end ? source->event_count
+                   : snw_events_before(keys, source->event_count, (float)(sign * to.seconds)));
     snw_crossing *crossing = begin < end ? add_crossing(player) : NULL;
     if (crossing) {
-        const double travel = move->finishes ? move->travel * snw_leaf_loops(graph, leaf) * source->duration
+        const double travel = move->finishes ? move->travel * leaf->loops * source->duration
                                              : loops * source->duration + sign * (to.seconds - from.seconds);
         const float now = influence[leaf->node];
         *crossing = (snw_crossing){

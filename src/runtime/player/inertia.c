@@ -87,7 +87,7 @@ static void evaluate_state(const sinew_player *player, snw_emitter *emitter, con
     snw_instance instance = {.graph = graph,
                              .memory = memcpy(player->inertia->memory, state, graph->layout.state_size),
                              .slots = player->instance.slots};
-    memset(snw_root_samples(&instance), 0, graph->layout.size - graph->layout.root_samples);
+    memset(snw_root_samples(&instance), 0, graph->layout.weights[0] - graph->layout.root_samples);
     snw_instance_restructure(&instance);
     snw_instance_weigh(&instance);
     if (seconds != 0) {

@@ -125,8 +125,9 @@ sinew_status sinew_player_set_parameter(sinew_player *player, uint32_t parameter
     }
     float *own = &snw_parameters(&player->instance)[parameter];
     value = declared->type == SINEW_PARAMETER_NUMBER ? value : (float)(value != 0);
-    if (*own != value && declared->type != SINEW_PARAMETER_TRIGGER) {
-        snw_player_invalidate(player);
+    if (*own != value) {
+        player->calm_seconds = 0;
+        player->is_stale.value |= player->instance.graph->is_weighed[parameter];
     }
     *own = value;
     return SINEW_OK;

@@ -5,6 +5,7 @@
 #include "runtime/base/atomic.h"
 #include "runtime/graph/clock.h"
 #include "runtime/graph/node_kind.h"
+#include "runtime/math/scalar.h"
 
 /* The events that one leaf crossed in one stretch of an advance; or a machine's one event. They are numbered
  * through the loops, so a step of any length costs nothing until it is read. */
@@ -37,6 +38,9 @@ struct sinew_player {
      * on a const player, so it takes the lock; as does reading events. */
     snw_atomic is_stale, lock;
     uint32_t inertia_count;
+    /* For this long, played forward, no machine switches and the weights are not stale. It only saves
+     * looking, so 0 is always right. */
+    double calm_seconds;
     snw_rigid root_step;
     snw_events events;
     struct snw_inertia *inertia; /* NULL until it is needed. */
@@ -74,6 +78,7 @@ static inline void snw_player_weigh(const sinew_player *player) {
 
 static inline void snw_player_invalidate(sinew_player *player) {
     player->is_stale.value = true;
+    player->calm_seconds = 0;
 }
 
 static inline void snw_player_restructure(sinew_player *player) {
@@ -90,6 +95,18 @@ void snw_player_advance(sinew_player *player, double seconds);
 typedef struct snw_stretch {
     double start, length;
 } snw_stretch;
+
+/* move_clocks.c */
+
+/* For a whole advance in which no weight changes. It sets the root motion. */
+void snw_move_clocks(sinew_player *player, double seconds);
+
+/* Adds to the root motion. With `weights_changed`, the weights changed over these seconds. */
+void snw_move_clocks_in_stretch(sinew_player *player, double seconds, snw_stretch stretch,
+                                bool weights_changed);
+
+/* Whether no clock will pass an event, a marker or an end in that time. */
+bool snw_clocks_stay_quiet(const snw_instance *instance, double seconds);
 
 /* events.c */
 
@@ -113,8 +130,8 @@ void snw_fade_start(snw_node_state *state, unsigned flags, const sinew_fade *fad
 /* Moves the nodes' fades, and their kinds' own. True if one ends. */
 bool snw_fades_advance(const snw_instance *instance, double seconds);
 
-/* The seconds for which the weights change evenly enough to be taken as linear. */
-double snw_fades_even_for(const snw_instance *instance);
+/* The seconds until a fade ends; or with `evenly`, for which the weights may be taken as linear. */
+double snw_fades_last_for(const snw_instance *instance, bool evenly);
 
 /* Starts the fading out of the one-shots that are near their end, and keeps it in time with their clocks.
  * Gives the seconds until one next needs that. */

@@ -128,34 +128,37 @@ void snw_fade_start(snw_node_state *state, unsigned flags, const sinew_fade *fad
 bool snw_fades_advance(const snw_instance *instance, double seconds) {
     const sinew_graph *graph = instance->graph;
     bool any_ends = false;
-    for (uint32_t i = 0; i < graph->node_count; i++) {
+    for (uint32_t i = 0; instance->has_host_fades && i < graph->node_count; i++) {
         snw_node_state *state = &snw_nodes(instance)[i];
         if (state->flags & SNW_FADING) {
-            state->progress = (float)fmin(fmax(state->progress + seconds / state->seconds, 0), 1);
+            state->progress = (float)snw_min(snw_max(state->progress + seconds / state->seconds, 0), 1);
             any_ends |= follow(state);
         }
     }
     for (uint32_t i = 0; i < graph->switch_count; i++) {
         const snw_node *node = &graph->nodes[graph->switches[i]];
-        any_ends |= node->kind->advance(instance, node, seconds);
+        any_ends |= snw_marks(instance)[graph->switches[i]] && node->kind->advance(instance, node, seconds);
     }
     return any_ends;
 }
 
-double snw_fades_even_for(const snw_instance *instance) {
+double snw_fades_last_for(const snw_instance *instance, bool evenly) {
     const sinew_graph *graph = instance->graph;
+    const double most = evenly ? 1.0 / STRETCHES_PER_FADE : 1;
     double longest = INFINITY;
-    for (uint32_t i = 0; i < instance->playing_count; i++) {
-        const snw_node *node = &graph->nodes[snw_playing(instance)[i]];
-        const snw_node_state *state = &snw_nodes(instance)[snw_playing(instance)[i]];
+    for (uint32_t i = 0; instance->has_host_fades && i < instance->playing_count; i++) {
+        const snw_node_state *state = &snw_nodes(instance)[snw_playing(instance)[i].node];
         if (state->flags & SNW_FADING && state->progress < ALL_BUT_ARRIVED) {
-            longest = fmin(longest, state->seconds * fmin(1 - state->progress, 1.0 / STRETCHES_PER_FADE));
+            longest = snw_min(longest, state->seconds * snw_min(1 - state->progress, most));
         }
-        double left = 0;
-        const double length = node->kind->fade_length ? node->kind->fade_length(instance, node, &left) : 0;
-        longest = length > 0 ? fmin(longest, fmin(left, length / STRETCHES_PER_FADE)) : longest;
     }
-    return fmax(longest, FLT_MIN);
+    for (uint32_t i = 0; i < graph->switch_count; i++) {
+        const snw_node *node = &graph->nodes[graph->switches[i]];
+        double left = 0;
+        const double length = node->kind->fade_length(instance, node, &left);
+        longest = length > 0 ? snw_min(longest, snw_min(left, length * most)) : longest;
+    }
+    return snw_max(longest, FLT_MIN);
 }
 
 void snw_one_shot_cancel(const snw_instance *instance, uint32_t node) {

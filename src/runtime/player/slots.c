@@ -66,7 +66,7 @@ static sinew_status replace(sinew_player *player, const snw_leaf_node *leaf, con
     instance->slots[leaf->slot] = source;
     snw_clock_rewind(&snw_clocks(instance)[leaf->clock]);
     if (instance->graph->desc.root_motion) {
-        snw_root_samples(instance)[leaf - instance->graph->leaves].piece = 0;
+        snw_root_samples(instance)[leaf - instance->graph->leaves].piece = NULL;
     }
     snw_player_restructure(player);
     return SINEW_OK;

@@ -2,25 +2,19 @@
 #include "sinew/target.h"
 
 #include "runtime/base/error.h"
+#include "runtime/base/stable_hash.h"
 #include "runtime/rig/rig.h"
 
 #include <string.h>
 
-/* FNV-1a, over a number's bytes from the lowest. */
-static uint64_t absorb(uint64_t hash, uint64_t number, int bytes) {
-    for (int i = 0; i < bytes; i++, number >>= 8) {
-        hash = (hash ^ (number & 0xFF)) * 0x100000001B3U;
-    }
-    return hash;
-}
-
 uint64_t sinew_target_id(uint64_t parent, const char *name, uint32_t order) {
     const size_t length = name ? strlen(name) : 0;
-    uint64_t hash = absorb(absorb(0xCBF29CE484222325U, parent, 8), length, 8);
+    uint64_t hash =
+        snw_stable_hash_number(snw_stable_hash_number(SNW_STABLE_HASH_START, parent, 8), length, 8);
     for (size_t i = 0; i < length; i++) {
-        hash = absorb(hash, (unsigned char)name[i], 1);
+        hash = snw_stable_hash_number(hash, (unsigned char)name[i], 1);
     }
-    hash = absorb(hash, order, 4);
+    hash = snw_stable_hash_number(hash, order, 4);
     return hash ? hash : 1;
 }
 

@@ -19,7 +19,7 @@ static sinew_status find_groups(snw_compiler *compiler) {
             const uint32_t below = graph->edges[node->first_edge + k].child;
             snw_node *child = &graph->nodes[below];
             const bool is_claim = syncs && !child->child_count;
-            if (compiler->descs[below].unsynced || child->kind->is_slot) {
+            if (compiler->descs[below].unsynced || child->kind->is_slot || child->kind->is_empty) {
                 continue;
             }
             if (is_claim && claims[below] && child->group != node->group) {
@@ -50,12 +50,26 @@ static void add_leaf(snw_compiler *compiler, uint32_t index) {
         .source = {.clip = desc->clip, .start = desc->range[0], .duration = end - desc->range[0]},
         .node = index,
         .clock = node->clock,
-        .slot = node->kind->is_slot ? graph->slot_count++ : SINEW_NONE};
+        .slot = node->kind->is_slot ? graph->slot_count++ : SINEW_NONE,
+        .cycle_seconds = end - desc->range[0],
+        .loops = 1};
+}
+
+/* A group's weights give its rate, and those in a machine's state give the clip that leads to its exit. */
+static void find_what_steers_time(sinew_graph *graph) {
+    for (uint32_t i = graph->node_count; i-- > 0;) {
+        snw_node *node = &graph->nodes[graph->order[i]];
+        node->steers_time |= node->group != SINEW_NONE;
+        for (uint32_t k = 0; (node->steers_time || node->kind->find_switch) && k < node->child_count; k++) {
+            graph->nodes[graph->edges[node->first_edge + k].child].steers_time = true;
+        }
+    }
 }
 
 sinew_status snw_compile_clocks(snw_compiler *compiler) {
     sinew_graph *graph = compiler->graph;
     SNW_TRY(find_groups(compiler));
+    find_what_steers_time(graph);
     uint32_t *sizes =
         SNW_NEW(&compiler->temporary, uint32_t, graph->node_count); /* By the node that owns the clock. */
     for (uint32_t i = 0; sizes && i < graph->node_count; i++) {

@@ -87,10 +87,7 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 }
 
 static uint64_t hash_number(uint64_t hash, uint64_t number) {
-    for (int shift = 0; shift < 64; shift += 8) {
-        hash = snw_stable_hash(hash, &(unsigned char){(unsigned char)(number >> shift)}, 1);
-    }
-    return hash;
+    return snw_stable_hash_number(hash, number, 8);
 }
 
 static sinew_status lay_out_instances(snw_compiler *compiler) {

@@ -12,8 +12,9 @@ typedef struct bounds {
 static void bound_leaf(const sinew_graph *graph, const snw_leaf_node *leaf, bounds own) {
     const bool is_slot = leaf->slot != SINEW_NONE;
     for (size_t lane = 0; lane < snw_lane_count(graph); lane++) {
-        const bool drives = lane == snw_root_lane(graph) ? leaf->source.root_curve != NULL
-                                                         : !is_slot && leaf->source.coverage[lane] > 0;
+        const bool drives = lane == snw_root_lane(graph)
+                                ? leaf->source.root_curve != NULL
+                                : leaf->source.clip && leaf->source.coverage[lane] > 0;
         own.ever[lane] = drives || is_slot ? 1 : 0;
         own.evenly[lane] = drives ? 1 : 0;
     }

@@ -178,6 +178,11 @@ static sinew_status compile_clock(snw_compiler *compiler, snw_clock_plan *plan) 
             SNW_TRY(join_pattern(compiler, plan, leaf, model));
         }
     }
+    for (snw_leaf_node *leaf = leaves; model && leaf < leaves + plan->leaf_count; leaf++) {
+        const double cycles = leaf->marker_times ? (double)leaf->marker_count / plan->pattern : 1;
+        leaf->cycle_seconds = leaf->source.duration / cycles;
+        leaf->loops = plan->cycles / cycles;
+    }
     plan->offset = model ? snw_leaf_phase(compiler->graph, model, 0)
                          : 0; /* So that the first clip starts at its start. */
     return SINEW_OK;

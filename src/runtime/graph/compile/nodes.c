@@ -59,6 +59,7 @@ sinew_status snw_find_number(sinew_graph *graph, const sinew_graph_node *desc, c
     if (*name) {
         SNW_TRY(snw_find_parameter(graph, desc, key, *name, may_add, out, error));
         *name = graph->desc.parameters[*out].name;
+        graph->is_weighed[*out] = true;
     }
     return *name && graph->desc.parameters[*out].type == SINEW_PARAMETER_TRIGGER
                ? SNW_NODE_FAULT(error, desc, key,
@@ -87,6 +88,7 @@ static sinew_status copy_parameters(snw_compiler *compiler) {
         most += (given->nodes[i].parameter ? 1U : 0U) + (given->nodes[i].parameter_y ? 1U : 0U);
     }
     graph->desc.parameters = SNW_NEW(&graph->arena, sinew_parameter, most);
+    graph->is_weighed = SNW_NEW(&graph->arena, bool, most);
     for (uint32_t i = 0; graph->arena.status == SINEW_OK && i < given->parameter_count; i++) {
         sinew_parameter parameter = given->parameters[i];
         const char *fault = parameter_fault(parameter);
@@ -123,9 +125,9 @@ static sinew_status check_mask(const sinew_rig *rig, const sinew_graph_node *des
 static sinew_status check_fields(const sinew_graph_node *desc, const snw_node_kind *kind,
                                  sinew_error *error) {
     const bool is_leaf = kind->combiner == &snw_leaf_combiner;
-    const bool has_clip = is_leaf && !kind->is_slot;
+    const bool has_clip = is_leaf && !kind->is_slot && !kind->is_empty;
     if (is_leaf && desc->child_count) {
-        return SNW_NODE_FAULT(error, desc, "children", "a %s node has no children", kind->name);
+        return SNW_NODE_FAULT(error, desc, "children", "a node of the type %s has no children", kind->name);
     }
     if (!is_leaf && (!desc->child_count || !desc->children)) {
         return SNW_NODE_FAULT(error, desc, "children", "it needs at least one child");
@@ -137,7 +139,7 @@ static sinew_status check_fields(const sinew_graph_node *desc, const snw_node_ki
                       desc->range[1] != 0)) {
         return SNW_NODE_FAULT(error, desc, "type", "only a clip node has a clip or events");
     }
-    if (!is_leaf && (desc->speed_parameter || (desc->speed && *desc->speed != 1))) {
+    if ((!is_leaf || kind->is_empty) && (desc->speed_parameter || (desc->speed && *desc->speed != 1))) {
         return SNW_NODE_FAULT(error, desc, "speed", "only a clip node or a slot has a speed");
     }
     if (!has_clip && desc->reference == SINEW_REFERENCE_FIRST_FRAME) {

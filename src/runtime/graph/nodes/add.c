@@ -2,9 +2,10 @@
  * reference. */
 #include "runtime/graph/node_kind.h"
 
-void snw_weigh_base(const snw_instance *instance, const snw_node *node, float *weights) {
-    (void)instance, (void)node;
-    weights[0] = 1;
+void snw_weigh_base(const snw_instance *instance, const snw_node *node, snw_edge_range edges,
+                    float *weights) {
+    (void)instance, (void)edges;
+    weights[node->first_edge] = 1;
 }
 
 float snw_cover_fully(const snw_weigher *weigher, const snw_node *node) {
@@ -12,7 +13,8 @@ float snw_cover_fully(const snw_weigher *weigher, const snw_node *node) {
 }
 
 void snw_share_by_pull(const snw_weigher *weigher, const snw_node *node, float influence) {
-    for (size_t edge = node->first_edge, end = edge + node->child_count; edge < end; edge++) {
+    (void)node;
+    for (size_t edge = weigher->edges.first; edge < weigher->edges.end; edge++) {
         snw_pass_on(weigher, edge, influence * weigher->weights.pull[edge]);
     }
 }

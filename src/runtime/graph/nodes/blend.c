@@ -25,10 +25,10 @@ static float divisor_of(tally sum) {
 }
 
 /* A child counts only as far as its masks reach in `lane`. With SIZE_MAX, they are set aside. */
-static float divisor_at(const snw_instance *instance, const snw_node *node, size_t lane) {
+static float divisor_at(const snw_instance *instance, snw_edge_range edges, size_t lane) {
     const sinew_graph *graph = instance->graph;
     tally sum = {0};
-    for (size_t edge = node->first_edge, end = edge + node->child_count; edge < end; edge++) {
+    for (size_t edge = edges.first; edge < edges.end; edge++) {
         const uint32_t child = graph->edges[edge].child;
         const float presence = snw_nodes(instance)[child].presence;
         if (presence > 0) {
@@ -39,30 +39,31 @@ static float divisor_at(const snw_instance *instance, const snw_node *node, size
     return divisor_of(sum);
 }
 
-static float total_pull(const snw_weigher *weigher, const snw_node *node) {
+static float total_pull(const snw_weigher *weigher) {
     float total = 0;
-    for (uint32_t k = 0; k < node->child_count; k++) {
-        total += weigher->weights.pull[node->first_edge + k];
+    for (size_t edge = weigher->edges.first; edge < weigher->edges.end; edge++) {
+        total += weigher->weights.pull[edge];
     }
     return total;
 }
 
 static float cover_blend(const snw_weigher *weigher, const snw_node *node) {
-    const float total = total_pull(weigher, node);
+    (void)node;
+    const float total = total_pull(weigher);
     const size_t lane = weigher->weighing == SNW_FOR_POSE ? SIZE_MAX : snw_root_lane(weigher->graph);
-    return total >= 1 ? 1 : snw_lesser(1, total / divisor_at(weigher->instance, node, lane));
+    return total >= 1 ? 1 : snw_lesser(1, total / divisor_at(weigher->instance, weigher->edges, lane));
 }
 
 static float cover_crossfade(const snw_weigher *weigher, const snw_node *node) {
-    return snw_lesser(1, total_pull(weigher, node));
+    (void)node;
+    return snw_lesser(1, total_pull(weigher));
 }
 
 static void share(const snw_weigher *weigher, const snw_node *node, float influence) {
-    const float total = total_pull(weigher, node);
-    for (size_t edge = node->first_edge, end = edge + node->child_count; edge < end; edge++) {
-        if (weigher->weights.pull[edge] > 0) {
-            snw_pass_on(weigher, edge, influence * (weigher->weights.pull[edge] / total));
-        }
+    (void)node;
+    const float total = total_pull(weigher);
+    for (size_t edge = weigher->edges.first; total > 0 && edge < weigher->edges.end; edge++) {
+        snw_pass_on(weigher, edge, influence * (weigher->weights.pull[edge] / total));
     }
 }
 
@@ -140,7 +141,8 @@ static void run_divide(const snw_operation *operation, const snw_batch *batch) {
 }
 
 static float inverse_divisor(const snw_instance *instance, const snw_node *node) {
-    return 1 / divisor_at(instance, node, SIZE_MAX);
+    return 1 / divisor_at(instance, (snw_edge_range){node->first_edge, node->first_edge + node->child_count},
+                          SIZE_MAX);
 }
 
 static snw_value finish_blend(snw_emitter *emitter, snw_emit_frame *frame) {

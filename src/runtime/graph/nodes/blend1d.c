@@ -24,15 +24,17 @@ static sinew_status compile(sinew_graph *graph, snw_node *node, sinew_graph_node
     return SINEW_OK;
 }
 
-static void weigh_children(const snw_instance *instance, const snw_node *node, float *weights) {
+static void weigh_children(const snw_instance *instance, const snw_node *node, snw_edge_range edges,
+                           float *weights) {
     const line *along = node->data;
     const double parameter = snw_parameters(instance)[along->parameter];
-    for (uint32_t k = 0; k < node->child_count; k++) {
+    for (uint32_t edge = edges.first; edge < edges.end; edge++) {
+        const uint32_t k = edge - node->first_edge;
         const double own = along->positions[k];
         if (parameter < own ? k > 0 : k + 1 < node->child_count) {
             const double neighbour = along->positions[parameter < own ? k - 1 : k + 1];
             const double share = (neighbour - parameter) / (neighbour - own);
-            weights[k] *= share > 0 ? (float)share : 0;
+            weights[edge] *= share > 0 ? (float)share : 0;
         }
     }
 }

@@ -3,6 +3,7 @@
  * the parameters. */
 #include "runtime/base/values.h"
 #include "runtime/graph/node_kind.h"
+#include "runtime/math/scalar.h"
 
 #include <math.h>
 
@@ -155,8 +156,8 @@ static mixture locate(const plane *all, point at) {
     for (size_t s = 0; s < all->segment_count; s++) {
         const uint8_t *k = all->segments[s];
         const point a = p[k[0]], b = p[k[1]];
-        const double along = fmin(
-            1, fmax(0, ((at.x - a.x) * (b.x - a.x) + (at.y - a.y) * (b.y - a.y)) / square_distance(a, b)));
+        const double along = snw_min(
+            snw_max(((at.x - a.x) * (b.x - a.x) + (at.y - a.y) * (b.y - a.y)) / square_distance(a, b), 0), 1);
         const point foot = {a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)};
         /* The difference of the two square distances, in a form that holds far from the hull. */
         if ((foot.x - best.x) * (foot.x + best.x - 2 * at.x) +
@@ -169,7 +170,10 @@ static mixture locate(const plane *all, point at) {
     return nearest;
 }
 
-static void weigh_children(const snw_instance *instance, const snw_node *node, float *weights) {
+static void weigh_children(const snw_instance *instance, const snw_node *node, snw_edge_range edges,
+                           float *weights) {
+    (void)edges;
+    weights += node->first_edge;
     const plane *all = node->data;
     const float *parameters = snw_parameters(instance);
     const mixture found =

@@ -51,20 +51,23 @@ static float cover(const snw_weigher *weigher, const snw_node *node) {
  * the pose's `constants` is another number, which stands for all the other lanes. */
 static void sample_in_place(const snw_batch *batch, const snw_leaf_node *leaf,
                             const snw_motion_source *source, const sinew_clip_time *times,
-                            sinew_pose *const *poses) {
+                            const double *seconds, sinew_pose *const *poses) {
     const sinew_graph *graph = batch->graph;
     const uint64_t hash = source->clip->constants.hash;
-    const uint64_t altered = hash ^ graph->constants;
+    const snw_root_curve curve = *source->root_curve; /* No store to a pose can change a copy. */
+    const uint64_t altered =
+        hash ^ (4 * (uint64_t)curve.translation + (curve.turns ? 2U : 4U)) * 0x9E3779B97F4A7C15U;
     bool is_new = false;
     for (size_t i = 0; i < batch->count; i++) {
         is_new |= poses[i]->constants != altered;
         poses[i]->constants = poses[i]->constants == altered ? hash : poses[i]->constants;
     }
     source->clip->sample(times, poses, batch->count, false);
-    for (size_t i = 0; i < batch->count; i++) {
-        const snw_root_sample *last = &snw_root_samples(batch->instances[i])[leaf - graph->leaves];
-        snw_root_remove(source->root_curve, last, snw_leaf_seconds(batch->instances[i], leaf),
-                        snw_pose_values(poses[i]));
+    const size_t sample =
+        graph->layout.root_samples + (size_t)(leaf - graph->leaves) * sizeof(snw_root_sample);
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        const snw_root_sample *last = (const snw_root_sample *)(batch->instances[i]->memory + sample);
+        snw_root_remove(&curve, last, seconds[i], snw_pose_values(poses[i]));
         poses[i]->constants = altered;
         if (is_new) {
             snw_root_add_rows(source->root_curve, &poses[i]->moving);
@@ -76,14 +79,15 @@ static void run_sample(const snw_operation *operation, const snw_batch *batch) {
     const snw_leaf_node *leaf = &batch->graph->leaves[batch->graph->nodes[operation->node].leaf];
     const snw_motion_source *source = snw_source_of(batch->instances[0], leaf);
     sinew_clip_time times[SNW_BATCH];
+    double seconds[SNW_BATCH];
     sinew_pose *poses[SNW_BATCH];
     for (size_t i = 0; i < batch->count; i++) {
-        times[i] =
-            (sinew_clip_time){source->clip, source->start + snw_leaf_seconds(batch->instances[i], leaf)};
+        seconds[i] = snw_leaf_seconds(batch->instances[i], leaf);
+        times[i] = (sinew_clip_time){source->clip, source->start + seconds[i]};
         poses[i] = snw_pose_at(batch, i, operation->output);
     }
-    if (source->root_curve) {
-        sample_in_place(batch, leaf, source, times, poses);
+    if (source->root_curve && source->root_curve->moves) {
+        sample_in_place(batch, leaf, source, times, seconds, poses);
     } else if (source->clip) {
         source->clip->sample(times, poses, batch->count, false);
     }

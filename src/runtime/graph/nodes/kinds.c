@@ -13,7 +13,8 @@
     KIND(SINEW_GRAPH_SLOT, snw_slot_kind)               \
     KIND(SINEW_GRAPH_TWO_BONE_IK, snw_two_bone_ik_kind) \
     KIND(SINEW_GRAPH_AIM, snw_aim_kind)                 \
-    KIND(SINEW_GRAPH_GROUND, snw_ground_kind)
+    KIND(SINEW_GRAPH_GROUND, snw_ground_kind)           \
+    KIND(SINEW_GRAPH_EMPTY, snw_empty_kind)
 
 #define DECLARE(type, kind) extern const snw_node_kind kind;
 EACH_KIND(DECLARE)

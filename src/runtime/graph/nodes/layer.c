@@ -1,17 +1,19 @@
 /* A layer lays each child over those before it, with the opacity min(1, weight) times its coverage. */
 #include "runtime/graph/node_kind.h"
 
-static void weigh_children(const snw_instance *instance, const snw_node *node, float *weights) {
-    (void)instance;
-    for (uint32_t k = 0; k < node->child_count; k++) {
-        weights[k] = snw_lesser(weights[k], 1);
+static void weigh_children(const snw_instance *instance, const snw_node *node, snw_edge_range edges,
+                           float *weights) {
+    (void)instance, (void)node;
+    for (size_t edge = edges.first; edge < edges.end; edge++) {
+        weights[edge] = snw_lesser(weights[edge], 1);
     }
 }
 
 static float cover(const snw_weigher *weigher, const snw_node *node) {
+    (void)node;
     float coverage = 0;
-    for (uint32_t k = 0; k < node->child_count; k++) {
-        const float pull = weigher->weights.pull[node->first_edge + k];
+    for (size_t edge = weigher->edges.first; edge < weigher->edges.end; edge++) {
+        const float pull = weigher->weights.pull[edge];
         coverage = pull + (1 - pull) * coverage;
     }
     return coverage;
@@ -21,7 +23,7 @@ static float cover(const snw_weigher *weigher, const snw_node *node) {
 static void share(const snw_weigher *weigher, const snw_node *node, float influence) {
     const float coverage = cover(weigher, node);
     bool is_hidden = false;
-    for (size_t edge = node->first_edge + node->child_count; edge-- > node->first_edge;) {
+    for (size_t edge = weigher->edges.end; edge-- > weigher->edges.first;) {
         float *pull = &weigher->weights.pull[edge];
         *pull = is_hidden ? 0 : *pull;
         if (*pull > 0) {

@@ -5,18 +5,21 @@
 #include "runtime/graph/condition.h"
 #include "runtime/graph/node_kind.h"
 #include "runtime/math/easing.h"
+#include "runtime/math/scalar.h"
 
 #include <math.h>
 
 typedef struct transition {
     const sinew_transition *given;
     uint32_t from, to; /* Children. `from` may be SINEW_NONE, for any. */
+    uint32_t next;     /* The next transition with the same `from`, or SINEW_NONE. */
     snw_conditions conditions;
 } transition;
 
 typedef struct machine {
     const transition *transitions;
     uint32_t transition_count;
+    const uint32_t *firsts;    /* The first transition from each state, and then that from any. */
     const sinew_event *events; /* One for each state, with its name. */
 } machine;
 
@@ -71,27 +74,19 @@ static sinew_status compile_transition(sinew_graph *graph, const sinew_graph_nod
     return snw_conditions_parse(graph, desc, given->when, &out->conditions, error);
 }
 
-/* Follows each state's transitions from the entry, by lists that are linked through `next`. */
 static sinew_status check_reachable(snw_arena *temporary, const sinew_graph_node *desc, const machine *made,
                                     sinew_error *error) {
     const uint32_t any = desc->child_count;
-    uint32_t *firsts = SNW_NEW(temporary, uint32_t, (size_t)any + 1);
-    uint32_t *next = SNW_NEW(temporary, uint32_t, made->transition_count);
     uint32_t *queue = SNW_NEW(temporary, uint32_t, (size_t)any + 1);
     bool *is_reached = SNW_NEW(temporary, bool, any);
-    if (!firsts || !next || !queue || !is_reached) {
+    if (!queue || !is_reached) {
         return snw_arena_failure(temporary, error);
-    }
-    for (uint32_t i = 0; i < made->transition_count; i++) {
-        uint32_t *first = &firsts[made->transitions[i].from < any ? made->transitions[i].from : any];
-        next[i] = *first;
-        *first = i + 1;
     }
     is_reached[0] = true;
     queue[1] = any;
     for (size_t done = 0, count = 2; done < count; done++) {
-        for (uint32_t i = firsts[queue[done]]; i; i = next[i - 1]) {
-            const uint32_t to = made->transitions[i - 1].to;
+        for (uint32_t i = made->firsts[queue[done]]; i != SINEW_NONE; i = made->transitions[i].next) {
+            const uint32_t to = made->transitions[i].to;
             if (!is_reached[to]) {
                 is_reached[to] = true;
                 queue[count++] = to;
@@ -115,9 +110,10 @@ static sinew_status build(sinew_graph *graph, snw_node *node, sinew_graph_node *
         SNW_COPY(&graph->arena, sinew_transition, desc->transitions, desc->transition_count);
     transition *transitions = SNW_NEW(&graph->arena, transition, desc->transition_count);
     sinew_event *events = SNW_NEW(&graph->arena, sinew_event, desc->child_count);
-    machine *made =
-        SNW_COPY(&graph->arena, machine, (&(machine){transitions, desc->transition_count, events}), 1);
-    if (!given || !transitions || !events || !made) {
+    uint32_t *firsts = SNW_NEW(&graph->arena, uint32_t, (size_t)desc->child_count + 1);
+    machine *made = SNW_COPY(&graph->arena, machine,
+                             (&(machine){transitions, desc->transition_count, firsts, events}), 1);
+    if (!given || !transitions || !events || !firsts || !made) {
         return snw_arena_failure(&graph->arena, error);
     }
     snw_map states = {0};
@@ -131,6 +127,13 @@ static sinew_status build(sinew_graph *graph, snw_node *node, sinew_graph_node *
     SNW_TRY(snw_arena_status(temporary, error));
     for (uint32_t i = 0; i < desc->transition_count; i++) {
         SNW_TRY(compile_transition(graph, desc, &states, &given[i], &transitions[i], error));
+    }
+    memset(firsts, 0xFF, ((size_t)desc->child_count + 1) * sizeof *firsts); /* SINEW_NONE */
+    for (uint32_t i = desc->transition_count; i-- > 0;) {
+        uint32_t *first =
+            &firsts[transitions[i].from == SINEW_NONE ? desc->child_count : transitions[i].from];
+        transitions[i].next = *first;
+        *first = i;
     }
     desc->transitions = given;
     node->data = made;
@@ -151,7 +154,8 @@ static const sinew_transition *fade_of(const snw_node *node, const machine_state
 
 static float eased_progress(const snw_node *node, const machine_state *state) {
     const sinew_transition *fade = fade_of(node, state);
-    return fade ? (float)fmin(1, fmax(0, sinew_easing_apply(state->elapsed / fade->seconds, &fade->easing)))
+    return fade ? (float)snw_min(
+                      snw_max(sinew_easing_apply(state->elapsed / fade->seconds, &fade->easing), 0), 1)
                 : 1;
 }
 
@@ -159,11 +163,12 @@ static float state_weight(const machine_state *state, uint32_t k, float progress
     return state->from[k] * (1 - progress) + (k == state->current ? progress : 0);
 }
 
-static void weigh_children(const snw_instance *instance, const snw_node *node, float *weights) {
+static void weigh_children(const snw_instance *instance, const snw_node *node, snw_edge_range edges,
+                           float *weights) {
     const machine_state *state = snw_kind_state(instance, node);
     const float progress = eased_progress(node, state);
-    for (uint32_t k = 0; k < node->child_count; k++) {
-        weights[k] *= state_weight(state, k, progress);
+    for (uint32_t edge = edges.first; edge < edges.end; edge++) {
+        weights[edge] *= state_weight(state, edge - node->first_edge, progress);
     }
 }
 
@@ -206,9 +211,9 @@ static double seconds_to_exit(const snw_instance *instance, const snw_node *node
     }
     /* In reverse, the fraction counts from the end that the state starts at. */
     const double way = (pace.rate < 0) != (direction < 0) ? -1 : 1;
-    const double loop = pace.length / snw_leaf_loops(instance->graph, leaf);
-    const double played =
-        !(clock->flags & SNW_MOVED) ? 0 : fmod(way < 0 ? pace.length - clock->phase : clock->phase, loop);
+    const double loop = pace.length / leaf->loops;
+    double played = !(clock->flags & SNW_MOVED) ? 0 : way < 0 ? pace.length - clock->phase : clock->phase;
+    played = played < loop ? played : fmod(played, loop);
     const double ahead = exit_point * loop - played;
     *rounding = FLT_EPSILON * loop / fabs(pace.rate);
     return fabs(snw_clock_travel_time(instance, &pace,
@@ -268,11 +273,14 @@ static bool find_switch(const snw_instance *instance, const snw_node *node, bool
     uint32_t choice = START;
     double rounding = 0;
     double soonest = state->has_started ? INFINITY : 0;
-    for (uint32_t i = 0; i < own->transition_count && soonest > 0; i++) {
+    /* Its own transitions and those from any state, in the order that they were given. */
+    uint32_t next[2] = {own->firsts[state->current], own->firsts[node->child_count]};
+    while (soonest > 0 && next[0] != next[1]) {
+        const bool is_from_any = next[1] < next[0];
+        const uint32_t i = next[is_from_any];
         const transition *way = &own->transitions[i];
-        const bool leaves_current =
-            way->from == SINEW_NONE ? way->to != state->current : way->from == state->current;
-        if (!leaves_current || (way->given->at == 0 && !at_step_start) ||
+        next[is_from_any] = way->next;
+        if ((is_from_any && way->to == state->current) || (way->given->at == 0 && !at_step_start) ||
             !snw_conditions_hold(way->conditions, instance)) {
             continue;
         }
@@ -280,7 +288,7 @@ static bool find_switch(const snw_instance *instance, const snw_node *node, bool
                                    ? 0
                                    : seconds_to_exit(instance, current, way->given->at, direction, &rounding);
         choice = seconds < soonest ? i : choice;
-        soonest = fmin(soonest, seconds);
+        soonest = snw_min(seconds, soonest);
     }
     if (at_step_start ? soonest > 0 : isinf(soonest)) {
         return false;
@@ -321,7 +329,7 @@ static double fade_length(const snw_instance *instance, const snw_node *node, do
 static bool advance(const snw_instance *instance, const snw_node *node, double seconds) {
     machine_state *state = snw_kind_state(instance, node);
     const sinew_transition *fade = fade_of(node, state);
-    state->elapsed = fade ? fmax(0, state->elapsed + seconds) : 0;
+    state->elapsed = fade ? snw_max(state->elapsed + seconds, 0) : 0;
     if (!fade || state->elapsed < fade->seconds * (1 - FLT_EPSILON)) {
         return false;
     }
