@@ -7,7 +7,7 @@
 #define SINEW_EVALUATE_H
 
 #include "sinew/clip.h"
-#include "sinew/skin.h"
+#include "sinew/detail.h"
 
 SINEW_BEGIN_DECLS
 
@@ -31,6 +31,9 @@ typedef struct sinew_output {
     sinew_matrices world;     /* One per node of the rig. */
     const sinew_skin *skin;   /* Needed for `palette`. */
     sinew_matrices palette;   /* One per joint of `skin`. */
+    /* One per character: its level of detail, or NULL for full detail. NULL: all have full detail. */
+    const sinew_detail *const *details;
+    uint64_t frame; /* Add 1 for each frame, for the levels' intervals. At 0, every character is evaluated. */
 } sinew_output;
 
 /* Working memory, of any alignment. Nothing is kept in it between calls. */
@@ -51,8 +54,8 @@ SINEW_API size_t sinew_rig_scratch_size(const sinew_rig *rig);
 
 /* Samples each character's clip as sinew_clip_sample does, and goes on to the matrices.
  * Ownership: borrows. Threads: one at a time per character and per scratch. Errors: ARGUMENT, with nothing
- * written, for a NaN time, objects of different rigs, strides at which matrices overlap, or too little
- * scratch memory. */
+ * written, for a NaN time, objects of different rigs, a level of detail for another skin, strides at which
+ * matrices overlap, or too little scratch memory. */
 SINEW_API sinew_status sinew_evaluate_clips(const sinew_clip_time *characters, size_t first, size_t count,
                                             const sinew_output *output, sinew_scratch scratch,
                                             sinew_error *error);

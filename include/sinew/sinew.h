@@ -11,6 +11,7 @@
 #include "sinew/color.h"
 #include "sinew/core.h"
 #include "sinew/curve.h"
+#include "sinew/detail.h"
 #include "sinew/easing.h"
 #include "sinew/evaluate.h"
 #include "sinew/gpu.h"

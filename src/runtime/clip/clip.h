@@ -6,10 +6,29 @@
 #include "runtime/base/atomic.h"
 #include "runtime/clip/constants.h"
 
-/* Samples `count` characters, at most SNW_BATCH, that all play the clip of the first. It sets the whole of
- * each pose. With `prefetch`, SNW_BATCH more poses follow, which the caller samples next. */
+/* Samples `count` characters, at most SNW_BATCH, that all play the clip of the first. It sets all of
+ * each pose but the rotations from `rotations_end` on. With `prefetch`, SNW_BATCH more poses follow, which
+ * the caller samples next. */
 typedef void snw_sample_kernel(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
-                               bool prefetch);
+                               uint32_t rotations_end, bool prefetch);
+
+/* A batch with fewer characters is faster one by one. One with more is filled up with its last. */
+enum {
+    SNW_SMALLEST_BATCH = 3
+};
+
+typedef struct snw_filled_batch {
+    sinew_clip_time characters[SNW_BATCH];
+    sinew_pose *poses[SNW_BATCH];
+} snw_filled_batch;
+
+static inline void snw_fill_batch(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
+                                  snw_filled_batch *out) {
+    for (size_t i = 0; i < SNW_BATCH; i++) {
+        out->characters[i] = characters[i < count ? i : count - 1];
+        out->poses[i] = poses[i < count ? i : count - 1];
+    }
+}
 
 /* A way to store keys. */
 typedef struct snw_codec {
@@ -53,9 +72,6 @@ sinew_track *snw_clip_targets(const sinew_clip *clip, snw_arena *arena, sinew_cl
 /* The clip with its tracks, which live in `arena`. */
 sinew_status snw_clip_unpack(const sinew_clip *clip, snw_arena *arena, sinew_clip_desc *out,
                              sinew_error *error);
-
-/* Samples each character into its pose. The clips and poses share a rig, and no time is NaN. */
-void snw_sample_clips(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count);
 
 /* A step of making a clip: checks and copies the events, and sets the least duration. */
 sinew_status snw_clip_copy_events(sinew_clip *clip, const sinew_clip_desc *desc, sinew_error *error);

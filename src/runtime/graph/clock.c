@@ -98,11 +98,6 @@ void snw_clock_resume_if_allowed(snw_clock *clock, double length) {
     }
 }
 
-/* The markers that a group has passed, with the fraction of the way to the next. */
-static inline double markers_at(const snw_clock_plan *plan, double phase) {
-    return (phase + plan->offset) * plan->pattern;
-}
-
 /* Where a leaf stands between two of its markers. */
 typedef struct marker_interval {
     const double *times; /* Of those two. */
@@ -122,7 +117,7 @@ static inline double unwrapped_seconds(const snw_clock_plan *plan, const snw_lea
     if (!leaf->marker_times) {
         return phase * leaf->source.duration;
     }
-    const marker_interval at = interval_at(leaf, markers_at(plan, phase));
+    const marker_interval at = interval_at(leaf, snw_markers_at(plan, phase));
     return at.loops * leaf->source.duration + at.times[0] + at.fraction * (at.times[1] - at.times[0]);
 }
 
@@ -141,20 +136,6 @@ static double unwrapped_phase(const snw_clock_plan *plan, const snw_leaf_node *l
     const double markers =
         loops * leaf->marker_count + (double)last + (within - times[last]) / (times[last + 1] - times[last]);
     return markers / plan->pattern - plan->offset;
-}
-
-snw_leaf_time snw_marked_time(const snw_clock_plan *plan, const snw_leaf_node *leaf, double phase) {
-    const double duration = leaf->source.duration;
-    if (duration == 0) {
-        return (snw_leaf_time){0, 0};
-    }
-    const double seconds = unwrapped_seconds(plan, leaf, phase);
-    const double loops = snw_floor(seconds / duration + 1e-9);
-    const double within = seconds - loops * duration;
-    if (within > 1e-9 * duration) {
-        return (snw_leaf_time){within, loops};
-    }
-    return phase == plan->cycles ? (snw_leaf_time){duration, loops - 1} : (snw_leaf_time){0, loops};
 }
 
 double snw_leaf_phase(const sinew_graph *graph, const snw_leaf_node *leaf, double seconds) {
@@ -177,7 +158,7 @@ static const snw_leaf_node *marked_leader(const snw_instance *instance, const sn
 
 /* How much faster than its mean rate the phase goes, between the two markers around it. */
 static double slope_at(const snw_clock_plan *plan, const snw_leaf_node *leader, double phase) {
-    const double *times = interval_at(leader, markers_at(plan, phase)).times;
+    const double *times = interval_at(leader, snw_markers_at(plan, phase)).times;
     return leader->cycle_seconds / (plan->pattern * (times[1] - times[0]));
 }
 
@@ -190,7 +171,7 @@ double snw_clock_travel(const snw_instance *instance, const snw_running_clock *r
     const snw_clock_plan *plan = &instance->graph->clocks[running->clock];
     const double phase = snw_clocks(instance)[running->clock].phase;
     const double travel = rate * seconds * slope_at(plan, leader, phase);
-    if (snw_floor(markers_at(plan, phase + travel)) == snw_floor(markers_at(plan, phase))) {
+    if (snw_floor(snw_markers_at(plan, phase + travel)) == snw_floor(snw_markers_at(plan, phase))) {
         return travel; /* The same bits as the usual step. */
     }
     return unwrapped_phase(plan, leader,
@@ -219,7 +200,7 @@ void snw_clock_look_ahead(const snw_instance *instance, snw_running_clock *runni
     double until = clock->flags & SNW_MOVED ? running->length * (1 - FLT_EPSILON) : 0;
     running->slope = leader ? slope_at(plan, leader, clock->phase) : 1;
     if (leader) {
-        const double next = snw_floor(markers_at(plan, clock->phase)) + 1;
+        const double next = snw_floor(snw_markers_at(plan, clock->phase)) + 1;
         until = snw_min(next / plan->pattern - plan->offset - 1e-9, until);
     }
     for (uint32_t i = plan->first_leaf; graph->event_leaf_count && i < plan->first_leaf + plan->leaf_count;

@@ -3,6 +3,7 @@
 #define SNW_GRAPH_CLOCK_H
 
 #include "runtime/graph/instance.h"
+#include "runtime/math/scalar.h"
 
 /* The phase at its end. */
 double snw_clock_length(const snw_instance *instance, uint32_t clock);
@@ -61,7 +62,35 @@ typedef struct snw_leaf_time {
     double loops;
 } snw_leaf_time;
 
-snw_leaf_time snw_marked_time(const snw_clock_plan *plan, const snw_leaf_node *leaf, double phase);
+/* The markers that a group has passed, with the fraction of the way to the next. */
+static inline double snw_markers_at(const snw_clock_plan *plan, double phase) {
+    return (phase + plan->offset) * plan->pattern;
+}
+
+static inline snw_leaf_time snw_marked_time(const snw_clock_plan *plan, const snw_leaf_node *leaf,
+                                            double phase) {
+    const double duration = leaf->source.duration;
+    int64_t loops = (int64_t)phase;
+    double seconds = (phase - (double)loops) * duration;
+    if (leaf->marker_times) {
+        const double markers = snw_max(snw_markers_at(plan, phase), 0);
+        const int64_t whole = (int64_t)markers;
+        const double *times = leaf->marker_times + whole % leaf->marker_count;
+        loops = whole / leaf->marker_count;
+        seconds = times[0] + (markers - (double)whole) * (times[1] - times[0]);
+    }
+    /* Within a trace of the end of a loop is on it. */
+    const int64_t wraps = seconds >= duration * (1 - 1e-9);
+    seconds -= duration * (double)wraps;
+    loops += wraps;
+    if (SNW_SELDOM(!(seconds > 1e-9 * duration && seconds < duration * (1 - 1e-9)))) {
+        loops += seconds > 1e-9 * duration;
+        return duration == 0           ? (snw_leaf_time){0, 0}
+               : phase == plan->cycles ? (snw_leaf_time){duration, (double)(loops - 1)}
+                                       : (snw_leaf_time){0, (double)loops};
+    }
+    return (snw_leaf_time){seconds, (double)loops};
+}
 
 static inline snw_leaf_time snw_leaf_time_at(const sinew_graph *graph, const snw_leaf_node *leaf,
                                              double phase) {

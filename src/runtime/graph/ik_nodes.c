@@ -44,7 +44,7 @@ static snw_value finish(snw_emitter *emitter, snw_emit_frame *frame) {
                                 ? (snw_input){frame->inputs[0].value, frame->inputs[0].node, SINEW_NONE}
                                 : (snw_input){SNW_REST_VALUE(graph), SINEW_NONE, SINEW_NONE};
     snw_emit_whole_pose(emitter, child, frame->output);
-    snw_emit(emitter, run_edit, frame->node, frame->output);
+    snw_emit_edit(emitter, run_edit, frame->node, frame->output);
     return (snw_value){frame->output, !node->mask, node->coverage};
 }
 

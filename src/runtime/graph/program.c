@@ -46,8 +46,12 @@ snw_operation *snw_emit(snw_emitter *emitter, snw_operation_run *run, uint32_t n
     operation->run = run;
     operation->node = node;
     operation->output = output;
-    operation->is_movable = false;
+    operation->is_movable = operation->is_edit = false;
     return operation;
+}
+
+void snw_emit_edit(snw_emitter *emitter, snw_operation_run *run, uint32_t node, uint32_t output) {
+    snw_emit(emitter, run, node, output)->is_edit = true;
 }
 
 float snw_input_weight(const snw_instance *instance, const snw_input *input) {
@@ -106,7 +110,12 @@ static void run_mix(const snw_operation *operation, const snw_batch *batch) {
         jobs[i].factor =
             operation->factor ? operation->factor(batch->instances[i], &graph->nodes[operation->node]) : 1;
     }
-    SNW_DISPATCH(graph->rig->simd, snw_mix)(&graph->units, &operation->mix, jobs, count);
+    snw_units units = graph->units;
+    for (uint32_t unit = units.starts[SNW_UNIT_TRANSLATION];
+         unit-- > 0 && units.offsets[unit] >= batch->rotations_end;) {
+        units.skipped_rotations++;
+    }
+    SNW_DISPATCH(graph->rig->simd, snw_mix)(&units, &operation->mix, jobs, count);
 }
 
 snw_operation *snw_emit_mix(snw_emitter *emitter, const snw_emit_frame *frame, snw_mix_rule rule) {
@@ -130,13 +139,26 @@ static bool is_whole_pose(const snw_emitter *emitter, const snw_input *input) {
            snw_input_weight(emitter->instance, input) >= 1 - SNW_UNCOVERED_ROUNDING;
 }
 
+/* Has the last operations make their pose in the final one, which saves a copy. False if they cannot. */
+static bool move_to_final_pose(snw_emitter *emitter, uint32_t position) {
+    snw_operation *end = emitter->operations + emitter->length;
+    snw_operation *first = end;
+    while (first > emitter->operations && first[-1].is_edit && first[-1].output == position) {
+        first--;
+    }
+    if (first == emitter->operations || !first[-1].is_movable || first[-1].output != position) {
+        return false;
+    }
+    for (first--; first < end; first++) {
+        first->output = SNW_FINAL_POSE;
+    }
+    return true;
+}
+
 snw_value snw_emit_whole_pose(snw_emitter *emitter, snw_input input, uint32_t output) {
     const bool is_whole = is_whole_pose(emitter, &input);
-    snw_operation *last = emitter->length ? &emitter->operations[emitter->length - 1] : NULL;
-    if (is_whole && output == SNW_FINAL_POSE && last && last->output == input.value.position &&
-        last->is_movable) {
-        last->output = output;
-    } else if (!is_whole || input.value.position != output) {
+    if (!is_whole || (input.value.position != output &&
+                      !(output == SNW_FINAL_POSE && move_to_final_pose(emitter, input.value.position)))) {
         snw_emit_mix(emitter, &(snw_emit_frame){.output = output, .input_count = 1, .inputs = {input}},
                      SNW_MIX_ADD);
     }
@@ -179,7 +201,7 @@ static snw_value add_inertia(snw_emitter *emitter, const snw_emit_frame *frame, 
                              snw_operation_run *inertia) {
     const snw_value whole =
         snw_emit_whole_pose(emitter, (snw_input){value, frame->node, SINEW_NONE}, frame->output);
-    snw_emit(emitter, inertia, frame->node, frame->output);
+    snw_emit_edit(emitter, inertia, frame->node, frame->output);
     return whole;
 }
 
@@ -243,7 +265,7 @@ void snw_run_program(snw_emitter *emitter, snw_batch *batch, uint32_t node, snw_
         snw_emit_whole_pose(emitter, (snw_input){value, node, SINEW_NONE}, SNW_FINAL_POSE);
         if (inertia && (node == graph->inertia_node ||
                         !(snw_marks(emitter->instance)[graph->inertia_node] & SNW_LIVE))) {
-            snw_emit(emitter, inertia, node, SNW_FINAL_POSE);
+            snw_emit_edit(emitter, inertia, node, SNW_FINAL_POSE);
         }
         emitter->signature = emitter->fits ? signature : 0;
     }

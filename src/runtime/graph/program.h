@@ -32,6 +32,7 @@ typedef struct snw_input {
 typedef struct snw_batch {
     const sinew_graph *graph;
     size_t count;
+    uint32_t rotations_end; /* As for a sampler. */
     const snw_instance *instances[SNW_BATCH];
     unsigned char *stacks[SNW_BATCH];
     sinew_pose *final_poses[SNW_BATCH];
@@ -45,6 +46,7 @@ struct snw_operation {
     uint32_t node;
     uint32_t output; /* A position. */
     bool is_movable; /* It writes a whole pose and no coverage, so it may write the final pose instead. */
+    bool is_edit;    /* It changes the pose at its output, and reads no other. */
     snw_mix mix;
     snw_input inputs[SNW_MIX_INPUTS];
     float (*factor)(const snw_instance *instance, const snw_node *node); /* Of a mean. NULL: 1. */
@@ -115,6 +117,8 @@ void snw_run_program(snw_emitter *emitter, snw_batch *batch, uint32_t node, snw_
 /* For the kinds of node. */
 
 snw_operation *snw_emit(snw_emitter *emitter, snw_operation_run *run, uint32_t node, uint32_t output);
+
+void snw_emit_edit(snw_emitter *emitter, snw_operation_run *run, uint32_t node, uint32_t output);
 
 /* Mixes the frame's inputs into its output. */
 snw_operation *snw_emit_mix(snw_emitter *emitter, const snw_emit_frame *frame, snw_mix_rule rule);

@@ -29,7 +29,7 @@ static snw_affine matrix_up_to(const sinew_pose *pose, uint32_t node, uint32_t t
     const uint32_t stop = top == SINEW_NONE ? SINEW_NONE : parent_of(pose, top);
     snw_affine whole = SNW_AFFINE_IDENTITY;
     for (; node != stop; node = parent_of(pose, node)) {
-        const snw_affine local = snw_local_matrix(pose, node);
+        const snw_affine local = snw_local_matrix(pose->rig, snw_pose_const_values(pose), node);
         whole = snw_affine_product(&local, &whole);
     }
     return whole;
@@ -204,7 +204,7 @@ static void bend_and_swing(sinew_pose *pose, const snw_two_bone *chain, float we
 
 static void orient(sinew_pose *pose, uint32_t node, const snw_affine *wanted, snw_quat tilt) {
     const snw_affine parent = snw_model_matrix(pose, parent_of(pose, node));
-    const snw_affine own = snw_local_matrix(pose, node);
+    const snw_affine own = snw_local_matrix(pose->rig, snw_pose_const_values(pose), node);
     snw_vec3 axes[2];
     for (int i = 0; i < 2; i++) {
         axes[i] = snw_affine_inverse_direction(&parent, snw_quat_rotate(tilt, snw_affine_column(wanted, i)));
@@ -222,7 +222,7 @@ void snw_solve_two_bone(sinew_pose *pose, const snw_two_bone *chain, float weigh
 
 void snw_solve_aim(sinew_pose *pose, const snw_aiming *aim, float weight) {
     const snw_affine parent = snw_model_matrix(pose, parent_of(pose, aim->node));
-    const snw_affine own = snw_local_matrix(pose, aim->node);
+    const snw_affine own = snw_local_matrix(pose->rig, snw_pose_const_values(pose), aim->node);
     const snw_quat change =
         align(snw_affine_direction(&own, aim->forward_axis),
               towards(&parent, translation_of(pose, aim->node), aim->target),

@@ -1,4 +1,4 @@
-/* Evaluates players, a batch at a time: runs their programs, and goes on to the matrices. */
+/* Evaluates players, a chunk at a time: runs their programs, and goes on to the matrices. */
 #include "runtime/player/inertia.h"
 #include "runtime/pose/output.h"
 
@@ -6,34 +6,41 @@ size_t sinew_graph_scratch_size(const sinew_graph *graph) {
     return graph ? sinew_rig_scratch_size(graph->rig) + (size_t)snw_emitter_bytes(graph) : 0;
 }
 
-/* Players whose signatures are equal run one program together. */
-static void evaluate_batch(snw_emitter *emitter, sinew_player *const *players, size_t count,
-                           sinew_pose *const *poses) {
+static uint64_t program_of(const sinew_player *player) {
+    return 2 * player->instance.signature + (player->inertia_count > 0);
+}
+
+/* Players with the same program run it together. */
+static void evaluate_chunk(snw_emitter *emitter, sinew_player *const *players, const snw_chunk *chunk) {
     snw_batch batch;
     batch.graph = players[0]->instance.graph;
-    for (size_t i = 0; i < count; i++) {
+    batch.rotations_end = chunk->rotations_end > batch.graph->ik_rotations_end
+                              ? chunk->rotations_end
+                              : batch.graph->ik_rotations_end;
+    uint64_t programs[SNW_CHUNK];
+    for (size_t i = 0; i < chunk->count; i++) {
         snw_player_weigh(players[i]);
         if (players[i]->inertia_count) {
             snw_inertia_measure(players[i], emitter);
         }
+        programs[i] = program_of(players[i]);
     }
-    bool is_done[SNW_BATCH] = {0};
-    for (size_t first = 0; first < count; first++) {
+    bool is_done[SNW_CHUNK] = {0};
+    for (size_t first = 0; first < chunk->count; first++) {
         if (is_done[first]) {
             continue;
         }
-        const uint64_t signature = players[first]->instance.signature;
-        const bool has_inertia = players[first]->inertia_count > 0;
-        batch.count = 0;
-        for (size_t i = first; i < count; i++) {
-            if (players[i]->instance.signature == signature &&
-                (players[i]->inertia_count > 0) == has_inertia) {
-                batch.instances[batch.count] = &players[i]->instance;
-                batch.final_poses[batch.count++] = poses[i];
+        size_t count = 0;
+        for (size_t i = first; i < chunk->count && count < SNW_BATCH; i++) {
+            if (programs[i] == programs[first]) {
+                batch.instances[count] = &players[i]->instance;
+                batch.final_poses[count++] = chunk->poses[i];
                 is_done[i] = true;
             }
         }
-        snw_run_program(emitter, &batch, batch.graph->root, has_inertia ? snw_inertia_apply : NULL);
+        batch.count = count;
+        snw_run_program(emitter, &batch, batch.graph->root,
+                        players[first]->inertia_count ? snw_inertia_apply : NULL);
     }
 }
 
@@ -51,14 +58,47 @@ static sinew_status check_players(sinew_player *const *players, size_t first, si
 
 /* A crowd's players have left the cache since the last frame. Six lines hold a small graph's clocks and
  * weights. */
-static void prefetch_players(const sinew_graph *graph, sinew_player *const *players, size_t count) {
+static void prefetch_player(const sinew_graph *graph, const sinew_player *player) {
     const size_t end = graph->layout.clocks + 6 * (size_t)SNW_CACHE_LINE;
-    for (size_t i = 0; i < count; i++) {
-        SNW_WILL_WRITE(&players[i]->instance);
-        SNW_WILL_WRITE(&players[i]->events);
-        for (size_t at = graph->layout.clocks; at < end && at < graph->layout.size; at += SNW_CACHE_LINE) {
-            SNW_WILL_WRITE((const char *)(players[i] + 1) + at);
+    SNW_WILL_WRITE(&player->instance);
+    SNW_WILL_WRITE(&player->events);
+    for (size_t at = graph->layout.clocks; at < end && at < graph->layout.size; at += SNW_CACHE_LINE) {
+        SNW_WILL_WRITE((const char *)(player + 1) + at);
+    }
+}
+
+/* `players` starts at the window's first. */
+static void run_window(sinew_player *const *players, snw_order *order, const double *step, snw_output *output,
+                       snw_emitter *emitter) {
+    const sinew_graph *graph = players[0]->instance.graph;
+    /* Advancing changes few players' programs, so those of the last frame give the order. */
+    for (size_t i = 0; i < order->count; i++) {
+        if (!step) {
+            snw_player_weigh(players[i]);
         }
+        order->keys[i] = snw_order_key(program_of(players[i]));
+    }
+    snw_order_sort(order, output->wanted, true);
+    snw_chunk chunk;
+    for (chunk.characters = NULL; snw_output_next_chunk(output, order, &chunk);) {
+        sinew_player *chosen[SNW_CHUNK];
+        for (size_t i = 0; i < chunk.count; i++) {
+            chosen[i] = players[chunk.characters[i]];
+            if (i < chunk.later_count) {
+                prefetch_player(graph, players[chunk.characters[chunk.count + i]]);
+            }
+            if (step) {
+                snw_player_advance(chosen[i], *step);
+            }
+        }
+        evaluate_chunk(emitter, chosen, &chunk);
+        snw_output_finish(output, &chunk);
+    }
+    for (size_t i = order->count; step && i-- > order->due_count;) {
+        if (i >= order->due_count + SNW_BATCH) {
+            prefetch_player(graph, players[order->characters[i - SNW_BATCH]]);
+        }
+        snw_player_advance(players[order->characters[i]], *step);
     }
 }
 
@@ -74,15 +114,10 @@ static sinew_status run(sinew_player *const *players, size_t first, size_t count
     SNW_TRY(snw_output_begin(&checked, graph->rig, output, first, count, scratch,
                              sinew_graph_scratch_size(graph), error));
     snw_emitter *emitter = snw_emitter_init(graph, checked.rest_of_scratch, count);
-    for (const size_t end = first + count; first < end; first += SNW_BATCH) {
-        const size_t batch = end - first < SNW_BATCH ? end - first : SNW_BATCH;
-        for (size_t i = 0; step && i < batch; i++) {
-            snw_player_advance(players[first + i], *step);
-        }
-        const size_t left = end - first - batch;
-        prefetch_players(graph, players + first + batch, left < SNW_BATCH ? left : SNW_BATCH);
-        evaluate_batch(emitter, players + first, batch, snw_output_poses(&checked, first));
-        snw_output_write(&checked, first, batch);
+    snw_order order;
+    for (const size_t end = first + count; first < end; first += SNW_WINDOW) {
+        snw_order_start(&order, first, end);
+        run_window(players + first, &order, step, &checked, emitter);
     }
     return SINEW_OK;
 }

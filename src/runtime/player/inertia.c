@@ -34,7 +34,8 @@ bool snw_inertia_begin(sinew_player *player, uint32_t node, double seconds) {
     snw_player_weigh(player);
     const snw_instance *instance = &player->instance;
     snw_inertia_record *record = &player->inertia->records[player->inertia_count];
-    record->time = (snw_inertia_time){.seconds = (float)fmin(fmax(seconds, FLT_MIN), FLT_MAX), .node = node};
+    record->time =
+        (snw_inertia_time){.seconds = (float)snw_min(snw_max(seconds, FLT_MIN), FLT_MAX), .node = node};
     record->is_measured = false;
     const snw_instance before = {
         .graph = instance->graph,
@@ -80,9 +81,18 @@ void snw_inertia_advance(sinew_player *player, double seconds) {
     player->inertia_count = kept;
 }
 
-/* The pose of a state, moved by an instant with nothing starting or stopping. */
+static void evaluate(snw_emitter *emitter, const snw_instance *instance, sinew_pose *pose) {
+    snw_batch batch = {.graph = instance->graph,
+                       .count = 1,
+                       .rotations_end = SNW_ALL_ROTATIONS,
+                       .instances = {instance},
+                       .final_poses = {pose}};
+    snw_run_program(emitter, &batch, instance->graph->inertia_node, NULL);
+}
+
+/* The pose of a state, and then that after `seconds` in which nothing starts or stops. */
 static void evaluate_state(const sinew_player *player, snw_emitter *emitter, const unsigned char *state,
-                           double seconds, sinew_pose *pose) {
+                           double seconds, sinew_pose *const poses[2]) {
     const sinew_graph *graph = player->instance.graph;
     snw_instance instance = {.graph = graph,
                              .memory = memcpy(player->inertia->memory, state, graph->layout.state_size),
@@ -90,23 +100,21 @@ static void evaluate_state(const sinew_player *player, snw_emitter *emitter, con
     memset(snw_root_samples(&instance), 0, graph->layout.weights[0] - graph->layout.root_samples);
     snw_instance_restructure(&instance);
     snw_instance_weigh(&instance);
-    if (seconds != 0) {
-        for (const snw_running_clock *running = snw_running(&instance);
-             running < snw_running(&instance) + instance.running_count; running++) {
-            snw_clock *clock = &snw_clocks(&instance)[running->clock];
-            if (!(clock->flags & (SNW_PAUSED | SNW_FINISHED)) && isfinite(running->rate)) {
-                clock->phase =
-                    fmin(fmax(clock->phase + snw_clock_travel(&instance, running, running->rate, seconds), 0),
-                         running->length);
-                clock->flags |= SNW_MOVED;
-            }
+    evaluate(emitter, &instance, poses[0]);
+    for (const snw_running_clock *running = snw_running(&instance);
+         running < snw_running(&instance) + instance.running_count; running++) {
+        snw_clock *clock = &snw_clocks(&instance)[running->clock];
+        if (!(clock->flags & (SNW_PAUSED | SNW_FINISHED)) && isfinite(running->rate)) {
+            const double phase = clock->phase + snw_clock_travel(&instance, running, running->rate, seconds);
+            clock->phase = snw_min(snw_max(phase, 0), running->length);
+            clock->flags |= SNW_MOVED;
         }
-        snw_fades_advance(&instance, seconds);
-        snw_instance_weigh(&instance);
     }
-    snw_run_program(emitter,
-                    &(snw_batch){.graph = graph, .count = 1, .instances = {&instance}, .final_poses = {pose}},
-                    graph->inertia_node, NULL);
+    if (instance.is_fading) {
+        snw_fades_advance(&instance, seconds);
+        snw_instance_weigh_fades(&instance);
+    }
+    evaluate(emitter, &instance, poses[1]);
 }
 
 static bool is_hue(const sinew_rig *rig, size_t offset) {
@@ -126,37 +134,38 @@ static void subtract(const sinew_rig *rig, const float *from, const float *to, c
         const double side = is_near_half_turn ? change.x * like[at] + change.y * like[at + SNW_ROW] +
                                                     change.z * like[at + 2 * SNW_ROW]
                                               : change.w;
-        const double scale = side < 0 ? -1 / (1 - change.w) : 1 / (1 + change.w);
+        const double scale = 1 / (change.w + (side < 0 ? -1 : 1));
         out[at] = (float)(change.x * scale);
         out[at + SNW_ROW] = (float)(change.y * scale);
         out[at + 2 * SNW_ROW] = (float)(change.z * scale);
         out[at + 3 * SNW_ROW] = 0;
     }
     for (size_t i = rig->translations; i < rig->booleans; i++) {
-        out[i] = is_hue(rig, i) ? remainderf(from[i] - to[i], 360) : from[i] - to[i];
+        out[i] = from[i] - to[i];
+    }
+    for (size_t i = rig->hsl; i < rig->booleans; i++) {
+        out[i] = is_hue(rig, i) ? remainderf(out[i], 360) : out[i];
     }
 }
 
 static void measure(const sinew_player *player, snw_emitter *emitter, snw_inertia_record *record) {
     const sinew_graph *graph = player->instance.graph;
     const sinew_rig *rig = graph->rig;
-    sinew_pose *poses[3]; /* Programs for one character leave the other stacks free. */
-    for (size_t i = 0; i < 3; i++) {
+    sinew_pose *poses[4]; /* Programs for one character leave the other stacks free. */
+    for (size_t i = 0; i < 4; i++) {
         poses[i] =
             snw_pose_init(rig, emitter->stacks + (i + 1) * graph->stack_size * snw_stack_entry_bytes(graph));
     }
-    float *before = snw_pose_values(poses[0]), *after = snw_pose_values(poses[1]),
-          *moved = snw_pose_values(poses[2]);
-    evaluate_state(player, emitter, record->before, 0, poses[0]);
-    evaluate_state(player, emitter, record->after, 0, poses[1]);
+    evaluate_state(player, emitter, record->before, -INSTANT, poses);
+    evaluate_state(player, emitter, record->after, INSTANT, poses + 2);
+    const float *before = snw_pose_values(poses[0]), *after = snw_pose_values(poses[2]);
+    float *spare = snw_pose_values(poses[1]);
     subtract(rig, before, after, NULL, record->offset);
-    evaluate_state(player, emitter, record->before, -INSTANT, poses[2]);
-    subtract(rig, moved, after, record->offset, record->velocity);
-    evaluate_state(player, emitter, record->after, INSTANT, poses[2]);
-    subtract(rig, before, moved, record->offset, after);
+    subtract(rig, spare, after, record->offset, record->velocity);
+    subtract(rig, before, snw_pose_values(poses[3]), record->offset, spare);
     poses[1]->constants = 0;
     for (size_t i = 0; i < rig->booleans; i++) {
-        record->velocity[i] = (after[i] - record->velocity[i]) * (float)(1 / INSTANT);
+        record->velocity[i] = (spare[i] - record->velocity[i]) * (float)(1 / INSTANT);
     }
     record->is_measured = true;
 }
@@ -183,12 +192,20 @@ static void add_rotations(float *restrict q, const float *restrict offset, const
         const float z = of_offset * offset[i + 2 * SNW_ROW] + of_velocity * velocity[i + 2 * SNW_ROW];
         const float square = x * x + y * y + z * z;
         const float scale = 2 / (1 + square);
-        const snw_quat sum =
-            snw_quat_product((snw_quat){x * scale, y * scale, z * scale, scale - 1}, snw_rotation_at(q + i));
-        q[i] = (float)sum.x;
-        q[i + SNW_ROW] = (float)sum.y;
-        q[i + 2 * SNW_ROW] = (float)sum.z;
-        q[i + 3 * SNW_ROW] = (float)sum.w;
+        const float by[4] = {x * scale, y * scale, z * scale, scale - 1};
+        const float was[4] = {q[i], q[i + SNW_ROW], q[i + 2 * SNW_ROW], q[i + 3 * SNW_ROW]};
+        /* Their product, in floats so that the loop becomes SIMD. */
+        q[i] = (by[3] * was[0] + by[0] * was[3]) + (by[1] * was[2] - by[2] * was[1]);
+        q[i + SNW_ROW] = (by[3] * was[1] + by[1] * was[3]) + (by[2] * was[0] - by[0] * was[2]);
+        q[i + 2 * SNW_ROW] = (by[3] * was[2] + by[2] * was[3]) + (by[0] * was[1] - by[1] * was[0]);
+        q[i + 3 * SNW_ROW] = (by[3] * was[3] - by[0] * was[0]) - (by[1] * was[1] + by[2] * was[2]);
+    }
+}
+
+static void add_row(float *restrict values, const float *restrict offset, const float *restrict velocity,
+                    float of_offset, float of_velocity) {
+    for (size_t i = 0; i < SNW_ROW; i++) {
+        values[i] += of_offset * offset[i] + of_velocity * velocity[i];
     }
 }
 
@@ -212,8 +229,9 @@ static void add_offset(const sinew_player *player, uint32_t index, float *values
             if (kind == SNW_UNIT_ROTATION) {
                 add_rotations(values + at, offset + at, velocity + at, of_offset, of_velocity);
             }
-            for (size_t i = at; kind != SNW_UNIT_ROTATION && i < at + snw_unit_rows(kind) * SNW_ROW; i++) {
-                values[i] += of_offset * offset[i] + of_velocity * velocity[i];
+            for (size_t i = at; kind != SNW_UNIT_ROTATION && i < at + snw_unit_rows(kind) * SNW_ROW;
+                 i += SNW_ROW) {
+                add_row(values + i, offset + i, velocity + i, of_offset, of_velocity);
             }
         }
     }

@@ -13,7 +13,7 @@ enum {
 typedef struct batch {
     const float *from[LANES];
     float *to[LANES];
-    size_t prefetch;
+    float *const *ahead; /* The matrices to fetch meanwhile, or NULL. */
 } batch;
 
 SNW_INLINE void transpose_rows(const batch *all, const snw_row_set *moving, size_t offset, size_t rows,
@@ -37,11 +37,7 @@ static void transpose_poses(const snw_hierarchy *hierarchy, const batch *all, co
     }
 }
 
-static void transpose_roots(const float *roots, size_t count, float *world) {
-    const float *from[LANES];
-    for (size_t lane = 0; lane < LANES; lane++) {
-        from[lane] = roots ? roots + 16 * (lane < count ? lane : count - 1) : identity_columns;
-    }
+static void transpose_roots(const float *const from[LANES], float *world) {
     for (size_t c = 0; c < 4; c++) {
         const lanes4 column = lanes4_gather(from, 4 * c);
         lanes_store(world + c * LANES, column.x);
@@ -118,6 +114,35 @@ SNW_INLINE void write_matrices(float *const to[LANES], size_t offset, const floa
     store_rows(to + 3, offset, rows[0].w, rows[1].w, rows[2].w);
 }
 
+SNW_INLINE void prefetch(const batch *all, size_t offset) {
+    for (size_t lane = 0; SNW_SELDOM(all->ahead != NULL) && lane < LANES; lane++) {
+        SNW_WILL_WRITE(all->ahead[lane] + offset);
+    }
+}
+
+/* A result goes to a buffer first, from which each follower that shares it gets a copy. */
+SNW_NOT_INLINE void write_followers(const snw_follower *follower, const batch *all, size_t stride,
+                                    const float *world, bool as_columns) {
+    _Alignas(64) float results[LANES][16];
+    float *to[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        to[lane] = results[lane];
+    }
+    for (; follower; follower = follower->next) {
+        const size_t offset = follower->output * stride;
+        prefetch(all, offset);
+        if (follower->bind) {
+            write_matrices(to, 0, world, follower->bind, as_columns);
+        }
+        for (size_t lane = 0; as_columns && lane < LANES; lane++) {
+            memcpy(all->to[lane] + offset, results[lane], 16 * sizeof(float));
+        }
+        for (size_t lane = 0; !as_columns && lane < LANES; lane++) {
+            memcpy(all->to[lane] + offset, results[lane], 12 * sizeof(float));
+        }
+    }
+}
+
 SNW_INLINE void run_steps(const snw_hierarchy *hierarchy, const batch *all, size_t stride,
                           const snw_hierarchy_scratch *scratch, bool has_binds, bool as_columns) {
     const batch local = *all;
@@ -133,13 +158,12 @@ SNW_INLINE void run_steps(const snw_hierarchy *hierarchy, const batch *all, size
             apply_shear(steps[i].shear, world);
         }
         if (output != SINEW_NONE) {
-            if (SNW_SELDOM(local.prefetch != 0)) {
-                for (size_t lane = 0; lane < LANES; lane++) {
-                    SNW_WILL_WRITE(local.to[lane] + output * stride + local.prefetch);
-                }
-            }
+            prefetch(&local, output * stride);
             write_matrices(local.to, output * stride, world, has_binds ? binds + output * 12 : NULL,
                            as_columns);
+        }
+        if (SNW_SELDOM(steps[i].followers != NULL)) {
+            write_followers(steps[i].followers, all, stride, world, as_columns);
         }
     }
 }
@@ -147,24 +171,34 @@ SNW_INLINE void run_steps(const snw_hierarchy *hierarchy, const batch *all, size
 void SNW_KERNEL(snw_hierarchy_crowd)(const snw_hierarchy *hierarchy, sinew_pose *const *poses, size_t count,
                                      const snw_hierarchy_buffers *buffers, snw_hierarchy_scratch *scratch) {
     const size_t stride = buffers->matrices.stride / sizeof(float);
+    const size_t apart = buffers->matrices.character_stride / sizeof(float);
     const bool as_columns = buffers->matrices.layout == SINEW_MATRIX_4X4_COLUMNS;
     for (size_t first = 0; first < count; first += LANES) {
         batch all;
-        all.prefetch = buffers->prefetch;
+        const float *roots[LANES];
+        float *ahead[LANES];
+        for (size_t lane = 0; buffers->ahead && lane < LANES; lane++) {
+            ahead[lane] = buffers->matrices.data + buffers->ahead[first + lane] * apart;
+        }
+        all.ahead = buffers->ahead ? ahead : NULL;
         uint64_t constants = poses[first]->constants;
         for (size_t lane = 0; lane < LANES; lane++) {
-            const size_t character = first + lane < count ? first + lane : count - 1;
-            all.from[lane] = snw_pose_const_values(poses[character]);
-            all.to[lane] =
-                buffers->matrices.data + character * (buffers->matrices.character_stride / sizeof(float));
-            constants = poses[character]->constants == constants ? constants : 0;
+            const size_t i = first + lane < count ? first + lane : count - 1;
+            const size_t character = buffers->characters[i];
+            all.from[lane] = snw_pose_const_values(poses[i]);
+            all.to[lane] = buffers->matrices.data + character * apart;
+            roots[lane] = buffers->roots ? buffers->roots + 16 * character : identity_columns;
+            constants = poses[i]->constants == constants ? constants : 0;
         }
         const bool has_constants =
             constants && constants == scratch->constants && hierarchy == scratch->hierarchy;
         transpose_poses(hierarchy, &all, has_constants ? &poses[first]->moving : NULL, scratch->values);
         scratch->constants = constants;
         scratch->hierarchy = hierarchy;
-        transpose_roots(buffers->roots ? buffers->roots + 16 * first : NULL, count - first, scratch->worlds);
+        transpose_roots(roots, scratch->worlds);
+        if (hierarchy->followers) {
+            write_followers(hierarchy->followers, &all, stride, scratch->worlds, as_columns);
+        }
         if (hierarchy->binds && as_columns) {
             run_steps(hierarchy, &all, stride, scratch, true, true);
         } else if (hierarchy->binds) {

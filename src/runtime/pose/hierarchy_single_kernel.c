@@ -175,9 +175,19 @@ SNW_INLINE void compute_locals(const snw_hierarchy *hierarchy, const float *valu
 }
 #endif
 
+SNW_INLINE void write_followers(const snw_follower *follower, matrix world, sinew_matrices matrices) {
+    for (matrix result = world; follower; follower = follower->next) {
+        if (follower->bind) {
+            result = times_rows(world, follower->bind);
+        }
+        write_matrix((float *)((char *)matrices.data + follower->output * matrices.stride), result,
+                     matrices.layout == SINEW_MATRIX_4X4_COLUMNS);
+    }
+}
+
 /* It takes copies, which no store of a matrix can change. */
 SNW_INLINE void run_steps(snw_hierarchy hierarchy, const float *values, snw_hierarchy_scratch scratch,
-                          sinew_matrices matrices, bool has_shears, bool has_binds, bool as_columns) {
+                          sinew_matrices matrices, bool is_plain, bool has_binds, bool as_columns) {
     matrix world = *(const matrix *)scratch.worlds;
     size_t last = 0;
     for (const snw_single_step *step = hierarchy.single_steps, *end = step + hierarchy.step_count; step < end;
@@ -186,7 +196,7 @@ SNW_INLINE void run_steps(snw_hierarchy hierarchy, const float *values, snw_hier
             world = *(const matrix *)(scratch.worlds + step->parent);
         }
         world = times_local(world, step, scratch.values, values);
-        if (has_shears && step->shear) {
+        if (!is_plain && step->shear) {
             world = times_rows(world, step->shear);
         }
         last = step->world;
@@ -195,6 +205,9 @@ SNW_INLINE void run_steps(snw_hierarchy hierarchy, const float *values, snw_hier
         if (output != SINEW_NONE) {
             write_matrix((float *)((char *)matrices.data + output * matrices.stride),
                          has_binds ? times_rows(world, step->bind) : world, as_columns);
+        }
+        if (!is_plain) {
+            write_followers(step->followers, world, matrices);
         }
     }
 }
@@ -206,11 +219,12 @@ void SNW_KERNEL(snw_hierarchy_single)(const snw_hierarchy *hierarchy, const sine
     compute_locals(hierarchy, values, scratch->values);
     *(matrix *)scratch->worlds = from_columns(buffers->roots ? buffers->roots : identity_columns);
     const bool as_columns = buffers->matrices.layout == SINEW_MATRIX_4X4_COLUMNS;
-    if (hierarchy->has_shears || !hierarchy->binds) {
-        run_steps(*hierarchy, values, *scratch, buffers->matrices, true, hierarchy->binds, as_columns);
+    if (!hierarchy->is_plain) {
+        write_followers(hierarchy->followers, *(const matrix *)scratch->worlds, buffers->matrices);
+        run_steps(*hierarchy, values, *scratch, buffers->matrices, false, hierarchy->binds, as_columns);
     } else if (as_columns) {
-        run_steps(*hierarchy, values, *scratch, buffers->matrices, false, true, true);
+        run_steps(*hierarchy, values, *scratch, buffers->matrices, true, true, true);
     } else {
-        run_steps(*hierarchy, values, *scratch, buffers->matrices, false, true, false);
+        run_steps(*hierarchy, values, *scratch, buffers->matrices, true, true, false);
     }
 }

@@ -27,7 +27,7 @@ SNW_INLINE lanes4 mix_evenly(const snw_mix_job *job, size_t count, const lanes *
 
 /* In a pass of its own, as the processor overlaps two short chains of operations better than one long one. */
 static void normalise_rotations(const snw_units *units, const snw_mix_job *jobs, size_t count) {
-    for (size_t unit = 0; unit < units->starts[SNW_UNIT_TRANSLATION]; unit++) {
+    for (size_t unit = 0; unit < units->starts[SNW_UNIT_TRANSLATION] - units->skipped_rotations; unit++) {
         const size_t offset = units->offsets[unit];
         for (size_t i = 0; i < count; i++) {
             for (size_t step = 0; step < SNW_ROW; step += LANES) {
@@ -126,7 +126,8 @@ SNW_INLINE void mix_jobs(const snw_units *units, const snw_mix *given, const snw
         for (size_t k = 0; k < SNW_MIX_INPUTS; k++) {
             shares[k] = lanes_splat(rule == SNW_MIX_EVEN && k < count ? jobs[i].weights[k] * (1 / total) : 0);
         }
-        mix_units(units, 0, starts[SNW_UNIT_TRANSLATION], &mix, &job, shares, rule, count, SNW_UNIT_ROTATION);
+        mix_units(units, 0, starts[SNW_UNIT_TRANSLATION] - units->skipped_rotations, &mix, &job, shares, rule,
+                  count, SNW_UNIT_ROTATION);
         if (rule == SNW_MIX_ADD) {
             mix_units(units, starts[SNW_UNIT_TRANSLATION], starts[SNW_UNIT_SCALE], &mix, &job, shares, rule,
                       count, SNW_UNIT_FLOAT);

@@ -131,7 +131,7 @@ sinew_status sinew_pose_to_model(const sinew_pose *pose, float *matrices, uint32
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t node = pose->rig->parents_first[i];
         const snw_affine parent = parent_matrix(pose->rig, matrices, node);
-        const snw_affine local = snw_local_matrix(pose, node);
+        const snw_affine local = snw_local_matrix(pose->rig, snw_pose_const_values(pose), node);
         const snw_affine model = snw_affine_product(&parent, &local);
         store_columns(&model, matrices + 16 * (size_t)node);
     }

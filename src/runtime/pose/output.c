@@ -1,6 +1,7 @@
 #include "runtime/pose/output.h"
 
 #include "runtime/base/error.h"
+#include "runtime/pose/detail.h"
 #include "runtime/pose/skin.h"
 
 size_t sinew_rig_scratch_size(const sinew_rig *rig) {
@@ -53,6 +54,19 @@ static inline sinew_status fill_in_strides(const sinew_matrices *given, size_t c
     return SINEW_OK;
 }
 
+static sinew_status check_details(const sinew_rig *rig, const sinew_output *wanted, size_t first,
+                                  size_t count, sinew_error *error) {
+    for (size_t i = first; i < first + count; i++) {
+        const sinew_detail *detail = wanted->details[i];
+        if (detail && (detail->rig != rig || (wanted->palette.data && detail->desc.skin != wanted->skin))) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the level of detail of character %llu %s",
+                            (unsigned long long)i,
+                            detail->rig != rig ? "is of another rig" : "was not made with this skin");
+        }
+    }
+    return SINEW_OK;
+}
+
 sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const sinew_output *wanted,
                               size_t first, size_t count, sinew_scratch scratch, size_t scratch_size,
                               sinew_error *error) {
@@ -71,14 +85,13 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
                             (unsigned long long)i, wanted->poses[i] ? "of another rig" : "NULL");
         }
     }
+    SNW_TRY(wanted->details ? check_details(rig, wanted, first, count, error) : SINEW_OK);
     SNW_TRY(fill_in_strides(&wanted->world, rig->node_count, first + count, &output->world, error));
     SNW_TRY(fill_in_strides(&wanted->palette, wanted->palette.data ? wanted->skin->desc.joint_count : 0,
                             first + count, &output->palette, error));
     output->rig = rig;
     output->wanted = wanted;
     output->count = count;
-    output->end = first + count;
-    output->waiting = 0;
     unsigned char *next = snw_align(scratch.memory, SNW_CACHE_LINE);
     output->scratch = (snw_hierarchy_scratch){.values = (float *)next,
                                               .worlds = (float *)(next + snw_hierarchy_value_bytes(rig))};
@@ -93,7 +106,7 @@ sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const si
 static snw_hierarchy_buffers buffers_at(const snw_output *output, sinew_matrices matrices, size_t character) {
     const float *roots = output->wanted->roots;
     matrices.data += character * (matrices.character_stride / sizeof(float));
-    return (snw_hierarchy_buffers){roots ? roots + 16 * character : NULL, matrices, 0};
+    return (snw_hierarchy_buffers){roots ? roots + 16 * character : NULL, matrices, NULL, NULL};
 }
 
 static inline void write_one(snw_output *output, const snw_hierarchy *hierarchy, sinew_matrices matrices,
@@ -102,52 +115,81 @@ static inline void write_one(snw_output *output, const snw_hierarchy *hierarchy,
     SNW_DISPATCH_WIDE(output->rig->simd, snw_hierarchy_single)(hierarchy, pose, &buffers, &output->scratch);
 }
 
+static const snw_hierarchy *world_plan(const snw_output *output, const sinew_detail *detail) {
+    return detail ? &detail->world : &output->rig->world;
+}
+
+static const snw_hierarchy *palette_plan(const snw_output *output, const sinew_detail *detail) {
+    return detail ? &detail->palette : &output->wanted->skin->palette;
+}
+
+bool snw_output_next_chunk(const snw_output *output, const snw_order *order, snw_chunk *chunk) {
+    const sinew_output *wanted = output->wanted;
+    const uint16_t *next = chunk->characters ? chunk->characters + chunk->count : order->characters;
+    const size_t left = order->due_count - (size_t)(next - order->characters);
+    if (!left) {
+        return false;
+    }
+    size_t count = left < output->rig->hierarchy_batch ? left : output->rig->hierarchy_batch;
+    const sinew_detail *detail = wanted->details ? wanted->details[order->first + *next] : NULL;
+    for (size_t i = 1; wanted->details && i < count; i++) {
+        count = wanted->details[order->first + next[i]] == detail ? count : i;
+    }
+    for (size_t i = 0; i < count; i++) {
+        chunk->poses[i] = wanted->poses ? wanted->poses[order->first + next[i]] : output->spare_poses[i];
+    }
+    chunk->first = order->first;
+    chunk->characters = next;
+    chunk->count = count;
+    chunk->later_count = left - count;
+    chunk->detail = detail;
+    chunk->rotations_end = wanted->poses          ? SNW_ALL_ROTATIONS
+                           : output->world.data   ? world_plan(output, detail)->rotations_end
+                           : output->palette.data ? palette_plan(output, detail)->rotations_end
+                                                  : 0;
+    return true;
+}
+
 static void write_many(snw_output *output, const snw_hierarchy *hierarchy, const sinew_matrices *matrices,
-                       size_t first, size_t count) {
-    sinew_pose *const *poses = snw_output_poses(output, first);
-    if (count <= SNW_BATCH / 2) { /* So few are faster one by one. */
-        for (size_t i = 0; i < count; i++) {
-            write_one(output, hierarchy, *matrices, first + i, poses[i]);
+                       const snw_chunk *chunk) {
+    if (chunk->count <= SNW_BATCH / 2) { /* So few are faster one by one. */
+        for (size_t i = 0; i < chunk->count; i++) {
+            write_one(output, hierarchy, *matrices, chunk->first + chunk->characters[i], chunk->poses[i]);
         }
         return;
     }
-    snw_hierarchy_buffers buffers = buffers_at(output, *matrices, first);
-    const size_t batch = output->rig->hierarchy_batch;
-    if (output->count * matrices->character_stride > SNW_CACHED_BYTES && first + 2 * batch <= output->end) {
-        buffers.prefetch = batch * matrices->character_stride / sizeof(float);
+    snw_hierarchy_buffers buffers = buffers_at(output, *matrices, chunk->first);
+    buffers.characters = chunk->characters;
+    if (output->count * matrices->character_stride > SNW_CACHED_BYTES &&
+        chunk->later_count >= output->rig->hierarchy_batch) {
+        buffers.ahead = chunk->characters + chunk->count;
     }
     SNW_DISPATCH_WIDE(output->rig->simd, snw_hierarchy_crowd)
-    (hierarchy, poses, count, &buffers, &output->scratch);
+    (hierarchy, chunk->poses, chunk->count, &buffers, &output->scratch);
 }
 
-SNW_NOT_INLINE void write_batch(snw_output *output, size_t first, size_t count) {
-    if (count == SNW_BATCH && !output->waiting && output->rig->hierarchy_batch > SNW_BATCH &&
-        first + count < output->end) {
-        output->waiting = count;
-        return;
-    }
-    first -= output->waiting;
-    count += output->waiting;
-    output->waiting = 0;
+void snw_output_write(snw_output *output, const snw_chunk *chunk) {
     if (output->world.data) {
-        write_many(output, &output->rig->world, &output->world, first, count);
+        write_many(output, world_plan(output, chunk->detail), &output->world, chunk);
     }
     if (output->palette.data) {
-        write_many(output, &output->wanted->skin->palette, &output->palette, first, count);
+        write_many(output, palette_plan(output, chunk->detail), &output->palette, chunk);
     }
 }
 
-void snw_output_write(snw_output *output, size_t first, size_t count) {
-    if (count != 1 || output->waiting) {
-        write_batch(output, first, count);
-        return;
+void snw_output_finish(snw_output *output, const snw_chunk *chunk) {
+    for (size_t i = 0; chunk->detail && output->wanted->poses && i < chunk->count; i++) {
+        snw_detail_rest(chunk->detail, chunk->poses[i]);
     }
-    const sinew_pose *pose = *snw_output_poses(output, first);
+    snw_output_write(output, chunk);
+}
+
+void snw_output_write_one(snw_output *output, size_t character, const sinew_pose *pose) {
     if (output->world.data) {
-        write_one(output, &output->rig->world, output->world, first, pose);
+        write_one(output, &output->rig->world, output->world, character, pose);
     }
     if (output->palette.data) {
-        write_one(output, &output->wanted->skin->palette, output->palette, first, pose);
+        write_one(output, &output->wanted->skin->palette, output->palette, character, pose);
     }
 }
 
@@ -163,6 +205,14 @@ sinew_status sinew_evaluate_poses(size_t first, size_t count, const sinew_output
     snw_output checked;
     SNW_TRY(
         snw_output_begin(&checked, rig, output, first, count, scratch, sinew_rig_scratch_size(rig), error));
-    snw_output_write(&checked, first, count);
+    snw_order order;
+    for (const size_t end = first + count; first < end; first += SNW_WINDOW) {
+        snw_order_start(&order, first, end);
+        snw_order_sort(&order, output, false);
+        snw_chunk chunk;
+        for (chunk.characters = NULL; snw_output_next_chunk(&checked, &order, &chunk);) {
+            snw_output_write(&checked, &chunk);
+        }
+    }
     return SINEW_OK;
 }

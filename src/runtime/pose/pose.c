@@ -68,15 +68,15 @@ snw_affine snw_node_matrix(const sinew_rig *rig, uint32_t node, const double tra
     return snw_affine_product(&parts, &shear);
 }
 
-snw_affine snw_local_matrix(const sinew_pose *pose, uint32_t node) {
-    const sinew_transform local = snw_transform_read(pose->rig, snw_pose_const_values(pose), node);
+snw_affine snw_local_matrix(const sinew_rig *rig, const float *values, uint32_t node) {
+    const sinew_transform local = snw_transform_read(rig, values, node);
     double translation[3];
     double rotation[4];
     double scale[3];
     snw_vec3_store(SNW_VEC3(local.translation), translation);
     snw_quat_store(SNW_QUAT(local.rotation), rotation);
     snw_vec3_store(SNW_VEC3(local.scale), scale);
-    return snw_node_matrix(pose->rig, node, translation, rotation, scale);
+    return snw_node_matrix(rig, node, translation, rotation, scale);
 }
 
 /* `index` is a property's for SINEW_PATH_PROPERTY, and otherwise a node's. */

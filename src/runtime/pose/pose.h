@@ -24,6 +24,10 @@ static inline const float *snw_pose_const_values(const sinew_pose *pose) {
     return (const float *)((const unsigned char *)pose + SNW_CACHE_LINE);
 }
 
+/* Whoever fills a pose may be told that only the rotations before some offset are needed, and then leaves the
+ * others undefined. This is the offset for all of them. */
+#define SNW_ALL_ROTATIONS UINT32_MAX
+
 /* Whole cache lines. */
 static inline size_t snw_pose_bytes(const sinew_rig *rig) {
     return SNW_CACHE_LINE + snw_round_up(rig->pose_size * sizeof(float), SNW_CACHE_LINE);
@@ -44,6 +48,6 @@ void snw_transform_write(sinew_pose *pose, uint32_t node, const sinew_transform 
 /* A node's local matrix, with the shear that the rig gives it. */
 snw_affine snw_node_matrix(const sinew_rig *rig, uint32_t node, const double translation[3],
                            const double rotation[4], const double scale[3]);
-snw_affine snw_local_matrix(const sinew_pose *pose, uint32_t node);
+snw_affine snw_local_matrix(const sinew_rig *rig, const float *values, uint32_t node);
 
 #endif

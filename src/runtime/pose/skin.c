@@ -38,8 +38,9 @@ sinew_status sinew_skin_create(const sinew_rig *rig, const sinew_skin_desc *desc
         skin->desc.inverse_binds =
             snw_arena_copy(arena, desc->inverse_binds, desc->joint_count, 16 * sizeof(float));
     }
-    const sinew_status status = snw_hierarchy_plan(rig, desc->joints, desc->joint_count, desc->inverse_binds,
-                                                   arena, &skin->palette, error);
+    const sinew_status status = snw_hierarchy_plan(
+        rig, &(snw_hierarchy_desc){desc->joints, desc->joint_count, desc->inverse_binds, NULL}, arena,
+        &skin->palette, error);
     *out = snw_object_finish(skin, status);
     return status;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/sort.h"
+#include "runtime/base/values.h"
 #include "runtime/rig/rig.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ typedef struct visit {
     uint32_t first_child;
     uint32_t next_sibling;
     bool is_second;
+    snw_follower *followers, *last_follower;
 } visit;
 
 typedef struct planner {
@@ -62,7 +64,12 @@ static bool add_with_ancestors(planner *plan, uint32_t node) {
     return true;
 }
 
-static bool gather(planner *plan, const uint32_t *nodes, uint32_t count) {
+static bool rests(const snw_hierarchy_desc *desc, uint32_t node) {
+    return desc->resting && desc->resting[node].anchor != node;
+}
+
+static bool gather(planner *plan, const snw_hierarchy_desc *desc) {
+    const uint32_t count = desc->count;
     if (count >= plan->rig->node_count / 16) {
         plan->visit_array = snw_arena_uninitialised(&plan->arena, plan->rig->node_count, sizeof(uint32_t));
     }
@@ -73,9 +80,12 @@ static bool gather(planner *plan, const uint32_t *nodes, uint32_t count) {
         return false;
     }
     for (uint32_t output = 0; output < count; output++) {
-        const uint32_t node = nodes ? nodes[output] : output;
-        if (!add_with_ancestors(plan, node)) {
+        const uint32_t node = desc->nodes ? desc->nodes[output] : output;
+        if (!add_with_ancestors(plan, rests(desc, node) ? desc->resting[node].anchor : node)) {
             return false;
+        }
+        if (rests(desc, node)) {
+            continue;
         }
         size_t at = find_visit(plan, node);
         if (plan->visits[at].output != SINEW_NONE) { /* A skin lists it again: it gets a second visit. */
@@ -96,9 +106,66 @@ static bool gather(planner *plan, const uint32_t *nodes, uint32_t count) {
     return true;
 }
 
-static snw_transform_offsets offsets_of(const sinew_rig *rig, uint32_t slot) {
-    return (snw_transform_offsets){snw_slot_offset(slot, 4), rig->translations + snw_slot_offset(slot, 3),
-                                   rig->scales + snw_slot_offset(slot, 3)};
+/* Inverse bind matrices are written with about six digits. */
+static bool are_alike(const float *a, const float *b) {
+    const float size = snw_largest_magnitude(a, 12);
+    const float linear = fmaxf(snw_largest_magnitude(a, 3),
+                               fmaxf(snw_largest_magnitude(a + 4, 3), snw_largest_magnitude(a + 8, 3)));
+    bool alike = true;
+    for (size_t i = 0; i < 12; i++) {
+        alike &= fabsf(a[i] - b[i]) <= 1e-5F * (i % 4 == 3 ? size : linear);
+    }
+    return alike;
+}
+
+/* Where the rest pose is the bind pose, a resting joint's result is its anchor's. It then goes beside that.
+ */
+static bool add_follower(visit *anchor, const snw_hierarchy_desc *desc, uint32_t output, snw_arena *arena) {
+    snw_affine fixed = desc->resting[desc->nodes ? desc->nodes[output] : output].offset;
+    if (desc->binds) {
+        const snw_affine bind = snw_affine_from_columns(desc->binds + 16 * (size_t)output);
+        fixed = snw_affine_product(&fixed, &bind);
+    }
+    float rows[12];
+    for (size_t i = 0; i < 12; i++) {
+        rows[i] = (float)snw_within_floats(fixed.rows[i / 4][i % 4]);
+    }
+    snw_follower *made = SNW_NEW(arena, snw_follower, 1);
+    const bool repeats = anchor->followers && are_alike(anchor->followers->bind, rows);
+    const float *bind = repeats ? NULL : SNW_COPY(arena, float, rows, 12);
+    if (!made || (!repeats && !bind)) {
+        return false;
+    }
+    snw_follower **link = !anchor->followers ? &anchor->followers
+                          : repeats          ? &anchor->followers->next
+                                             : &anchor->last_follower->next;
+    *made = (snw_follower){*link, bind, output};
+    *link = made;
+    anchor->last_follower = made->next ? anchor->last_follower : made;
+    return true;
+}
+
+static bool list_followers(planner *plan, const snw_hierarchy_desc *desc, snw_arena *arena,
+                           snw_hierarchy *hierarchy) {
+    for (uint32_t output = 0; desc->resting && output < desc->count; output++) {
+        const uint32_t node = desc->nodes ? desc->nodes[output] : output;
+        if (!rests(desc, node)) {
+            continue;
+        }
+        visit *anchor = &plan->visits[find_visit(plan, desc->resting[node].anchor)];
+        if (desc->binds && anchor->output != SINEW_NONE) {
+            if (!add_follower(anchor, desc, anchor->output, arena)) {
+                return false;
+            }
+            anchor->output = SINEW_NONE;
+        }
+        if (!add_follower(anchor, desc, output, arena)) {
+            return false;
+        }
+        hierarchy->is_plain = false;
+    }
+    hierarchy->followers = plan->visits[0].followers;
+    return true;
 }
 
 /* Where the kernel for a single character stores a node's local matrix, on a path of that many lanes. */
@@ -124,7 +191,8 @@ static bool list_blocks(planner *plan, snw_arena *arena, snw_hierarchy *hierarch
     for (size_t i = 0; i < count; i++) {
         const uint32_t slot = (uint32_t)(by_slot[i] >> 32);
         if (i == 0 || (by_slot[i - 1] >> 32) / SNW_ROW != slot / SNW_ROW) {
-            blocks[hierarchy->block_count++] = offsets_of(plan->rig, slot - slot % SNW_ROW);
+            blocks[hierarchy->block_count++] = snw_offsets_of(plan->rig, slot - slot % SNW_ROW);
+            hierarchy->rotations_end = snw_slot_offset(slot - slot % SNW_ROW + SNW_ROW, 4);
         }
         plan->visits[(uint32_t)by_slot[i]].local =
             local_offset(snw_wide_lanes(plan->rig->simd), hierarchy->block_count - 1, slot % SNW_ROW);
@@ -151,8 +219,8 @@ static bool list_crowd_steps(planner *plan, snw_arena *arena, snw_hierarchy *hie
         const snw_rig_node *node = &plan->rig->layout[at->node];
         const uint32_t parent = plan->visits[at->parent].level;
         at->level = parent + (at->next_sibling != 0);
-        hierarchy->crowd_steps[hierarchy->step_count++] =
-            (snw_crowd_step){offsets_of(plan->rig, node->slot), parent, at->level, at->output, node->shear};
+        hierarchy->crowd_steps[hierarchy->step_count++] = (snw_crowd_step){
+            snw_offsets_of(plan->rig, node->slot), parent, at->level, at->output, node->shear, at->followers};
     }
     return hierarchy->crowd_steps != NULL;
 }
@@ -170,14 +238,15 @@ static bool list_single_steps(planner *plan, snw_arena *arena, snw_hierarchy *hi
             const snw_rig_node *node = &plan->rig->layout[at->node];
             *next++ = (snw_single_step){.parent = 16 * parent,
                                         .world = 16 * queued,
-                                        .translation = offsets_of(plan->rig, node->slot).translation,
+                                        .translation = snw_offsets_of(plan->rig, node->slot).translation,
                                         .local = at->local,
                                         .output = at->output,
                                         .shear = node->shear,
                                         .bind = hierarchy->binds && at->output != SINEW_NONE
                                                     ? hierarchy->binds + 12 * (size_t)at->output
-                                                    : NULL};
-            hierarchy->has_shears |= node->shear != NULL;
+                                                    : NULL,
+                                        .followers = at->followers};
+            hierarchy->is_plain &= !node->shear;
             /* Nothing reads a second visit's matrix, so the next overwrites it and the scratch stays small.
              */
             queue[queued] = child;
@@ -198,14 +267,13 @@ static bool list_binds(const float *binds, snw_arena *arena, snw_hierarchy *hier
     return hierarchy->binds != NULL;
 }
 
-sinew_status snw_hierarchy_plan(const sinew_rig *rig, const uint32_t *nodes, uint32_t count,
-                                const float *binds, snw_arena *arena, snw_hierarchy *hierarchy,
-                                sinew_error *error) {
-    *hierarchy = (snw_hierarchy){.output_count = count};
+sinew_status snw_hierarchy_plan(const sinew_rig *rig, const snw_hierarchy_desc *desc, snw_arena *arena,
+                                snw_hierarchy *hierarchy, sinew_error *error) {
+    *hierarchy = (snw_hierarchy){.output_count = desc->count, .is_plain = desc->binds != NULL};
     planner plan = {.rig = rig, .arena = snw_arena_make_temporary(&arena->allocator)};
-    const bool planned = gather(&plan, nodes, count) && list_blocks(&plan, arena, hierarchy) &&
-                         list_crowd_steps(&plan, arena, hierarchy) &&
-                         (!binds || list_binds(binds, arena, hierarchy)) &&
+    const bool planned = gather(&plan, desc) && list_followers(&plan, desc, arena, hierarchy) &&
+                         list_blocks(&plan, arena, hierarchy) && list_crowd_steps(&plan, arena, hierarchy) &&
+                         (!desc->binds || list_binds(desc->binds, arena, hierarchy)) &&
                          list_single_steps(&plan, arena, hierarchy);
     snw_arena_free(&plan.arena);
     return planned ? SINEW_OK : SNW_OUT_OF_MEMORY(error);

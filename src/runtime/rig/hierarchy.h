@@ -5,6 +5,7 @@
 
 #include "runtime/base/arena.h"
 #include "runtime/base/dispatch.h"
+#include "runtime/math/affine.h"
 #include "sinew/evaluate.h"
 
 /* Where a slot's values, or a block's, start in a pose. */
@@ -15,6 +16,13 @@ typedef struct snw_transform_offsets {
 /* The local matrices of one block of a pose. */
 #define SNW_LOCAL_BLOCK_FLOATS (12 * SNW_ROW)
 
+/* An output that is a step's world matrix times a fixed one: that of a resting node below it. */
+typedef struct snw_follower {
+    struct snw_follower *next;
+    const float *bind; /* 3x4 rows. NULL: it gets the same result as the one before. */
+    uint32_t output;
+} snw_follower;
+
 /* For a crowd: depth-first. World matrices are kept on a stack, with the root transform at level 0. A last
  * child overwrites its parent, so the stack stays in the first-level cache however large the rig is. */
 typedef struct snw_crowd_step {
@@ -22,6 +30,7 @@ typedef struct snw_crowd_step {
     uint32_t parent_level, level;
     uint32_t output; /* The matrix that it gives, or SINEW_NONE. */
     const float *shear;
+    const snw_follower *followers;
 } snw_crowd_step;
 
 /* For one character: breadth-first, so that neighbours seldom wait for each other. Offsets are in floats. */
@@ -31,6 +40,7 @@ typedef struct snw_single_step {
     uint32_t local;         /* Among the local matrices, as the rig's SIMD path stores them. */
     uint32_t output;        /* As in a crowd step. */
     const float *shear, *bind;
+    const snw_follower *followers;
 } snw_single_step;
 
 typedef struct snw_hierarchy {
@@ -38,14 +48,28 @@ typedef struct snw_hierarchy {
     snw_single_step *single_steps;
     snw_transform_offsets *blocks; /* Those of the pose that it reads. */
     float *binds;                  /* By output, as 3x4 rows; or NULL. */
+    const snw_follower *followers; /* Of the root transform. */
     uint32_t step_count, block_count, output_count;
-    bool has_shears;
+    uint32_t rotations_end; /* It reads no rotation from this offset on. */
+    bool is_plain;          /* It has binds, and no shears or followers. */
 } snw_hierarchy;
 
-/* Output i is the matrix of nodes[i] (NULL: of node i) times binds[i] (4x4 columns; NULL: none). */
-sinew_status snw_hierarchy_plan(const sinew_rig *rig, const uint32_t *nodes, uint32_t count,
-                                const float *binds, snw_arena *arena, snw_hierarchy *hierarchy,
-                                sinew_error *error);
+/* A resting node's world matrix is its anchor's times `offset`. */
+typedef struct snw_resting {
+    uint32_t anchor; /* Its nearest ancestor that does not rest, or SINEW_NONE. */
+    snw_affine offset;
+} snw_resting;
+
+/* Output i is the matrix of nodes[i] times binds[i]. */
+typedef struct snw_hierarchy_desc {
+    const uint32_t *nodes; /* NULL: node i. */
+    uint32_t count;
+    const float *binds;         /* 4x4 columns. NULL: none. */
+    const snw_resting *resting; /* By node. One that does not rest is its own anchor. NULL: none rests. */
+} snw_hierarchy_desc;
+
+sinew_status snw_hierarchy_plan(const sinew_rig *rig, const snw_hierarchy_desc *desc, snw_arena *arena,
+                                snw_hierarchy *hierarchy, sinew_error *error);
 
 /* Scratch memory, and what it still holds from the batch before. */
 typedef struct snw_hierarchy_scratch {
@@ -55,12 +79,14 @@ typedef struct snw_hierarchy_scratch {
     uint64_t constants; /* As in a pose: `values` holds these for the blocks of `hierarchy`. 0: none. */
 } snw_hierarchy_scratch;
 
-/* The caller's memory for one or more characters. `roots` (or NULL) and `matrices.data` start at the first of
- * them, and the strides are not 0. */
+/* The caller's memory. `roots` (or NULL) and `matrices.data` start at the same character, and the strides are
+ * not 0. */
 typedef struct snw_hierarchy_buffers {
     const float *roots;
     sinew_matrices matrices;
-    size_t prefetch; /* The floats from a character's matrices to those to fetch meanwhile; or 0. */
+    /* For a crowd: the number of each pose's character, counted from that one; and as many whose matrices to
+     * fetch meanwhile, or NULL. */
+    const uint16_t *characters, *ahead;
 } snw_hierarchy_buffers;
 
 /* Two kernels that put each number through the same operations, and so give the same bits. The first has a

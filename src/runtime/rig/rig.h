@@ -87,6 +87,11 @@ static inline uint32_t snw_slot_offset(uint32_t slot, uint32_t rows) {
     return slot / SNW_ROW * rows * SNW_ROW + slot % SNW_ROW;
 }
 
+static inline snw_transform_offsets snw_offsets_of(const sinew_rig *rig, uint32_t slot) {
+    return (snw_transform_offsets){snw_slot_offset(slot, 4), rig->translations + snw_slot_offset(slot, 3),
+                                   rig->scales + snw_slot_offset(slot, 3)};
+}
+
 /* A step of building, once the nodes are ordered by depth. */
 sinew_status snw_rig_assign_ids(sinew_rig *rig, snw_arena *temporary, sinew_error *error);
 

@@ -336,7 +336,8 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, snw_arena 
     SNW_TRY(assign_slots(rig, temporary, error));
     lay_out_regions(rig);
     SNW_TRY(fill_rest(rig, error));
-    return snw_hierarchy_plan(rig, NULL, rig->node_count, NULL, &rig->arena, &rig->world, error);
+    return snw_hierarchy_plan(rig, &(snw_hierarchy_desc){.count = rig->node_count}, &rig->arena, &rig->world,
+                              error);
 }
 
 sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **out, sinew_error *error) {

@@ -132,10 +132,12 @@ SNW_INLINE void read_offsets(const snw_compressed *compressed, size_t first, siz
     } while ((row += SNW_ROW) < count);
 }
 
-SNW_INLINE void sample_batch(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count) {
+SNW_INLINE void sample_batch(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
+                             uint32_t rotations_end) {
     const sinew_clip *clip = characters->clip;
     const snw_compressed *compressed = clip->keys;
     snw_group_batch batch;
+    batch.rotations_end = rotations_end;
     for (size_t i = 0; i < count; i++) {
         if (poses[i]->constants != clip->constants.hash) {
             write_constants(clip, poses[i]);
@@ -163,14 +165,20 @@ SNW_INLINE void sample_batch(const sinew_clip_time *characters, sinew_pose *cons
 }
 
 SNW_NOT_INLINE void sample_one(const sinew_clip_time *character, sinew_pose *const *pose) {
-    sample_batch(character, pose, 1);
+    sample_batch(character, pose, 1, SNW_ALL_ROTATIONS);
 }
 
 void SNW_KERNEL(snw_sample_compressed)(const sinew_clip_time *characters, sinew_pose *const *poses,
-                                       size_t count, bool prefetch) {
+                                       size_t count, uint32_t rotations_end, bool prefetch) {
     (void)prefetch;
-    if (count == SNW_BATCH) {
-        sample_batch(characters, poses, SNW_BATCH);
+    if (count >= SNW_SMALLEST_BATCH) {
+        snw_filled_batch filled;
+        if (count < SNW_BATCH) {
+            snw_fill_batch(characters, poses, count, &filled);
+            characters = filled.characters;
+            poses = filled.poses;
+        }
+        sample_batch(characters, poses, SNW_BATCH, rotations_end);
         return;
     }
     for (size_t i = 0; i < count; i++) {

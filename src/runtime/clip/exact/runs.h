@@ -11,6 +11,8 @@ typedef struct snw_batch {
     _Alignas(32) float terms[8][SNW_BATCH];
     const float *keys[SNW_BATCH], *next_keys[SNW_BATCH];
     float *values[SNW_BATCH]; /* Of its pose. */
+    size_t count;             /* Any after these repeat the last. */
+    uint32_t rotations_end;
 } snw_batch;
 
 /* sample_runs for a full batch. */
@@ -209,12 +211,19 @@ SNW_INLINE void sample_runs(const snw_group *group, const snw_batch *batch, size
     const snw_run *floats = group->runs + group->rotation_run_count;
     const snw_run *end = group->runs + group->run_count;
     progress next = start;
-    for (size_t i = 0; start.run < floats && i < count; i += CHARACTERS) {
+    const size_t used = count == 1 ? 1 : batch->count;
+    const uint32_t rotations_end = count == 1 ? SNW_ALL_ROTATIONS : batch->rotations_end;
+    const bool has_rotations = start.run < floats && (count == 1 || start.scatter->offset < rotations_end);
+    for (size_t i = 0; has_rotations && i < used; i += CHARACTERS) {
         const cursor at = cursor_at(batch, i, mode);
         next = start;
         do {
             next = sample_rotations(&at, next, mode);
-        } while (next.run < floats);
+        } while (next.run < floats && (count == 1 || next.scatter->offset < rotations_end));
+    }
+    for (; count > 1 && next.run < floats; next.run++) {
+        next.scatter += next.run->scatter_count ? next.run->scatter_count : 1;
+        next.offset += next.run->width * snw_run_rows(SNW_RUN_ROTATIONS, mode);
     }
     while (next.run < end) {
         next = sample_floats(batch, count, next, mode);

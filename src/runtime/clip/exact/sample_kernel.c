@@ -209,12 +209,15 @@ SNW_INLINE void split_times(const sinew_clip_time *characters, batch_times *time
     }
 }
 
-SNW_NOT_INLINE void sample_full_batch(const sinew_clip_time *characters, sinew_pose *const *poses) {
+SNW_NOT_INLINE void sample_full_batch(const sinew_clip_time *characters, sinew_pose *const *poses,
+                                      size_t count, uint32_t rotations_end) {
     const sinew_clip *clip = characters->clip;
     const snw_exact *exact = clip->keys;
     batch_times times;
     split_times(characters, &times);
     snw_batch batch;
+    batch.count = count;
+    batch.rotations_end = rotations_end;
     for (size_t i = 0; i < SNW_BATCH; i++) {
         batch.values[i] = with_constants(clip, poses[i]);
     }
@@ -223,21 +226,30 @@ SNW_NOT_INLINE void sample_full_batch(const sinew_clip_time *characters, sinew_p
         locate(group, &times, &batch);
         sample(group, &batch);
     }
-    for (size_t i = 0; (exact->lone_count || exact->precise_count) && i < SNW_BATCH; i++) {
+    for (size_t i = 0; (exact->lone_count || exact->precise_count) && i < count; i++) {
         sample_ungrouped(exact, snw_within_floats(characters[i].seconds), batch.values[i]);
     }
 }
 
+SNW_NOT_INLINE void sample_part_batch(const sinew_clip_time *characters, sinew_pose *const *poses,
+                                      size_t count, uint32_t rotations_end) {
+    snw_filled_batch filled;
+    snw_fill_batch(characters, poses, count, &filled);
+    sample_full_batch(filled.characters, filled.poses, count, rotations_end);
+}
+
 void SNW_KERNEL(snw_sample_exact)(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
-                                  bool prefetch) {
+                                  uint32_t rotations_end, bool prefetch) {
     if (count == SNW_BATCH) {
         for (size_t i = 0; prefetch && i < SNW_BATCH; i++) {
             prefetch_pose(characters->clip->keys, poses[SNW_BATCH + i]);
         }
-        sample_full_batch(characters, poses);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        sample_one(characters + i, poses[i]);
+        sample_full_batch(characters, poses, count, rotations_end);
+    } else if (count >= SNW_SMALLEST_BATCH) {
+        sample_part_batch(characters, poses, count, rotations_end);
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            sample_one(characters + i, poses[i]);
+        }
     }
 }
