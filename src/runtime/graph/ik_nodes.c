@@ -1,7 +1,6 @@
 /* What the IK nodes share: each fills up its one child with rest, and edits that pose in place. */
 #include "runtime/base/values.h"
 #include "runtime/graph/node_kind.h"
-#include "runtime/ik/solvers.h"
 
 sinew_status snw_check_chain(const sinew_graph *graph, const sinew_graph_node *desc, uint32_t first,
                              uint32_t last, sinew_error *error) {
@@ -25,15 +24,22 @@ bool snw_goals_are_valid(const snw_node *node, const void *state) {
 static void run_edit(const snw_operation *operation, const snw_batch *batch) {
     const sinew_graph *graph = batch->graph;
     const snw_node *node = &graph->nodes[operation->node];
+    snw_ik_batch active;
+    active.rig = graph->rig;
+    active.count = 0;
     for (size_t i = 0; i < batch->count; i++) {
         const snw_goals *goals = snw_kind_state(batch->instances[i], node);
-        sinew_pose *pose = snw_pose_at(batch, i, operation->output);
         if (goals->weight > 0) {
+            sinew_pose *pose = snw_pose_at(batch, i, operation->output);
             /* The joints lie in the graph's units, so the other rows stay at rest. */
-            const uint64_t constants = pose->constants == graph->constants ? pose->constants : 0;
-            node->kind->edit_pose(node, &graph->desc.nodes[operation->node], goals, pose);
-            pose->constants = constants;
+            pose->constants = pose->constants == graph->constants ? pose->constants : 0;
+            active.values[active.count] = snw_pose_values(pose);
+            active.goals[active.count] = goals->goals;
+            active.weights[active.count++] = goals->weight;
         }
+    }
+    if (active.count) {
+        node->kind->edit_pose(node, &graph->desc.nodes[operation->node], &active);
     }
 }
 

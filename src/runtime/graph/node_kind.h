@@ -3,6 +3,7 @@
 #define SNW_GRAPH_NODE_KIND_H
 
 #include "runtime/graph/program.h"
+#include "runtime/ik/solvers.h"
 
 /* One pass of weighing. */
 typedef struct snw_weigher {
@@ -55,9 +56,8 @@ struct snw_node_kind {
 
     /* Checks the fields that are its own, copies what they point to, and sets `data` and `state_size`. */
     sinew_status (*compile)(sinew_graph *graph, snw_node *node, sinew_graph_node *desc, sinew_error *error);
-    /* Of an IK node, whose state is a snw_goals: edits the whole pose of its one child. */
-    void (*edit_pose)(const snw_node *node, const sinew_graph_node *desc, const snw_goals *goals,
-                      sinew_pose *pose);
+    /* Of an IK node, whose state is a snw_goals: edits the whole poses of its one child. */
+    void (*edit_pose)(const snw_node *node, const sinew_graph_node *desc, const snw_ik_batch *batch);
     const char *(*goal_fault)(const sinew_goal *goal);
 
     /* Multiplies the weights of its children, which are by edge. Those outside `edges` are 0. */

@@ -13,6 +13,24 @@ SNW_INLINE lanes3 lanes3_load(const float *from, size_t stride) {
     return (lanes3){lanes_load(from), lanes_load(from + stride), lanes_load(from + 2 * stride)};
 }
 
+SNW_INLINE lanes3 lanes3_splat(float x, float y, float z) {
+    return (lanes3){lanes_splat(x), lanes_splat(y), lanes_splat(z)};
+}
+
+SNW_INLINE lanes3 lanes3_add(lanes3 a, lanes3 b) {
+    return (lanes3){lanes_add(a.x, b.x), lanes_add(a.y, b.y), lanes_add(a.z, b.z)};
+}
+
+/* sum + v * factor */
+SNW_INLINE lanes3 lanes3_add_scaled(lanes3 sum, lanes3 v, lanes factor) {
+    return (lanes3){lanes_fma(v.x, factor, sum.x), lanes_fma(v.y, factor, sum.y),
+                    lanes_fma(v.z, factor, sum.z)};
+}
+
+SNW_INLINE lanes3 lanes3_sub(lanes3 a, lanes3 b) {
+    return (lanes3){lanes_sub(a.x, b.x), lanes_sub(a.y, b.y), lanes_sub(a.z, b.z)};
+}
+
 SNW_INLINE lanes lanes3_dot(lanes3 a, lanes3 b) {
     return lanes_fma(a.z, b.z, lanes_fma(a.y, b.y, lanes_mul(a.x, b.x)));
 }

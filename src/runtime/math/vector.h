@@ -1,4 +1,4 @@
-/* Vectors in double precision, for work that a float's rounding would spoil: measuring, IK and root motion.
+/* Vectors in double precision, for work that a float's rounding would spoil: measuring and root motion.
  * A frame's bulk arithmetic is in lanes.h. */
 #ifndef SNW_MATH_VECTOR_H
 #define SNW_MATH_VECTOR_H

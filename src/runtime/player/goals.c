@@ -1,5 +1,4 @@
 /* The host's goals for IK nodes. */
-#include "runtime/base/values.h"
 #include "runtime/player/player.h"
 
 static const char *fault_of(const snw_node *node, const sinew_goal *goals, uint32_t count, float weight) {
@@ -10,7 +9,7 @@ static const char *fault_of(const snw_node *node, const sinew_goal *goals, uint3
         return snw_goal_count(node) == 1 ? "it takes one goal" : "it takes one goal, or one for each leg";
     }
     for (const sinew_goal *goal = goals; goal < goals + count; goal++) {
-        if (snw_first_non_finite(goal->position, 3) < 3 || snw_first_non_finite(goal->direction, 3) < 3) {
+        if (!isfinite(snw_vec3_dot(SNW_VEC3(goal->position), SNW_VEC3(goal->direction)))) {
             return "a goal is not finite";
         }
         if (node->kind->goal_fault && node->kind->goal_fault(goal)) {
@@ -33,7 +32,7 @@ sinew_status sinew_player_set_goals(sinew_player *player, uint32_t node, const s
     snw_goals *own = snw_kind_state(&player->instance, &graph->nodes[node]);
     own->weight = weight;
     for (uint32_t i = 0; i < snw_goal_count(&graph->nodes[node]); i++) {
-        own->goals[i] = goals[i % count];
+        own->goals[i] = goals[count == 1 ? 0 : i];
     }
     return SINEW_OK;
 }

@@ -1,6 +1,5 @@
 /* Two-bone IK. The end keeps its orientation in model space. */
 #include "runtime/graph/node_kind.h"
-#include "runtime/ik/solvers.h"
 
 static sinew_status compile(sinew_graph *graph, snw_node *node, sinew_graph_node *desc, sinew_error *error) {
     if (desc->joint_count != 3) {
@@ -13,16 +12,9 @@ static sinew_status compile(sinew_graph *graph, snw_node *node, sinew_graph_node
     return snw_check_chain(graph, desc, 1, 2, error);
 }
 
-static void edit_pose(const snw_node *node, const sinew_graph_node *desc, const snw_goals *goals,
-                      sinew_pose *pose) {
+static void edit_pose(const snw_node *node, const sinew_graph_node *desc, const snw_ik_batch *batch) {
     (void)node;
-    const snw_two_bone chain = {desc->joints[0],
-                                desc->joints[1],
-                                desc->joints[2],
-                                SNW_VEC3(goals->goals->position),
-                                SNW_VEC3(goals->goals->direction),
-                                .tilt = &SNW_QUAT_IDENTITY};
-    snw_solve_two_bone(pose, &chain, goals->weight);
+    SNW_DISPATCH(batch->rig->simd, snw_solve_two_bone)(batch, desc->joints, true);
 }
 
 const snw_node_kind snw_two_bone_ik_kind = {
