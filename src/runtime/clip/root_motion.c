@@ -1,10 +1,28 @@
-/* The seldom parts of reading a root curve. */
+/* Reads a root curve. */
 #include "runtime/clip/root_motion.h"
 
 #include "runtime/math/scalar.h"
 
-void snw_root_seek(const snw_root_curve *curve, double seconds, snw_root_sample *sample) {
-    snw_root_read(curve, seconds, sample);
+/* Plain C with no fused multiply-add, so that every platform gives the same bits. */
+SNW_INLINE void cubic(const float terms[4][4], float u, float *restrict out) {
+    for (size_t c = 0; c < 4; c++) {
+        out[c] = (terms[0][c] + u * terms[1][c]) + (u * u) * (terms[2][c] + u * terms[3][c]);
+    }
+}
+
+void snw_root_seek(const snw_root_curve *curve, double seconds, snw_root_sample *restrict sample) {
+    const double time = curve->start + seconds;
+    const snw_timeline *timeline = &curve->timeline;
+    const size_t number = snw_timeline_key(timeline, snw_timeline_bucket(timeline, (float)time), (float)time);
+    const snw_root_piece *piece = &curve->pieces[number];
+    const float u = (float)(time - timeline->times[number]) * piece->per_second;
+    sample->seconds = seconds;
+    sample->piece = piece;
+    cubic(piece->terms[0], u, sample->values);
+    cubic(piece->terms[1], u, sample->values + 4);
+    if (curve->turns) {
+        cubic(piece->terms[2], u, sample->values + 8);
+    }
 }
 
 static snw_rigid normalise(snw_rigid move) {

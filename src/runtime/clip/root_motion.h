@@ -85,29 +85,6 @@ sinew_status snw_root_curve_fit(const snw_chain *chain, uint32_t axes, double st
                                 snw_arena *arena, snw_arena *temporary, const snw_root_curve **out,
                                 sinew_error *error);
 
-/* Plain C with no fused multiply-add, so that every platform gives the same bits. */
-SNW_INLINE void snw_root_cubic(const float terms[4][4], float u, float *restrict out) {
-    for (size_t c = 0; c < 4; c++) {
-        out[c] = (terms[0][c] + u * terms[1][c]) + (u * u) * (terms[2][c] + u * terms[3][c]);
-    }
-}
-
-SNW_INLINE void snw_root_read(const snw_root_curve *curve, double seconds, snw_root_sample *restrict sample) {
-    const double time = curve->start + seconds;
-    const snw_timeline *timeline = &curve->timeline;
-    const size_t number = snw_timeline_key(timeline, snw_timeline_bucket(timeline, (float)time), (float)time);
-    const snw_root_piece *piece = &curve->pieces[number];
-    const float u = (float)(time - timeline->times[number]) * piece->per_second;
-    sample->seconds = seconds;
-    sample->piece = piece;
-    snw_root_cubic(piece->terms[0], u, sample->values);
-    snw_root_cubic(piece->terms[1], u, sample->values + 4);
-    if (curve->turns) {
-        snw_root_cubic(piece->terms[2], u, sample->values + 8);
-    }
-}
-
-/* The same out of line, for when a frame's usual sample is not at hand. */
 void snw_root_seek(const snw_root_curve *curve, double seconds, snw_root_sample *sample);
 
 /* F at a sample. */
@@ -138,7 +115,7 @@ SNW_INLINE void snw_root_add_step(const snw_root_curve *curve, snw_root_sample *
         return;
     }
     const snw_rigid start = snw_root_move(sample);
-    snw_root_read(curve, to, sample);
+    snw_root_seek(curve, to, sample);
     const snw_rigid end = snw_root_move(sample);
     snw_vec3 step = snw_vec3_sub(end.translation, start.translation);
     if (curve->turns) {

@@ -56,10 +56,10 @@ static sinew_status check_players(sinew_player *const *players, size_t first, si
     return SINEW_OK;
 }
 
-/* A crowd's players have left the cache since the last frame. Six lines hold a small graph's clocks and
+/* A crowd's players have left the cache since the last frame. A few lines hold a small graph's clocks and
  * weights. */
 static void prefetch_player(const sinew_graph *graph, const sinew_player *player) {
-    const size_t end = graph->layout.clocks + 6 * (size_t)SNW_CACHE_LINE;
+    const size_t end = graph->layout.clocks + (size_t)(graph->desc.root_motion ? 11 : 6) * SNW_CACHE_LINE;
     SNW_WILL_WRITE(&player->instance);
     SNW_WILL_WRITE(&player->events);
     for (size_t at = graph->layout.clocks; at < end && at < graph->layout.size; at += SNW_CACHE_LINE) {
