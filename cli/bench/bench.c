@@ -5,6 +5,7 @@
 #include "model/stage.h"
 #include "runtime/base/nearest.h"
 #include "shell/verbs.h"
+#include "sinew/motion.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,7 +13,9 @@
 
 enum {
     WARM_UP_FRAMES = 16,
-    LEAST_FRAMES = 30
+    LEAST_FRAMES = 30,
+    USUAL_CHARACTERS = 1024,
+    MOST_CHARACTERS = 10000000
 };
 
 #define LEAST_NANOSECONDS 2.5e8
@@ -46,7 +49,12 @@ static const cli_option goals_option = {.name = "--goals",
                                         .help = "Have `character` give each IK node a goal in every frame."};
 static const cli_option threads_option = {
     .name = "--threads", .value = "N", .help = "Spread the crowd over N threads (default: 1)."};
-
+static const cli_option characters_option = {
+    .name = "--characters", .value = "N", .help = "The size of the crowd (default: 1024)."};
+static const cli_option detail_option = {
+    .name = "--detail", .value = "METRES", .help = "Rest the nodes that can rest within this distance."};
+static const cli_option interval_option = {
+    .name = "--interval", .value = "N", .help = "Evaluate each character once in N frames (default: 1)."};
 static const cli_option floor_option = {
     .name = "--floor", .help = "Also time merely writing as many bytes as the workload gives."};
 
@@ -146,6 +154,9 @@ static sinew_status report(const cli_bench *bench) {
     snw_emit_integer(&json, "joints", bench->asset ? cli_bench_joints(bench->asset) : 0);
     snw_emit_integer(&json, "instances", (int64_t)bench->instances);
     snw_emit_integer(&json, "threads", (int64_t)bench->threads);
+    if (bench->details) {
+        snw_emit_integer(&json, "resting", sinew_detail_describe(*bench->details)->resting_count);
+    }
     snw_emit_string(&json, "simd", sinew_simd_name(simd));
     snw_emit_bool(&json, "reproducible", cli_load_options(bench->call).reproducible);
     snw_emit_double(&json, "ns_per_op", round(1000 * bench->ns_per_op) / 1000);
@@ -164,19 +175,78 @@ static sinew_status report(const cli_bench *bench) {
     return SINEW_OK;
 }
 
+static sinew_status size_crowd(cli_bench *bench, bool plays) {
+    cli_call *call = bench->call;
+    uint64_t threads = 1;
+    uint64_t characters = USUAL_CHARACTERS;
+    SNW_TRY(cli_positive_integer(call, &threads_option, &threads));
+    SNW_TRY(cli_positive_integer(call, &characters_option, &characters));
+    if (threads > 1 && !plays) {
+        return CLI_WRONG_CALL(call, "%s runs on one thread, so --threads must be 1", call->operands[0]);
+    }
+    if (cli_value(call, &characters_option) && !plays) {
+        return CLI_WRONG_CALL(call, "%s has no crowd for --characters", call->operands[0]);
+    }
+    if (characters > MOST_CHARACTERS) {
+        return CLI_WRONG_CALL(call, "--characters can be at most %d", MOST_CHARACTERS);
+    }
+    if (threads > characters) {
+        return CLI_WRONG_CALL(call, "--threads can be at most %llu, one for each character",
+                              (unsigned long long)characters);
+    }
+    bench->threads = (size_t)threads;
+    bench->characters = (size_t)characters;
+    return SINEW_OK;
+}
+
+/* For the animations that --animation names; with a graph, for all the file's. The second is the reference's.
+ */
+static sinew_status make_details(cli_bench *bench, sinew_detail *made[2]) {
+    cli_call *call = bench->call;
+    uint64_t interval = 1;
+    sinew_detail_options options = {.clip_count = (uint32_t)bench->animation_count};
+    SNW_TRY(cli_positive_number(call, &detail_option, &options.tolerance));
+    SNW_TRY(cli_positive_integer(call, &interval_option, &interval));
+    options.interval = interval < UINT32_MAX ? (uint32_t)interval : UINT32_MAX;
+    const sinew_clip **clips = SNW_NEW(&call->arena, const sinew_clip *, options.clip_count);
+    bench->details = SNW_NEW(&call->arena, const sinew_detail *, bench->characters);
+    if (!clips || !bench->details) {
+        return snw_arena_failure(&call->arena, &call->error);
+    }
+    for (size_t i = 0; i < options.clip_count; i++) {
+        SNW_TRY(sinew_asset_clip(bench->asset, bench->animations[i], &clips[i], &call->error));
+    }
+    options.clips = options.clip_count ? clips : NULL;
+    sinew_detail_desc desc = {.skin = sinew_asset_skin(bench->asset, 0), .interval = options.interval};
+    SNW_TRY(options.tolerance > 0
+                ? sinew_detail_propose(bench->asset, &options, made, &call->error)
+                : sinew_detail_create(sinew_asset_rig(bench->asset), &desc, made, &call->error));
+    for (size_t i = 0; i < bench->characters; i++) {
+        bench->details[i] = made[0];
+    }
+    desc = *sinew_detail_describe(made[0]);
+    desc.skin = sinew_asset_skin(bench->reference, 0);
+    SNW_TRY(sinew_detail_create(sinew_asset_rig(bench->reference), &desc, made + 1, &call->error));
+    bench->scalar_detail = made[1];
+    return SINEW_OK;
+}
+
+static sinew_status time_and_report(cli_bench *bench, cli_workload *workload) {
+    SNW_TRY(workload(bench));
+    SNW_TRY(cli_value(bench->call, &floor_option) ? time_floor(bench) : SINEW_OK);
+    return report(bench);
+}
+
 static sinew_status run(cli_call *call) {
     cli_bench bench = {.call = call, .path = call->operand_count > 1 ? call->operands[1] : NULL};
     size_t workload = 0;
-    uint64_t threads = 1;
     SNW_TRY(find_workload(call, &workload));
-    SNW_TRY(cli_positive_integer(call, &threads_option, &threads));
-    if (threads > 1 && !workloads[workload].plays) {
-        return CLI_WRONG_CALL(call, "%s runs on one thread, so --threads must be 1", call->operands[0]);
+    SNW_TRY(size_crowd(&bench, workloads[workload].plays));
+    const bool has_detail = cli_value(call, &detail_option) || cli_value(call, &interval_option);
+    if (has_detail && (!workloads[workload].plays || workloads[workload].run == cli_bench_sample ||
+                       workloads[workload].run == cli_bench_seek)) {
+        return CLI_WRONG_CALL(call, "--detail and --interval need a workload that gives a crowd's matrices");
     }
-    if (threads > CLI_CHARACTERS) {
-        return CLI_WRONG_CALL(call, "--threads can be at most %d, one for each character", CLI_CHARACTERS);
-    }
-    bench.threads = (size_t)threads;
     bench.with_meshes = cli_value(call, &meshes_option) != NULL;
     if (bench.with_meshes && workloads[workload].run != cli_bench_load &&
         workloads[workload].run != cli_bench_skin) {
@@ -208,11 +278,12 @@ static sinew_status run(cli_call *call) {
     sinew_load_options options = cli_load_options(call);
     options.simd = SINEW_SIMD_SCALAR;
     SNW_TRY(cli_load_with(call, bench.path, &options, &bench.reference));
-    SNW_TRY(workloads[workload].run(&bench));
-    if (cli_value(call, &floor_option)) {
-        SNW_TRY(time_floor(&bench));
-    }
-    return report(&bench);
+    sinew_detail *details[2] = {0};
+    sinew_status status = has_detail ? make_details(&bench, details) : SINEW_OK;
+    status = status == SINEW_OK ? time_and_report(&bench, workloads[workload].run) : status;
+    sinew_detail_destroy(details[0]);
+    sinew_detail_destroy(details[1]);
+    return status;
 }
 
 static const char *workload_choice(size_t index) {
@@ -242,7 +313,8 @@ const cli_verb cli_bench_verb = {
         "load: one whole file, from bytes in memory to clips that are ready to sample.\n"
         "properties: write one of 10,000 properties into structs, beside a plain loop. It takes no FILE.",
     .example = "sinew bench frame arm.glb",
-    .options = (const cli_option *const[]){&animations_option, &threads_option, &floor_option, &meshes_option,
+    .options = (const cli_option *const[]){&animations_option, &characters_option, &threads_option,
+                                           &detail_option, &interval_option, &floor_option, &meshes_option,
                                            &cli_graph_option, &goals_option, &cli_reproducible_option, NULL},
     .formats = (const cli_format[]){{"json", ".json"}, {0}},
     .loads = true,

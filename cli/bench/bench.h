@@ -5,10 +5,6 @@
 #include "model/choose.h"
 #include "sinew/evaluate.h"
 
-enum {
-    CLI_CHARACTERS = 1024
-};
-
 #define CLI_FRAME_SECONDS (1.0 / 60)
 #define CLI_PHASE_STEP 0.618034 /* The golden ratio spreads any number of characters evenly. */
 
@@ -19,7 +15,9 @@ typedef struct cli_bench {
     const sinew_asset *reference; /* The same file on the scalar path. */
     uint32_t *animations;         /* Those that --animation names, or else the first. */
     size_t animation_count;
-    size_t threads;
+    size_t threads, characters;
+    const sinew_detail **details; /* For each character, the same one; or NULL. */
+    const sinew_detail *scalar_detail;
     bool with_meshes;       /* For `load` and `skin`. */
     bool with_goals;        /* For `character`. */
     size_t instances;       /* Set by the workload: the ops in one frame. */
@@ -43,9 +41,16 @@ sinew_status cli_bench_time(cli_bench *bench, sinew_status (*frame)(void *), voi
 /* One thread's part of a crowd. */
 typedef struct cli_range {
     size_t first, count;
+    uint64_t frame;
     sinew_scratch scratch;
     sinew_error *error;
 } cli_range;
+
+static inline sinew_output cli_range_output(const sinew_output *output, const cli_range *range) {
+    sinew_output now = *output;
+    now.frame = range->frame;
+    return now;
+}
 
 /* As cli_bench_time, with each frame of a crowd spread over the bench's threads. */
 typedef sinew_status cli_crowd_frame(void *state, const cli_range *range);
@@ -55,6 +60,9 @@ sinew_status cli_bench_time_crowd(cli_bench *bench, cli_crowd_frame *frame, void
 uint32_t cli_bench_joints(const sinew_asset *asset);
 sinew_output cli_bench_matrix_output(const sinew_asset *asset, float *rows);
 
+/* The same for the bench's crowd, in new memory. */
+sinew_status cli_bench_crowd_output(cli_bench *bench, sinew_output *out);
+
 /* Gives a pose of the reference the values that one character should have. */
 typedef sinew_status cli_poser(const void *state, size_t character, sinew_pose *pose, sinew_error *error);
 
@@ -62,7 +70,7 @@ typedef sinew_status cli_poser(const void *state, size_t character, sinew_pose *
 sinew_status cli_bench_check_poses(cli_bench *bench, cli_poser *poser, const void *state, size_t count,
                                    sinew_pose *const *poses);
 sinew_status cli_bench_check_matrices(cli_bench *bench, cli_poser *poser, const void *state,
-                                      const float *rows);
+                                      const sinew_output *timed);
 sinew_status cli_bench_check_floats(cli_bench *bench, const char *quantity, const float *got,
                                     const float *wanted, size_t count);
 

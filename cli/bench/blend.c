@@ -11,7 +11,7 @@ enum {
 
 typedef struct crowd {
     sinew_graph *graph, *scalar_graph;
-    sinew_player *players[CLI_CHARACTERS];
+    sinew_player **players;
     sinew_player *scalar_player;
     sinew_scratch scalar_scratch;
     sinew_output output;
@@ -34,8 +34,8 @@ static sinew_status make_graph(const cli_bench *bench, const sinew_asset *asset,
 }
 
 /* The clips start a third of a loop apart, so that they differ even when one is used three times. */
-static sinew_status make_players(crowd *all, sinew_error *error) {
-    for (size_t i = 0; i < CLI_CHARACTERS; i++) {
+static sinew_status make_players(const cli_bench *bench, crowd *all, sinew_error *error) {
+    for (size_t i = 0; i < bench->characters; i++) {
         SNW_TRY(sinew_player_create(all->graph, &all->players[i], error));
         for (uint32_t k = 0; k < CLIPS; k++) {
             const double duration = sinew_clip_duration(sinew_graph_describe(all->graph)->nodes[k].clip);
@@ -48,7 +48,8 @@ static sinew_status make_players(crowd *all, sinew_error *error) {
 
 static sinew_status update(void *state, const cli_range *range) {
     const crowd *all = state;
-    return sinew_update_players(all->players, range->first, range->count, CLI_FRAME_SECONDS, &all->output,
+    const sinew_output output = cli_range_output(&all->output, range);
+    return sinew_update_players(all->players, range->first, range->count, CLI_FRAME_SECONDS, &output,
                                 range->scratch, range->error);
 }
 
@@ -67,21 +68,21 @@ static sinew_status time_blend(cli_bench *bench, const sinew_root_motion *motion
     cli_call *call = bench->call;
     SNW_TRY(make_graph(bench, bench->asset, motion, &all->graph));
     SNW_TRY(make_graph(bench, bench->reference, motion, &all->scalar_graph));
-    SNW_TRY(make_players(all, &call->error));
+    SNW_TRY(make_players(bench, all, &call->error));
     all->scalar_scratch.size = sinew_graph_scratch_size(all->scalar_graph);
     all->scalar_scratch.memory = snw_arena_uninitialised(&call->arena, all->scalar_scratch.size, 1);
-    float *rows =
-        snw_arena_floats(&call->arena, (size_t)cli_bench_joints(bench->asset) * 12 * CLI_CHARACTERS);
-    all->output = cli_bench_matrix_output(bench->asset, rows);
-    bench->output_bytes = (size_t)cli_bench_joints(bench->asset) * 12 * sizeof(float);
+    SNW_TRY(cli_bench_crowd_output(bench, &all->output));
     SNW_TRY(cli_bench_time_crowd(bench, update, all, sinew_graph_scratch_size(all->graph)));
-    return cli_bench_check_matrices(bench, pose_scalar, all, rows);
+    return cli_bench_check_matrices(bench, pose_scalar, all, &all->output);
 }
 
 static sinew_status run(cli_bench *bench, const sinew_root_motion *motion) {
-    crowd all = {0};
+    crowd all = {.players = SNW_NEW(&bench->call->arena, sinew_player *, bench->characters)};
+    if (!all.players) {
+        return snw_arena_failure(&bench->call->arena, &bench->call->error);
+    }
     const sinew_status status = time_blend(bench, motion, &all);
-    for (size_t i = 0; i < CLI_CHARACTERS; i++) {
+    for (size_t i = 0; i < bench->characters; i++) {
         sinew_player_destroy(all.players[i]);
     }
     sinew_player_destroy(all.scalar_player);

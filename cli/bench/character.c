@@ -23,9 +23,8 @@ typedef struct ik_goal {
 typedef struct crowd {
     cli_stage stage, scalar;
     const sinew_graph_desc *desc;
-    sinew_player *players[CLI_CHARACTERS];
-    uint32_t random[CLI_CHARACTERS];
-    uint32_t frames[CLI_CHARACTERS];
+    sinew_player **players;
+    uint32_t *random, *frames;
     interval *intervals; /* For each parameter. */
     ik_goal *goals;
     size_t goal_count;
@@ -105,9 +104,9 @@ static sinew_status give_input(crowd *all, size_t character, sinew_error *error)
     return SINEW_OK;
 }
 
-static sinew_status make_players(crowd *all, sinew_error *error) {
+static sinew_status make_players(const cli_bench *bench, crowd *all, sinew_error *error) {
     uint32_t seed = 1;
-    for (uint32_t i = 0; i < CLI_CHARACTERS; i++) {
+    for (uint32_t i = 0; i < bench->characters; i++) {
         SNW_TRY(sinew_player_create(all->stage.graph, &all->players[i], error));
         all->random[i] = (uint32_t)(next_random(&seed) * UINT32_MAX);
         for (uint32_t frame = 0; frame < SETTLING_FRAMES + i % INPUT_FRAMES; frame++) {
@@ -123,7 +122,8 @@ static sinew_status update(void *state, const cli_range *range) {
     for (size_t i = range->first; i < range->first + range->count; i++) {
         SNW_TRY(give_input(all, i, range->error));
     }
-    return sinew_update_players(all->players, range->first, range->count, CLI_FRAME_SECONDS, &all->output,
+    const sinew_output output = cli_range_output(&all->output, range);
+    return sinew_update_players(all->players, range->first, range->count, CLI_FRAME_SECONDS, &output,
                                 range->scratch, range->error);
 }
 
@@ -146,24 +146,26 @@ static sinew_status time_graph(cli_bench *bench, crowd *all) {
     all->snapshot = snw_arena_uninitialised(&call->arena, sinew_graph_snapshot_size(all->stage.graph), 1);
     all->scalar_scratch.size = sinew_graph_scratch_size(all->scalar.graph);
     all->scalar_scratch.memory = snw_arena_uninitialised(&call->arena, all->scalar_scratch.size, 1);
-    const size_t floats = (size_t)cli_bench_joints(bench->asset) * 12;
-    float *rows = snw_arena_floats(&call->arena, floats * CLI_CHARACTERS);
-    SNW_TRY(snw_arena_status(&call->arena, &call->error));
+    SNW_TRY(cli_bench_crowd_output(bench, &all->output));
     for (uint32_t i = 0; i < all->desc->parameter_count; i++) {
         all->intervals[i] = interval_of(all, i);
     }
     SNW_TRY(bench->with_goals ? make_goals(call, all) : SINEW_OK);
-    SNW_TRY(make_players(all, &call->error));
-    all->output = cli_bench_matrix_output(bench->asset, rows);
-    bench->output_bytes = floats * sizeof(float);
+    SNW_TRY(make_players(bench, all, &call->error));
     SNW_TRY(cli_bench_time_crowd(bench, update, all, sinew_graph_scratch_size(all->stage.graph)));
-    return cli_bench_check_matrices(bench, pose_scalar, all, rows);
+    return cli_bench_check_matrices(bench, pose_scalar, all, &all->output);
 }
 
 sinew_status cli_bench_character(cli_bench *bench) {
-    crowd all = {0};
+    snw_arena *arena = &bench->call->arena;
+    crowd all = {.players = SNW_NEW(arena, sinew_player *, bench->characters),
+                 .random = SNW_NEW(arena, uint32_t, bench->characters),
+                 .frames = SNW_NEW(arena, uint32_t, bench->characters)};
+    if (!all.players || !all.random || !all.frames) {
+        return snw_arena_failure(arena, &bench->call->error);
+    }
     const sinew_status status = time_graph(bench, &all);
-    for (size_t i = 0; i < CLI_CHARACTERS; i++) {
+    for (size_t i = 0; i < bench->characters; i++) {
         sinew_player_destroy(all.players[i]);
     }
     sinew_pose_destroy(all.rest);

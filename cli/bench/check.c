@@ -9,6 +9,10 @@
 #define LOCAL_TOLERANCE 2e-5
 #define WORLD_TOLERANCE 2e-4
 
+enum {
+    MOST_CHECKED = 2048 /* Characters, spread over a larger crowd. */
+};
+
 typedef struct gap {
     const char *quantity;
     double widest;
@@ -112,7 +116,8 @@ sinew_status cli_bench_check_poses(cli_bench *bench, cli_poser *poser, const voi
 }
 
 sinew_status cli_bench_check_matrices(cli_bench *bench, cli_poser *poser, const void *state,
-                                      const float *rows) {
+                                      const sinew_output *timed) {
+    const float *rows = timed->skin ? timed->palette.data : timed->world.data;
     const size_t floats = 12 * (size_t)cli_bench_joints(bench->reference);
     float *wanted = snw_arena_floats(&bench->call->arena, floats);
     sinew_scratch scratch = {.size = sinew_rig_scratch_size(sinew_asset_rig(bench->reference))};
@@ -121,10 +126,12 @@ sinew_status cli_bench_check_matrices(cli_bench *bench, cli_poser *poser, const 
     SNW_TRY(make_twin(bench, &scalar));
     sinew_output output = cli_bench_matrix_output(bench->reference, wanted);
     output.poses = &scalar.pose;
+    output.details = &bench->scalar_detail;
     gap axes = {.quantity = "matrix axes"};
     gap origins = {.quantity = "matrix origins", .size = largest_key(bench, SINEW_PATH_TRANSLATION)};
     sinew_status status = SINEW_OK;
-    for (size_t i = 0; status == SINEW_OK && i < CLI_CHARACTERS; i++) {
+    for (size_t i = 0; status == SINEW_OK && i < bench->characters;
+         i += 1 + bench->characters / MOST_CHECKED) {
         status = poser(state, i, scalar.pose, scalar.error);
         status = status == SINEW_OK ? sinew_evaluate_poses(0, 1, &output, scratch, scalar.error) : status;
         for (size_t row = 0; row < floats; row += 4) {

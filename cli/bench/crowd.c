@@ -4,11 +4,11 @@
 #include <math.h>
 
 typedef struct crowd {
-    sinew_clip_time characters[CLI_CHARACTERS];
-    sinew_pose *poses[CLI_CHARACTERS];
+    sinew_clip_time *characters;
+    sinew_pose **poses;
     double duration;
-    double step;                     /* Below the duration, so that one subtraction wraps. */
-    uint32_t random[CLI_CHARACTERS]; /* A range uses that of its first character. */
+    double step;      /* Below the duration, so that one subtraction wraps. */
+    uint32_t *random; /* A range uses that of its first character. */
     const sinew_clip *scalar_clip;
     sinew_output output;
 } crowd;
@@ -18,8 +18,9 @@ static double advanced(double seconds, double step, double duration) {
     return next >= duration ? next - duration : next;
 }
 
-static sinew_status evaluate(const crowd *all, size_t first, size_t count, const cli_range *range) {
-    return sinew_evaluate_clips(all->characters, first, count, &all->output, range->scratch, range->error);
+static sinew_status evaluate(const crowd *all, size_t first, size_t count, const sinew_output *output,
+                             const cli_range *range) {
+    return sinew_evaluate_clips(all->characters, first, count, output, range->scratch, range->error);
 }
 
 static sinew_status play_together(void *state, const cli_range *range) {
@@ -27,14 +28,16 @@ static sinew_status play_together(void *state, const cli_range *range) {
     for (size_t i = range->first; i < range->first + range->count; i++) {
         all->characters[i].seconds = advanced(all->characters[i].seconds, all->step, all->duration);
     }
-    return evaluate(all, range->first, range->count, range);
+    const sinew_output output = cli_range_output(&all->output, range);
+    return evaluate(all, range->first, range->count, &output, range);
 }
 
 static sinew_status play_one_by_one(void *state, const cli_range *range) {
     crowd *all = state;
+    const sinew_output output = cli_range_output(&all->output, range);
     for (size_t i = range->first; i < range->first + range->count; i++) {
         all->characters[i].seconds = advanced(all->characters[i].seconds, all->step, all->duration);
-        SNW_TRY(evaluate(all, i, 1, range));
+        SNW_TRY(evaluate(all, i, 1, &output, range));
     }
     return SINEW_OK;
 }
@@ -47,7 +50,8 @@ static sinew_status seek_together(void *state, const cli_range *range) {
         all->characters[i].seconds = (random >> 8) * 0x1p-24 * all->duration;
     }
     all->random[range->first] = random;
-    return evaluate(all, range->first, range->count, range);
+    const sinew_output output = cli_range_output(&all->output, range);
+    return evaluate(all, range->first, range->count, &output, range);
 }
 
 static sinew_status pose_scalar(const void *state, size_t character, sinew_pose *pose, sinew_error *error) {
@@ -59,9 +63,14 @@ static sinew_status time_crowd(cli_bench *bench, crowd *all, cli_crowd_frame *fr
     const sinew_clip *clip = NULL;
     SNW_TRY(sinew_asset_clip(bench->asset, bench->animations[0], &clip, &bench->call->error));
     SNW_TRY(sinew_asset_clip(bench->reference, bench->animations[0], &all->scalar_clip, &bench->call->error));
+    all->characters = SNW_NEW(&bench->call->arena, sinew_clip_time, bench->characters);
+    all->random = SNW_NEW(&bench->call->arena, uint32_t, bench->characters);
+    if (!all->characters || !all->random) {
+        return snw_arena_failure(&bench->call->arena, &bench->call->error);
+    }
     all->duration = sinew_clip_duration(clip);
     all->step = all->duration > 0 ? fmod(CLI_FRAME_SECONDS, all->duration) : 0;
-    for (uint32_t i = 0; i < CLI_CHARACTERS; i++) {
+    for (uint32_t i = 0; i < bench->characters; i++) {
         all->characters[i] = (sinew_clip_time){clip, fmod(i * CLI_PHASE_STEP, 1) * all->duration};
         all->random[i] = i + 1;
     }
@@ -69,31 +78,32 @@ static sinew_status time_crowd(cli_bench *bench, crowd *all, cli_crowd_frame *fr
 }
 
 static sinew_status time_poses(cli_bench *bench, crowd *all, cli_crowd_frame *frame) {
-    for (size_t i = 0; i < CLI_CHARACTERS; i++) {
+    for (size_t i = 0; i < bench->characters; i++) {
         SNW_TRY(sinew_pose_create(sinew_asset_rig(bench->asset), &all->poses[i], &bench->call->error));
     }
     all->output.poses = all->poses;
     bench->output_bytes = cli_bench_joints(bench->asset) * sizeof(sinew_transform);
     SNW_TRY(time_crowd(bench, all, frame));
-    return cli_bench_check_poses(bench, pose_scalar, all, CLI_CHARACTERS, all->poses);
+    return cli_bench_check_poses(bench, pose_scalar, all, bench->characters, all->poses);
 }
 
 static sinew_status bench_poses(cli_bench *bench, cli_crowd_frame *frame) {
-    crowd all = {0};
+    crowd all = {.poses = SNW_NEW(&bench->call->arena, sinew_pose *, bench->characters)};
+    if (!all.poses) {
+        return snw_arena_failure(&bench->call->arena, &bench->call->error);
+    }
     const sinew_status status = time_poses(bench, &all, frame);
-    for (size_t i = 0; i < CLI_CHARACTERS; i++) {
+    for (size_t i = 0; i < bench->characters; i++) {
         sinew_pose_destroy(all.poses[i]);
     }
     return status;
 }
 
 static sinew_status bench_matrices(cli_bench *bench, cli_crowd_frame *frame) {
-    float *rows =
-        snw_arena_floats(&bench->call->arena, (size_t)cli_bench_joints(bench->asset) * 12 * CLI_CHARACTERS);
-    crowd all = {.output = cli_bench_matrix_output(bench->asset, rows)};
-    bench->output_bytes = (size_t)cli_bench_joints(bench->asset) * 12 * sizeof(float);
+    crowd all = {0};
+    SNW_TRY(cli_bench_crowd_output(bench, &all.output));
     SNW_TRY(time_crowd(bench, &all, frame));
-    return cli_bench_check_matrices(bench, pose_scalar, &all, rows);
+    return cli_bench_check_matrices(bench, pose_scalar, &all, &all.output);
 }
 
 uint32_t cli_bench_joints(const sinew_asset *asset) {
@@ -106,6 +116,15 @@ sinew_output cli_bench_matrix_output(const sinew_asset *asset, float *rows) {
     *(output.skin ? &output.palette : &output.world) =
         (sinew_matrices){.data = rows, .layout = SINEW_MATRIX_3X4_ROWS};
     return output;
+}
+
+sinew_status cli_bench_crowd_output(cli_bench *bench, sinew_output *out) {
+    const size_t floats = (size_t)cli_bench_joints(bench->asset) * 12;
+    *out = cli_bench_matrix_output(bench->asset,
+                                   snw_arena_floats(&bench->call->arena, floats * bench->characters));
+    out->details = bench->details;
+    bench->output_bytes = floats * sizeof(float);
+    return snw_arena_status(&bench->call->arena, &bench->call->error);
 }
 
 sinew_status cli_bench_sample(cli_bench *bench) {

@@ -4,6 +4,10 @@
 #include "sinew/graph_builder.h"
 #include "sinew/player.h"
 
+enum {
+    MOST_CLIPS = 1024
+};
+
 typedef struct listener {
     sinew_player *player;
     size_t clips, steps;
@@ -40,9 +44,9 @@ static sinew_status time_clips(cli_bench *bench, const sinew_clip *clip, size_t 
     }
     sinew_graph *graph = NULL;
     SNW_TRY(sinew_graph_builder_finish(builder, NULL, &graph, error));
-    listener own = {.clips = count, .steps = CLI_CHARACTERS / count, .error = error};
+    listener own = {.clips = count, .steps = MOST_CLIPS / count, .error = error};
     sinew_status status = sinew_player_create(graph, &own.player, error);
-    bench->instances = CLI_CHARACTERS;
+    bench->instances = MOST_CLIPS;
     status = status == SINEW_OK ? cli_bench_time(bench, play, NULL, &own) : status;
     sinew_player_destroy(own.player);
     sinew_graph_destroy(graph);
@@ -57,7 +61,7 @@ sinew_status cli_bench_events(cli_bench *bench) {
                               &bench->call->error));
     sinew_status status = time_clips(bench, clip, 8);
     bench->plain_ns_per_op = bench->ns_per_op;
-    status = status == SINEW_OK ? time_clips(bench, clip, CLI_CHARACTERS) : status;
+    status = status == SINEW_OK ? time_clips(bench, clip, MOST_CLIPS) : status;
     sinew_clip_destroy(clip);
     return status;
 }

@@ -18,6 +18,11 @@ static const cli_option channels_option = {
     .name = "--channels",
     .help = "List every channel in the text, however many there are. JSON always does."};
 
+static const cli_option detail_option = {
+    .name = "--detail",
+    .value = "METRES",
+    .help = "List the nodes that a level of detail can leave at rest, with no clip farther off than this."};
+
 cli_clip_summary cli_summarise_clip(const sinew_clip *clip) {
     cli_clip_summary summary = {0};
     for (uint32_t t = 0; t < sinew_clip_track_count(clip); t++) {
@@ -66,6 +71,29 @@ static sinew_status link_hierarchy(cli_inspection *file) {
     return SINEW_OK;
 }
 
+static sinew_status propose_detail(const cli_inspection *file, sinew_detail **out) {
+    sinew_detail_options options = {0};
+    const sinew_clip *chosen = NULL;
+    SNW_TRY(cli_positive_number(file->call, &detail_option, &options.tolerance));
+    if (options.tolerance > 0 && cli_value(file->call, &animation_option)) {
+        SNW_TRY(sinew_asset_clip(file->asset, file->first_animation, &chosen, &file->call->error));
+        options.clips = &chosen;
+        options.clip_count = 1;
+    }
+    return options.tolerance > 0 ? sinew_detail_propose(file->asset, &options, out, &file->call->error)
+                                 : SINEW_OK;
+}
+
+static sinew_status print(cli_inspection *file) {
+    cli_call *call = file->call;
+    snw_text *out = NULL;
+    SNW_TRY(cli_open_output(call, &out));
+    SNW_TRY(sinew_pose_create(file->rig, &file->rest, &call->error));
+    (call->format == FORMAT_JSON ? cli_inspect_json : cli_inspect_text)(file, out);
+    sinew_pose_destroy(file->rest);
+    return snw_arena_status(&call->arena, &call->error);
+}
+
 static sinew_status run(cli_call *call) {
     const char *chosen = cli_value(call, &animation_option);
     cli_inspection file = {.call = call, .all_channels = chosen || cli_value(call, &channels_option)};
@@ -83,12 +111,12 @@ static sinew_status run(cli_call *call) {
     const sinew_status found = sinew_asset_find_humanoid(file.asset, NULL, &humanoid, &call->error);
     SNW_TRY(found == SINEW_ERROR_INVALID ? SINEW_OK : found);
     file.humanoid = found == SINEW_OK ? &humanoid : NULL;
-    snw_text *out = NULL;
-    SNW_TRY(cli_open_output(call, &out));
-    SNW_TRY(sinew_pose_create(file.rig, &file.rest, &call->error));
-    (call->format == FORMAT_JSON ? cli_inspect_json : cli_inspect_text)(&file, out);
-    sinew_pose_destroy(file.rest);
-    return snw_arena_status(&call->arena, &call->error);
+    sinew_detail *detail = NULL;
+    SNW_TRY(propose_detail(&file, &detail));
+    file.detail = sinew_detail_describe(detail);
+    const sinew_status status = print(&file);
+    sinew_detail_destroy(detail);
+    return status;
 }
 
 const cli_verb cli_inspect_verb = {
@@ -103,7 +131,7 @@ const cli_verb cli_inspect_verb = {
         "skins, the meshes and "
         "the morph targets.",
     .example = "sinew inspect arm.glb",
-    .options = (const cli_option *const[]){&animation_option, &channels_option, NULL},
+    .options = (const cli_option *const[]){&animation_option, &channels_option, &detail_option, NULL},
     .formats = (const cli_format[]){{"text", ".txt"}, {"json", ".json"}, {0}},
     .loads = true,
     .run = run,

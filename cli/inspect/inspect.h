@@ -3,6 +3,7 @@
 #define CLI_INSPECT_H
 
 #include "model/choose.h"
+#include "sinew/motion.h"
 #include "sinew/pack.h"
 #include "sinew/retarget.h"
 
@@ -16,7 +17,8 @@ typedef struct cli_inspection {
     uint32_t first_root; /* These three link the hierarchy, and each list ends in SINEW_NONE. */
     uint32_t *first_child;
     uint32_t *next_sibling;
-    const sinew_humanoid *humanoid; /* Or NULL. */
+    const sinew_humanoid *humanoid;  /* Or NULL. */
+    const sinew_detail_desc *detail; /* With --detail; or NULL. */
     sinew_pose *rest;
     float *values; /* Room for any node's weights, or any property. */
 } cli_inspection;

@@ -145,6 +145,13 @@ void cli_inspect_json(const cli_inspection *file, snw_text *out) {
     json.indented_levels = 4;
     snw_emit_end(&json);
     emit_humanoid(&json, file->humanoid);
+    if (file->detail) {
+        snw_emit_array(&json, "resting");
+        for (uint32_t i = 0; i < file->detail->resting_count; i++) {
+            snw_emit_index(&json, NULL, file->detail->resting[i]);
+        }
+        snw_emit_end(&json);
+    }
     snw_emit_array(&json, "skins");
     for (uint32_t s = 0; s < sinew_asset_skin_count(file->asset); s++) {
         emit_skin(&json, file, s);

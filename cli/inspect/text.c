@@ -249,6 +249,16 @@ static void print_humanoid(const cli_inspection *file, snw_text *out) {
     snw_table_print(&table, out);
 }
 
+static void print_resting(const cli_inspection *file, snw_text *out) {
+    snw_text_printf(out, "\nNodes that can rest: %u of %u\n", file->detail->resting_count,
+                    sinew_rig_node_count(file->rig));
+    for (uint32_t i = 0; i < file->detail->resting_count; i++) {
+        snw_text_printf(out, "  %u ", file->detail->resting[i]);
+        snw_text_terminal(out, cli_node_name(file->rig, file->detail->resting[i]));
+        snw_text_char(out, '\n');
+    }
+}
+
 static void print_graphs(const cli_inspection *file, snw_text *out) {
     for (uint32_t g = 0; sinew_asset_graph(file->asset, g); g++) {
         const sinew_named_graph *named = sinew_asset_graph(file->asset, g);
@@ -287,4 +297,7 @@ void cli_inspect_text(const cli_inspection *file, snw_text *out) {
     }
     print_morph_targets(file, out);
     print_graphs(file, out);
+    if (file->detail) {
+        print_resting(file, out);
+    }
 }

@@ -1,4 +1,5 @@
-/* Compares the motions of two models, and bakes cubic channels to LINEAR keys. Link with sinew-gltf.
+/* Compares the motions of two models, bakes cubic channels to LINEAR keys, and proposes levels of detail.
+ * Link with sinew-gltf.
  *
  * The distance between two motions is the farthest apart that they put any point of a node in world space, at
  * any time. It is never less than that of a skinned and morphed vertex. A property, and the rotation of a
@@ -6,6 +7,7 @@
 #ifndef SINEW_MOTION_H
 #define SINEW_MOTION_H
 
+#include "sinew/detail.h"
 #include "sinew/gltf.h"
 
 SINEW_BEGIN_DECLS
@@ -135,6 +137,21 @@ SINEW_API sinew_status sinew_bake_create(const sinew_source *source, const sinew
 /* Frees the account of a bake.
  * Ownership: takes `bake`, which may be NULL. Threads: no other may be using it. Errors: none. */
 SINEW_API void sinew_bake_destroy(sinew_bake *bake);
+
+typedef struct sinew_detail_options {
+    double tolerance;       /* The farthest that a resting node may be from where a clip would put it. */
+    uint32_t interval;      /* As in sinew_detail_desc. */
+    const sinew_skin *skin; /* NULL: the asset's first. */
+    const sinew_clip *const *clips; /* Those that the characters will play. NULL: all the asset's. */
+    uint32_t clip_count;
+} sinew_detail_options;
+
+/* Makes the level of detail that rests every node that it can. Each clip then stays within the tolerance at
+ * every time. A blend of them is not measured, and IK does nothing to a resting node. Ownership: unpacks the
+ * clips as sinew_clip_describe does; free with sinew_detail_destroy. Threads: any. Errors: ARGUMENT for a
+ * tolerance that is not above 0 and finite, or a clip of another rig; those of sinew_detail_create. */
+SINEW_API sinew_status sinew_detail_propose(const sinew_asset *asset, const sinew_detail_options *options,
+                                            sinew_detail **out, sinew_error *error);
 
 SINEW_END_DECLS
 
