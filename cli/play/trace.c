@@ -1,5 +1,7 @@
 #include "play/trace.h"
 
+#include "runtime/base/stable_hash.h"
+
 #include "io/text/escape.h"
 #include "io/text/number.h"
 
@@ -20,17 +22,16 @@ sinew_status cli_trace_start(cli_call *call, const cli_stage *stage, cli_trace *
                                    .world = snw_arena_floats(&call->arena, 16 * (size_t)count),
                                    .values = cli_value_room(call, rig)},
                          .scratch = {snw_arena_uninitialised(&call->arena, scratch, 1), scratch},
-                         .hash = 0xCBF29CE484222325U};
+                         .hash = SNW_STABLE_HASH_START};
     SNW_TRY(snw_arena_status(&call->arena, &call->error));
     return sinew_pose_create(rig, &trace->frame.pose, &call->error);
 }
 
-/* FNV-1a, over each float's 32 bits. */
 static void hash_floats(cli_trace *trace, const void *floats, size_t count) {
     for (size_t i = 0; i < count; i++) {
         uint32_t bits = 0;
         memcpy(&bits, (const char *)floats + i * sizeof bits, sizeof bits);
-        trace->hash = (trace->hash ^ bits) * 0x100000001B3U;
+        trace->hash = snw_stable_hash_number(trace->hash, bits, sizeof bits);
     }
 }
 

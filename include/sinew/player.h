@@ -195,7 +195,8 @@ SINEW_API bool sinew_player_next_event(const sinew_player *player, sinew_fired_e
 SINEW_API sinew_transform sinew_player_root_motion(const sinew_player *player);
 
 /* Moves a character by that step: call it once after each advance. `transform` is the character's matrix in
- * the world, column-major, as in `sinew_output.roots`. Ownership: borrows. Threads: any. Errors: none. */
+ * the world, column-major, as in `sinew_output.roots`. sinew_character_update does this itself, and the call
+ * then leaves that character's transform alone. Ownership: borrows. Threads: any. Errors: none. */
 SINEW_API void sinew_player_apply_root_motion(const sinew_player *player, float transform[16]);
 
 /* Writes all of the player's state, in a form that is the same on every platform. `*size` gets its length,

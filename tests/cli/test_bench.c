@@ -80,8 +80,17 @@ static void what_cannot_run_is_refused(void) {
     check_refusal(SINEW("bench", "frame", slide, "--animation=Ease,Run"), "\"Run\"");
 }
 
+static void a_crowd_has_a_size_and_a_level_of_detail(void) {
+    check_success(SINEW("bench", "blend", figure, "--characters=50", "--detail=100", "--interval=4"));
+    check_json("/instances", "50");
+    check_json("/resting", "19");
+    check_refusal(SINEW("bench", "sample", figure, "--interval=4"), "matrices");
+    check_refusal(SINEW("bench", "skin", figure, "--characters=4"), "no crowd");
+}
+
 int main(void) {
     const test_case tests[] = {
+        TEST(a_crowd_has_a_size_and_a_level_of_detail),
         TEST(properties_are_timed_beside_a_plain_loop),
         TEST(root_motion_and_events_are_timed_beside_their_plain_cases),
         TEST(skinning_is_timed_by_the_vertex),

@@ -52,8 +52,18 @@ static void a_deep_chain_takes_linear_room(void) {
     CHECK(strlen(ran.out) < 100 * (size_t)count);
 }
 
+/* Only the carriage moves in this clip. */
+static void a_distance_gives_the_nodes_that_can_rest(void) {
+    check_success(SINEW("inspect", slide, "--animation=0", "--detail=0.001", "--format=json"));
+    check_json("/resting", "[1,2]");
+    check_success(SINEW("inspect", slide, "--detail=1000"));
+    check_contains(ran.out, "Nodes that can rest: 3 of 3\n  0 carriage\n  1 =lift,\"\\u001b[2J\n");
+    check_refusal(SINEW("inspect", slide, "--detail=0"), "--detail");
+}
+
 int main(void) {
     const test_case tests[] = {
+        TEST(a_distance_gives_the_nodes_that_can_rest),
         TEST(json_holds_clips_nodes_and_skins),
         TEST(text_is_aligned_and_safe_for_a_terminal),
         TEST(a_deep_chain_takes_linear_room),

@@ -170,7 +170,8 @@ static void discard(revision *made) {
 }
 
 /* Every node's origin, and then the vertices of the two meshes if it shows them. */
-static void place_points(const sinew_asset *asset, double seconds, float points[NODES + 2 * VERTICES][3]) {
+static void place_points(const sinew_asset *asset, const sinew_detail *detail, double seconds,
+                         float points[NODES + 2 * VERTICES][3]) {
     static char memory[1 << 16];
     const sinew_scratch scratch = {memory, sizeof memory};
     float world[NODES][16];
@@ -180,7 +181,8 @@ static void place_points(const sinew_asset *asset, double seconds, float points[
     const sinew_output output = {.poses = &pose,
                                  .world = {.data = world[0]},
                                  .skin = sinew_asset_skin(asset, 0),
-                                 .palette = {.data = palette[0]}};
+                                 .palette = {.data = palette[0]},
+                                 .details = &detail};
     CHECK_OK(sinew_evaluate_clips(&(sinew_clip_time){sinew_asset_animation(asset, 0)->clip, seconds}, 0, 1,
                                   &output, scratch, &last_error));
     for (uint32_t node = 0; node < NODES; node++) {
@@ -201,13 +203,14 @@ static void place_points(const sinew_asset *asset, double seconds, float points[
 }
 
 /* At even steps, at `also_at`, and just before a jump there; less what a float's rounding can add. */
-static double sampled_distance(const sinew_asset *first, const sinew_asset *second, double also_at) {
+static double distance_at_detail(const sinew_asset *first, const sinew_asset *second,
+                                 const sinew_detail *detail, double also_at) {
     double farthest = 0;
     for (int sample = -2; sample <= SAMPLES; sample++) {
         const double seconds = sample < 0 ? also_at + 1e-7 * (sample + 1) : (double)sample / SAMPLES;
         float points[2][NODES + 2 * VERTICES][3] = {0};
-        place_points(first, seconds, points[0]);
-        place_points(second, seconds, points[1]);
+        place_points(first, NULL, seconds, points[0]);
+        place_points(second, detail, seconds, points[1]);
         for (size_t i = 0; i < COUNT_OF(points[0]); i++) {
             const snw_vec3 point = SNW_VEC3(points[0][i]);
             farthest = fmax(farthest, snw_vec3_length(snw_vec3_sub(point, SNW_VEC3(points[1][i]))) -
@@ -215,6 +218,10 @@ static double sampled_distance(const sinew_asset *first, const sinew_asset *seco
         }
     }
     return farthest;
+}
+
+static double sampled_distance(const sinew_asset *first, const sinew_asset *second, double also_at) {
+    return distance_at_detail(first, second, NULL, also_at);
 }
 
 static void make_pair(uint64_t seed, bool bare, revision pair[2]) {
@@ -309,8 +316,45 @@ static void no_baked_vertex_is_past_the_tolerance(void) {
     }
 }
 
+static void no_vertex_is_past_a_level_of_detail_s_tolerance(void) {
+    unsigned counts_seen = 0;
+    for (uint64_t seed = 301; seed <= 312; seed++) {
+        revision made = make_revision((recipe){.shared = seed, .bare = seed % 3 == 0});
+        const sinew_detail_options options = {.tolerance = seed % 3 ? 8.0 * (double)(seed % 4 + 1) : 2};
+        sinew_detail *detail = NULL;
+        CHECK_OK(sinew_detail_propose(made.asset, &options, &detail, &last_error));
+        CHECK_RANGE(distance_at_detail(made.asset, made.asset, detail, 0), 0, options.tolerance);
+        counts_seen |= 1U << sinew_detail_describe(detail)->resting_count;
+        sinew_detail_destroy(detail);
+        discard(&made);
+    }
+    CHECK((counts_seen & (counts_seen - 1)) != 0); /* The tolerances made a difference. */
+}
+
+/* Half a turn takes the mesh's far end, 2 from the node, 4 away. */
+static void a_node_rests_once_the_tolerance_covers_its_motion(void) {
+    snw_text file = make_model((tiny_model){.path = "rotation", TIMES(0, 1), VALUES(0, 0, 0, 1, 0, 0, 1, 0)});
+    sinew_asset *asset = NULL;
+    CHECK_OK(sinew_gltf_load(file.bytes, file.size, NULL, &asset, &last_error));
+    sinew_detail *detail = NULL;
+    for (uint32_t rests = 0; rests < 2; rests++) {
+        CHECK_OK(sinew_detail_propose(
+            asset, &(sinew_detail_options){.tolerance = rests ? 4.01 : 3.99, .interval = 3}, &detail,
+            &last_error));
+        CHECK_EQUAL(sinew_detail_describe(detail)->resting_count, rests);
+        CHECK_EQUAL(sinew_detail_describe(detail)->interval, 3);
+        sinew_detail_destroy(detail);
+    }
+    CHECK_FAILS(sinew_detail_propose(asset, &(sinew_detail_options){0}, &detail, &last_error),
+                SINEW_ERROR_ARGUMENT, "tolerance");
+    sinew_asset_destroy(asset);
+    snw_text_free(&file);
+}
+
 int main(void) {
-    const test_case tests[] = {TEST(bind_matrices_that_follow_the_vertices_are_no_change),
+    const test_case tests[] = {TEST(no_vertex_is_past_a_level_of_detail_s_tolerance),
+                               TEST(a_node_rests_once_the_tolerance_covers_its_motion),
+                               TEST(bind_matrices_that_follow_the_vertices_are_no_change),
                                TEST(the_distance_is_never_less_than_a_vertex_s),
                                TEST(every_verdict_has_a_true_bound),
                                TEST(no_baked_vertex_is_past_the_tolerance)};

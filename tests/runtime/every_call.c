@@ -92,6 +92,7 @@ typedef struct made {
     sinew_rig *rig, *hosted;
     sinew_clip *clip, *retargeted, *built;
     sinew_skin *skin;
+    sinew_detail *detail;
     sinew_mesh *mesh;
     sinew_asset *asset, *opened;
     sinew_graph *graph, *moved, *blend;
@@ -119,6 +120,8 @@ static sinew_status make_model(every_struct *all, made *m) {
     MAKE(m->rig, sinew_rig_create(&all->rig, &m->rig, &last_error));
     MAKE(m->clip, sinew_clip_create(m->rig, &all->clip, &m->clip, &last_error));
     MAKE(m->skin, sinew_skin_create(m->rig, &all->skin, &m->skin, &last_error));
+    MAKE(m->detail, sinew_detail_create(m->rig, &(sinew_detail_desc){m->skin, &(uint32_t){1}, 1, 2},
+                                        &m->detail, &last_error));
     MAKE(m->mesh, sinew_mesh_create(m->rig, &all->mesh, &m->mesh, &last_error));
     SNW_TRY(sinew_mesh_clip_bounds(m->mesh, 0, m->skin, m->clip, &box, &last_error));
     all->animation.clip = m->clip;
@@ -197,6 +200,7 @@ sinew_status every_call(every_struct *all) {
     const sinew_status status = run(all, m);
     free(m->scratch.memory);
     sinew_asset_destroy(m->opened);
+    sinew_detail_destroy(m->detail);
     sinew_clip_destroy(m->built);
     sinew_builder_destroy(m->builder);
     sinew_curve_destroy(m->curve);

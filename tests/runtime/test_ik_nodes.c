@@ -8,7 +8,7 @@
     .joints = (const uint32_t[]){__VA_ARGS__}, \
     .joint_count = sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
 #define EMPTY \
-    { "empty", .type = SINEW_GRAPH_SLOT }
+    { "empty", .type = SINEW_GRAPH_EMPTY }
 #define LEGS JOINTS(PELVIS, LEFT_HIP, LEFT_KNEE, LEFT_ANKLE, RIGHT_HIP, RIGHT_KNEE, RIGHT_ANKLE)
 
 static sinew_rig *rig;
@@ -132,10 +132,68 @@ static void a_layer_in_model_space_is_steady_over_a_turning_pelvis(void) {
     end();
 }
 
+/* Near straight, a knee moves by the square root of any error in the leg's span: by 1e-4 for a float's. */
+static void level_ground_leaves_straight_legs_as_they_are(void) {
+    generator random = {4};
+    for (int round = 0; round < 100; round++) {
+        float turns[3][4];
+        for (size_t leg = 0; leg < 3; leg++) {
+            random_rotation(&random, turns[leg]);
+        }
+        const float *thigh = FLOATS(0, -0.43F, 0), *shin = FLOATS(0, -0.39F, 0);
+        const sinew_node nodes[] = {{.parent = SINEW_NONE, .translation = FLOATS(3, 1, -2)},
+                                    {.parent = 0, .rotation = turns[0]},
+                                    {.parent = 1, .translation = thigh},
+                                    {.parent = 2, .translation = shin},
+                                    {.parent = 0, .rotation = turns[1]},
+                                    {.parent = 4, .translation = thigh},
+                                    {.parent = 5, .translation = shin},
+                                    {.parent = 0, .rotation = turns[2]},
+                                    {.parent = 7, .translation = thigh},
+                                    {.parent = 8, .translation = shin}};
+        rig = make_rig(nodes, BIPED_NODES, NULL, 0);
+        play(GRAPH_OF({"feet", OVER(GROUND, "empty"), JOINTS(0, 1, 2, 3, 4, 5, 6, 7, 8, 9)}, EMPTY));
+        const biped_matrices before = biped_evaluate(player);
+        const biped_matrices after = with_goal(0, (sinew_goal){.position = {0, 0.25F, 0}}, 1);
+        for (size_t i = 0; i < (size_t)BIPED_NODES * 16; i++) {
+            CHECK_NEAR(after.of[i / 16][i % 16], before.of[i / 16][i % 16] + (i % 16 == 13 ? 0.25 : 0), 2e-6);
+        }
+        end();
+    }
+}
+
+static void a_third_leg_takes_its_own_step(void) {
+    const float *thigh = FLOATS(0, -0.4F, 0.3F), *shin = FLOATS(0, -0.4F, -0.3F);
+    const sinew_node nodes[] = {{.parent = SINEW_NONE, .translation = FLOATS(0, 0.8F, 0)},
+                                {.parent = 0},
+                                {.parent = 1, .translation = thigh},
+                                {.parent = 2, .translation = shin},
+                                {.parent = 0, .translation = FLOATS(1, 0, 0)},
+                                {.parent = 4, .translation = thigh},
+                                {.parent = 5, .translation = shin},
+                                {.parent = 0, .translation = FLOATS(2, 0, 0)},
+                                {.parent = 7, .translation = thigh},
+                                {.parent = 8, .translation = shin}};
+    rig = make_rig(nodes, BIPED_NODES, NULL, 0);
+    play(GRAPH_OF({"feet", OVER(GROUND, "empty"), JOINTS(0, 1, 2, 3, 4, 5, 6, 7, 8, 9)}, EMPTY));
+    const sinew_goal steps[] = {
+        {.position = {0, 0.2F, 0}}, {.position = {0, 0.1F, 0}}, {.position = {0, 0.3F, 0}}};
+    CHECK_OK(sinew_player_set_goals(player, 0, steps, 3, 1, &last_error));
+    const biped_matrices world = biped_evaluate(player);
+    CHECK_FLOATS(world.of[3] + 12, 1e-6, 0, 0.2, 0);
+    CHECK_FLOATS(world.of[6] + 12, 1e-6, 1, 0.1, 0);
+    CHECK_FLOATS(world.of[9] + 12, 1e-6, 2, 0.3, 0);
+    CHECK_FLOATS(world.of[8] + 12, 1e-6, 2, 0.6, 0.4);
+    end();
+}
+
 int main(void) {
-    const test_case tests[] = {
-        TEST(a_lifted_foot_keeps_its_orientation), TEST(feet_take_the_slope_and_the_pelvis_follows_the_lower),
-        TEST(an_aim_shares_the_turn_whatever_the_joints_axes), TEST(joints_that_make_no_chain_are_refused),
-        TEST(a_layer_in_model_space_is_steady_over_a_turning_pelvis)};
+    const test_case tests[] = {TEST(level_ground_leaves_straight_legs_as_they_are),
+                               TEST(a_third_leg_takes_its_own_step),
+                               TEST(a_lifted_foot_keeps_its_orientation),
+                               TEST(feet_take_the_slope_and_the_pelvis_follows_the_lower),
+                               TEST(an_aim_shares_the_turn_whatever_the_joints_axes),
+                               TEST(joints_that_make_no_chain_are_refused),
+                               TEST(a_layer_in_model_space_is_steady_over_a_turning_pelvis)};
     return run_tests(tests, COUNT_OF(tests));
 }

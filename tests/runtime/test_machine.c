@@ -302,8 +302,43 @@ static void a_player_carries_on_in_an_edited_graph(void) {
     CHECK(speed == 3);
 }
 
+static void an_empty_state_lets_the_layer_below_show(void) {
+    open_with_parameters();
+    PLAY({.name = "layers", .type = SINEW_GRAPH_LAYER, CHILDREN("base", "m")},
+         {.name = "base", .clip = stage_slide(BODY, 1, 10, 10), .repeat = 1},
+         {MACHINE("m", "none", "act"),
+          TRANSITIONS({"none", "act", "jump", .seconds = 1}, {"act", "none", "speed > 0", .seconds = 1})},
+         {.name = "none", .type = SINEW_GRAPH_EMPTY}, {.name = "act", .clip = stage_slide(BODY, 1, 50, 50)});
+    stage_steps(1, 2);
+    CHECK_NEAR(stage_x(BODY), 10, 1e-6);
+    CHECK(stage_state(0).finished);
+    DO(set_parameter, JUMP, 1);
+    stage_steps(1, 0.5);
+    CHECK_NEAR(stage_x(BODY), 30, 1e-5);
+    DO(set_parameter, SPEED, 1); /* From half and half, a quarter of the way back. */
+    stage_steps(1, 0.25);
+    CHECK_NEAR(stage_x(BODY), 25, 1e-5);
+    CHECK_FAILS(sinew_player_set_clip(stage.player, 3, NULL, &last_error), SINEW_ERROR_ARGUMENT, "no slot");
+    stage_close();
+}
+
+/* A player that has found no transition due does not look again until one can be. */
+static void a_seek_or_a_speed_brings_an_exit_point_nearer(void) {
+    for (int by_seek = 0; by_seek < 2; by_seek++) {
+        PLAY_THREE(0, {"a", .to = "b", .at = 0.9F}, {"b", .to = "c", "jump"});
+        stage_steps(3, 0.01);
+        CHECK_OK(by_seek ? sinew_player_seek(stage.player, 1, 0.85, &last_error)
+                         : sinew_player_set_speed(stage.player, 1, 17.4F, &last_error));
+        CHECK_STEP(0.1, "ab");
+        CHECK_NEAR(stage_x(BODY), 10.5, 1e-5);
+        stage_close();
+    }
+}
+
 int main(void) {
-    const test_case tests[] = {TEST(the_first_transition_that_holds_takes_the_whole_step),
+    const test_case tests[] = {TEST(an_empty_state_lets_the_layer_below_show),
+                               TEST(a_seek_or_a_speed_brings_an_exit_point_nearer),
+                               TEST(the_first_transition_that_holds_takes_the_whole_step),
                                TEST(each_comparison_means_what_it_says),
                                TEST(a_trigger_lasts_one_advance),
                                TEST(an_exit_point_splits_the_step),

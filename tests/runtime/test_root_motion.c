@@ -213,8 +213,31 @@ static void a_blend_converges(void) {
     }
 }
 
+static void a_character_is_moved_once_by_each_step(void) {
+    stage_open(NULL);
+    stage.root_motion = &(sinew_root_motion){.node = BODY};
+    PLAY({.name = "walk", .clip = stage_slide(BODY, 1, 0, 2)});
+    sinew_asset *asset = NULL;
+    sinew_character *character = NULL;
+    CHECK_OK(sinew_asset_create(&(sinew_asset_desc){.rig = stage.rig}, &asset, &last_error));
+    stage.rig = NULL; /* The asset has taken it. */
+    CHECK_OK(sinew_character_create(asset, stage.graph, &character, &last_error));
+    sinew_player *player = sinew_character_player(character);
+    float *transform = sinew_character_transform(character);
+    CHECK_OK(sinew_character_update(character, 0.25, &last_error));
+    sinew_player_apply_root_motion(player, transform);
+    CHECK_NEAR(transform[12], 0.5, 1e-6);
+    CHECK_OK(sinew_player_advance(player, 0.25, &last_error));
+    sinew_player_apply_root_motion(player, transform);
+    CHECK_NEAR(transform[12], 1, 1e-6);
+    sinew_character_destroy(character);
+    sinew_asset_destroy(asset);
+    stage_close();
+}
+
 int main(void) {
-    const test_case tests[] = {TEST(four_corners_close_a_square),
+    const test_case tests[] = {TEST(a_character_is_moved_once_by_each_step),
+                               TEST(four_corners_close_a_square),
                                TEST(the_steps_move_a_matrix),
                                TEST(only_the_chosen_axes_leave_the_pose),
                                TEST(steps_are_in_the_scenes_space),

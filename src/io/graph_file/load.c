@@ -90,13 +90,6 @@ static sinew_status reserve_for_graph(snw_graph_reader *in, const sinew_graph_de
     return snw_arena_status(&in->arena, in->error);
 }
 
-/* For saving. Every object starts with its arena. */
-static sinew_status keep_map_name(sinew_graph *graph, const char *name, sinew_error *error) {
-    snw_arena *arena = (snw_arena *)graph;
-    ((sinew_graph_desc *)sinew_graph_describe(graph))->map_file = name ? snw_arena_string(arena, name) : NULL;
-    return snw_arena_status(arena, error);
-}
-
 static sinew_status read_graph(snw_graph_reader *in, snw_json json, sinew_graph **out) {
     static const char *const keys[] = {"nodes",    "root",       "version", "root_motion",
                                        "retarget", "parameters", "$schema", NULL};
@@ -124,7 +117,6 @@ static sinew_status read_graph(snw_graph_reader *in, snw_json json, sinew_graph 
     SNW_TRY(reserve_for_graph(in, &desc));
     SNW_TRY(sinew_graph_create(in->rig, &desc, out, in->error));
     SNW_TRY(rooted);
-    SNW_TRY(keep_map_name(*out, desc.map_file, in->error));
     return snw_graph_report_unbound(in);
 }
 

@@ -1,9 +1,10 @@
-/* A character is made of public calls alone; from the library's insides it takes only memory and errors. */
+/* A character is built on the public calls. */
 #include "sinew/character.h"
 
 #include "runtime/base/error.h"
 #include "runtime/base/nearest.h"
 #include "runtime/base/object.h"
+#include "runtime/player/player.h"
 
 #include <string.h>
 
@@ -204,17 +205,14 @@ sinew_status sinew_character_hide(sinew_character *character, const char *node, 
         character->hidden[index] = hidden;
         return SINEW_OK;
     }
-    snw_nearest nearest = {.wanted = node};
-    for (uint32_t i = 0; i < sinew_rig_node_count(character->rig); i++) {
-        snw_nearest_offer(&nearest, sinew_rig_node(character->rig, i)->name);
-    }
-    return snw_fail_unknown(error, SINEW_ERROR_ARGUMENT, "node", &nearest);
+    return snw_rig_fail_unknown_node(character->rig, node, SINEW_ERROR_ARGUMENT, error);
 }
 
 sinew_status sinew_character_update(sinew_character *character, double seconds, sinew_error *error) {
     SNW_REQUIRE(character, error);
     SNW_TRY(sinew_player_advance(character->player, seconds, error));
     sinew_player_apply_root_motion(character->player, character->transform);
+    character->player->moved_transform = character->transform;
     return evaluate(character, error);
 }
 

@@ -7,10 +7,10 @@
 #include "runtime/clip/constants.h"
 
 /* Samples `count` characters, at most SNW_BATCH, that all play the clip of the first. It sets all of
- * each pose but the rotations from `rotations_end` on. With `prefetch`, SNW_BATCH more poses follow, which
+ * each pose but the `idle` rotations. With `prefetch`, SNW_BATCH more poses follow, which
  * the caller samples next. */
 typedef void snw_sample_kernel(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
-                               uint32_t rotations_end, bool prefetch);
+                               snw_idle_blocks idle, bool prefetch);
 
 /* A batch with fewer characters is faster one by one. One with more is filled up with its last. */
 enum {

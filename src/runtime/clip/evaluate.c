@@ -6,7 +6,7 @@
 #include <math.h>
 
 static void sample_clips(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
-                         uint32_t rotations_end) {
+                         snw_idle_blocks idle) {
     const bool outgrows_caches =
         count > SNW_BATCH && count > SNW_CACHED_BYTES / snw_pose_bytes(characters->clip->rig);
     for (size_t first = 0, alike = 0; first < count; first += alike) {
@@ -15,7 +15,7 @@ static void sample_clips(const sinew_clip_time *characters, sinew_pose *const *p
              alike < SNW_BATCH && first + alike < count && characters[first + alike].clip == clip;) {
             alike++;
         }
-        clip->sample(characters + first, poses + first, alike, rotations_end,
+        clip->sample(characters + first, poses + first, alike, idle,
                      outgrows_caches && first + 2 * SNW_BATCH <= count);
     }
 }
@@ -29,7 +29,7 @@ sinew_status sinew_clip_sample(const sinew_clip *clip, double seconds, sinew_pos
     if (isnan(seconds)) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the time is NaN");
     }
-    clip->sample(&(sinew_clip_time){clip, seconds}, &pose, 1, SNW_ALL_ROTATIONS, false);
+    clip->sample(&(sinew_clip_time){clip, seconds}, &pose, 1, 0, false);
     return SINEW_OK;
 }
 
@@ -70,7 +70,7 @@ SNW_NOT_INLINE void evaluate_crowd(const sinew_clip_time *characters, size_t fir
                 gathered[i] = characters[first + chunk.characters[i]];
             }
             sample_clips(is_in_order ? characters + first + *chunk.characters : gathered, chunk.poses,
-                         chunk.count, chunk.rotations_end);
+                         chunk.count, chunk.idle);
             snw_output_finish(output, &chunk);
         }
     }
@@ -91,10 +91,10 @@ sinew_status sinew_evaluate_clips(const sinew_clip_time *characters, size_t firs
         snw_output_begin(&checked, rig, output, first, count, scratch, sinew_rig_scratch_size(rig), error));
     if (count == 1 && !output->details) {
         sinew_pose *const *pose = output->poses ? output->poses + first : checked.spare_poses;
-        characters[first].clip->sample(characters + first, pose, 1, SNW_ALL_ROTATIONS, false);
+        characters[first].clip->sample(characters + first, pose, 1, 0, false);
         snw_output_write_one(&checked, first, *pose);
     } else if (output->poses && !snw_output_has_matrices(&checked) && !is_mixed && !output->details) {
-        sample_clips(characters + first, output->poses + first, count, SNW_ALL_ROTATIONS);
+        sample_clips(characters + first, output->poses + first, count, 0);
     } else {
         evaluate_crowd(characters, first, first + count, is_mixed, &checked);
     }

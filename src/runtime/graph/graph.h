@@ -135,7 +135,7 @@ struct sinew_graph {
     uint32_t event_leaf_count;
 
     snw_units units;
-    uint32_t ik_rotations_end; /* Its IK nodes read no rotation from this offset on. */
+    snw_idle_blocks ik_blocks; /* Those that its IK nodes read, which are never idle. */
     uint64_t constants; /* As in a pose: everything outside the units is at rest. Its low bit is clear, so it
                            is never a clip's. */
     snw_row_set moving;

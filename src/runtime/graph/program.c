@@ -111,10 +111,7 @@ static void run_mix(const snw_operation *operation, const snw_batch *batch) {
             operation->factor ? operation->factor(batch->instances[i], &graph->nodes[operation->node]) : 1;
     }
     snw_units units = graph->units;
-    for (uint32_t unit = units.starts[SNW_UNIT_TRANSLATION];
-         unit-- > 0 && units.offsets[unit] >= batch->rotations_end;) {
-        units.skipped_rotations++;
-    }
+    units.idle = batch->idle;
     SNW_DISPATCH(graph->rig->simd, snw_mix)(&units, &operation->mix, jobs, count);
 }
 

@@ -32,7 +32,7 @@ typedef struct snw_input {
 typedef struct snw_batch {
     const sinew_graph *graph;
     size_t count;
-    uint32_t rotations_end; /* As for a sampler. */
+    snw_idle_blocks idle;
     const snw_instance *instances[SNW_BATCH];
     unsigned char *stacks[SNW_BATCH];
     sinew_pose *final_poses[SNW_BATCH];

@@ -190,6 +190,7 @@ void snw_player_advance(sinew_player *player, double seconds) {
     snw_instance *instance = &player->instance;
     const bool is_calm = seconds > 0 && seconds < player->calm_seconds;
     snw_events_clear(&player->events);
+    player->moved_transform = NULL;
     if (is_calm && !instance->is_fading && !instance->has_one_shots) { /* One stretch, in short. */
         player->calm_seconds -= seconds;
         snw_move_clocks(player, seconds);

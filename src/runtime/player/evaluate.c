@@ -14,9 +14,7 @@ static uint64_t program_of(const sinew_player *player) {
 static void evaluate_chunk(snw_emitter *emitter, sinew_player *const *players, const snw_chunk *chunk) {
     snw_batch batch;
     batch.graph = players[0]->instance.graph;
-    batch.rotations_end = chunk->rotations_end > batch.graph->ik_rotations_end
-                              ? chunk->rotations_end
-                              : batch.graph->ik_rotations_end;
+    batch.idle = chunk->idle & ~batch.graph->ik_blocks;
     uint64_t programs[SNW_CHUNK];
     for (size_t i = 0; i < chunk->count; i++) {
         snw_player_weigh(players[i]);

@@ -82,11 +82,7 @@ void snw_inertia_advance(sinew_player *player, double seconds) {
 }
 
 static void evaluate(snw_emitter *emitter, const snw_instance *instance, sinew_pose *pose) {
-    snw_batch batch = {.graph = instance->graph,
-                       .count = 1,
-                       .rotations_end = SNW_ALL_ROTATIONS,
-                       .instances = {instance},
-                       .final_poses = {pose}};
+    snw_batch batch = {.graph = instance->graph, .count = 1, .instances = {instance}, .final_poses = {pose}};
     snw_run_program(emitter, &batch, instance->graph->inertia_node, NULL);
 }
 

@@ -152,7 +152,7 @@ sinew_transform sinew_player_root_motion(const sinew_player *player) {
 
 /* In double precision, so that rounding has no bias that would scale the matrix over a long walk. */
 void sinew_player_apply_root_motion(const sinew_player *player, float transform[16]) {
-    if (!player || !transform) {
+    if (!player || !transform || transform == player->moved_transform) {
         return;
     }
     const snw_rigid step = player->root_step;

@@ -42,6 +42,7 @@ struct sinew_player {
      * looking, so 0 is always right. */
     double calm_seconds;
     snw_rigid root_step;
+    const float *moved_transform; /* A character's, which that step has moved already; or NULL. */
     snw_events events;
     struct snw_inertia *inertia; /* NULL until it is needed. */
     void *block;                 /* The instance's memory, if it has moved to another graph. */

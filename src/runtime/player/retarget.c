@@ -84,6 +84,7 @@ sinew_status sinew_player_retarget(sinew_player *player, const sinew_graph *grap
     SNW_REQUIRE(graph, error);
     sinew_player moved = {.arena = player->arena,
                           .root_step = player->root_step,
+                          .moved_transform = player->moved_transform,
                           .block = snw_player_allocate(player, snw_player_block_size(graph))};
     if (!moved.block) {
         return SNW_OUT_OF_MEMORY(error);

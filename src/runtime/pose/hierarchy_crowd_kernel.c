@@ -95,23 +95,28 @@ SNW_INLINE void store_rows(float *const *to, size_t offset, lanes x, lanes y, la
 }
 #endif
 
-SNW_INLINE void write_matrices(float *const to[LANES], size_t offset, const float *world, const float *bind,
-                               bool as_columns) {
-    const lanes4 x = result_row(world, 0, bind);
-    const lanes4 y = result_row(world, 1, bind);
-    const lanes4 z = result_row(world, 2, bind);
+/* The three rows of each character's matrix: for columns a lane per character, and otherwise a quad. */
+typedef struct result {
+    lanes4 x, y, z;
+} result;
+
+SNW_INLINE result result_of(const float *world, const float *bind, bool as_columns) {
+    const result m = {result_row(world, 0, bind), result_row(world, 1, bind), result_row(world, 2, bind)};
+    return as_columns ? m : (result){lanes4_transpose(m.x), lanes4_transpose(m.y), lanes4_transpose(m.z)};
+}
+
+SNW_INLINE void write_matrices(float *const to[LANES], size_t offset, result m, bool as_columns) {
     if (as_columns) {
-        lanes4_scatter(to, offset, (lanes4){x.x, y.x, z.x, lanes_splat(0)});
-        lanes4_scatter(to, offset + 4, (lanes4){x.y, y.y, z.y, lanes_splat(0)});
-        lanes4_scatter(to, offset + 8, (lanes4){x.z, y.z, z.z, lanes_splat(0)});
-        lanes4_scatter(to, offset + 12, (lanes4){x.w, y.w, z.w, lanes_splat(1)});
+        lanes4_scatter(to, offset, (lanes4){m.x.x, m.y.x, m.z.x, lanes_splat(0)});
+        lanes4_scatter(to, offset + 4, (lanes4){m.x.y, m.y.y, m.z.y, lanes_splat(0)});
+        lanes4_scatter(to, offset + 8, (lanes4){m.x.z, m.y.z, m.z.z, lanes_splat(0)});
+        lanes4_scatter(to, offset + 12, (lanes4){m.x.w, m.y.w, m.z.w, lanes_splat(1)});
         return;
     }
-    const lanes4 rows[3] = {lanes4_transpose(x), lanes4_transpose(y), lanes4_transpose(z)};
-    store_rows(to, offset, rows[0].x, rows[1].x, rows[2].x);
-    store_rows(to + 1, offset, rows[0].y, rows[1].y, rows[2].y);
-    store_rows(to + 2, offset, rows[0].z, rows[1].z, rows[2].z);
-    store_rows(to + 3, offset, rows[0].w, rows[1].w, rows[2].w);
+    store_rows(to, offset, m.x.x, m.y.x, m.z.x);
+    store_rows(to + 1, offset, m.x.y, m.y.y, m.z.y);
+    store_rows(to + 2, offset, m.x.z, m.y.z, m.z.z);
+    store_rows(to + 3, offset, m.x.w, m.y.w, m.z.w);
 }
 
 SNW_INLINE void prefetch(const batch *all, size_t offset) {
@@ -120,26 +125,24 @@ SNW_INLINE void prefetch(const batch *all, size_t offset) {
     }
 }
 
-/* A result goes to a buffer first, from which each follower that shares it gets a copy. */
+SNW_INLINE void write_each_follower(const snw_follower *follower, const batch *all, size_t stride,
+                                    const float *world, bool as_columns) {
+    const batch local = *all;
+    while (follower) {
+        const result shared = result_of(world, follower->bind, as_columns);
+        do {
+            prefetch(&local, follower->output * stride);
+            write_matrices(local.to, follower->output * stride, shared, as_columns);
+        } while ((follower = follower->next) && !follower->bind);
+    }
+}
+
 SNW_NOT_INLINE void write_followers(const snw_follower *follower, const batch *all, size_t stride,
                                     const float *world, bool as_columns) {
-    _Alignas(64) float results[LANES][16];
-    float *to[LANES];
-    for (size_t lane = 0; lane < LANES; lane++) {
-        to[lane] = results[lane];
-    }
-    for (; follower; follower = follower->next) {
-        const size_t offset = follower->output * stride;
-        prefetch(all, offset);
-        if (follower->bind) {
-            write_matrices(to, 0, world, follower->bind, as_columns);
-        }
-        for (size_t lane = 0; as_columns && lane < LANES; lane++) {
-            memcpy(all->to[lane] + offset, results[lane], 16 * sizeof(float));
-        }
-        for (size_t lane = 0; !as_columns && lane < LANES; lane++) {
-            memcpy(all->to[lane] + offset, results[lane], 12 * sizeof(float));
-        }
+    if (as_columns) {
+        write_each_follower(follower, all, stride, world, true);
+    } else {
+        write_each_follower(follower, all, stride, world, false);
     }
 }
 
@@ -159,8 +162,8 @@ SNW_INLINE void run_steps(const snw_hierarchy *hierarchy, const batch *all, size
         }
         if (output != SINEW_NONE) {
             prefetch(&local, output * stride);
-            write_matrices(local.to, output * stride, world, has_binds ? binds + output * 12 : NULL,
-                           as_columns);
+            write_matrices(local.to, output * stride,
+                           result_of(world, has_binds ? binds + output * 12 : NULL, as_columns), as_columns);
         }
         if (SNW_SELDOM(steps[i].followers != NULL)) {
             write_followers(steps[i].followers, all, stride, world, as_columns);

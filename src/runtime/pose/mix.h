@@ -23,7 +23,7 @@ typedef enum snw_unit_kind {
 typedef struct snw_units {
     const uint32_t *offsets; /* In the pose. */
     uint32_t starts[SNW_UNIT_KINDS + 1];
-    uint32_t skipped_rotations; /* The last ones, which nobody needs. */
+    snw_idle_blocks idle;
 } snw_units;
 
 static inline uint32_t snw_unit_rows(snw_unit_kind kind) {

@@ -27,8 +27,11 @@ SNW_INLINE lanes4 mix_evenly(const snw_mix_job *job, size_t count, const lanes *
 
 /* In a pass of its own, as the processor overlaps two short chains of operations better than one long one. */
 static void normalise_rotations(const snw_units *units, const snw_mix_job *jobs, size_t count) {
-    for (size_t unit = 0; unit < units->starts[SNW_UNIT_TRANSLATION] - units->skipped_rotations; unit++) {
+    for (size_t unit = 0; unit < units->starts[SNW_UNIT_TRANSLATION]; unit++) {
         const size_t offset = units->offsets[unit];
+        if (units->idle & snw_block_bit(offset)) {
+            continue;
+        }
         for (size_t i = 0; i < count; i++) {
             for (size_t step = 0; step < SNW_ROW; step += LANES) {
                 float *rotations = jobs[i].output + offset + step;
@@ -83,7 +86,11 @@ SNW_INLINE void mix_units(const snw_units *units, size_t first, size_t end, cons
                           const snw_mix_job *job, const lanes *shares, snw_mix_rule rule, size_t count,
                           snw_unit_kind kind) {
     const uint32_t *offsets = units->offsets;
+    const snw_idle_blocks idle = kind == SNW_UNIT_ROTATION ? units->idle : 0;
     for (size_t unit = first; unit < end; unit++) {
+        if (SNW_SELDOM(idle != 0) && idle & snw_block_bit(offsets[unit])) {
+            continue;
+        }
         for (size_t step = 0; step < SNW_ROW; step += LANES) {
             const size_t offset = offsets[unit] + step;
             const size_t lane = unit * SNW_ROW + step;
@@ -126,8 +133,7 @@ SNW_INLINE void mix_jobs(const snw_units *units, const snw_mix *given, const snw
         for (size_t k = 0; k < SNW_MIX_INPUTS; k++) {
             shares[k] = lanes_splat(rule == SNW_MIX_EVEN && k < count ? jobs[i].weights[k] * (1 / total) : 0);
         }
-        mix_units(units, 0, starts[SNW_UNIT_TRANSLATION] - units->skipped_rotations, &mix, &job, shares, rule,
-                  count, SNW_UNIT_ROTATION);
+        mix_units(units, 0, starts[SNW_UNIT_TRANSLATION], &mix, &job, shares, rule, count, SNW_UNIT_ROTATION);
         if (rule == SNW_MIX_ADD) {
             mix_units(units, starts[SNW_UNIT_TRANSLATION], starts[SNW_UNIT_SCALE], &mix, &job, shares, rule,
                       count, SNW_UNIT_FLOAT);

@@ -115,14 +115,6 @@ static inline void write_one(snw_output *output, const snw_hierarchy *hierarchy,
     SNW_DISPATCH_WIDE(output->rig->simd, snw_hierarchy_single)(hierarchy, pose, &buffers, &output->scratch);
 }
 
-static const snw_hierarchy *world_plan(const snw_output *output, const sinew_detail *detail) {
-    return detail ? &detail->world : &output->rig->world;
-}
-
-static const snw_hierarchy *palette_plan(const snw_output *output, const sinew_detail *detail) {
-    return detail ? &detail->palette : &output->wanted->skin->palette;
-}
-
 bool snw_output_next_chunk(const snw_output *output, const snw_order *order, snw_chunk *chunk) {
     const sinew_output *wanted = output->wanted;
     const uint16_t *next = chunk->characters ? chunk->characters + chunk->count : order->characters;
@@ -143,10 +135,9 @@ bool snw_output_next_chunk(const snw_output *output, const snw_order *order, snw
     chunk->count = count;
     chunk->later_count = left - count;
     chunk->detail = detail;
-    chunk->rotations_end = wanted->poses          ? SNW_ALL_ROTATIONS
-                           : output->world.data   ? world_plan(output, detail)->rotations_end
-                           : output->palette.data ? palette_plan(output, detail)->rotations_end
-                                                  : 0;
+    chunk->idle = wanted->poses || !detail ? 0
+                  : output->world.data     ? detail->world.idle
+                                           : detail->palette.idle;
     return true;
 }
 
@@ -170,10 +161,12 @@ static void write_many(snw_output *output, const snw_hierarchy *hierarchy, const
 
 void snw_output_write(snw_output *output, const snw_chunk *chunk) {
     if (output->world.data) {
-        write_many(output, world_plan(output, chunk->detail), &output->world, chunk);
+        write_many(output, chunk->detail ? &chunk->detail->world : &output->rig->world, &output->world,
+                   chunk);
     }
     if (output->palette.data) {
-        write_many(output, palette_plan(output, chunk->detail), &output->palette, chunk);
+        write_many(output, chunk->detail ? &chunk->detail->palette : &output->wanted->skin->palette,
+                   &output->palette, chunk);
     }
 }
 

@@ -30,7 +30,7 @@ typedef struct snw_chunk {
     const uint16_t *characters; /* Those of the window's later chunks follow. */
     size_t count, later_count;
     const sinew_detail *detail;
-    uint32_t rotations_end;       /* No rotation from this offset on is needed. */
+    snw_idle_blocks idle;
     sinew_pose *poses[SNW_CHUNK]; /* To fill: the caller's, or spare ones. */
 } snw_chunk;
 

@@ -24,10 +24,6 @@ static inline const float *snw_pose_const_values(const sinew_pose *pose) {
     return (const float *)((const unsigned char *)pose + SNW_CACHE_LINE);
 }
 
-/* Whoever fills a pose may be told that only the rotations before some offset are needed, and then leaves the
- * others undefined. This is the offset for all of them. */
-#define SNW_ALL_ROTATIONS UINT32_MAX
-
 /* Whole cache lines. */
 static inline size_t snw_pose_bytes(const sinew_rig *rig) {
     return SNW_CACHE_LINE + snw_round_up(rig->pose_size * sizeof(float), SNW_CACHE_LINE);

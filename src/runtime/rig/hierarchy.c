@@ -192,7 +192,7 @@ static bool list_blocks(planner *plan, snw_arena *arena, snw_hierarchy *hierarch
         const uint32_t slot = (uint32_t)(by_slot[i] >> 32);
         if (i == 0 || (by_slot[i - 1] >> 32) / SNW_ROW != slot / SNW_ROW) {
             blocks[hierarchy->block_count++] = snw_offsets_of(plan->rig, slot - slot % SNW_ROW);
-            hierarchy->rotations_end = snw_slot_offset(slot - slot % SNW_ROW + SNW_ROW, 4);
+            hierarchy->idle &= ~snw_block_bit(snw_slot_offset(slot, 4));
         }
         plan->visits[(uint32_t)by_slot[i]].local =
             local_offset(snw_wide_lanes(plan->rig->simd), hierarchy->block_count - 1, slot % SNW_ROW);
@@ -269,7 +269,8 @@ static bool list_binds(const float *binds, snw_arena *arena, snw_hierarchy *hier
 
 sinew_status snw_hierarchy_plan(const sinew_rig *rig, const snw_hierarchy_desc *desc, snw_arena *arena,
                                 snw_hierarchy *hierarchy, sinew_error *error) {
-    *hierarchy = (snw_hierarchy){.output_count = desc->count, .is_plain = desc->binds != NULL};
+    *hierarchy =
+        (snw_hierarchy){.output_count = desc->count, .idle = UINT64_MAX, .is_plain = desc->binds != NULL};
     planner plan = {.rig = rig, .arena = snw_arena_make_temporary(&arena->allocator)};
     const bool planned = gather(&plan, desc) && list_followers(&plan, desc, arena, hierarchy) &&
                          list_blocks(&plan, arena, hierarchy) && list_crowd_steps(&plan, arena, hierarchy) &&

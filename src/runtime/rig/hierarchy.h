@@ -13,6 +13,15 @@ typedef struct snw_transform_offsets {
     uint32_t rotation, translation, scale;
 } snw_transform_offsets;
 
+/* A bit for each of a pose's first 64 blocks whose rotations nobody needs. Whoever fills the pose may leave
+ * them undefined. */
+typedef uint64_t snw_idle_blocks;
+
+/* The bit of the block that has the rotation at this offset in a pose; 0 past those. */
+static inline snw_idle_blocks snw_block_bit(size_t offset) {
+    return offset / (4 * SNW_ROW) < 64 ? (uint64_t)1 << offset / (4 * SNW_ROW) : 0;
+}
+
 /* The local matrices of one block of a pose. */
 #define SNW_LOCAL_BLOCK_FLOATS (12 * SNW_ROW)
 
@@ -50,8 +59,8 @@ typedef struct snw_hierarchy {
     float *binds;                  /* By output, as 3x4 rows; or NULL. */
     const snw_follower *followers; /* Of the root transform. */
     uint32_t step_count, block_count, output_count;
-    uint32_t rotations_end; /* It reads no rotation from this offset on. */
-    bool is_plain;          /* It has binds, and no shears or followers. */
+    snw_idle_blocks idle; /* Those that it does not read. */
+    bool is_plain;        /* It has binds, and no shears or followers. */
 } snw_hierarchy;
 
 /* A resting node's world matrix is its anchor's times `offset`. */

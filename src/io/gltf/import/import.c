@@ -157,6 +157,48 @@ static void add_activity(const importer *import, const snw_animation *animation)
     }
 }
 
+static float square_offset(const sinew_node *node) {
+    const float *t = node->translation;
+    return t ? t[0] * t[0] + t[1] * t[1] + t[2] * t[2] : 0;
+}
+
+/* Where many joints turn in most clips, the shortest bones go last among them. Fingers then share their rows
+ * of a pose, which a level of detail can skip. */
+static void rank_by_length(const importer *import) {
+    enum {
+        MANY = 24,
+        RANKS = 1024
+    };
+    const uint32_t count = import->document->counts[SNW_NODES];
+    sinew_node *nodes = import->nodes;
+    uint32_t most = 0;
+    uint32_t busy = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        most = nodes[i].activity > most ? nodes[i].activity : most;
+    }
+    const uint32_t least = most / 2 + 1;
+    for (uint32_t i = 0; i < count; i++) {
+        busy += nodes[i].activity >= least;
+    }
+    if (busy <= MANY || most < 2 || most > UINT32_MAX - RANKS) {
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        nodes[i].activity = nodes[i].activity < least ? nodes[i].activity : least;
+    }
+    for (uint32_t i = 0; i < count; i++) { /* A bone ends at its node, and starts at the parent. */
+        const float square = square_offset(&nodes[i]);
+        uint32_t bits = 0;
+        memcpy(&bits, &square, sizeof bits);
+        const uint32_t ends[] = {i, nodes[i].parent < count ? nodes[i].parent : i};
+        for (size_t k = 0; k < 2; k++) {
+            uint32_t *activity = &nodes[ends[k]].activity;
+            const uint32_t rank = least + (bits >> 21) % RANKS;
+            *activity = *activity >= least && rank > *activity ? rank : *activity;
+        }
+    }
+}
+
 /* Leaves out a property whose width no usable channel has shown. */
 static uint32_t describe_properties(const importer *import, sinew_property *properties) {
     snw_document *document = import->document;
@@ -192,6 +234,7 @@ static sinew_status make_rig(importer *import, const sinew_load_options *options
             add_activity(import, &document->animations[i]);
         }
     }
+    rank_by_length(import);
     const sinew_rig_desc desc = {.nodes = import->nodes,
                                  .node_count = document->counts[SNW_NODES],
                                  .properties = properties,

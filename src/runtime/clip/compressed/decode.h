@@ -24,7 +24,7 @@ typedef struct snw_group_batch {
     int32_t segment[SNW_BATCH];
     int32_t records[2][SNW_BATCH]; /* Of those keys' residuals in the segment, or -1 for an anchor. */
     float *values[SNW_BATCH];      /* Its pose's. */
-    uint32_t rotations_end;
+    snw_idle_blocks idle;
 } snw_group_batch;
 
 /* `offsets` are those of the group's values in a pose. */
@@ -266,12 +266,14 @@ SNW_INLINE void decode_group(const snw_stored_group *group, const uint32_t *offs
     const size_t floats = group->float_count;
     key_pair pairs[SNW_BATCH];
     decode_keys(group, batch, count, pairs);
-    /* The compressor lists rotations in the order of a pose, but a pack may have been made for any other. */
-    size_t needed = rotations;
-    while (count > 1 && needed && offsets[needed - 1] >= batch->rotations_end) {
-        needed--;
-    }
-    for (size_t first = 0; first < needed; first += ROW_LANES) {
+    for (size_t first = 0; first < rotations; first += ROW_LANES) {
+        bool is_idle = count > 1 && batch->idle;
+        for (size_t i = first; is_idle && i < first + ROW_LANES && i < rotations; i++) {
+            is_idle = batch->idle & snw_block_bit(offsets[i]);
+        }
+        if (is_idle) {
+            continue;
+        }
         write_rotations(pairs, first, rotations, offsets, batch, count);
     }
     for (size_t first = 0; first < floats; first += ROW_LANES) {

@@ -133,11 +133,11 @@ SNW_INLINE void read_offsets(const snw_compressed *compressed, size_t first, siz
 }
 
 SNW_INLINE void sample_batch(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
-                             uint32_t rotations_end) {
+                             snw_idle_blocks idle) {
     const sinew_clip *clip = characters->clip;
     const snw_compressed *compressed = clip->keys;
     snw_group_batch batch;
-    batch.rotations_end = rotations_end;
+    batch.idle = idle;
     for (size_t i = 0; i < count; i++) {
         if (poses[i]->constants != clip->constants.hash) {
             write_constants(clip, poses[i]);
@@ -165,11 +165,11 @@ SNW_INLINE void sample_batch(const sinew_clip_time *characters, sinew_pose *cons
 }
 
 SNW_NOT_INLINE void sample_one(const sinew_clip_time *character, sinew_pose *const *pose) {
-    sample_batch(character, pose, 1, SNW_ALL_ROTATIONS);
+    sample_batch(character, pose, 1, 0);
 }
 
 void SNW_KERNEL(snw_sample_compressed)(const sinew_clip_time *characters, sinew_pose *const *poses,
-                                       size_t count, uint32_t rotations_end, bool prefetch) {
+                                       size_t count, snw_idle_blocks idle, bool prefetch) {
     (void)prefetch;
     if (count >= SNW_SMALLEST_BATCH) {
         snw_filled_batch filled;
@@ -178,7 +178,7 @@ void SNW_KERNEL(snw_sample_compressed)(const sinew_clip_time *characters, sinew_
             characters = filled.characters;
             poses = filled.poses;
         }
-        sample_batch(characters, poses, SNW_BATCH, rotations_end);
+        sample_batch(characters, poses, SNW_BATCH, idle);
         return;
     }
     for (size_t i = 0; i < count; i++) {

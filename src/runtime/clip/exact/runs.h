@@ -12,7 +12,7 @@ typedef struct snw_batch {
     const float *keys[SNW_BATCH], *next_keys[SNW_BATCH];
     float *values[SNW_BATCH]; /* Of its pose. */
     size_t count;             /* Any after these repeat the last. */
-    uint32_t rotations_end;
+    snw_idle_blocks idle;
 } snw_batch;
 
 /* sample_runs for a full batch. */
@@ -174,6 +174,18 @@ SNW_INLINE progress sample_rotations(const cursor *at, progress next, sinew_inte
     return next;
 }
 
+SNW_INLINE bool skip_if_idle(progress *next, snw_idle_blocks idle, sinew_interpolation mode) {
+    const snw_scatter *end = next->scatter + (next->run->scatter_count ? next->run->scatter_count : 1);
+    for (const snw_scatter *scatter = next->scatter; scatter < end; scatter++) {
+        if (!(idle & snw_block_bit(scatter->offset))) {
+            return false;
+        }
+    }
+    *next = (progress){next->run + 1, end,
+                       next->offset + next->run->width * snw_run_rows(SNW_RUN_ROTATIONS, mode)};
+    return true;
+}
+
 SNW_INLINE progress sample_floats(const snw_batch *batch, size_t count, progress next,
                                   sinew_interpolation mode) {
     const snw_run run = *next.run++;
@@ -212,18 +224,15 @@ SNW_INLINE void sample_runs(const snw_group *group, const snw_batch *batch, size
     const snw_run *end = group->runs + group->run_count;
     progress next = start;
     const size_t used = count == 1 ? 1 : batch->count;
-    const uint32_t rotations_end = count == 1 ? SNW_ALL_ROTATIONS : batch->rotations_end;
-    const bool has_rotations = start.run < floats && (count == 1 || start.scatter->offset < rotations_end);
-    for (size_t i = 0; has_rotations && i < used; i += CHARACTERS) {
+    const snw_idle_blocks idle = count == 1 ? 0 : batch->idle;
+    for (size_t i = 0; start.run < floats && i < used; i += CHARACTERS) {
         const cursor at = cursor_at(batch, i, mode);
         next = start;
         do {
-            next = sample_rotations(&at, next, mode);
-        } while (next.run < floats && (count == 1 || next.scatter->offset < rotations_end));
-    }
-    for (; count > 1 && next.run < floats; next.run++) {
-        next.scatter += next.run->scatter_count ? next.run->scatter_count : 1;
-        next.offset += next.run->width * snw_run_rows(SNW_RUN_ROTATIONS, mode);
+            if (!SNW_SELDOM(idle != 0) || !skip_if_idle(&next, idle, mode)) {
+                next = sample_rotations(&at, next, mode);
+            }
+        } while (next.run < floats);
     }
     while (next.run < end) {
         next = sample_floats(batch, count, next, mode);

@@ -210,14 +210,14 @@ SNW_INLINE void split_times(const sinew_clip_time *characters, batch_times *time
 }
 
 SNW_NOT_INLINE void sample_full_batch(const sinew_clip_time *characters, sinew_pose *const *poses,
-                                      size_t count, uint32_t rotations_end) {
+                                      size_t count, snw_idle_blocks idle) {
     const sinew_clip *clip = characters->clip;
     const snw_exact *exact = clip->keys;
     batch_times times;
     split_times(characters, &times);
     snw_batch batch;
     batch.count = count;
-    batch.rotations_end = rotations_end;
+    batch.idle = idle;
     for (size_t i = 0; i < SNW_BATCH; i++) {
         batch.values[i] = with_constants(clip, poses[i]);
     }
@@ -232,21 +232,21 @@ SNW_NOT_INLINE void sample_full_batch(const sinew_clip_time *characters, sinew_p
 }
 
 SNW_NOT_INLINE void sample_part_batch(const sinew_clip_time *characters, sinew_pose *const *poses,
-                                      size_t count, uint32_t rotations_end) {
+                                      size_t count, snw_idle_blocks idle) {
     snw_filled_batch filled;
     snw_fill_batch(characters, poses, count, &filled);
-    sample_full_batch(filled.characters, filled.poses, count, rotations_end);
+    sample_full_batch(filled.characters, filled.poses, count, idle);
 }
 
 void SNW_KERNEL(snw_sample_exact)(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
-                                  uint32_t rotations_end, bool prefetch) {
+                                  snw_idle_blocks idle, bool prefetch) {
     if (count == SNW_BATCH) {
         for (size_t i = 0; prefetch && i < SNW_BATCH; i++) {
             prefetch_pose(characters->clip->keys, poses[SNW_BATCH + i]);
         }
-        sample_full_batch(characters, poses, count, rotations_end);
+        sample_full_batch(characters, poses, count, idle);
     } else if (count >= SNW_SMALLEST_BATCH) {
-        sample_part_batch(characters, poses, count, rotations_end);
+        sample_part_batch(characters, poses, count, idle);
     } else {
         for (size_t i = 0; i < count; i++) {
             sample_one(characters + i, poses[i]);

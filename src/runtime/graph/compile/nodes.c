@@ -252,6 +252,7 @@ static sinew_status copy_settings(snw_compiler *compiler) {
     graph->desc.retarget = given->retarget ? copy_retarget(&graph->arena, given->retarget) : NULL;
     graph->desc.humanoid_files = given->humanoid_files;
     graph->desc.planted_feet = given->planted_feet;
+    graph->desc.map_file = given->map_file ? snw_arena_string(&graph->arena, given->map_file) : NULL;
     return copy_parameters(compiler);
 }
 

@@ -108,17 +108,15 @@ static void own_lanes(const sinew_graph *graph, sinew_track target) {
     }
 }
 
-static void find_ik_rotations(const snw_compiler *compiler) {
+static void find_ik_blocks(const snw_compiler *compiler) {
     sinew_graph *graph = compiler->graph;
     for (const sinew_graph_node *desc = compiler->descs; desc < compiler->descs + graph->node_count; desc++) {
         for (uint32_t k = 0; k < desc->joint_count; k++) {
             for (uint32_t node = desc->joints[k]; node != SINEW_NONE; node = graph->rig->nodes[node].parent) {
-                const uint32_t end = snw_slot_offset(graph->rig->layout[node].slot, 4) + 1;
-                graph->ik_rotations_end = end > graph->ik_rotations_end ? end : graph->ik_rotations_end;
+                graph->ik_blocks |= snw_block_bit(snw_slot_offset(graph->rig->layout[node].slot, 4));
             }
         }
     }
-    graph->ik_rotations_end = (uint32_t)snw_round_up(graph->ik_rotations_end, 4 * SNW_ROW);
 }
 
 sinew_status snw_compile_units(snw_compiler *compiler) {
@@ -130,7 +128,7 @@ sinew_status snw_compile_units(snw_compiler *compiler) {
         return snw_arena_failure(&graph->arena, compiler->error);
     }
     mark_rows(compiler);
-    find_ik_rotations(compiler);
+    find_ik_blocks(compiler);
     number_units(graph, offsets);
     graph->lane_nodes = SNW_NEW(&graph->arena, uint32_t, snw_lane_count(graph));
     float *ones = snw_arena_floats(&graph->arena, snw_lane_count(graph));

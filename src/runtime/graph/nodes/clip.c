@@ -62,7 +62,7 @@ static void sample_in_place(const snw_batch *batch, const snw_leaf_node *leaf,
         is_new |= poses[i]->constants != altered;
         poses[i]->constants = poses[i]->constants == altered ? hash : poses[i]->constants;
     }
-    source->clip->sample(times, poses, batch->count, batch->rotations_end, false);
+    source->clip->sample(times, poses, batch->count, batch->idle, false);
     const size_t sample =
         graph->layout.root_samples + (size_t)(leaf - graph->leaves) * sizeof(snw_root_sample);
     for (size_t i = 0, count = batch->count; i < count; i++) {
@@ -89,7 +89,7 @@ static void run_sample(const snw_operation *operation, const snw_batch *batch) {
     if (source->root_curve && source->root_curve->moves) {
         sample_in_place(batch, leaf, source, times, seconds, poses);
     } else if (source->clip) {
-        source->clip->sample(times, poses, batch->count, batch->rotations_end, false);
+        source->clip->sample(times, poses, batch->count, batch->idle, false);
     }
     for (size_t i = 0; source->pose && i < batch->count; i++) {
         sinew_pose_copy(poses[i], source->pose, NULL);
