@@ -28,7 +28,7 @@ set(runtime_objects sinew-base-objects)
 
 # Each *_kernel.c is compiled once per SIMD path; src/runtime/base/dispatch.h picks one at run time.
 # Only these have a form with sixteen lanes.
-set(wide_kernels "exact/runs|compressed/decode|pose/hierarchy_crowd|pose/hierarchy_single|deform/deform")
+set(wide_kernels "exact/runs|compressed/decode|pose/hierarchy_crowd|pose/hierarchy_single|pose/mix_even|deform/deform")
 function(sinew_add_path path)
   string(TOUPPER ${path} definitions)
   string(REPLACE _ ";SNW_LANES_" definitions ${definitions})

@@ -24,8 +24,11 @@ snw_emitter *snw_emitter_init(const sinew_graph *graph, void *memory, size_t mos
     emitter->shared_values =
         (snw_value *)((unsigned char *)emitter->frames + whole_lines(graph->depth * sizeof(snw_emit_frame)));
     emitter->stacks = (unsigned char *)memory + bytes_before_stacks(graph);
-    for (size_t i = 0, count = (most < SNW_BATCH ? most : SNW_BATCH) * graph->stack_size; i < count; i++) {
-        snw_pose_init(graph->rig, emitter->stacks + i * snw_stack_entry_bytes(graph));
+    for (size_t position = 0; position < graph->stack_size; position++) {
+        for (size_t i = 0; i < most && i < SNW_BATCH; i++) {
+            snw_pose_init(graph->rig,
+                          emitter->stacks + (position * SNW_BATCH + i) * snw_stack_entry_bytes(graph));
+        }
     }
     return emitter;
 }
@@ -77,24 +80,31 @@ static void prepare_output(const sinew_graph *graph, sinew_pose *pose, bool is_i
     pose->moving = graph->moving;
 }
 
+static void set_input(const snw_batch *batch, snw_input input, size_t k, snw_mix_job *restrict jobs) {
+    const sinew_graph *graph = batch->graph;
+    const bool is_rest = input.value.position == SINEW_NONE;
+    const size_t stride = is_rest ? 0 : batch->entry_bytes / sizeof(float);
+    const float *values =
+        is_rest ? graph->rig->rest : snw_pose_values(snw_pose_at(batch, 0, input.value.position));
+    const float *coverage =
+        input.value.coverage ? input.value.coverage : snw_coverage_at(batch, 0, input.value.position);
+    const size_t coverage_stride = input.value.coverage ? 0 : stride;
+    for (size_t i = 0; i < batch->count; i++) {
+        jobs[i].inputs[k] = values + i * stride;
+        jobs[i].coverages[k] = coverage + i * coverage_stride;
+        jobs[i].weights[k] = snw_input_weight(batch->instances[i], &input);
+    }
+}
+
 static void run_mix(const snw_operation *operation, const snw_batch *batch) {
     const sinew_graph *graph = batch->graph;
     const size_t count = batch->count;
     snw_mix_job jobs[SNW_BATCH];
     bool is_input = operation->mix.resumes;
     for (size_t k = 0; k < operation->mix.input_count; k++) {
-        const snw_input input = operation->inputs[k];
-        const size_t offset = input.value.position * snw_stack_entry_bytes(graph) + SNW_CACHE_LINE;
-        const size_t pose_floats = (snw_pose_bytes(graph->rig) - SNW_CACHE_LINE) / sizeof(float);
-        is_input |= input.value.position == operation->output && operation->output != SNW_FINAL_POSE;
-        for (size_t i = 0; i < count; i++) {
-            const float *values = input.value.position == SINEW_NONE
-                                      ? graph->rig->rest
-                                      : (const float *)(batch->stacks[i] + offset);
-            jobs[i].inputs[k] = values;
-            jobs[i].coverages[k] = input.value.coverage ? input.value.coverage : values + pose_floats;
-            jobs[i].weights[k] = snw_input_weight(batch->instances[i], &input);
-        }
+        is_input |=
+            operation->inputs[k].value.position == operation->output && operation->output != SNW_FINAL_POSE;
+        set_input(batch, operation->inputs[k], k, jobs);
     }
     for (size_t i = 0; i < count; i++) {
         sinew_pose *pose = snw_pose_at(batch, i, operation->output);
@@ -112,7 +122,7 @@ static void run_mix(const snw_operation *operation, const snw_batch *batch) {
     }
     snw_units units = graph->units;
     units.idle = batch->idle;
-    SNW_DISPATCH(graph->rig->simd, snw_mix)(&units, &operation->mix, jobs, count);
+    snw_mix_poses(graph->rig->simd, &units, &operation->mix, jobs, count);
 }
 
 snw_operation *snw_emit_mix(snw_emitter *emitter, const snw_emit_frame *frame, snw_mix_rule rule) {
@@ -249,9 +259,8 @@ void snw_run_program(snw_emitter *emitter, snw_batch *batch, uint32_t node, snw_
     const sinew_graph *graph = batch->graph;
     const uint64_t signature =
         (batch->instances[0]->signature + 2 * (uint64_t)node + (inertia != NULL)) << 1 | 1;
-    for (size_t i = 0; i < batch->count; i++) {
-        batch->stacks[i] = emitter->stacks + i * graph->stack_size * snw_stack_entry_bytes(graph);
-    }
+    batch->stacks = emitter->stacks;
+    batch->entry_bytes = snw_stack_entry_bytes(graph);
     emitter->batch = batch;
     if (signature != emitter->signature) {
         emitter->instance = batch->instances[0];

@@ -34,7 +34,8 @@ typedef struct snw_batch {
     size_t count;
     snw_idle_blocks idle;
     const snw_instance *instances[SNW_BATCH];
-    unsigned char *stacks[SNW_BATCH];
+    unsigned char *stacks; /* Each position has an entry for every character. */
+    size_t entry_bytes;
     sinew_pose *final_poses[SNW_BATCH];
 } snw_batch;
 
@@ -91,7 +92,8 @@ static inline size_t snw_stack_entry_bytes(const sinew_graph *graph) {
 static inline sinew_pose *snw_pose_at(const snw_batch *batch, size_t character, uint32_t position) {
     return position == SNW_FINAL_POSE
                ? batch->final_poses[character]
-               : (sinew_pose *)(batch->stacks[character] + position * snw_stack_entry_bytes(batch->graph));
+               : (sinew_pose *)(batch->stacks +
+                                ((size_t)position * SNW_BATCH + character) * batch->entry_bytes);
 }
 
 /* The quaternion whose x is at `first`, in a pose's values. */

@@ -147,10 +147,9 @@ static void subtract(const sinew_rig *rig, const float *from, const float *to, c
 static void measure(const sinew_player *player, snw_emitter *emitter, snw_inertia_record *record) {
     const sinew_graph *graph = player->instance.graph;
     const sinew_rig *rig = graph->rig;
-    sinew_pose *poses[4]; /* Programs for one character leave the other stacks free. */
+    sinew_pose *poses[4]; /* Programs for one character leave the other entries of a position free. */
     for (size_t i = 0; i < 4; i++) {
-        poses[i] =
-            snw_pose_init(rig, emitter->stacks + (i + 1) * graph->stack_size * snw_stack_entry_bytes(graph));
+        poses[i] = snw_pose_init(rig, emitter->stacks + (i + 1) * snw_stack_entry_bytes(graph));
     }
     evaluate_state(player, emitter, record->before, -INSTANT, poses);
     evaluate_state(player, emitter, record->after, INSTANT, poses + 2);

@@ -77,5 +77,17 @@ typedef struct snw_mix_job {
 typedef void snw_mix_kernel(const snw_units *units, const snw_mix *mix, const snw_mix_job *jobs,
                             size_t count);
 SNW_DECLARE_KERNEL(snw_mix_kernel, snw_mix);
+SNW_DECLARE_WIDE_KERNEL(snw_mix_kernel, snw_mix_even);
+
+/* An even mix has at least two inputs, and its jobs share one coverage. */
+static inline void snw_mix_poses(sinew_simd simd, const snw_units *units, const snw_mix *mix,
+                                 const snw_mix_job *jobs, size_t count) {
+    if (mix->rule == SNW_MIX_EVEN) {
+        SNW_DISPATCH_WIDE(simd, snw_mix_even)(units, mix, jobs, count);
+    }
+    if (mix->rule != SNW_MIX_EVEN || units->starts[SNW_UNIT_HSL] < units->starts[SNW_UNIT_KINDS]) {
+        SNW_DISPATCH(simd, snw_mix)(units, mix, jobs, count);
+    }
+}
 
 #endif

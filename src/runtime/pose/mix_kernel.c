@@ -1,44 +1,27 @@
-/* The mixing rules of mix.h, over the arithmetic of mix_lanes.h. */
+/* The mixing rules of mix.h, over the arithmetic of mix_lanes.h. Of an even mix, this does only the colours
+ * and booleans. */
 #include "runtime/pose/mix_lanes.h"
 
 SNW_INLINE lanes pull_of(const snw_mix_job *job, size_t k, size_t lane) {
     return lanes_mul(lanes_splat(job->weights[k]), lanes_load(job->coverages[k] + lane));
 }
 
-/* One number weighs each input, so a float needs no division. Rotations are left for normalise_rotations. */
-SNW_INLINE lanes4 mix_evenly(const snw_mix_job *job, size_t count, const lanes *shares, size_t offset,
-                             size_t lane, snw_unit_kind kind) {
+SNW_INLINE lanes4 mix_evenly(const snw_mix *mix, const snw_mix_job *job, size_t offset, size_t lane,
+                             snw_unit_kind kind) {
+    float total = FLT_MIN;
+    for (size_t k = 0; k < mix->input_count; k++) {
+        total += job->weights[k];
+    }
     const lanes4 first = load_value(job->inputs[0] + offset, kind);
-    mean sum = mean_start(first, shares[0], kind);
-    for (size_t k = 1; k < count; k++) {
-        const lanes4 value = load_value(job->inputs[k] + offset, kind);
-        if (kind == SNW_UNIT_FLOAT) { /* On differences, so that a value that all agree on keeps its bits. */
-            sum.value.x = lanes_fma(lanes_sub(value.x, first.x), shares[k], sum.value.x);
-        } else {
-            sum = mean_add(sum, value, shares[k], kind);
-        }
+    mean sum = mean_start(first, lanes_splat(job->weights[0] * (1 / total)), kind);
+    for (size_t k = 1; k < mix->input_count; k++) {
+        sum = mean_add(sum, load_value(job->inputs[k] + offset, kind),
+                       lanes_splat(job->weights[k] * (1 / total)), kind);
     }
-    const lanes4 value = kind == SNW_UNIT_ROTATION ? sum.value : mean_finish(sum, kind);
-    if (kind == SNW_UNIT_FLOAT || !job->coverages[0]) {
-        return value;
-    }
-    return select_value(lanes_less(lanes_splat(0), lanes_load(job->coverages[0] + lane)), value, first);
-}
-
-/* In a pass of its own, as the processor overlaps two short chains of operations better than one long one. */
-static void normalise_rotations(const snw_units *units, const snw_mix_job *jobs, size_t count) {
-    for (size_t unit = 0; unit < units->starts[SNW_UNIT_TRANSLATION]; unit++) {
-        const size_t offset = units->offsets[unit];
-        if (units->idle & snw_block_bit(offset)) {
-            continue;
-        }
-        for (size_t i = 0; i < count; i++) {
-            for (size_t step = 0; step < SNW_ROW; step += LANES) {
-                float *rotations = jobs[i].output + offset + step;
-                lanes4_store(rotations, SNW_ROW, lanes4_normalise(lanes4_load(rotations, SNW_ROW)));
-            }
-        }
-    }
+    const lanes4 value = mean_finish(sum, kind);
+    return job->coverages[0]
+               ? lanes4_select(lanes_less(lanes_splat(0), lanes_load(job->coverages[0] + lane)), value, first)
+               : value;
 }
 
 SNW_INLINE lanes4 mix_by_lane(const snw_mix *mix, const snw_mix_job *job, size_t offset, size_t lane,
@@ -81,10 +64,9 @@ SNW_INLINE lanes4 add(const snw_mix *mix, const snw_mix_job *job, size_t offset,
     return value;
 }
 
-/* The units from `first` up to `end`. `count` is that of an even mix's inputs. */
+/* The units from `first` up to `end`. */
 SNW_INLINE void mix_units(const snw_units *units, size_t first, size_t end, const snw_mix *mix,
-                          const snw_mix_job *job, const lanes *shares, snw_mix_rule rule, size_t count,
-                          snw_unit_kind kind) {
+                          const snw_mix_job *job, snw_mix_rule rule, snw_unit_kind kind) {
     const uint32_t *offsets = units->offsets;
     const snw_idle_blocks idle = kind == SNW_UNIT_ROTATION ? units->idle : 0;
     for (size_t unit = first; unit < end; unit++) {
@@ -94,7 +76,7 @@ SNW_INLINE void mix_units(const snw_units *units, size_t first, size_t end, cons
         for (size_t step = 0; step < SNW_ROW; step += LANES) {
             const size_t offset = offsets[unit] + step;
             const size_t lane = unit * SNW_ROW + step;
-            const lanes4 value = rule == SNW_MIX_EVEN  ? mix_evenly(job, count, shares, offset, lane, kind)
+            const lanes4 value = rule == SNW_MIX_EVEN  ? mix_evenly(mix, job, offset, lane, kind)
                                  : rule == SNW_MIX_ADD ? add(mix, job, offset, lane, kind)
                                                        : mix_by_lane(mix, job, offset, lane, kind);
             store_value(job->output + offset, value, kind);
@@ -103,65 +85,34 @@ SNW_INLINE void mix_units(const snw_units *units, size_t first, size_t end, cons
 }
 
 /* Few poses have colours or booleans, so one copy of this serves every rule. */
-static void mix_other_units(const snw_units *units, const snw_mix *mix, const snw_mix_job *job,
-                            const lanes *shares) {
+static void mix_other_units(const snw_units *units, const snw_mix *mix, const snw_mix_job *job) {
     for (snw_unit_kind kind = SNW_UNIT_HSL; kind < SNW_UNIT_KINDS; kind++) {
-        mix_units(units, units->starts[kind], units->starts[kind + 1], mix, job, shares, mix->rule,
-                  mix->input_count, kind);
+        mix_units(units, units->starts[kind], units->starts[kind + 1], mix, job, mix->rule, kind);
     }
 }
 
-SNW_INLINE void mix_jobs(const snw_units *units, const snw_mix *given, const snw_mix_job *jobs,
-                         size_t job_count, snw_mix_rule rule, size_t count) {
-    const snw_mix mix = *given;
+/* It takes copies, which the compiler knows that no store changes. */
+SNW_INLINE void mix_job(const snw_units *units, snw_mix mix, snw_mix_job job, snw_mix_rule rule) {
     const uint32_t *starts = units->starts;
-    for (size_t i = 0; i < job_count; i++) {
-        snw_mix_job job; /* A copy, which the compiler knows that no store changes. */
-        float total = FLT_MIN;
-        if (rule == SNW_MIX_EVEN) {
-            job.output = jobs[i].output;
-            job.coverages[0] = jobs[i].coverages[0];
-            job.inputs[0] = jobs[i].inputs[0];
-        } else {
-            job = jobs[i];
-        }
-        for (size_t k = 0; rule == SNW_MIX_EVEN && k < count; k++) {
-            job.inputs[k] = jobs[i].inputs[k];
-            total += jobs[i].weights[k];
-        }
-        lanes shares[SNW_MIX_INPUTS];
-        for (size_t k = 0; k < SNW_MIX_INPUTS; k++) {
-            shares[k] = lanes_splat(rule == SNW_MIX_EVEN && k < count ? jobs[i].weights[k] * (1 / total) : 0);
-        }
-        mix_units(units, 0, starts[SNW_UNIT_TRANSLATION], &mix, &job, shares, rule, count, SNW_UNIT_ROTATION);
-        if (rule == SNW_MIX_ADD) {
-            mix_units(units, starts[SNW_UNIT_TRANSLATION], starts[SNW_UNIT_SCALE], &mix, &job, shares, rule,
-                      count, SNW_UNIT_FLOAT);
-            mix_units(units, starts[SNW_UNIT_SCALE], starts[SNW_UNIT_FLOAT], &mix, &job, shares, rule, count,
-                      SNW_UNIT_SCALE);
-        }
-        mix_units(units, starts[rule == SNW_MIX_ADD ? SNW_UNIT_FLOAT : SNW_UNIT_TRANSLATION],
-                  starts[SNW_UNIT_HSL], &mix, &job, shares, rule, count, SNW_UNIT_FLOAT);
-        if (SNW_SELDOM(starts[SNW_UNIT_HSL] < starts[SNW_UNIT_KINDS])) {
-            mix_other_units(units, given, &jobs[i],
-                            (const lanes[]){shares[0], shares[1], shares[2], shares[3]});
-        }
+    mix_units(units, 0, starts[SNW_UNIT_TRANSLATION], &mix, &job, rule, SNW_UNIT_ROTATION);
+    if (rule == SNW_MIX_ADD) {
+        mix_units(units, starts[SNW_UNIT_TRANSLATION], starts[SNW_UNIT_SCALE], &mix, &job, rule,
+                  SNW_UNIT_FLOAT);
+        mix_units(units, starts[SNW_UNIT_SCALE], starts[SNW_UNIT_FLOAT], &mix, &job, rule, SNW_UNIT_SCALE);
     }
+    mix_units(units, starts[rule == SNW_MIX_ADD ? SNW_UNIT_FLOAT : SNW_UNIT_TRANSLATION],
+              starts[SNW_UNIT_HSL], &mix, &job, rule, SNW_UNIT_FLOAT);
 }
 
 void SNW_KERNEL(snw_mix)(const snw_units *units, const snw_mix *mix, const snw_mix_job *jobs, size_t count) {
-    if (mix->rule == SNW_MIX_ADD) {
-        mix_jobs(units, mix, jobs, count, SNW_MIX_ADD, 0);
-    } else if (mix->rule != SNW_MIX_EVEN) {
-        mix_jobs(units, mix, jobs, count, SNW_MIX_MEAN, 0);
-    } else if (mix->input_count == 2) { /* With a constant count, the loop over the inputs unrolls. */
-        mix_jobs(units, mix, jobs, count, SNW_MIX_EVEN, 2);
-    } else if (mix->input_count == 3) {
-        mix_jobs(units, mix, jobs, count, SNW_MIX_EVEN, 3);
-    } else {
-        mix_jobs(units, mix, jobs, count, SNW_MIX_EVEN, SNW_MIX_INPUTS);
-    }
-    if (mix->rule == SNW_MIX_EVEN) {
-        normalise_rotations(units, jobs, count);
+    for (size_t i = 0; i < count; i++) {
+        if (mix->rule == SNW_MIX_ADD) {
+            mix_job(units, *mix, jobs[i], SNW_MIX_ADD);
+        } else if (mix->rule != SNW_MIX_EVEN) {
+            mix_job(units, *mix, jobs[i], SNW_MIX_MEAN);
+        }
+        if (SNW_SELDOM(units->starts[SNW_UNIT_HSL] < units->starts[SNW_UNIT_KINDS])) {
+            mix_other_units(units, mix, &jobs[i]);
+        }
     }
 }

@@ -59,11 +59,6 @@ SNW_INLINE lanes4 lerp_color(lanes4 from, lanes4 to, lanes share) {
                     lerp(from.w, to.w, share)};
 }
 
-SNW_INLINE lanes4 select_value(lanes mask, lanes4 yes, lanes4 no) {
-    return (lanes4){lanes_select(mask, yes.x, no.x), lanes_select(mask, yes.y, no.y),
-                    lanes_select(mask, yes.z, no.z), lanes_select(mask, yes.w, no.w)};
-}
-
 /* A weighted mean on its way: for rotations the sum, for floats the mean so far, for booleans the heaviest.
  */
 typedef struct mean {
@@ -105,13 +100,13 @@ SNW_INLINE lanes4 mean_finish(mean sum, snw_unit_kind kind) {
 /* Fills up what `coverage` leaves with rest. */
 SNW_INLINE lanes4 fill_with_rest(lanes4 value, lanes coverage, lanes4 rest, snw_unit_kind kind) {
     const lanes left = lanes_sub(lanes_splat(1), coverage);
-    const lanes4 whole = select_value(lanes_less(coverage, left), rest, value);
+    const lanes4 whole = lanes4_select(lanes_less(coverage, left), rest, value);
     const lanes is_partial = lanes_less(lanes_splat(SNW_UNCOVERED_ROUNDING), lanes_min(coverage, left));
     if (kind == SNW_UNIT_BOOL || !lanes_any(is_partial)) {
         return whole;
     }
     const mean sum = mean_add(mean_start(value, coverage, kind), rest, left, kind);
-    return select_value(is_partial, mean_finish(sum, kind), whole);
+    return lanes4_select(is_partial, mean_finish(sum, kind), whole);
 }
 
 /* slerp(identity, q, k), for any k that is not negative. */

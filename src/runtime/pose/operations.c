@@ -36,7 +36,7 @@ static void mix_all(sinew_pose *pose, const snw_mix *mix, snw_mix_job job) {
             for (size_t later = kind + 1; later <= SNW_UNIT_KINDS; later++) {
                 units.starts[later] = count;
             }
-            SNW_DISPATCH(rig->simd, snw_mix)(&units, mix, &job, 1);
+            snw_mix_poses(rig->simd, &units, mix, &job, 1);
         }
     }
     pose->constants = 0;

@@ -6,6 +6,7 @@
 
 #include "runtime/clip/compressed/field_lanes.h"
 #include "runtime/clip/compressed/projected_lanes.h"
+#include "runtime/math/row_lanes.h"
 
 /* Only AVX-512 has the registers to gain from unrolling, which is slow to compile. ROW_LANES are those of a
  * vector that one row fills. */
@@ -120,22 +121,17 @@ SNW_INLINE void decode_keys(const snw_stored_group *shared, const snw_group_batc
     }
 }
 
-/* From here on a vector has ROW_LANES values for each of SHARERS characters. */
+/* From here on a vector has ROW_LANES values for each of CHARACTERS characters. */
 #if LANES > SNW_ROW
 #define LOAD_SHARED(first, second) lanes_load_rows(first, second)
 #define STORE_SHARED(first, second, v) lanes_store_rows(first, second, v)
-#define SPLAT_SHARED(from) lanes_splat_rows(from)
 #else
 #define LOAD_SHARED(first, second) ((void)(second), lanes_load(first))
 #define STORE_SHARED(first, second, v) ((void)(second), lanes_store(first, v))
-#define SPLAT_SHARED(from) lanes_splat(*(from))
 #endif
-enum {
-    SHARERS = LANES > SNW_ROW ? 2 : 1
-};
 
 SNW_INLINE lanes load_components(const key_pair *pairs, size_t key, size_t first) {
-    return LOAD_SHARED(pairs[0].keys[key] + first, pairs[SHARERS - 1].keys[key] + first);
+    return LOAD_SHARED(pairs[0].keys[key] + first, pairs[CHARACTERS - 1].keys[key] + first);
 }
 
 SNW_INLINE projected load_projected(const key_pair *pairs, size_t key, size_t first, size_t stride) {
@@ -147,7 +143,7 @@ SNW_INLINE projected load_projected(const key_pair *pairs, size_t key, size_t fi
  * its bits do not depend on how many lanes a vector has. */
 SNW_NOT_INLINE void mend_wide_arcs(const key_pair *pairs, size_t first, size_t stride,
                                    const uint32_t *offsets, const snw_group_batch *batch, size_t count) {
-    for (size_t i = 0; i < count; i += SHARERS) {
+    for (size_t i = 0; i < count; i += CHARACTERS) {
         const projected from = load_projected(pairs + i, 0, first, stride);
         const projected to = load_projected(pairs + i, 1, first, stride);
         const lanes distance = measure_arc(from, to).distance;
@@ -155,8 +151,7 @@ SNW_NOT_INLINE void mend_wide_arcs(const key_pair *pairs, size_t first, size_t s
             continue;
         }
         float rows[5][LANES];
-        lanes4_store((float *)rows, LANES,
-                     slerp_projected_wide(from, to, SPLAT_SHARED(batch->weights[0] + i)));
+        lanes4_store((float *)rows, LANES, slerp_projected_wide(from, to, splat_row(batch->weights[0] + i)));
         lanes_store(rows[4], distance);
         for (size_t lane = 0; lane < LANES; lane++) {
             const bool is_wide = first + lane % ROW_LANES < stride && rows[4][lane] > SNW_SHORT_ARC;
@@ -168,8 +163,8 @@ SNW_NOT_INLINE void mend_wide_arcs(const key_pair *pairs, size_t first, size_t s
 }
 
 SNW_INLINE lanes4 splat_weights(const snw_group_batch *batch, size_t first, size_t i) {
-    return (lanes4){SPLAT_SHARED(batch->weights[first] + i), SPLAT_SHARED(batch->weights[first + 1] + i),
-                    SPLAT_SHARED(batch->weights[first + 2] + i), SPLAT_SHARED(batch->weights[first + 3] + i)};
+    return (lanes4){splat_row(batch->weights[first] + i), splat_row(batch->weights[first + 1] + i),
+                    splat_row(batch->weights[first + 2] + i), splat_row(batch->weights[first + 3] + i)};
 }
 
 /* How a vector of rotations goes into a pose. */
@@ -194,7 +189,7 @@ SNW_INLINE destination find_destination(const uint32_t *offsets, size_t left) {
 SNW_INLINE void store_rotations(lanes4 q, const destination *to, float *const *values) {
     const lanes components[4] = {q.x, q.y, q.z, q.w};
     float *first = values[0] + to->offsets[0];
-    float *second = values[SHARERS - 1] + to->offsets[0];
+    float *second = values[CHARACTERS - 1] + to->offsets[0];
     if (to->is_in_order && to->used == ROW_LANES) {
         for (size_t c = 0; c < 4; c++) {
             STORE_SHARED(first + c * SNW_ROW, second + c * SNW_ROW, components[c]);
@@ -210,7 +205,7 @@ SNW_INLINE void store_rotations(lanes4 q, const destination *to, float *const *v
         lanes4_store((float *)rows, LANES, q);
         for (size_t lane = 0; lane < to->used; lane++) {
             const size_t offset = to->offsets[lane];
-            for (size_t i = 0; i < 4 * (size_t)SHARERS; i++) {
+            for (size_t i = 0; i < 4 * (size_t)CHARACTERS; i++) {
                 values[i / 4][offset + i % 4 * SNW_ROW] = rows[i % 4][i / 4 * ROW_LANES + lane];
             }
         }
@@ -224,14 +219,14 @@ SNW_INLINE void write_rotations(const key_pair *pairs, size_t first, size_t stri
     projected keys[SNW_BATCH][2];
     arc arcs[SNW_BATCH];
     UNROLL_BATCH
-    for (size_t i = 0; i < count; i += SHARERS) {
+    for (size_t i = 0; i < count; i += CHARACTERS) {
         keys[i][0] = load_projected(pairs + i, 0, first, stride);
         keys[i][1] = load_projected(pairs + i, 1, first, stride);
         arcs[i] = measure_arc(keys[i][0], keys[i][1]);
     }
     lanes longest = lanes_splat(0);
     UNROLL_BATCH
-    for (size_t i = 0; i < count; i += SHARERS) {
+    for (size_t i = 0; i < count; i += CHARACTERS) {
         longest = lanes_max(arcs[i].distance, longest);
         store_rotations(slerp_projected(keys[i][0], keys[i][1], &arcs[i], splat_weights(batch, 4, i),
                                         splat_weights(batch, 0, i)),
@@ -246,10 +241,10 @@ SNW_INLINE void write_floats(const key_pair *pairs, size_t first, size_t used, c
                              const snw_group_batch *batch, size_t count) {
     float rows[SNW_BATCH * ROW_LANES];
     UNROLL_BATCH
-    for (size_t i = 0; i < count; i += SHARERS) {
+    for (size_t i = 0; i < count; i += CHARACTERS) {
         const lanes from = load_components(pairs + i, 0, first);
         const lanes change = lanes_sub(load_components(pairs + i, 1, first), from);
-        lanes_store(rows + i * ROW_LANES, lanes_fma(change, SPLAT_SHARED(batch->weights[0] + i), from));
+        lanes_store(rows + i * ROW_LANES, lanes_fma(change, splat_row(batch->weights[0] + i), from));
     }
     for (size_t lane = 0; lane < ROW_LANES && lane < used; lane++) {
         const size_t offset = offsets[lane];

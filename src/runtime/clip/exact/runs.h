@@ -3,6 +3,7 @@
 #define SNW_CLIP_EXACT_RUNS_H
 
 #include "runtime/clip/exact/layout.h"
+#include "runtime/math/row_lanes.h"
 #include "runtime/math/slerp_lanes.h"
 
 /* Where each character stands in one group. */
@@ -19,8 +20,6 @@ typedef struct snw_batch {
 typedef void snw_sample_runs_kernel(const snw_group *group, const snw_batch *batch);
 SNW_DECLARE_WIDE_KERNEL(snw_sample_runs_kernel, snw_sample_runs);
 
-/* A vector has one character, or with sixteen lanes a row of each of two. */
-#define CHARACTERS (LANES > SNW_ROW ? 2 : 1)
 #define ROW_VECTORS (LANES < SNW_ROW ? SNW_ROW / LANES : 1)
 
 /* The characters of one vector. */
@@ -31,35 +30,11 @@ typedef struct cursor {
 } cursor;
 
 #if LANES > SNW_ROW
-SNW_INLINE lanes load_row(const float *const from[CHARACTERS], size_t offset) {
-    return lanes_load_rows(from[0] + offset, from[1] + offset);
-}
-
-SNW_INLINE void store_row(const cursor *at, size_t offset, lanes v) {
-    lanes_store_rows(at->values[0] + offset, at->values[1] + offset, v);
-}
-
-SNW_INLINE lanes load_term(const snw_batch *batch, size_t term, size_t i) {
-    return lanes_splat_rows(batch->terms[term] + i);
-}
-
 SNW_INLINE void scatter_rows(const cursor *at, const snw_scatter *scatter, const lanes *from, size_t rows) {
     rows_scatter_two(at->values[0] + scatter->offset, at->values[1] + scatter->offset, from, rows,
                      scatter->from);
 }
 #else
-SNW_INLINE lanes load_row(const float *const from[CHARACTERS], size_t offset) {
-    return lanes_load(from[0] + offset);
-}
-
-SNW_INLINE void store_row(const cursor *at, size_t offset, lanes v) {
-    lanes_store(at->values[0] + offset, v);
-}
-
-SNW_INLINE lanes load_term(const snw_batch *batch, size_t term, size_t i) {
-    return lanes_splat(batch->terms[term][i]);
-}
-
 SNW_INLINE void scatter_rows(const cursor *at, const snw_scatter *scatter, const lanes *from, size_t rows) {
     float *to = at->values[0] + scatter->offset;
 #if LANES == SNW_ROW
@@ -76,8 +51,8 @@ SNW_INLINE void scatter_rows(const cursor *at, const snw_scatter *scatter, const
 #endif
 
 SNW_INLINE lanes4 load_terms(const snw_batch *batch, size_t first, size_t i) {
-    return (lanes4){load_term(batch, first, i), load_term(batch, first + 1, i),
-                    load_term(batch, first + 2, i), load_term(batch, first + 3, i)};
+    return (lanes4){splat_row(batch->terms[first] + i), splat_row(batch->terms[first + 1] + i),
+                    splat_row(batch->terms[first + 2] + i), splat_row(batch->terms[first + 3] + i)};
 }
 
 SNW_INLINE cursor cursor_at(const snw_batch *batch, size_t i, sinew_interpolation mode) {
@@ -114,11 +89,6 @@ SNW_INLINE lanes interpolate_floats(const cursor *at, size_t offset, size_t stri
                      lanes_fma(lanes_sub(load_row(at->next_key, offset + stride), from), at->to.x, bend));
 }
 
-SNW_INLINE lanes4 load_rotations(const float *const from[CHARACTERS], size_t offset, size_t width) {
-    return (lanes4){load_row(from, offset), load_row(from, offset + width),
-                    load_row(from, offset + 2 * width), load_row(from, offset + 3 * width)};
-}
-
 SNW_INLINE lanes4 interpolate_rotations(const cursor *at, size_t offset, size_t width,
                                         sinew_interpolation mode, snw_run_kind kind) {
     if (mode == SINEW_INTERPOLATION_LINEAR) {
@@ -151,11 +121,8 @@ SNW_INLINE progress sample_rotations(const cursor *at, progress next, sinew_inte
     if (!run.scatter_count) {
         const size_t block = next.scatter++->offset;
         for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
-            const lanes4 q = interpolate_rotations(at, offset + lane, SNW_ROW, mode, run.kind);
-            store_row(at, block + lane, q.x);
-            store_row(at, block + lane + SNW_ROW, q.y);
-            store_row(at, block + lane + 2 * SNW_ROW, q.z);
-            store_row(at, block + lane + 3 * SNW_ROW, q.w);
+            store_block(at->values, block + lane,
+                        interpolate_rotations(at, offset + lane, SNW_ROW, mode, run.kind));
         }
         return next;
     }
@@ -208,7 +175,7 @@ SNW_INLINE progress sample_floats(const snw_batch *batch, size_t count, progress
                 scatter_rows(&at, &scatter, sampled[i / CHARACTERS], 1);
             }
             for (size_t k = 0; !run.scatter_count && k < ROW_VECTORS; k++) {
-                store_row(&at, scatter.offset + k * LANES, sampled[i / CHARACTERS][k]);
+                store_row(at.values, scatter.offset + k * LANES, sampled[i / CHARACTERS][k]);
             }
         }
     } while (++next.scatter < end);

@@ -76,13 +76,17 @@ static void sample_in_place(const snw_batch *batch, const snw_leaf_node *leaf,
 }
 
 static void run_sample(const snw_operation *operation, const snw_batch *batch) {
-    const snw_leaf_node *leaf = &batch->graph->leaves[batch->graph->nodes[operation->node].leaf];
+    const sinew_graph *graph = batch->graph;
+    const snw_leaf_node *leaf = &graph->leaves[graph->nodes[operation->node].leaf];
     const snw_motion_source *source = snw_source_of(batch->instances[0], leaf);
     sinew_clip_time times[SNW_BATCH];
     double seconds[SNW_BATCH];
     sinew_pose *poses[SNW_BATCH];
+    const size_t clock = graph->layout.clocks + leaf->clock * sizeof(snw_clock);
+    const bool is_in_group = graph->clocks[leaf->clock].group != SINEW_NONE;
     for (size_t i = 0; i < batch->count; i++) {
-        seconds[i] = snw_leaf_seconds(batch->instances[i], leaf);
+        const double phase = ((const snw_clock *)(batch->instances[i]->memory + clock))->phase;
+        seconds[i] = is_in_group ? snw_leaf_time_at(graph, leaf, phase).seconds : phase;
         times[i] = (sinew_clip_time){source->clip, source->start + seconds[i]};
         poses[i] = snw_pose_at(batch, i, operation->output);
     }
