@@ -57,13 +57,17 @@ void snw_emit_edit(snw_emitter *emitter, snw_operation_run *run, uint32_t node, 
     snw_emit(emitter, run, node, output)->is_edit = true;
 }
 
+static const float *uniform_weight(const snw_instance *instance, const snw_input *input) {
+    const snw_weights weights = snw_weights_for(instance, SNW_FOR_POSE);
+    return input->edge == SINEW_NONE ? &weights.coverage[input->node] : &weights.pull[input->edge];
+}
+
 float snw_input_weight(const snw_instance *instance, const snw_input *input) {
     if (input->node == SINEW_NONE) {
         return 1;
     }
-    const snw_weights weights = snw_weights_for(instance, SNW_FOR_POSE);
     if (input->value.is_uniform) {
-        return input->edge == SINEW_NONE ? weights.coverage[input->node] : weights.pull[input->edge];
+        return *uniform_weight(instance, input);
     }
     return snw_nodes(instance)[input->node].presence *
            (input->edge == SINEW_NONE ? 1 : snw_edge_weights(instance)[input->edge]);
@@ -92,6 +96,16 @@ static void set_input(const snw_batch *batch, snw_input input, size_t k, snw_mix
     for (size_t i = 0; i < batch->count; i++) {
         jobs[i].inputs[k] = values + i * stride;
         jobs[i].coverages[k] = coverage + i * coverage_stride;
+    }
+    if (input.node != SINEW_NONE && input.value.is_uniform) { /* The same place in each instance. */
+        const snw_instance *first = batch->instances[0];
+        const ptrdiff_t offset = (const unsigned char *)uniform_weight(first, &input) - first->memory;
+        for (size_t i = 0; i < batch->count; i++) {
+            jobs[i].weights[k] = *(const float *)(batch->instances[i]->memory + offset);
+        }
+        return;
+    }
+    for (size_t i = 0; i < batch->count; i++) {
         jobs[i].weights[k] = snw_input_weight(batch->instances[i], &input);
     }
 }

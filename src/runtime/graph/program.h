@@ -48,6 +48,8 @@ struct snw_operation {
     uint32_t output; /* A position. */
     bool is_movable; /* It writes a whole pose and no coverage, so it may write the final pose instead. */
     bool is_edit;    /* It changes the pose at its output, and reads no other. */
+    const snw_leaf_node *leaf; /* These two are of a sample. */
+    const snw_motion_source *source;
     snw_mix mix;
     snw_input inputs[SNW_MIX_INPUTS];
     float (*factor)(const snw_instance *instance, const snw_node *node); /* Of a mean. NULL: 1. */

@@ -77,8 +77,8 @@ static void sample_in_place(const snw_batch *batch, const snw_leaf_node *leaf,
 
 static void run_sample(const snw_operation *operation, const snw_batch *batch) {
     const sinew_graph *graph = batch->graph;
-    const snw_leaf_node *leaf = &graph->leaves[graph->nodes[operation->node].leaf];
-    const snw_motion_source *source = snw_source_of(batch->instances[0], leaf);
+    const snw_leaf_node *leaf = operation->leaf;
+    const snw_motion_source *source = operation->source;
     sinew_clip_time times[SNW_BATCH];
     double seconds[SNW_BATCH];
     sinew_pose *poses[SNW_BATCH];
@@ -102,8 +102,11 @@ static void run_sample(const snw_operation *operation, const snw_batch *batch) {
 
 static snw_value finish(snw_emitter *emitter, snw_emit_frame *frame) {
     const snw_node *node = &emitter->batch->graph->nodes[frame->node];
-    snw_emit(emitter, run_sample, frame->node, frame->output)->is_movable = true;
-    return (snw_value){frame->output, !node->mask, source_of(emitter->instance, node)->coverage};
+    snw_operation *operation = snw_emit(emitter, run_sample, frame->node, frame->output);
+    operation->is_movable = true;
+    operation->leaf = &emitter->batch->graph->leaves[node->leaf];
+    operation->source = source_of(emitter->instance, node);
+    return (snw_value){frame->output, !node->mask, operation->source->coverage};
 }
 
 const snw_combiner snw_leaf_combiner = {.cover = cover, .finish = finish, .has_fixed_coverage = true};
