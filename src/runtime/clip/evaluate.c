@@ -88,7 +88,7 @@ sinew_status sinew_evaluate_clips(const sinew_clip_time *characters, size_t firs
     const sinew_rig *rig = characters[first].clip->rig;
     snw_output checked;
     SNW_TRY(
-        snw_output_begin(&checked, rig, output, first, count, scratch, sinew_rig_scratch_size(rig), error));
+        snw_output_begin(&checked, rig, output, first, count, scratch, snw_output_scratch_size(rig), error));
     if (count == 1 && !output->details) {
         sinew_pose *const *pose = output->poses ? output->poses + first : checked.spare_poses;
         characters[first].clip->sample(characters + first, pose, 1, 0, false);

@@ -5,11 +5,7 @@
 #include "runtime/pose/skin.h"
 
 size_t sinew_rig_scratch_size(const sinew_rig *rig) {
-    if (!rig) {
-        return 0;
-    }
-    return SNW_CACHE_LINE + snw_hierarchy_value_bytes(rig) + snw_hierarchy_world_bytes(rig) +
-           rig->hierarchy_batch * snw_pose_bytes(rig);
+    return rig ? snw_output_scratch_size(rig) : 0;
 }
 
 /* Characters may be interleaved in any way, so this looks for two matrices that share a byte. */
@@ -26,12 +22,8 @@ static bool characters_overlap(const sinew_matrices *matrices, size_t size, size
     return false;
 }
 
-static inline sinew_status fill_in_strides(const sinew_matrices *given, size_t count, size_t characters,
-                                           sinew_matrices *complete, sinew_error *error) {
-    *complete = *given;
-    if (!given->data) {
-        return SINEW_OK;
-    }
+sinew_status snw_check_strides(const sinew_matrices *given, size_t count, size_t characters,
+                               sinew_matrices *complete, sinew_error *error) {
     if ((unsigned)given->layout > SINEW_MATRIX_3X4_ROWS) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "there is no matrix layout %d", (int)given->layout);
     }
@@ -54,52 +46,20 @@ static inline sinew_status fill_in_strides(const sinew_matrices *given, size_t c
     return SINEW_OK;
 }
 
-static sinew_status check_details(const sinew_rig *rig, const sinew_output *wanted, size_t first,
+sinew_status snw_check_characters(const sinew_rig *rig, const sinew_output *wanted, size_t first,
                                   size_t count, sinew_error *error) {
     for (size_t i = first; i < first + count; i++) {
-        const sinew_detail *detail = wanted->details[i];
+        if (wanted->poses && (!wanted->poses[i] || wanted->poses[i]->rig != rig)) {
+            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the pose of character %llu is %s",
+                            (unsigned long long)i, wanted->poses[i] ? "of another rig" : "NULL");
+        }
+        const sinew_detail *detail = wanted->details ? wanted->details[i] : NULL;
         if (detail && (detail->rig != rig || (wanted->palette.data && detail->desc.skin != wanted->skin))) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the level of detail of character %llu %s",
                             (unsigned long long)i,
                             detail->rig != rig ? "is of another rig" : "was not made with this skin");
         }
     }
-    return SINEW_OK;
-}
-
-sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const sinew_output *wanted,
-                              size_t first, size_t count, sinew_scratch scratch, size_t scratch_size,
-                              sinew_error *error) {
-    if (!scratch.memory || scratch.size < scratch_size) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "%llu bytes of scratch memory are needed",
-                        (unsigned long long)scratch_size);
-    }
-    if (wanted->palette.data && (!wanted->skin || wanted->skin->rig != rig)) {
-        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
-                        "a palette needs a skin of the characters' rig, and `skin` is %s",
-                        wanted->skin ? "of another rig" : "NULL");
-    }
-    for (size_t i = first; wanted->poses && i < first + count; i++) {
-        if (!wanted->poses[i] || wanted->poses[i]->rig != rig) {
-            return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the pose of character %llu is %s",
-                            (unsigned long long)i, wanted->poses[i] ? "of another rig" : "NULL");
-        }
-    }
-    SNW_TRY(wanted->details ? check_details(rig, wanted, first, count, error) : SINEW_OK);
-    SNW_TRY(fill_in_strides(&wanted->world, rig->node_count, first + count, &output->world, error));
-    SNW_TRY(fill_in_strides(&wanted->palette, wanted->palette.data ? wanted->skin->desc.joint_count : 0,
-                            first + count, &output->palette, error));
-    output->rig = rig;
-    output->wanted = wanted;
-    output->count = count;
-    unsigned char *next = snw_align(scratch.memory, SNW_CACHE_LINE);
-    output->scratch = (snw_hierarchy_scratch){.values = (float *)next,
-                                              .worlds = (float *)(next + snw_hierarchy_value_bytes(rig))};
-    next += snw_hierarchy_value_bytes(rig) + snw_hierarchy_world_bytes(rig);
-    for (size_t i = 0; i < rig->hierarchy_batch && i < count; i++) {
-        output->spare_poses[i] = snw_pose_init(rig, next + i * snw_pose_bytes(rig));
-    }
-    output->rest_of_scratch = next + rig->hierarchy_batch * snw_pose_bytes(rig);
     return SINEW_OK;
 }
 

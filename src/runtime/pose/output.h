@@ -2,7 +2,9 @@
 #ifndef SNW_POSE_OUTPUT_H
 #define SNW_POSE_OUTPUT_H
 
+#include "runtime/base/error.h"
 #include "runtime/pose/order.h"
+#include "runtime/pose/skin.h"
 
 /* A sinew_output that has been checked, with its strides filled in and the scratch memory divided. */
 typedef struct snw_output {
@@ -15,10 +17,58 @@ typedef struct snw_output {
     void *rest_of_scratch; /* What follows the first sinew_rig_scratch_size bytes; on a cache line. */
 } snw_output;
 
-/* `scratch_size` is what the caller must have given. */
-sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const sinew_output *wanted,
-                              size_t first, size_t count, sinew_scratch scratch, size_t scratch_size,
-                              sinew_error *error);
+static inline size_t snw_output_scratch_size(const sinew_rig *rig) {
+    return SNW_CACHE_LINE + snw_hierarchy_value_bytes(rig) + snw_hierarchy_world_bytes(rig) +
+           rig->hierarchy_batch * snw_pose_bytes(rig);
+}
+
+sinew_status snw_check_strides(const sinew_matrices *given, size_t count, size_t characters,
+                               sinew_matrices *complete, sinew_error *error);
+sinew_status snw_check_characters(const sinew_rig *rig, const sinew_output *wanted, size_t first,
+                                  size_t count, sinew_error *error);
+
+static inline sinew_status snw_fill_in_strides(const sinew_matrices *given, size_t count, size_t characters,
+                                               sinew_matrices *complete, sinew_error *error) {
+    const size_t size = (given->layout == SINEW_MATRIX_3X4_ROWS ? 12 : 16) * sizeof(float);
+    *complete = (sinew_matrices){given->data, given->layout, size, count * size};
+    return given->data && (given->stride || given->character_stride ||
+                           (unsigned)given->layout > SINEW_MATRIX_3X4_ROWS)
+               ? snw_check_strides(given, count, characters, complete, error)
+               : SINEW_OK;
+}
+
+/* `scratch_size` is what the caller must have given. This is inline for the sake of calls with one character.
+ */
+SNW_INLINE sinew_status snw_output_begin(snw_output *output, const sinew_rig *rig, const sinew_output *wanted,
+                                         size_t first, size_t count, sinew_scratch scratch,
+                                         size_t scratch_size, sinew_error *error) {
+    if (!scratch.memory || scratch.size < scratch_size) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "%llu bytes of scratch memory are needed",
+                        (unsigned long long)scratch_size);
+    }
+    if (wanted->palette.data && (!wanted->skin || wanted->skin->rig != rig)) {
+        return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
+                        "a palette needs a skin of the characters' rig, and `skin` is %s",
+                        wanted->skin ? "of another rig" : "NULL");
+    }
+    SNW_TRY(wanted->poses || wanted->details ? snw_check_characters(rig, wanted, first, count, error)
+                                             : SINEW_OK);
+    SNW_TRY(snw_fill_in_strides(&wanted->world, rig->node_count, first + count, &output->world, error));
+    SNW_TRY(snw_fill_in_strides(&wanted->palette, wanted->palette.data ? wanted->skin->desc.joint_count : 0,
+                                first + count, &output->palette, error));
+    output->rig = rig;
+    output->wanted = wanted;
+    output->count = count;
+    unsigned char *next = snw_align(scratch.memory, SNW_CACHE_LINE);
+    output->scratch = (snw_hierarchy_scratch){.values = (float *)next,
+                                              .worlds = (float *)(next + snw_hierarchy_value_bytes(rig))};
+    next += snw_hierarchy_value_bytes(rig) + snw_hierarchy_world_bytes(rig);
+    for (size_t i = 0; i < rig->hierarchy_batch && i < count; i++) {
+        output->spare_poses[i] = snw_pose_init(rig, next + i * snw_pose_bytes(rig));
+    }
+    output->rest_of_scratch = next + rig->hierarchy_batch * snw_pose_bytes(rig);
+    return SINEW_OK;
+}
 
 static inline bool snw_output_has_matrices(const snw_output *output) {
     return output->world.data || output->palette.data;

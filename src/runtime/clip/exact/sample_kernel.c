@@ -231,25 +231,30 @@ SNW_NOT_INLINE void sample_full_batch(const sinew_clip_time *characters, sinew_p
     }
 }
 
-SNW_NOT_INLINE void sample_part_batch(const sinew_clip_time *characters, sinew_pose *const *poses,
-                                      size_t count, snw_idle_blocks idle) {
-    snw_filled_batch filled;
-    snw_fill_batch(characters, poses, count, &filled);
-    sample_full_batch(filled.characters, filled.poses, count, idle);
+SNW_NOT_INLINE void sample_several(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
+                                   snw_idle_blocks idle, bool prefetch) {
+    for (size_t i = 0; prefetch && count == SNW_BATCH && i < SNW_BATCH; i++) {
+        prefetch_pose(characters->clip->keys, poses[SNW_BATCH + i]);
+    }
+    if (count >= SNW_SMALLEST_BATCH) {
+        snw_filled_batch filled;
+        snw_fill_batch(characters, poses, count, &filled);
+        sample_full_batch(filled.characters, filled.poses, count, idle);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        sample_one(characters + i, poses[i]);
+    }
 }
 
+/* The usual cases are one jump away. */
 void SNW_KERNEL(snw_sample_exact)(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
                                   snw_idle_blocks idle, bool prefetch) {
-    if (count == SNW_BATCH) {
-        for (size_t i = 0; prefetch && i < SNW_BATCH; i++) {
-            prefetch_pose(characters->clip->keys, poses[SNW_BATCH + i]);
-        }
+    if (count == 1) {
+        sample_one(characters, *poses);
+    } else if (count == SNW_BATCH && !prefetch) {
         sample_full_batch(characters, poses, count, idle);
-    } else if (count >= SNW_SMALLEST_BATCH) {
-        sample_part_batch(characters, poses, count, idle);
     } else {
-        for (size_t i = 0; i < count; i++) {
-            sample_one(characters + i, poses[i]);
-        }
+        sample_several(characters, poses, count, idle, prefetch);
     }
 }
