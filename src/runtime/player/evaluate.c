@@ -17,7 +17,6 @@ static void evaluate_chunk(snw_emitter *emitter, sinew_player *const *players, c
     batch.idle = chunk->idle & ~batch.graph->ik_blocks;
     uint64_t programs[SNW_CHUNK];
     for (size_t i = 0; i < chunk->count; i++) {
-        snw_player_weigh(players[i]);
         if (players[i]->inertia_count) {
             snw_inertia_measure(players[i], emitter);
         }
@@ -69,11 +68,14 @@ static void prefetch_player(const sinew_graph *graph, const sinew_player *player
 static void run_window(sinew_player *const *players, snw_order *order, const double *step, snw_output *output,
                        snw_emitter *emitter) {
     const sinew_graph *graph = players[0]->instance.graph;
-    /* Advancing changes few players' programs, so those of the last frame give the order. */
     for (size_t i = 0; i < order->count; i++) {
-        if (!step) {
-            snw_player_weigh(players[i]);
+        if (i + SNW_BATCH < order->count) {
+            prefetch_player(graph, players[i + SNW_BATCH]);
         }
+        if (step) {
+            snw_player_advance(players[i], *step);
+        }
+        snw_player_weigh(players[i]);
         order->keys[i] = snw_order_key(program_of(players[i]));
     }
     snw_order_sort(order, output->wanted, true);
@@ -82,21 +84,9 @@ static void run_window(sinew_player *const *players, snw_order *order, const dou
         sinew_player *chosen[SNW_CHUNK];
         for (size_t i = 0; i < chunk.count; i++) {
             chosen[i] = players[chunk.characters[i]];
-            if (i < chunk.later_count) {
-                prefetch_player(graph, players[chunk.characters[chunk.count + i]]);
-            }
-            if (step) {
-                snw_player_advance(chosen[i], *step);
-            }
         }
         evaluate_chunk(emitter, chosen, &chunk);
         snw_output_finish(output, &chunk);
-    }
-    for (size_t i = order->count; step && i-- > order->due_count;) {
-        if (i >= order->due_count + SNW_BATCH) {
-            prefetch_player(graph, players[order->characters[i - SNW_BATCH]]);
-        }
-        snw_player_advance(players[order->characters[i]], *step);
     }
 }
 
