@@ -22,7 +22,7 @@ function(sinew_add_docs_program name source arguments expected)
 endfunction()
 
 set(statements "#include <stdio.h>\n")
-foreach(header motion sinew compress graph_file motion review retarget)
+foreach(header sinew compress graph_file motion review retarget)
   string(APPEND statements "#include <sinew/${header}.h>\n")
 endforeach()
 
