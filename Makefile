@@ -22,7 +22,7 @@ all:
 
 demo:
 	$(call configure,build demo)
-	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-command sinew-models
+	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-installed sinew-models
 	@scripts/demo "$(BUILD)"
 
 web:
@@ -66,7 +66,7 @@ package: deb archive
 
 deb:
 	$(call configure,build demo package)
-	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-gltf-shared sinew-review-shared sinew-manual-files
+	@cmake --build "$(BUILD)" --parallel $(JOBS) --target sinew-installed
 	@cd "$(BUILD)" && cpack
 
 # Of the last commit.

@@ -11,6 +11,7 @@ else()
 endif()
 
 function(sinew_install export)
+  add_dependencies(sinew-installed ${ARGN})
   install(TARGETS ${ARGN} EXPORT ${export} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endfunction()
 
@@ -39,6 +40,9 @@ sinew_install_pc(sinew "Skeletal and property animation runtime" "" -lsinew m)
 if(TARGET sinew-command)
   install(TARGETS sinew-command)
 endif()
+if(TARGET sinew-manual-files)
+  add_dependencies(sinew-installed sinew-manual-files)
+endif()
 
 set(gltf_packages "")
 if(TARGET sinew-gltf)
@@ -57,11 +61,14 @@ if(TARGET sinew-gltf)
     set_property(TARGET sinew-review-shared APPEND PROPERTY INSTALL_RPATH ${origin})
     sinew_install(sinew-targets sinew-review-shared)
     sinew_install(sinew-gltf-targets sinew-review)
+    sinew_install_pc(sinew-review "Review and repair of glTF 2.0 animation" "sinew = ${PROJECT_VERSION}"
+      "-lsinew-review -lsinew-gltf" ${gltf_packages} nettle ${cxx_runtime})
+    # This serves a shared link. Nettle is not named, since a linker fails on a missing library that it has no use for.
     list(PREPEND libs ${as_needed} -lsinew-review ${end_as_needed})
   endif()
   install(EXPORT sinew-gltf-targets NAMESPACE sinew:: DESTINATION ${package_dir})
   sinew_install_pc(sinew-gltf "glTF 2.0 loader for the sinew animation runtime" "sinew = ${PROJECT_VERSION}"
-    "${libs}" ${gltf_packages} ${nettle_flag} ${cxx_runtime})
+    "${libs}" ${gltf_packages} ${cxx_runtime})
 endif()
 
 install(EXPORT sinew-targets NAMESPACE sinew:: DESTINATION ${package_dir})

@@ -24,7 +24,7 @@ if(UNIX AND NOT APPLE)
   # The shared loader hides its insides, so the shared review has a hidden copy of those that it uses.
   target_link_options(sinew-review-shared PRIVATE LINKER:--exclude-libs,ALL)
 endif()
-# One word, since CMake and pkg-config both merge repeated flags.
+# One word, since CMake merges repeated flags.
 set(nettle_flag ${as_needed} -lnettle ${end_as_needed})
 list(JOIN nettle_flag "," nettle_flag)
 string(REPLACE ",-Wl," "," nettle_flag "${nettle_flag}")

@@ -6,7 +6,7 @@ endif()
 
 set(on_prefix command package package-without-nettle package-without-dependencies pkg-config runtime-stands-alone exports headers
   field-macros)
-foreach(name prefix subdirectory ${on_prefix})
+foreach(name prefix after-demo subdirectory ${on_prefix})
   add_test(NAME install-${name} COMMAND ${CMAKE_COMMAND} -E env
     CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} CMAKE=${CMAKE_COMMAND}
     CMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER} CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}
