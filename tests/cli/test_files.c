@@ -96,9 +96,29 @@ static void draco_is_held_to_the_limit(void) {
     check_refusal(SINEW("inspect", "m", "--limit=decoded_bytes=8e6"), "(decoded_bytes)");
 }
 
+/* Windows PowerShell's `>` writes UTF-16. The name has characters of two, three and four bytes in UTF-8. */
+static void settings_may_be_in_any_unicode_encoding(void) {
+    make_files();
+    check_success(run_script(
+        "cp '" MODELS "figure.glb' '" MODELS
+        "arm-faulty.glb' .; name='\xC3\xA9\xE6\xAD\xA9\xF0\x9F\x91\x8B'\n"
+        "echo '{\"nodes\":{\"'$name'\":{\"type\":\"clip\",\"animation\":\"Walk\"}}}' >g\n"
+        "echo '{\"name\":\"'$name'\"}' >p; echo '{\"source\":{\"leftHand\":\"'$name'\"}}' >m\n"
+        "sinew review arm-faulty.glb --format=json >b\n"
+        "for encoding in UTF-8 UTF-16LE UTF-16BE UTF-32LE; do for mark in '' '\xEF\xBB\xBF'; do\n"
+        "  for f in g p m b; do\n"
+        "    { printf \"$mark\"; sed 's/$/\r/' $f; } | iconv -f UTF-8 -t $encoding >\"my $f\"\n"
+        "  done\n"
+        "  sinew graph figure.glb 'my g' >out; grep \"$name\" out\n"
+        "  sinew review arm-faulty.glb --profile 'my p' --baseline 'my b' --fail-on=warning >out\n"
+        "  grep \"$name\" out\n"
+        "  sinew retarget figure.glb figure.glb --map 'my m' -o o.glb 2>&1 | grep \"names .$name\"\n"
+        "done; done"));
+}
+
 int main(void) {
-    const test_case tests[] = {TEST(no_verb_overwrites_a_file_that_it_uses),
-                               TEST(a_graph_reads_from_its_own_folder_and_the_models),
-                               TEST(draco_is_held_to_the_limit)};
+    const test_case tests[] = {
+        TEST(no_verb_overwrites_a_file_that_it_uses), TEST(a_graph_reads_from_its_own_folder_and_the_models),
+        TEST(settings_may_be_in_any_unicode_encoding), TEST(draco_is_held_to_the_limit)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

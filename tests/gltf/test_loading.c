@@ -155,6 +155,30 @@ static void a_faulty_clip_leaves_the_others(void) {
     }
 }
 
+static void a_glb_that_was_copied_as_text_is_refused(void) {
+    /* The second value has the byte 0A, and a CR before it would move all that follow. */
+    file glb = make_glb((model){VALUES(uint32_t, 0, 0x3F80000A, 0, 0x40000000, 0x40800000, 0x40C00000)});
+    file text = {0};
+    for (size_t i = 0; i < glb.size; i++) {
+        if (glb.bytes[i] == '\n') {
+            text.bytes[text.size++] = '\r';
+        }
+        text.bytes[text.size++] = glb.bytes[i];
+    }
+    check_refused(load_bytes(&text, DEFAULTS), SINEW_ERROR_UNSUPPORTED, "",
+                  "a GLB whose line ends were changed");
+    /* A line end that only follows the file moves nothing. */
+    glb = make_glb((model){0});
+    glb.bytes[glb.size++] = '\r';
+    glb.bytes[glb.size++] = '\n';
+    check_plays(load_bytes(&glb, DEFAULTS), "GLB_LENGTH_MISMATCH", 1, NUMBERS(2, 4, 6));
+}
+
+static void the_notes_of_macos_are_named(void) {
+    const file notes = {"\0\5\26\7\0\2\0\0Mac OS X", 82};
+    check_refused(load_bytes(&notes, DEFAULTS), SINEW_ERROR_UNSUPPORTED, "", "macOS");
+}
+
 static void unusable_files_name_their_cause(void) {
     const struct {
         const char *text;
@@ -163,6 +187,8 @@ static void unusable_files_name_their_cause(void) {
     } rows[] = {
         {"", SINEW_ERROR_UNSUPPORTED, "", "empty"},
         {"version https://git-lfs", SINEW_ERROR_UNSUPPORTED, "", "Git LFS"},
+        {"\x89SINEW\n", SINEW_ERROR_UNSUPPORTED, "", "a sinew pack whose line ends were changed"},
+        {"\x89SINEW\r\r\n", SINEW_ERROR_UNSUPPORTED, "", "a sinew pack whose line ends were changed"},
         {"Kaydara FBX Binary", SINEW_ERROR_UNSUPPORTED, "", "FBX"},
         {"{'asset':{'version':'1.0'}}", SINEW_ERROR_UNSUPPORTED, "/asset/version", "glTF 1.0"},
         {"{'a':'\xE4'}", SINEW_ERROR_INVALID, "", "not UTF-8"},
@@ -267,6 +293,8 @@ int main(void) {
                                TEST(meshopt_layouts_are_checked_first),
                                TEST(a_faulty_clip_leaves_the_others),
                                TEST(unusable_files_name_their_cause),
+                               TEST(a_glb_that_was_copied_as_text_is_refused),
+                               TEST(the_notes_of_macos_are_named),
                                TEST(names_are_opaque_and_channels_bind_by_index),
                                TEST(properties_rest_at_the_file_or_the_default),
                                TEST(a_rotation_warns_only_past_the_tolerance),

@@ -79,7 +79,7 @@ static void reads_a_profile_as_people_save_it(void) {
             measured(REVIEW(SLIDE, .top = skin, .profile = ones[i]), "RECEIVER_LIMIT_EXCEEDED", "limit"), 1,
             0);
     }
-    static const char wide[] = "\xFF\xFE{\0}\0";
+    static const char wide[] = "\xFF\xFE{\0\0\xD8}\0"; /* Half of a surrogate pair. */
     sinew_profile *profile = NULL;
     sinew_error error;
     CHECK_EQUAL(sinew_profile_load(wide, sizeof wide - 1, NULL, &profile, &error), SINEW_ERROR_INVALID);

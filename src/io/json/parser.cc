@@ -2,6 +2,7 @@
 #include "io/json/parser.h"
 
 #include <charconv>
+#include <rapidjson/encodedstream.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 #include <string_view>
@@ -216,7 +217,27 @@ template <typename stream_type> sinew_status fill_nodes(snw_json_job *job) {
     return result.IsError() || job->fault_offset < job->size ? SINEW_ERROR_INVALID : SINEW_OK;
 }
 
+using any_utf_stream = rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream>;
+
 } // namespace
+
+bool snw_json_is_wide(const char *text, size_t size) {
+    rapidjson::MemoryStream bytes(text, size);
+    return any_utf_stream(bytes).GetType() != rapidjson::kUTF8;
+}
+
+size_t snw_json_to_utf8(const char *text, size_t size, char *out) {
+    rapidjson::MemoryStream bytes(text, size);
+    any_utf_stream from(bytes);
+    rapidjson::InsituStringStream to(out);
+    to.PutBegin();
+    while (from.Peek() != 0) {
+        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(from, to)) {
+            return SIZE_MAX;
+        }
+    }
+    return bytes.Tell() == size ? to.PutEnd(out) : SIZE_MAX;
+}
 
 sinew_status snw_json_fill_nodes(snw_json_job *job) {
     return job->is_plain ? fill_nodes<plain_stream>(job) : fill_nodes<rapidjson::InsituStringStream>(job);

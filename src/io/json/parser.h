@@ -1,4 +1,4 @@
-/* The parser library behind a C interface, and the nodes that it fills in. Only json.c calls it. */
+/* The parser library behind a C interface, and the nodes that it fills in. Only this folder calls it. */
 #ifndef SNW_JSON_PARSER_H
 #define SNW_JSON_PARSER_H
 
@@ -55,6 +55,13 @@ typedef struct snw_json_job {
 
 /* SINEW_ERROR_LIMIT if a value lies inside more than `depth` arrays and objects. It allocates nothing. */
 sinew_status snw_json_fill_nodes(snw_json_job *job);
+
+/* Whether JSON text is in UTF-16 or UTF-32. */
+bool snw_json_is_wide(const char *text, size_t size);
+
+/* Writes such text as UTF-8, with no byte order mark, and returns its size; or SIZE_MAX if it is damaged.
+ * `out` has room for twice `size`. */
+size_t snw_json_to_utf8(const char *text, size_t size, char *out);
 
 SINEW_END_DECLS
 

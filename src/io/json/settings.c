@@ -11,6 +11,17 @@ sinew_status snw_settings_parse(snw_arena *arena, const void *text, size_t size,
     const sinew_limits most = snw_limits_for(limits, size);
     arena->limit = most.decoded_bytes;
     SNW_TRY(SNW_CHECK_LIMIT(&most, file_bytes, size, "bytes of text", error));
+    if (snw_json_is_wide(text, size)) {
+        char *narrow = snw_arena_uninitialised(arena, size, 2);
+        if (!narrow) {
+            return snw_arena_failure(arena, error);
+        }
+        size = snw_json_to_utf8(text, size, narrow);
+        if (size == SIZE_MAX) {
+            return SNW_FAIL(error, SINEW_ERROR_INVALID, "the file is not text in UTF-8 or UTF-16");
+        }
+        text = narrow;
+    }
     const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     return snw_json_parse(arena, (const char *)text + mark, size - mark, most.depth, root, error);
 }

@@ -1,11 +1,12 @@
-/* What the readers of hand-written JSON share: profiles and graphs. */
+/* What the readers of hand-written JSON share: profiles, baselines, graphs and maps. */
 #ifndef SNW_JSON_SETTINGS_H
 #define SNW_JSON_SETTINGS_H
 
 #include "io/json/json.h"
 
-/* As snw_json_parse, after the byte order mark that some editors add. The text is held to
- * `file_bytes` and `depth` of `limits`, and the arena to `decoded_bytes`. NULL or 0 is the default. */
+/* As snw_json_parse, but it takes a byte order mark, and the UTF-16 that Windows PowerShell's `>` writes.
+ * The text is held to `file_bytes` and `depth` of `limits`, and the arena to `decoded_bytes`. NULL or 0 is
+ * the default. */
 sinew_status snw_settings_parse(snw_arena *arena, const void *text, size_t size, const sinew_limits *limits,
                                 snw_json *root, sinew_error *error);
 

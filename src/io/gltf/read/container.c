@@ -19,11 +19,35 @@ static uint32_t word_at(const unsigned char *at) {
     return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
 }
 
+/* A copy in text mode, or git with `eol=crlf`, puts a CR before each LF. The chunks can still be found, but
+ * the numbers in them have moved. */
+static bool is_glb_with_added_returns(snw_bytes input) {
+    if (input.size < HEADER_SIZE || !starts_with(input, "glTF") || word_at(input.data + 8) >= input.size) {
+        return false;
+    }
+    const size_t length = word_at(input.data + 8);
+    size_t line_ends = 0;
+    bool any_inside = false;
+    for (size_t i = 1; i < input.size; i++) {
+        if (input.data[i] == '\n') {
+            if (input.data[i - 1] != '\r') {
+                return false;
+            }
+            line_ends++;
+            any_inside = any_inside || i <= length;
+        }
+    }
+    return any_inside && line_ends >= input.size - length;
+}
+
+#define CHANGED_LINE_ENDS "whose line ends were changed as if it were text: copy it again as a binary file"
+
 /* What people most often have instead of a glTF. */
 static const char *name_other_format(snw_bytes input) {
     static const char *const signatures[][2] = {
         {"version https://git-lfs", "a Git LFS pointer, not the model: fetch it with \"git lfs pull\""},
         {SINEW_PACK_MAGIC, "a sinew pack, not glTF: use the glTF that it was made from, or sinew_pack_load"},
+        {"\x89SINEW", "a sinew pack " CHANGED_LINE_ENDS},
         {"Kaydara FBX", "FBX: export it as glTF 2.0"},
         {"; FBX", "FBX: export it as glTF 2.0"},
         {"BLENDER", "a Blender project: export it as glTF 2.0"},
@@ -36,6 +60,12 @@ static const char *name_other_format(snw_bytes input) {
         if (starts_with(input, signatures[i][0])) {
             return signatures[i][1];
         }
+    }
+    if (input.size >= 4 && memcmp(input.data, "\0\5\26\7", 4) == 0) {
+        return "what macOS notes about another file: use the one whose name lacks the \"._\"";
+    }
+    if (is_glb_with_added_returns(input)) {
+        return "a GLB " CHANGED_LINE_ENDS;
     }
     return input.size ? NULL : "empty";
 }
