@@ -3,6 +3,7 @@
 #include "io/text/number.h"
 #include "io/text/posix.h"
 #include "io/text/table.h"
+#include "model/choose.h"
 #include "runtime/base/error.h"
 #include "runtime/base/sort.h"
 #include "shell/jobs.h"
@@ -122,22 +123,12 @@ static sinew_status compress_all(cli_call *call, const cli_packed_clips *clips) 
     return SINEW_OK;
 }
 
-static void note_missing_vertices(const cli_call *call, const sinew_asset *asset) {
-    for (uint32_t node = 0; node < sinew_rig_node_count(sinew_asset_rig(asset)); node++) {
-        const uint32_t index = sinew_asset_attachment(asset, node)->mesh;
-        if (index != SINEW_NONE && !sinew_asset_mesh(asset, index)) {
-            cli_note(call, "the pack has no meshes, so the tolerance holds only for the nodes' origins");
-            return;
-        }
-    }
-}
-
 sinew_status cli_prepare_clips(cli_call *call, cli_packed_clips *clips, sinew_pack_contents *contents) {
     SNW_TRY(list_clips(call, clips, contents));
     if (clips->tolerance == 0) {
         return SINEW_OK;
     }
-    note_missing_vertices(call, clips->asset);
+    cli_note_missing_vertices(call, clips->asset);
     SNW_TRY(compress_all(call, clips));
     sinew_clip_replacement *replacements = SNW_NEW(&call->arena, sinew_clip_replacement, clips->count);
     contents->replacements = replacements;

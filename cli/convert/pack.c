@@ -210,7 +210,8 @@ const cli_verb cli_pack_verb = {
         "names. "
         "It loses nothing unless --tolerance is given, which compresses the clips and lists the bytes and "
         "the error of each. "
-        "The runtime library opens it by itself, and every verb but review and bake takes it as FILE.",
+        "The runtime library opens it by itself, and so do inspect, sample, play, deform, graph, diff, pack "
+        "and bench.",
     .example = "sinew pack hero.glb --graph moves.json --tolerance 0.001 -o hero.sinew",
     .options = (const cli_option *const[]){&graph_option, &animation_option, &no_meshes_option,
                                            &no_images_option, &tolerance_option, NULL},

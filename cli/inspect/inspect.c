@@ -75,13 +75,16 @@ static sinew_status propose_detail(const cli_inspection *file, sinew_detail **ou
     sinew_detail_options options = {0};
     const sinew_clip *chosen = NULL;
     SNW_TRY(cli_positive_number(file->call, &detail_option, &options.tolerance));
-    if (options.tolerance > 0 && cli_value(file->call, &animation_option)) {
+    if (options.tolerance == 0) {
+        return SINEW_OK;
+    }
+    cli_note_missing_vertices(file->call, file->asset);
+    if (cli_value(file->call, &animation_option)) {
         SNW_TRY(sinew_asset_clip(file->asset, file->first_animation, &chosen, &file->call->error));
         options.clips = &chosen;
         options.clip_count = 1;
     }
-    return options.tolerance > 0 ? sinew_detail_propose(file->asset, &options, out, &file->call->error)
-                                 : SINEW_OK;
+    return sinew_detail_propose(file->asset, &options, out, &file->call->error);
 }
 
 static sinew_status print(cli_inspection *file) {

@@ -180,6 +180,16 @@ float *cli_value_room(cli_call *call, const sinew_rig *rig) {
     return SNW_NEW(&call->arena, float, widest);
 }
 
+void cli_note_missing_vertices(const cli_call *call, const sinew_asset *asset) {
+    for (uint32_t node = 0; node < sinew_rig_node_count(sinew_asset_rig(asset)); node++) {
+        const uint32_t index = sinew_asset_attachment(asset, node)->mesh;
+        if (index != SINEW_NONE && !sinew_asset_mesh(asset, index)) {
+            cli_note(call, "the pack has no meshes, so the tolerance holds only for the nodes' origins");
+            return;
+        }
+    }
+}
+
 sinew_status cli_unpack_tracks(cli_call *call, const sinew_asset *asset) {
     for (uint32_t i = 0; i < sinew_asset_animation_count(asset); i++) {
         const sinew_clip *clip = sinew_asset_animation(asset, i)->clip;

@@ -42,6 +42,9 @@ const char *cli_node_name(const sinew_rig *rig, uint32_t node);
 /* Room for the morph weights of any node, and for the value of any property. NULL if memory ran out. */
 float *cli_value_room(cli_call *call, const sinew_rig *rig);
 
+/* For a verb that takes a tolerance: says so if a pack lacks the vertices that it should hold for. */
+void cli_note_missing_vertices(const cli_call *call, const sinew_asset *asset);
+
 /* After this, sinew_clip_track cannot run out of memory for any of the asset's animations. */
 sinew_status cli_unpack_tracks(cli_call *call, const sinew_asset *asset);
 

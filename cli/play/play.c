@@ -16,7 +16,7 @@ static const cli_option speed_option = {
 static const cli_option repeat_option = {
     .name = "--repeat", .value = "N|forever", .help = "The number of plays of the animation (default: 1)."};
 static const cli_option event_option = {
-    .name = "--event", .value = "TIME:NAME", .help = "Add a marker to the animation.", .repeats = true};
+    .name = "--event", .value = "TIME:NAME", .help = "Add an event to the animation.", .repeats = true};
 static const cli_option root_motion_option = {
     .name = "--root-motion", .value = "NODE", .help = "Total this node's travel and turn, by name or index."};
 

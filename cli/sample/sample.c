@@ -268,7 +268,8 @@ const cli_verb cli_sample_verb = {
         "Evaluates an animation as the glTF specification defines it, between keys too, and prints "
         "each node's local transform, morph weights and position in the world, and each animated "
         "property. Give --times or --fps. Outside its keys a channel holds the nearest one. With --graph, "
-        "each clip is sampled at the given time, whatever its speed and repeat.",
+        "each clip is sampled at the given time, whatever its speed and repeat; but a graph with a state "
+        "machine is played from its start.",
     .example = "sinew sample arm.glb --animation 0 --fps 30 -o motion.csv",
     .options = (const cli_option *const[]){&times_option, &fps_option, &cli_animation_option,
                                            &cli_all_animations_option, &cli_graph_option, &cli_set_option,

@@ -56,7 +56,10 @@ static void describe_option(snw_text *out, const cli_verb *verb, const cli_optio
     char call[80];
     snprintf(call, sizeof call, "%s%s%s %s", option->alias ? option->alias : "",
              option->alias ? ", " : "    ", option->name, option->value ? option->value : "");
-    snw_text_printf(out, "  %-*s ", HELP_COLUMN - 3, call);
+    snw_text_printf(out, "  %-*s", HELP_COLUMN - 3, call);
+    const bool fits = strlen(call) <= HELP_COLUMN - 3;
+    snw_text_char(out, fits ? ' ' : '\n');
+    snw_text_repeat(out, ' ', fits ? 0 : HELP_COLUMN);
     snw_text help = snw_text_make(NULL);
     cli_help_option_words(&help, verb, option);
     wrap(out, snw_text_string(&help), HELP_COLUMN);
@@ -87,6 +90,6 @@ void cli_help_verbs(snw_text *out) {
     wrap(
         out,
         "`sinew VERB --help` describes a verb. `sinew --version` names the version and the SIMD path in use, "
-        "which SINEW_SIMD=scalar|sse2|avx2|neon forces.\n\n" CLI_EXIT_CODES,
+        "which SINEW_SIMD=scalar|sse2|avx2|avx512|neon forces.\n\n" CLI_EXIT_CODES,
         0);
 }

@@ -72,6 +72,8 @@ static void clips_and_meshes_can_be_left_out(void) {
     check_success(SINEW("pack", figure, "--no-meshes", "-o", pack));
     check_success(SINEW("sample", pack, "--times=0.2"));
     check_refusal(SINEW("deform", pack), "without its meshes");
+    check_success(SINEW("inspect", pack, "--detail=0.05"));
+    check_contains(ran.err, "only for the nodes' origins");
 }
 
 static void images_can_be_left_out(void) {
