@@ -222,11 +222,17 @@ using any_utf_stream = rapidjson::AutoUTFInputStream<unsigned, rapidjson::Memory
 } // namespace
 
 bool snw_json_is_wide(const char *text, size_t size) {
+    if (!text) {
+        return false;
+    }
     rapidjson::MemoryStream bytes(text, size);
     return any_utf_stream(bytes).GetType() != rapidjson::kUTF8;
 }
 
 size_t snw_json_to_utf8(const char *text, size_t size, char *out) {
+    if (!snw_json_is_wide(text, size)) {
+        return SIZE_MAX;
+    }
     rapidjson::MemoryStream bytes(text, size);
     any_utf_stream from(bytes);
     rapidjson::InsituStringStream to(out);

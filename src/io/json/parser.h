@@ -59,7 +59,7 @@ sinew_status snw_json_fill_nodes(snw_json_job *job);
 /* Whether JSON text is in UTF-16 or UTF-32. */
 bool snw_json_is_wide(const char *text, size_t size);
 
-/* Writes such text as UTF-8, with no byte order mark, and returns its size; or SIZE_MAX if it is damaged.
+/* Writes such text as UTF-8, with no byte order mark, and returns its size; or SIZE_MAX if it is not sound.
  * `out` has room for twice `size`. */
 size_t snw_json_to_utf8(const char *text, size_t size, char *out);
 
