@@ -153,6 +153,26 @@ static void bends_a_straight_leg(void) {
     free_leg(&l);
 }
 
+/* From straight to folded is half a turn, which rounding must not send the other way round. */
+static void half_way_to_folded_the_knee_leads(void) {
+    generator random = {3};
+    leg l = make_leg(4, 3);
+    for (int round = 0; round < 100; round++) {
+        sinew_transform hip = {.scale = {1, 1, 1}};
+        random_rotation(&random, hip.rotation);
+        sinew_pose_reset(l.pose);
+        CHECK_OK(sinew_pose_set_transform(l.pose, HIP, &hip, &last_error));
+        measure(&l);
+        const leg before = l;
+        const float *up = before.world[HIP] + 4, *front = before.world[HIP] + 8;
+        reach(&l, FLOATS(-up[0] / 2, -up[1] / 2, -up[2] / 2), front, 0.5F);
+        for (size_t c = 0; c < 3; c++) {
+            CHECK_NEAR(at(&l, ANKLE)[c], -4 * up[c] - 3 * front[c], 1e-4);
+        }
+    }
+    free_leg(&l);
+}
+
 static void stays_finite(void) {
     for (unsigned bones = 0; bones < 4; bones++) {
         leg l = make_leg((float)(bones & 1), (float)(bones >> 1));
@@ -207,7 +227,11 @@ static void refuses_wrong_calls(void) {
 }
 
 int main(void) {
-    static const test_case tests[] = {TEST(reaches_what_the_limb_can), TEST(bends_a_straight_leg),
-                                      TEST(stays_finite), TEST(aims), TEST(refuses_wrong_calls)};
+    static const test_case tests[] = {TEST(reaches_what_the_limb_can),
+                                      TEST(bends_a_straight_leg),
+                                      TEST(half_way_to_folded_the_knee_leads),
+                                      TEST(stays_finite),
+                                      TEST(aims),
+                                      TEST(refuses_wrong_calls)};
     return run_tests(tests, COUNT_OF(tests));
 }

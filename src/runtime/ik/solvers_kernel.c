@@ -130,7 +130,9 @@ SNW_NOT_INLINE void bend_and_swing(const characters *all, const uint32_t *joints
         joint.across = lanes3_select(is_missing(joint.across),
                                      choose_side(chain, joint.inwards, to_target, pole), joint.across);
     }
-    const angle now = {lanes3_dot(lower, joint.across), lanes3_dot(lower, joint.inwards)};
+    /* The sine stays above 0, so that part of a half turn, from straight to folded, goes the knee's way. */
+    const angle now = {lanes_max(lanes3_dot(lower, joint.across), lanes_splat(1e-12F)),
+                       lanes3_dot(lower, joint.inwards)};
     const angle bend = find_bend(chain, &joint, now, span, move);
     const lanes4 opening = rotation_about(lanes3_cross(joint.inwards, joint.across),
                                           lanes_fms(bend.sine, now.cosine, lanes_mul(bend.cosine, now.sine)),
