@@ -132,6 +132,53 @@ static void a_layer_in_model_space_is_steady_over_a_turning_pelvis(void) {
     end();
 }
 
+/* The pelvis is outside the masks, and the chest's rotation in model space still depends on it. */
+static void a_blend_in_model_space_has_the_joints_that_it_does_not_cover(void) {
+    rig = biped_rig(false, NULL);
+    const sinew_track sway = graph_key(SINEW_PATH_ROTATION, PELVIS, FLOATS(0, HALF_ROOT_F, 0, HALF_ROOT_F));
+    /* About Y: both chests by 60 degrees; one pelvis by -30, and the other not at all. */
+    const sinew_track aim[] = {
+        graph_key(SINEW_PATH_ROTATION, PELVIS, FLOATS(0, (float)-sin(PI / 12), 0, (float)cos(PI / 12))),
+        graph_key(SINEW_PATH_ROTATION, CHEST, FLOATS(0, 0.5F, 0, (float)cos(PI / 6)))};
+    sinew_clip *clips[] = {make_clip(rig, &sway, 1), make_clip(rig, aim, 2), make_clip(rig, aim + 1, 1)};
+    play(GRAPH_OF({"stack", OVER(LAYER, "sway", "aims")}, {"sway", .clip = clips[0]},
+                  {"aims", OVER(BLEND, "a", "b"), .model_space = true},
+                  {"a", .clip = clips[1], MASKED(0, {CHEST, 1})},
+                  {"b", .clip = clips[2], MASKED(0, {CHEST, 1})}));
+    const biped_matrices world = biped_evaluate(player);
+    CHECK_FLOATS(world.of[PELVIS] + 8, 1e-6, 1, 0, 0);
+    CHECK_FLOATS(world.of[CHEST] + 8, 1e-6, HALF_ROOT, 0, HALF_ROOT);
+    for (size_t i = 0; i < COUNT_OF(clips); i++) {
+        sinew_clip_destroy(clips[i]);
+    }
+    end();
+}
+
+/* Each joint makes up for its parent, so rounding must not build up down a tail. */
+static void a_long_chain_in_model_space_keeps_its_rotations(void) {
+    enum {
+        LENGTH = 60
+    };
+    const float *bend = FLOATS(0, 0.6F, 0, 0.8F);
+    sinew_node nodes[LENGTH];
+    sinew_track tracks[LENGTH];
+    for (uint32_t i = 0; i < LENGTH; i++) {
+        nodes[i] = (sinew_node){.parent = i ? i - 1 : SINEW_NONE};
+        tracks[i] = graph_key(SINEW_PATH_ROTATION, i, bend);
+    }
+    rig = make_rig(nodes, LENGTH, NULL, 0);
+    sinew_clip *clip = make_clip(rig, tracks, LENGTH);
+    sinew_pose *pose = make_pose(rig);
+    play(GRAPH_OF({"stack", OVER(LAYER, "empty", "tail")}, EMPTY,
+                  {"tail", .clip = clip, .model_space = true}));
+    graph_evaluate(sinew_player_graph(player), &player, 0, 1, &pose);
+    const sinew_transform tip = transform_of(pose, LENGTH - 1);
+    CHECK_FLOATS(tip.rotation, 1e-6, 0, 0.6, 0, 0.8);
+    sinew_pose_destroy(pose);
+    sinew_clip_destroy(clip);
+    end();
+}
+
 /* Near straight, a knee moves by the square root of any error in the leg's span: by 1e-4 for a float's. */
 static void level_ground_leaves_straight_legs_as_they_are(void) {
     generator random = {4};
@@ -194,6 +241,8 @@ int main(void) {
                                TEST(feet_take_the_slope_and_the_pelvis_follows_the_lower),
                                TEST(an_aim_shares_the_turn_whatever_the_joints_axes),
                                TEST(joints_that_make_no_chain_are_refused),
-                               TEST(a_layer_in_model_space_is_steady_over_a_turning_pelvis)};
+                               TEST(a_layer_in_model_space_is_steady_over_a_turning_pelvis),
+                               TEST(a_blend_in_model_space_has_the_joints_that_it_does_not_cover),
+                               TEST(a_long_chain_in_model_space_keeps_its_rotations)};
     return run_tests(tests, COUNT_OF(tests));
 }

@@ -36,7 +36,11 @@ static void convert(const sinew_graph *graph, weighed_pose base, weighed_pose ch
         const size_t lane = (graph->row_units[at / SNW_ROW] - 1) * (size_t)SNW_ROW + at % SNW_ROW;
         snw_quat wanted = snw_rotation_at(child.values + at);
         if (parent != SINEW_NONE) {
-            wanted = snw_quat_product(drifts[parent], wanted);
+            /* Without normalising, the error in its length would double at each joint down a chain. */
+            double product[4];
+            snw_quat_store(snw_quat_product(drifts[parent], wanted), product);
+            snw_quat_normalise(product);
+            wanted = SNW_QUAT(product);
         }
         const float opacity = child.weight * child.coverage[lane];
         const float below = base.weight * base.coverage[lane];

@@ -141,8 +141,11 @@ static void run_mix(const snw_operation *operation, const snw_batch *batch) {
 
 snw_operation *snw_emit_mix(snw_emitter *emitter, const snw_emit_frame *frame, snw_mix_rule rule) {
     snw_operation *operation = snw_emit(emitter, run_mix, frame->node, frame->output);
-    operation->mix =
-        (snw_mix){.rule = rule, .input_count = frame->input_count, .rest = emitter->batch->graph->rig->rest};
+    const sinew_graph *graph = emitter->batch->graph;
+    operation->mix = (snw_mix){.rule = rule,
+                               .input_count = frame->input_count,
+                               .mixes_uncovered = graph->has_model_space,
+                               .rest = graph->rig->rest};
     operation->factor = NULL;
     operation->is_movable = rule == SNW_MIX_EVEN || rule == SNW_MIX_ADD;
     memcpy(operation->inputs, frame->inputs, frame->input_count * sizeof *frame->inputs);

@@ -56,9 +56,12 @@ typedef enum snw_mix_rule {
 typedef struct snw_mix {
     snw_mix_rule rule;
     uint32_t input_count;
-    bool resumes;      /* MEAN: the output holds an unfinished mean, to add to. */
-    bool is_partial;   /* MEAN: it leaves one, whose coverage is the total so far. */
-    bool keeps_total;  /* MEAN: the coverage is the total, for the caller to scale. */
+    bool resumes;     /* MEAN: the output holds an unfinished mean, to add to. */
+    bool is_partial;  /* MEAN: it leaves one, whose coverage is the total so far. */
+    bool keeps_total; /* MEAN: the coverage is the total, for the caller to scale. */
+    /* MEAN and OVER: a rotation that no input covers is their mean by weight, as model space depends on it.
+     * Otherwise it is zeros. */
+    bool mixes_uncovered;
     const float *mask; /* MEAN and OVER: a lane array that scales the coverage; or NULL. */
     const float *rest, *reference;
 } snw_mix;

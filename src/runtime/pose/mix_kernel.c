@@ -6,19 +6,26 @@ SNW_INLINE lanes pull_of(const snw_mix_job *job, size_t k, size_t lane) {
     return lanes_mul(lanes_splat(job->weights[k]), lanes_load(job->coverages[k] + lane));
 }
 
-SNW_INLINE lanes4 mix_evenly(const snw_mix *mix, const snw_mix_job *job, size_t offset, size_t lane,
-                             snw_unit_kind kind) {
+/* Whatever the inputs cover. */
+SNW_INLINE lanes4 mean_by_weight(const snw_mix *mix, const snw_mix_job *job, size_t offset,
+                                 snw_unit_kind kind) {
     float total = FLT_MIN;
     for (size_t k = 0; k < mix->input_count; k++) {
         total += job->weights[k];
     }
-    const lanes4 first = load_value(job->inputs[0] + offset, kind);
-    mean sum = mean_start(first, lanes_splat(job->weights[0] * (1 / total)), kind);
+    mean sum = mean_start(load_value(job->inputs[0] + offset, kind),
+                          lanes_splat(job->weights[0] * (1 / total)), kind);
     for (size_t k = 1; k < mix->input_count; k++) {
         sum = mean_add(sum, load_value(job->inputs[k] + offset, kind),
                        lanes_splat(job->weights[k] * (1 / total)), kind);
     }
-    const lanes4 value = mean_finish(sum, kind);
+    return mean_finish(sum, kind);
+}
+
+SNW_INLINE lanes4 mix_evenly(const snw_mix *mix, const snw_mix_job *job, size_t offset, size_t lane,
+                             snw_unit_kind kind) {
+    const lanes4 first = load_value(job->inputs[0] + offset, kind);
+    const lanes4 value = mean_by_weight(mix, job, offset, kind);
     return job->coverages[0]
                ? lanes4_select(lanes_less(lanes_splat(0), lanes_load(job->coverages[0] + lane)), value, first)
                : value;
@@ -47,6 +54,10 @@ SNW_INLINE lanes4 mix_by_lane(const snw_mix *mix, const snw_mix_job *job, size_t
         coverage = mix->mask ? lanes_mul(coverage, lanes_load(mix->mask + lane)) : coverage;
     }
     lanes_store(job->coverage + lane, coverage);
+    if (kind == SNW_UNIT_ROTATION && SNW_SELDOM(mix->mixes_uncovered) && !mix->is_partial) {
+        sum.value = lanes4_select(lanes_less(lanes_splat(0), sum.total), sum.value,
+                                  mean_by_weight(mix, job, offset, kind));
+    }
     return mix->is_partial ? sum.value : mean_finish(sum, kind);
 }
 
