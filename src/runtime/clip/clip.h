@@ -6,9 +6,9 @@
 #include "runtime/base/atomic.h"
 #include "runtime/clip/constants.h"
 
-/* Samples `count` characters, at most SNW_BATCH, that all play the clip of the first. It sets all of
- * each pose but the `idle` rotations. With `prefetch`, SNW_BATCH more poses follow, which
- * the caller samples next. */
+/* Samples `count` characters, at most SNW_BATCH, that all play the clip of the first. It sets all of each
+ * pose but the `idle` rotations. With `prefetch`, SNW_BATCH more poses follow, which the caller samples next.
+ */
 typedef void snw_sample_kernel(const sinew_clip_time *characters, sinew_pose *const *poses, size_t count,
                                snw_idle_blocks idle, bool prefetch);
 

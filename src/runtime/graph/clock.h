@@ -37,7 +37,8 @@ double snw_clock_travel_time(const snw_instance *instance, const snw_running_clo
  * steps. */
 void snw_clock_look_ahead(const snw_instance *instance, snw_running_clock *running);
 
-/* The phase after the usual step; or 0 if the clock cannot take that one. */
+/* The usual step goes forward and passes no event, marker or end. This gives the phase after it, or 0 if
+ * the step may be of another kind. */
 static inline double snw_usual_step(const snw_running_clock *running, double phase, double rate,
                                     double seconds) {
     const double travel = rate * seconds * running->slope;

@@ -91,8 +91,8 @@ typedef struct snw_leaf_node {
     uint32_t marker_count;
 
     /* In any group. */
-    double cycle_seconds; /* Its own, in one of the group's cycles. */
-    double loops;         /* Its own, in one of its clock's. */
+    double cycle_seconds; /* Its seconds in one of the group's cycles. */
+    double loops;         /* The times that it loops in one loop of its clock. */
 } snw_leaf_node;
 
 /* A leaf's own clock counts its seconds. A group's counts cycles: loops, or rounds of its pattern of markers.

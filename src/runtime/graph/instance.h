@@ -73,8 +73,8 @@ typedef enum snw_mark {
 /* A clock with SNW_RUNNING. */
 typedef struct snw_running_clock {
     double rate; /* Its phase in a second. Infinite, with its sign, for a group of clips of no length. */
-    /* The usual step takes the phase forward by `slope` times the rate. That holds up to `quiet_until`, short
-     * of the next event, marker or end. Both are found by snw_clock_look_ahead; 0 means that they are not. */
+    /* A cache, filled by snw_clock_look_ahead. Up to the phase `quiet_until`, just before the next event,
+     * marker or end, the phase moves at `slope` times the rate. A `quiet_until` of 0 empties the cache. */
     double slope, quiet_until;
     double earlier_rate;
     double length;
@@ -120,10 +120,10 @@ typedef struct snw_instance {
     const snw_motion_source **slots; /* NULL where one is empty. */
     uint64_t signature;              /* Equal for instances that evaluate by the same operations. */
     uint32_t playing_count, running_count;
-    uint32_t root_owner; /* The node that gives the root motion in full, or SINEW_NONE. */
-    bool is_fading;      /* Some weight changes with time. */
-    bool has_host_fades; /* And not only by a machine's transition. */
-    bool fades_steer_time;
+    uint32_t root_owner;   /* The node that gives the root motion in full, or SINEW_NONE. */
+    bool is_fading;        /* Some weight changes with time. */
+    bool has_host_fades;   /* And not only by a machine's transition. */
+    bool fades_steer_time; /* A node with `steers_time` is fading. */
     bool has_one_shots;
     bool has_just_finished; /* Some running clock has. */
 } snw_instance;
@@ -179,7 +179,7 @@ void snw_instance_summarise(const snw_instance *instance);
 /* After any change of weights: works out each node's influence and each clock's rate. */
 void snw_instance_weigh(snw_instance *instance);
 
-/* The same in short, when only fades have moved since. */
+/* A faster form of that, for when only fades have moved since. */
 void snw_instance_weigh_fades(snw_instance *instance);
 
 /* Sets SNW_CHOSEN on `node` and all below it, and clears it elsewhere. */

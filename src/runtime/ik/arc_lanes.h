@@ -11,7 +11,7 @@ SNW_INLINE lanes is_missing(lanes3 direction) {
     return lanes_less(lanes3_dot(direction, direction), lanes_splat(0.5F));
 }
 
-/* Of a vector that is longer than `least`, and finite. */
+/* The direction of `v`, or zeros unless it is finite and longer than `least`. */
 SNW_INLINE lanes3 direction_above(lanes3 v, float least) {
     const lanes square = lanes3_dot(v, v);
     const lanes finite = lanes_select(lanes_less(square, lanes_splat(1e37F)), square, lanes_splat(0));
@@ -34,6 +34,7 @@ SNW_INLINE lanes3 any_perpendicular(lanes3 line) {
                                              lanes3_splat(0, 0, 1), lanes3_splat(0, 1, 0)));
 }
 
+/* The identity in the lanes of `mask`, and `rotation` in the others. */
 SNW_INLINE lanes4 unless(lanes mask, lanes4 rotation) {
     const lanes zero = lanes_splat(0);
     return lanes4_select(mask, (lanes4){zero, zero, zero, lanes_splat(1)}, rotation);
@@ -55,7 +56,7 @@ SNW_INLINE lanes4 rotation_about(lanes3 axis, lanes sine, lanes cosine) {
     return (lanes4){vector.x, vector.y, vector.z, lanes_mul(lanes_select(is_obtuse, sine, longer), scale)};
 }
 
-/* None if a direction is missing. */
+/* The identity if a direction is missing. */
 SNW_NOT_INLINE lanes4 shortest_arc(lanes3 from, lanes3 to) {
     const lanes cosine = lanes3_dot(from, to);
     /* With the part along `from` taken out first, the axis is accurate for nearly opposite directions too. */

@@ -44,7 +44,7 @@ static inline snw_aiming snw_aiming_of(uint32_t node, snw_vec3 forward_axis, snw
     return aim;
 }
 
-/* Each joint is below the one before, and they share the turn evenly. */
+/* Each joint is below the one before, and they share the rotation evenly. */
 typedef void snw_aim_kernel(const snw_ik_batch *batch, const snw_aiming *joints, size_t count);
 SNW_DECLARE_KERNEL(snw_aim_kernel, snw_solve_aim);
 

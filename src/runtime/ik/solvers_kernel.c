@@ -1,20 +1,20 @@
 /* Each joint is solved in its parent's space, where rotating it is rigid whatever the scales above. */
 #include "runtime/ik/chain_lanes.h"
 
-/* Of the chain's length: what floats can tell of a distance. */
+/* The least difference of distances that floats can tell, as a fraction of the chain's length. */
 #define ROUNDING 1e-6F
 
 /* A chain as it stands. Its vectors are in the space of the root's parent. */
-typedef struct limb {
+typedef struct two_bones {
     space above;  /* From the space of the root's parent to the model's. */
     space hinge;  /* From that of the middle joint's parent to that of the root's parent. */
     space end;    /* From the end's space to the model's. */
     lanes3 upper; /* From the root to the middle joint. */
     lanes3 lower; /* From there to the end, in the hinge's space. */
-} limb;
+} two_bones;
 
 /* `out->above` is set already. */
-SNW_NOT_INLINE void read_limb(const characters *all, const uint32_t *joints, limb *out) {
+SNW_NOT_INLINE void read_two_bones(const characters *all, const uint32_t *joints, two_bones *out) {
     const sinew_rig *rig = all->rig;
     const lanes3 root = read_vector(all, snw_offsets_of(rig, rig->layout[joints[0]].slot).translation);
     const lanes3 middle = read_vector(all, snw_offsets_of(rig, rig->layout[joints[1]].slot).translation);
@@ -39,7 +39,7 @@ typedef struct angle {
 } angle;
 
 /* From the root to the end. */
-SNW_INLINE lanes3 span_at(const limb *chain, const plane *joint, angle bend) {
+SNW_INLINE lanes3 span_at(const two_bones *chain, const plane *joint, angle bend) {
     const lanes3 lower =
         lanes3_add_scaled(lanes3_scale(joint->inwards, bend.cosine), joint->across, bend.sine);
     return lanes3_add_scaled(chain->upper, vector_out_of(&chain->hinge, lower), joint->lower_length);
@@ -56,7 +56,7 @@ SNW_INLINE angle angle_from(lanes from_straight, lanes from_folded) {
 }
 
 /* An uneven scale inside the chain stretches the lower bone as it rotates, so the law of cosines fails. */
-SNW_NOT_INLINE angle bisect(const limb *chain, const plane *joint, lanes distance) {
+SNW_NOT_INLINE angle bisect(const two_bones *chain, const plane *joint, lanes distance) {
     lanes too_short = lanes_splat(2), too_long = lanes_splat(0); /* As 1 + cosine. */
     angle bend = {0};
     for (int step = 0; step < 40; step++) {
@@ -71,7 +71,7 @@ SNW_NOT_INLINE angle bisect(const limb *chain, const plane *joint, lanes distanc
 
 /* The law of cosines, on the change of the span. Near straight, the bend goes as the square root of a
  * difference of lengths, which floats would otherwise turn into jitter. */
-SNW_INLINE angle find_bend(const limb *chain, const plane *joint, angle now, lanes3 span, lanes3 move) {
+SNW_INLINE angle find_bend(const two_bones *chain, const plane *joint, angle now, lanes3 span, lanes3 move) {
     const lanes a = lanes3_length(chain->upper);
     const lanes b =
         lanes_mul(joint->lower_length, lanes3_length(vector_out_of(&chain->hinge, joint->inwards)));
@@ -101,7 +101,7 @@ SNW_INLINE angle find_bend(const limb *chain, const plane *joint, angle now, lan
 }
 
 /* For a chain that is straight or folded: the way that needs the least roll. */
-SNW_NOT_INLINE lanes3 choose_side(const limb *chain, lanes3 inwards, lanes3 to_target, lanes3 pole) {
+SNW_NOT_INLINE lanes3 choose_side(const two_bones *chain, lanes3 inwards, lanes3 to_target, lanes3 pole) {
     const inverse into_hinge = inverse_of(&chain->hinge);
     const lanes3 side =
         rotate(shortest_arc(to_target, direction_of(chain->upper)), perpendicular(to_target, pole));
@@ -110,8 +110,9 @@ SNW_NOT_INLINE lanes3 choose_side(const limb *chain, lanes3 inwards, lanes3 to_t
     return lanes3_select(is_missing(across), any_perpendicular(inwards), across);
 }
 
-/* Moves the end by `move`. The middle joint bends towards `pole`; unless `rolls`, only if it is straight. */
-SNW_NOT_INLINE void bend_and_swing(const characters *all, const uint32_t *joints, const limb *chain,
+/* Moves the end by `move`. With `rolls`, the chain rolls until the middle joint faces `pole`. Without, `pole`
+ * only says which way a straight chain bends. */
+SNW_NOT_INLINE void bend_and_swing(const characters *all, const uint32_t *joints, const two_bones *chain,
                                    lanes3 move, lanes3 pole, bool rolls, lanes weight) {
     const inverse into_above = inverse_of(&chain->above), into_hinge = inverse_of(&chain->hinge);
     const lanes is_flat = is_missing(direction_of(into_above.x));
@@ -123,7 +124,7 @@ SNW_NOT_INLINE void bend_and_swing(const characters *all, const uint32_t *joints
     plane joint = {.inwards =
                        direction_of(vector_into(&into_hinge, lanes3_scale(chain->upper, lanes_splat(-1)))),
                    .lower_length = lanes3_length(chain->lower)};
-    /* Then it only points at the target. */
+    /* With a bone of no length, the chain can only point at the target. */
     const lanes has_one_bone = is_missing(lanes3_select(is_missing(lower), lower, joint.inwards));
     joint.across = perpendicular(joint.inwards, lower);
     if (lanes_any(is_missing(joint.across))) {
@@ -148,7 +149,7 @@ SNW_NOT_INLINE void bend_and_swing(const characters *all, const uint32_t *joints
 }
 
 /* Gives the end the model-space orientation that it had, times `tilt`. */
-SNW_NOT_INLINE void orient_end(const characters *all, const uint32_t *joints, const limb *chain,
+SNW_NOT_INLINE void orient_end(const characters *all, const uint32_t *joints, const two_bones *chain,
                                lanes4 tilt) {
     space parent = chain->above, own;
     go_down(all, parent_of(all, joints[0]), parent_of(all, joints[2]), &parent);
@@ -163,9 +164,9 @@ void SNW_KERNEL(snw_solve_two_bone)(const snw_ik_batch *batch, const uint32_t *j
     for (size_t first = 0; first < batch->count; first += LANES) {
         const characters all = characters_from(batch, first);
         const goal wanted = read_goal(&all, 0);
-        limb chain;
+        two_bones chain;
         read_chain(&all, parent_of(&all, joints[0]), SINEW_NONE, &chain.above);
-        read_limb(&all, joints, &chain);
+        read_two_bones(&all, joints, &chain);
         bend_and_swing(&all, joints, &chain, lanes3_sub(wanted.position, chain.end.origin), wanted.direction,
                        true, all.weight);
         if (keeps_end) {
@@ -202,24 +203,24 @@ void SNW_KERNEL(snw_solve_ground)(const snw_ik_batch *batch, const uint32_t *joi
         read_chain(&all, parent_of(&all, joints[0]), SINEW_NONE, &above);
         read_local(&all, joints[0], &local);
         multiply(&above, &local, &pelvis);
-        limb legs[2]; /* A biped's are read once, and any others twice. */
+        two_bones legs[2]; /* The first two are kept. Any more are read again below. */
         footing feet[SNW_MOST_LEGS];
         lanes lowest = zero;
         for (size_t leg = leg_count; leg-- > 0;) {
             legs[leg % 2].above = pelvis;
             go_down(&all, joints[0], parent_of(&all, joints[3 * leg + 1]), &legs[leg % 2].above);
-            read_limb(&all, joints + 3 * leg + 1, &legs[leg % 2]);
+            read_two_bones(&all, joints + 3 * leg + 1, &legs[leg % 2]);
             feet[leg] = find_footing(&all, leg, legs[leg % 2].end.origin);
             lowest = leg + 1 == leg_count
                          ? feet[leg].height
                          : lanes_select(lanes_less(feet[leg].height, lowest), feet[leg].height, lowest);
         }
         for (size_t leg = 0; leg < leg_count; leg++) {
-            limb *chain = &legs[leg % 2];
+            two_bones *chain = &legs[leg % 2];
             if (leg >= 2) {
                 chain->above = pelvis;
                 go_down(&all, joints[0], parent_of(&all, joints[3 * leg + 1]), &chain->above);
-                read_limb(&all, joints + 3 * leg + 1, chain);
+                read_two_bones(&all, joints + 3 * leg + 1, chain);
             }
             const lanes3 move = {zero, lanes_sub(feet[leg].height, lowest), zero};
             bend_and_swing(&all, joints + 3 * leg + 1, chain, move, lanes3_splat(0, 0, 1), false,
@@ -253,7 +254,7 @@ void SNW_KERNEL(snw_solve_aim)(const snw_ik_batch *batch, const snw_aiming *join
             const lanes4 change = align(
                 direction_of(vector_out_of(&own, forward)), direction_of(vector_into(&into, to_target)),
                 direction_of(vector_out_of(&own, up)), direction_of(vector_into(&into, wanted.direction)));
-            /* Of the turn that is left, so that every joint takes weight / count of the whole. */
+            /* A share of the rotation that is left, so that every joint takes weight / count of the whole. */
             const lanes left = lanes_fnma(all.weight, lanes_splat((float)i), lanes_splat((float)count));
             rotate_node(&all, aim->node, change, lanes_div(all.weight, left));
         }

@@ -56,8 +56,8 @@ static void switch_by_conditions(sinew_player *player, double direction) {
     }
 }
 
-/* The first switch that time will bring. The player is calm until just before it, unless fades may move it.
- */
+/* The first switch that time will bring. `calm_seconds` ends just before it, or at once if a fade may
+ * change when it comes. */
 static snw_switch next_switch(sinew_player *player, double direction) {
     const snw_instance *instance = &player->instance;
     const sinew_graph *graph = instance->graph;
@@ -191,7 +191,7 @@ void snw_player_advance(sinew_player *player, double seconds) {
     const bool is_calm = seconds > 0 && seconds < player->calm_seconds;
     snw_events_clear(&player->events);
     player->moved_transform = NULL;
-    if (is_calm && !instance->is_fading && !instance->has_one_shots) { /* One stretch, in short. */
+    if (is_calm && !instance->is_fading && !instance->has_one_shots) { /* The fast path: one stretch. */
         player->calm_seconds -= seconds;
         snw_move_clocks(player, seconds);
         if (player->inertia_count) {

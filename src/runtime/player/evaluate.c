@@ -11,9 +11,10 @@ static uint64_t program_of(const sinew_player *player) {
 }
 
 /* Players with the same program run it together. */
-static void evaluate_chunk(snw_emitter *emitter, sinew_player *const *players, const snw_chunk *chunk) {
+static void evaluate_chunk(const sinew_graph *graph, snw_emitter *emitter, sinew_player *const *players,
+                           const snw_chunk *chunk) {
     snw_batch batch;
-    batch.graph = players[0]->instance.graph;
+    batch.graph = graph;
     batch.idle = chunk->idle & ~batch.graph->ik_blocks;
     uint64_t programs[SNW_CHUNK];
     for (size_t i = 0; i < chunk->count; i++) {
@@ -85,7 +86,7 @@ static void run_window(sinew_player *const *players, snw_order *order, const dou
         for (size_t i = 0; i < chunk.count; i++) {
             chosen[i] = players[chunk.characters[i]];
         }
-        evaluate_chunk(emitter, chosen, &chunk);
+        evaluate_chunk(graph, emitter, chosen, &chunk);
         snw_output_finish(output, &chunk);
     }
 }

@@ -5,7 +5,7 @@
 typedef struct clock_step {
     double seconds;
     snw_stretch stretch;
-    bool weights_changed; /* Meanwhile. */
+    bool weights_changed; /* During the step. */
 } clock_step;
 
 SNW_INLINE double root_weight(const snw_instance *instance, const float *influence, uint32_t leaf,
@@ -39,7 +39,7 @@ static double mean_rate(const snw_running_clock *running, bool weights_changed) 
     return weights_changed ? (running->rate + running->earlier_rate) / 2 : running->rate;
 }
 
-/* Any step but the usual one. */
+/* A step that snw_usual_step turned down. */
 SNW_NOT_INLINE void move_clock(sinew_player *player, snw_running_clock *running, clock_step step,
                                snw_root_sum *sum) {
     snw_instance *instance = &player->instance;
@@ -90,7 +90,7 @@ SNW_INLINE void move_each(sinew_player *player, clock_step step, snw_root_sum *s
         clock->phase = to;
         if (sum && graph->clocks[running->clock].group != SINEW_NONE) {
             add_root_motion(instance, running->clock, from, 0, step.weights_changed, sum);
-        } else if (sum) { /* The same in short: the phase is the time of its one leaf. */
+        } else if (sum) { /* Outside a group, the phase is the time of the one leaf. */
             const uint32_t leaf = running->leader;
             const snw_root_curve *curve = snw_source_of(instance, &graph->leaves[leaf])->root_curve;
             const double weight = root_weight(instance, influence, leaf, step.weights_changed);

@@ -38,8 +38,8 @@ struct sinew_player {
      * on a const player, so it takes the lock; as does reading events. */
     snw_atomic is_stale, lock;
     uint32_t inertia_count;
-    /* For this long, played forward, no machine switches and the weights are not stale. It only saves
-     * looking, so 0 is always right. */
+    /* A cache: for this many seconds of forward play no machine will switch, so an advance need not test the
+     * transitions. It is 0 while the weights are stale, and 0 is always safe. */
     double calm_seconds;
     snw_rigid root_step;
     const float *moved_transform; /* A character's, which that step has moved already; or NULL. */
@@ -115,9 +115,8 @@ static inline void snw_events_clear(snw_events *events) {
     events->count = 0;
 }
 
-/* Notes the events that a clock's heaviest leaf crossed. With `weights_changed`, the weights changed
- * meanwhile.
- */
+/* Notes the events that a clock's heaviest leaf crossed. With `weights_changed`, their weights are
+ * interpolated over the stretch. */
 void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_move *move, snw_stretch stretch,
                        bool weights_changed);
 

@@ -6,7 +6,7 @@
 
 enum {
     BUCKETS = 256,
-    MOST_PROBES = 8 /* Then a key shares another's bucket, which only costs time. */
+    MOST_PROBES = 8 /* After so many, a key shares another's bucket, which only costs time. */
 };
 
 /* A stable counting sort of the characters that are due, by their keys' places in a hash table. */

@@ -90,10 +90,11 @@ bool snw_output_next_chunk(const snw_output *output, const snw_order *order, snw
 /* Writes the matrices of the chunk's poses. */
 void snw_output_write(snw_output *output, const snw_chunk *chunk);
 
-/* The same, once the poses have been filled. It first puts the resting nodes of the caller's at rest. */
+/* The same, once the poses have been filled. In the caller's poses, it first puts the resting nodes at rest.
+ */
 void snw_output_finish(snw_output *output, const snw_chunk *chunk);
 
-/* In short, for a call with one character at full detail. */
+/* A fast path, for a call with one character at full detail. */
 void snw_output_write_one(snw_output *output, size_t character, const sinew_pose *pose);
 
 #endif

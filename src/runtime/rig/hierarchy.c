@@ -118,8 +118,8 @@ static bool are_alike(const float *a, const float *b) {
     return alike;
 }
 
-/* Where the rest pose is the bind pose, a resting joint's result is its anchor's. It then goes beside that.
- */
+/* Where the rest pose is the bind pose, a resting joint has the same palette matrix as its anchor. It then
+ * goes straight after the first follower, and shares that one's result. */
 static bool add_follower(visit *anchor, const snw_hierarchy_desc *desc, uint32_t output, snw_arena *arena) {
     snw_affine fixed = desc->resting[desc->nodes ? desc->nodes[output] : output].offset;
     if (desc->binds) {

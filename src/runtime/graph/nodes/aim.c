@@ -1,4 +1,4 @@
-/* An aim points its last joint at the goal, and the joints before that each take a share of the turn. */
+/* An aim points its last joint at the goal, and the joints before that each take a share of the rotation. */
 #include "runtime/base/values.h"
 #include "runtime/graph/node_kind.h"
 
