@@ -106,6 +106,17 @@ static void an_exit_point_comes_in_every_loop_and_a_finished_state_does_not_wait
     }
 }
 
+static void a_state_past_its_exit_point_leaves_as_it_finishes_at_any_frame_rate(void) {
+    for (int steps = 1; steps < 9; steps++) {
+        PLAY_THREE(1, {"a", .to = "b"}, {"b", .to = "c", "speed > 0", .at = 0.5F});
+        stage_steps(1, 0.75);
+        DO(set_parameter, SPEED, 1);
+        stage_steps(steps, 0.7 / steps);
+        CHECK_STRING(state_of(0), "c");
+        CHECK_NEAR(stage_state(3).seconds, 0.45, 1e-6);
+    }
+}
+
 static void an_interrupted_fade_goes_on_from_its_weights(void) {
     PLAY_THREE(0, {"a", "b", "speed > 0", .seconds = 1},
                {"b", "c", "jump", .seconds = 0.5F, .easing = {.kind = SINEW_EASING_QUADRATIC_IN}},
@@ -342,6 +353,7 @@ int main(void) {
                                TEST(each_comparison_means_what_it_says),
                                TEST(a_trigger_lasts_one_advance),
                                TEST(an_exit_point_splits_the_step),
+                               TEST(a_state_past_its_exit_point_leaves_as_it_finishes_at_any_frame_rate),
                                TEST(an_exit_point_comes_in_every_loop_and_a_finished_state_does_not_wait),
                                TEST(an_interrupted_fade_goes_on_from_its_weights),
                                TEST(a_nested_machine_starts_again_and_sees_the_same_trigger),

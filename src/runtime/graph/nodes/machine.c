@@ -197,7 +197,8 @@ static const snw_leaf_node *leading_leaf(const snw_instance *instance, const snw
     return &graph->leaves[node->leaf];
 }
 
-/* The seconds until the current state crosses the exit point, 0 if it has finished, or else infinity. */
+/* The seconds until the current state crosses the exit point or finishes; 0 if it has finished, and infinity
+ * if it stands still. */
 static double seconds_to_exit(const snw_instance *instance, const snw_node *node, double exit_point,
                               double direction, double *rounding) {
     const snw_leaf_node *leaf = leading_leaf(instance, node);
@@ -212,12 +213,17 @@ static double seconds_to_exit(const snw_instance *instance, const snw_node *node
     /* In reverse, the fraction counts from the end that the state starts at. */
     const double way = (pace.rate < 0) != (direction < 0) ? -1 : 1;
     const double loop = pace.length / leaf->loops;
-    double played = !(clock->flags & SNW_MOVED) ? 0 : way < 0 ? pace.length - clock->phase : clock->phase;
-    played = played < loop ? played : fmod(played, loop);
-    const double ahead = exit_point * loop - played;
+    const double played = !(clock->flags & SNW_MOVED) ? 0
+                          : way < 0                   ? pace.length - clock->phase
+                                                      : clock->phase;
+    double ahead = exit_point * loop - (played < loop ? played : fmod(played, loop));
+    ahead = ahead > FLT_EPSILON * loop / 2 ? ahead : ahead + loop;
+    if (clock->flags & SNW_ONCE || (clock->repeat && clock->completions >= clock->repeat - 1)) {
+        /* Its last play. One that a seek put at its end still moves a little, to fire its last events. */
+        ahead = snw_min(ahead, snw_max(pace.length - played, FLT_EPSILON * loop));
+    }
     *rounding = FLT_EPSILON * loop / fabs(pace.rate);
-    return fabs(snw_clock_travel_time(instance, &pace,
-                                      way * (ahead > FLT_EPSILON * loop / 2 ? ahead : ahead + loop)));
+    return fabs(snw_clock_travel_time(instance, &pace, way * ahead));
 }
 
 /* A state that still has weight keeps its time, unless that would play nothing new: it is the current state,
