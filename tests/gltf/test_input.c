@@ -31,11 +31,15 @@ static void uris_stay_inside_the_root(void) {
     write_file(SCRATCH "model/\xE6\xAD\xA9 \xC3\xA9.bin", data, sizeof data);
     check_plays(load_with_uri("\xE6\xAD\xA9 \xC3\xA9.bin", DEFAULTS), "", 1, end);
     check_plays(load_with_uri("%e6%AD%A9%20\\u00e9.bin", DEFAULTS), "", 1, end);
-    const char *const refusals[][2] = {
-        {"gone\xCC\x81.bin", "NFC or NFD"}, {"../model.bin", "outside"},
-        {"%2E%2E/model.bin", "outside"},    {"link.bin", "outside"},
-        {SCRATCH "model.bin", "outside"},   {"scheme:a.bin", "not a relative path"},
-        {"gone.bin", "gone.bin"},           {".", "a folder"}};
+    const char *const refusals[][2] = {{"gone\xCC\x81.bin", "NFC or NFD"},
+                                       {"../model.bin", "outside"},
+                                       {"%2E%2E/model.bin", "outside"},
+                                       {"link.bin", "outside"},
+                                       {SCRATCH "model.bin", "outside"},
+                                       {"scheme:a.bin", "not a relative path"},
+                                       {"gone.bin", "gone.bin"},
+                                       {".", "a folder"},
+                                       {"A b.BIN", "is called \"a b.bin\""}};
     for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
         check_refused(load_with_uri(refusals[i][0], DEFAULTS), SINEW_ERROR_IO, "/buffers/0/uri",
                       refusals[i][1]);

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum {
     LARGEST_READ = 1 << 30 /* Windows counts in an int. */
@@ -18,6 +19,24 @@ static sinew_status fail_to_read(const char *name, int number, sinew_error *erro
     (void)strerror_r(number, reason, sizeof reason);
     return SNW_FAIL(error, SINEW_ERROR_IO, "cannot read \"%s\": %s%s", name, reason,
                     number == ENOENT ? snw_accent_hint(name) : "");
+}
+
+/* Windows and macOS find a file by its name in any case, so a model from there may spell it otherwise. */
+static sinew_status fail_to_find(const char *folder, const char *name, sinew_error *error) {
+    sinew_status status = fail_to_read(name, ENOENT, error);
+    DIR *entries = opendir(folder);
+    if (!entries) {
+        return status;
+    }
+    for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
+        if (strcasecmp(entry->d_name, name) == 0 && strcmp(entry->d_name, name) != 0) {
+            status = SNW_FAIL(error, SINEW_ERROR_IO,
+                              "cannot read \"%s\": the file is called \"%s\", and case matters here", name,
+                              entry->d_name);
+        }
+    }
+    closedir(entries);
+    return status;
 }
 
 static sinew_status read_open_file(snw_arena *arena, int file, const char *name, uint64_t most,
@@ -104,7 +123,7 @@ sinew_status snw_disk_resolve(snw_arena *arena, const char *folder, const char *
         return fail_to_read(root, errno, error);
     }
     if (!realpath(joined, real)) {
-        return fail_to_read(path, errno, error);
+        return errno == ENOENT ? fail_to_find(folder, path, error) : fail_to_read(path, errno, error);
     }
     if (allows_all || is_inside(real, real_root)) {
         *out = snw_arena_string(arena, real);
