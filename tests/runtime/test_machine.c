@@ -346,8 +346,55 @@ static void a_seek_or_a_speed_brings_an_exit_point_nearer(void) {
     }
 }
 
+/* "b" is left at 0.5 s and finishes at 1 s, while it still has weight. The way back comes at 1.01 s. */
+static void a_state_that_finishes_on_its_way_out_restarts_at_any_frame_rate(void) {
+    for (int steps = 1; steps <= 125; steps *= 5) {
+        PLAY_THREE(1, {"a", .to = "b"}, {"b", .to = "c", .at = 0.5F, .seconds = 2},
+                   {"c", .to = "b", .at = 0.51F, .seconds = 0.125F});
+        stage_steps(steps, 1.25 / steps);
+        CHECK_STRING(state_of(0), "b");
+        CHECK_NEAR(stage_x(BODY), 12.4, 1e-5);
+        stage_close();
+    }
+}
+
+/* "b" has no length, so it is left at the instant that it is entered. */
+static void switches_at_one_instant_are_read_in_their_order(void) {
+    for (int hundredths = 1; hundredths < 50; hundredths++) {
+        open_with_parameters();
+        PLAY({MACHINE("m", "a", "b", "c", "d"), TRANSITIONS({"a", "c", .at = (float)hundredths / 100},
+                                                            {"c", "b", .at = 0.3F}, {"b", "d", .at = 1})},
+             {.name = "a", .clip = stage_slide(BODY, 1, 0, 0)},
+             {.name = "b", .clip = stage_slide(BODY, 0, 0, 0)},
+             {.name = "c", .clip = stage_slide(BODY, 1, 0, 0)},
+             {.name = "d", .clip = stage_slide(BODY, 1, 0, 0)});
+        CHECK_STEP(0.9, "aaccbbd");
+        stage_close();
+    }
+}
+
+/* The layer's upper clip has stood at 20 for 0.25 s when the state is left. Halfway, half the offset is left.
+ */
+static void a_clip_that_finished_earlier_in_the_step_gives_inertia_no_velocity(void) {
+    for (int steps = 1; steps <= 25; steps *= 5) {
+        open_with_parameters();
+        PLAY({MACHINE("m", "both", "c"),
+              TRANSITIONS({"both", "c", .at = 0.75F, .seconds = 1, .inertial = true})},
+             {.name = "both", .type = SINEW_GRAPH_LAYER, CHILDREN("a", "b")},
+             {.name = "a", .clip = stage_slide(BODY, 1, 0, 0)},
+             {.name = "b", .clip = stage_slide(BODY, 0.5F, 10, 20), .repeat = 1},
+             {.name = "c", .clip = stage_slide(BODY, 1, 100, 100)});
+        stage_steps(steps, 1.25 / steps);
+        CHECK_NEAR(stage_x(BODY), 60, 1e-4);
+        stage_close();
+    }
+}
+
 int main(void) {
-    const test_case tests[] = {TEST(an_empty_state_lets_the_layer_below_show),
+    const test_case tests[] = {TEST(a_clip_that_finished_earlier_in_the_step_gives_inertia_no_velocity),
+                               TEST(switches_at_one_instant_are_read_in_their_order),
+                               TEST(a_state_that_finishes_on_its_way_out_restarts_at_any_frame_rate),
+                               TEST(an_empty_state_lets_the_layer_below_show),
                                TEST(a_seek_or_a_speed_brings_an_exit_point_nearer),
                                TEST(the_first_transition_that_holds_takes_the_whole_step),
                                TEST(each_comparison_means_what_it_says),

@@ -37,7 +37,6 @@ typedef struct snw_switch {
     uint32_t choice;        /* The kind's own. */
     uint32_t left, entered; /* Nodes, or SINEW_NONE. */
     const sinew_event *leave_event, *enter_event;
-    float inertial_seconds;
 } snw_switch;
 
 typedef struct snw_goals {
@@ -72,6 +71,8 @@ struct snw_node_kind {
      * bring. `direction` is the sign of the step. */
     bool (*find_switch)(const snw_instance *instance, const snw_node *node, bool at_step_start,
                         double direction, snw_switch *out);
+    /* The length of the inertia that should hide a switch that is made now; or 0. */
+    float (*inertial_seconds)(const snw_instance *instance, const snw_node *node, uint32_t choice);
     /* With `is_smoothed`, inertia hides the change, so it needs no fade. */
     void (*apply_switch)(const snw_instance *instance, const snw_node *node, uint32_t choice,
                          bool is_smoothed);

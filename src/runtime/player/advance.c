@@ -28,8 +28,8 @@ static void make_switch(sinew_player *player, const snw_switch *change, double p
     const snw_node *node = &player->instance.graph->nodes[change->node];
     player->calm_seconds = 0;
     snw_note_switch(player, change, progress);
-    const bool is_smoothed =
-        change->inertial_seconds > 0 && snw_inertia_begin(player, change->node, change->inertial_seconds);
+    const float seconds = node->kind->inertial_seconds(&player->instance, node, change->choice);
+    const bool is_smoothed = seconds > 0 && snw_inertia_begin(player, change->node, seconds);
     node->kind->apply_switch(&player->instance, node, change->choice, is_smoothed);
     if (change->left != SINEW_NONE) {
         snw_player_restructure(player);
@@ -162,13 +162,14 @@ static void advance_in_stretches(sinew_player *player, double seconds, bool star
                             : whole - done;
         const bool switches = change.seconds <= length + change.rounding;
         length = switches ? snw_min(change.seconds, length) : length;
-        const snw_stretch stretch = {whole > 0 ? done / whole : 0, whole > 0 ? length / whole : 0};
         const bool is_last = length == whole - done;
+        const double later = is_last ? whole : done + length;
+        const snw_stretch stretch = {whole > 0 ? done / whole : 0, whole > 0 ? later / whole : 0};
         const bool any_ends = length > 0 && play_stretch(player, direction * length, stretch, is_even);
-        done = is_last ? whole : done + length;
+        done = later;
         instant_switches = length > 0 ? 0 : instant_switches + 1;
         if (switches) {
-            make_switch(player, &change, stretch.start + stretch.length);
+            make_switch(player, &change, stretch.end);
         }
         if (any_ends) {
             snw_player_restructure(player);

@@ -68,8 +68,7 @@ void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_mov
             .key_count = source->event_count,
             .begin = begin,
             .end = end,
-            .start = stretch.start,
-            .length = stretch.length,
+            .stretch = stretch,
             .node = leaf->node,
             .order = player->events.count,
             .from = (float)(sign * from.seconds),
@@ -89,7 +88,7 @@ void snw_note_switch(sinew_player *player, const snw_switch *change, double prog
         if (crossing) {
             *crossing = (snw_crossing){.event = enters ? change->enter_event : change->leave_event,
                                        .end = 1,
-                                       .start = progress,
+                                       .stretch = {progress, progress},
                                        .node = enters ? change->entered : change->left,
                                        .order = player->events.count,
                                        .weights = {weight, weight},
@@ -111,7 +110,9 @@ static double fraction_of(const snw_crossing *crossing) {
 
 static void move_to(snw_crossing *crossing, uint64_t next) {
     crossing->next = next;
-    crossing->progress = fmin(crossing->start + crossing->length * fraction_of(crossing), 1);
+    const snw_stretch stretch = crossing->stretch;
+    crossing->progress =
+        snw_min(stretch.start + (stretch.end - stretch.start) * fraction_of(crossing), stretch.end);
 }
 
 /* At one moment, stretches and switches go in the order that they came, and a stretch's leaves in that of
@@ -121,7 +122,7 @@ static bool is_before(const snw_crossing *a, const snw_crossing *b) {
         return a->progress < b->progress;
     }
     const bool share_stretch =
-        a->start == b->start && a->kind == SINEW_EVENT_CLIP && b->kind == SINEW_EVENT_CLIP;
+        a->stretch.start == b->stretch.start && a->kind == SINEW_EVENT_CLIP && b->kind == SINEW_EVENT_CLIP;
     return share_stretch ? a->node < b->node : a->order < b->order;
 }
 

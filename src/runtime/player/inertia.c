@@ -1,8 +1,5 @@
 #include "runtime/player/inertia.h"
 
-/* Velocities are measured over this many seconds. */
-#define INSTANT 0x1p-9
-
 bool snw_inertia_reserve(sinew_player *player) {
     if (player->inertia) {
         return true;
@@ -151,8 +148,8 @@ static void measure(const sinew_player *player, snw_emitter *emitter, snw_inerti
     for (size_t i = 0; i < 4; i++) {
         poses[i] = snw_pose_init(rig, emitter->stacks + (i + 1) * snw_stack_entry_bytes(graph));
     }
-    evaluate_state(player, emitter, record->before, -INSTANT, poses);
-    evaluate_state(player, emitter, record->after, INSTANT, poses + 2);
+    evaluate_state(player, emitter, record->before, -SNW_INSTANT, poses);
+    evaluate_state(player, emitter, record->after, SNW_INSTANT, poses + 2);
     const float *before = snw_pose_values(poses[0]), *after = snw_pose_values(poses[2]);
     float *spare = snw_pose_values(poses[1]);
     subtract(rig, before, after, NULL, record->offset);
@@ -160,7 +157,7 @@ static void measure(const sinew_player *player, snw_emitter *emitter, snw_inerti
     subtract(rig, before, snw_pose_values(poses[3]), record->offset, spare);
     poses[1]->constants = 0;
     for (size_t i = 0; i < rig->booleans; i++) {
-        record->velocity[i] = (spare[i] - record->velocity[i]) * (float)(1 / INSTANT);
+        record->velocity[i] = (spare[i] - record->velocity[i]) * (float)(1 / SNW_INSTANT);
     }
     record->is_measured = true;
 }

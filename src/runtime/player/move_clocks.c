@@ -59,7 +59,10 @@ SNW_NOT_INLINE void move_clock(sinew_player *player, snw_running_clock *running,
     }
     running->quiet_until = 0;
     if (move.finishes) {
-        running->has_just_finished = instance->has_just_finished = true;
+        const double needed =
+            move.wraps * running->length + (move.is_reverse ? move.from : running->length - move.from);
+        running->has_just_finished = fabs(travel) - needed <= fabs(running->rate) * SNW_INSTANT;
+        instance->has_just_finished = true;
         player->calm_seconds = 0;
         snw_instance_summarise(instance);
     } else if (travel > 0) {

@@ -7,6 +7,14 @@
 #include "runtime/graph/node_kind.h"
 #include "runtime/math/scalar.h"
 
+/* Inertia measures velocities over this many seconds. */
+#define SNW_INSTANT 0x1p-9
+
+/* A stretch of an advance, in which the weights change evenly. Both are fractions of the advance. */
+typedef struct snw_stretch {
+    double start, end;
+} snw_stretch;
+
 /* The events that one leaf crossed in one stretch of an advance; or a machine's one event. They are numbered
  * through the loops, so a step of any length costs nothing until it is read. */
 typedef struct snw_crossing {
@@ -15,8 +23,8 @@ typedef struct snw_crossing {
         const sinew_event *event;
     };
     uint64_t end, next;
-    double start, length; /* Of the stretch, as fractions of the advance. */
-    double progress;      /* Of `next`. */
+    snw_stretch stretch;
+    double progress; /* Of `next`. */
     uint32_t begin, key_count;
     uint32_t node, order;
     float from, travel, duration; /* In the leaf's seconds. In reverse `from` is negated, as the keys are. */
@@ -91,11 +99,6 @@ static inline void snw_player_restructure(sinew_player *player) {
 
 /* `seconds` is finite. */
 void snw_player_advance(sinew_player *player, double seconds);
-
-/* A stretch of an advance, in which the weights change evenly. Both are fractions of the advance. */
-typedef struct snw_stretch {
-    double start, length;
-} snw_stretch;
 
 /* move_clocks.c */
 

@@ -258,16 +258,18 @@ static snw_switch describe_switch(const snw_instance *instance, const snw_node *
     const snw_edge *edges = instance->graph->edges + node->first_edge;
     const uint32_t current = current_child(instance, node);
     const uint32_t to = choice == START ? current : own->transitions[choice].to;
-    const sinew_transition *given = choice == START ? NULL : own->transitions[choice].given;
     return (snw_switch){.seconds = seconds,
                         .node = (uint32_t)(node - instance->graph->nodes),
                         .choice = choice,
-                        .left = given ? edges[current].child : SINEW_NONE,
+                        .left = choice == START ? SINEW_NONE : edges[current].child,
                         .entered = edges[to].child,
                         .leave_event = &own->events[current],
-                        .enter_event = &own->events[to],
-                        .inertial_seconds =
-                            given && (given->inertial || restarts(instance, node, to)) ? given->seconds : 0};
+                        .enter_event = &own->events[to]};
+}
+
+static float inertial_seconds(const snw_instance *instance, const snw_node *node, uint32_t choice) {
+    const transition *way = choice == START ? NULL : &((const machine *)node->data)->transitions[choice];
+    return way && (way->given->inertial || restarts(instance, node, way->to)) ? way->given->seconds : 0;
 }
 
 static bool find_switch(const snw_instance *instance, const snw_node *node, bool at_step_start,
@@ -393,6 +395,7 @@ const snw_node_kind snw_machine_kind = {.name = "machine",
                                         .plays_child = plays_child,
                                         .current_child = current_child,
                                         .find_switch = find_switch,
+                                        .inertial_seconds = inertial_seconds,
                                         .apply_switch = apply_switch,
                                         .fade_length = fade_length,
                                         .advance = advance,
