@@ -97,8 +97,12 @@ SNW_INLINE lanes4 interpolate_rotations(const cursor *at, size_t offset, size_t 
         if (kind == SNW_RUN_ROTATIONS) {
             return slerp_short(from, to, at->from, at->to, false);
         }
-        return kind == SNW_RUN_WIDE_ROTATIONS ? slerp_wide(from, to, at->to.x)
-                                              : slerp_short(from, to, at->from, at->to, true);
+        const lanes4 q = slerp_short(from, to, at->from, at->to, true);
+        if (kind == SNW_RUN_WIDE_ROTATIONS) { /* Even there, few keys are far apart. */
+            const lanes is_wide = lanes_less(lanes_abs(lanes4_dot(from, to)), lanes_splat(1 - SNW_SHORT_ARC));
+            return lanes_any(is_wide) ? lanes4_select(is_wide, slerp_wide(from, to, at->to.x), q) : q;
+        }
+        return q;
     }
     const lanes4 q = {interpolate_floats(at, offset, 4 * width, mode),
                       interpolate_floats(at, offset + width, 4 * width, mode),
