@@ -15,9 +15,6 @@ find_path(SINEW_FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h PATHS /usr/includ
 file(CREATE_LINK ${SINEW_FAST_FLOAT_INCLUDE_DIR}/fast_float ${PROJECT_BINARY_DIR}/private/fast_float SYMBOLIC)
 file(CREATE_LINK ${SINEW_RAPIDJSON_INCLUDE_DIR}/rapidjson ${PROJECT_BINARY_DIR}/private/rapidjson SYMBOLIC)
 
-# Only SINEW_SIMD=scalar and the checks of `bench` use this path. Forced inline, it would take half of the build's time.
-target_compile_definitions(sinew-scalar-objects PRIVATE always_inline=unused)
-
 add_executable(sinew-wasm-command ${shared_sources} ${own_sources})
 sinew_configure(sinew-wasm-command)
 set_target_properties(sinew-wasm-command PROPERTIES OUTPUT_NAME sinew SUFFIX .wasm LINKER_LANGUAGE C)

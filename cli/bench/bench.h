@@ -8,6 +8,12 @@
 #define CLI_FRAME_SECONDS (1.0 / 60)
 #define CLI_PHASE_STEP 0.618034 /* The golden ratio spreads any number of characters evenly. */
 
+/* From 0 to below 1, in steps that a float holds exactly. */
+static inline double cli_next_random(uint32_t *state) {
+    *state = *state * 1664525U + 1013904223U;
+    return (*state >> 8) * 0x1p-24;
+}
+
 typedef struct cli_bench {
     cli_call *call;
     const char *path;

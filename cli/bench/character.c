@@ -34,11 +34,6 @@ typedef struct crowd {
     sinew_output output;
 } crowd;
 
-static double next_random(uint32_t *state) {
-    *state = *state * 1664525U + 1013904223U;
-    return (*state >> 8) * 0x1p-24;
-}
-
 /* The span of the positions that blends have for a parameter, or else 0 to 1. */
 static interval interval_of(const crowd *all, uint32_t parameter) {
     interval found = {INFINITY, -INFINITY};
@@ -92,7 +87,7 @@ static sinew_status give_input(crowd *all, size_t character, sinew_error *error)
     const bool changes = all->frames[character]++ % INPUT_FRAMES == 0;
     for (uint32_t i = 0; changes && i < all->desc->parameter_count; i++) {
         const sinew_parameter *parameter = &all->desc->parameters[i];
-        const double share = next_random(&all->random[character]);
+        const double share = cli_next_random(&all->random[character]);
         const double value = parameter->type == SINEW_PARAMETER_NUMBER
                                  ? (1 - share) * all->intervals[i].least + share * all->intervals[i].most
                                  : (share < RARE) != (parameter->value != 0);
@@ -108,7 +103,7 @@ static sinew_status make_players(const cli_bench *bench, crowd *all, sinew_error
     uint32_t seed = 1;
     for (uint32_t i = 0; i < bench->characters; i++) {
         SNW_TRY(sinew_player_create(all->stage.graph, &all->players[i], error));
-        all->random[i] = (uint32_t)(next_random(&seed) * UINT32_MAX);
+        all->random[i] = (uint32_t)(cli_next_random(&seed) * UINT32_MAX);
         for (uint32_t frame = 0; frame < SETTLING_FRAMES + i % INPUT_FRAMES; frame++) {
             SNW_TRY(give_input(all, i, error));
             SNW_TRY(sinew_player_advance(all->players[i], CLI_FRAME_SECONDS, error));

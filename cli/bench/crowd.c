@@ -46,8 +46,7 @@ static sinew_status seek_together(void *state, const cli_range *range) {
     crowd *all = state;
     uint32_t random = all->random[range->first];
     for (size_t i = range->first; i < range->first + range->count; i++) {
-        random = random * 1664525U + 1013904223U;
-        all->characters[i].seconds = (random >> 8) * 0x1p-24 * all->duration;
+        all->characters[i].seconds = cli_next_random(&random) * all->duration;
     }
     all->random[range->first] = random;
     const sinew_output output = cli_range_output(&all->output, range);

@@ -25,23 +25,18 @@ typedef struct skinning {
 } skinning;
 
 /* From 0 up to 1. */
-static float next_random(uint32_t *state) {
-    *state = *state * 1664525U + 1013904223U;
-    return (float)(*state >> 8) / (1 << 24);
-}
-
 static void make_up_vertices(source *vertices, uint32_t joint_count) {
     uint32_t state = 1;
     for (size_t v = 0; v < VERTICES; v++) {
         float left = 1;
         for (size_t i = v * INFLUENCES; i < (v + 1) * INFLUENCES; i++) {
-            vertices->joints[i] = (uint32_t)((double)next_random(&state) * joint_count);
-            vertices->weights[i] = (i + 1) % INFLUENCES ? 0.1F + 0.2F * next_random(&state) : left;
+            vertices->joints[i] = (uint32_t)(cli_next_random(&state) * joint_count);
+            vertices->weights[i] = (i + 1) % INFLUENCES ? 0.1F + 0.2F * (float)cli_next_random(&state) : left;
             left -= vertices->weights[i];
         }
         float *p = vertices->positions + 3 * v;
         for (size_t c = 0; c < 3; c++) {
-            p[c] = 2 * next_random(&state) - 1;
+            p[c] = 2 * (float)cli_next_random(&state) - 1;
         }
         for (size_t c = 0; c < 3; c++) {
             vertices->normals[3 * v + c] = p[c] / hypotf(hypotf(p[0], p[1]), p[2]);

@@ -42,16 +42,6 @@ static const cli_option reduce_option = {
 /* Room for one item for each argument. */
 #define ROOM(call, type) SNW_NEW(&(call)->arena, type, (call)->argument_count)
 
-static sinew_animation_list list_of(cli_call *call, const cli_option *option) {
-    const char **names = (const char **)snw_arena_zeroed(&call->arena, call->argument_count, sizeof *names);
-    sinew_animation_list list = {names, 0};
-    size_t cursor = 0;
-    for (const char *name; names && (name = cli_next_value(call, option, &cursor));) {
-        names[list.count++] = name;
-    }
-    return list;
-}
-
 /* What comes before `end`, as a string. */
 static const char *part_before(cli_call *call, const char *word, const char *end) {
     char *part = SNW_NEW(&call->arena, char, (size_t)(end - word) + 1);
@@ -102,9 +92,9 @@ static sinew_status read_lists(cli_call *call, sinew_edit_options *options) {
             return wrong_form(call, option, word);
         }
     }
-    options->keep = list_of(call, &keep_option);
-    options->drop = list_of(call, &drop_option);
-    options->animations = list_of(call, &animation_option);
+    options->keep = cli_list_of(call, &keep_option);
+    options->drop = cli_list_of(call, &drop_option);
+    options->animations = cli_list_of(call, &animation_option);
     return snw_arena_status(&call->arena, &call->error);
 }
 

@@ -38,15 +38,9 @@ static void tell_of_remaining(cli_call *call, snw_text *out, const sinew_edit *e
 }
 
 static sinew_status run(cli_call *call) {
-    const char **codes = (const char **)snw_arena_zeroed(&call->arena, call->argument_count, sizeof *codes);
-    if (!codes) {
-        return SNW_OUT_OF_MEMORY(&call->error);
-    }
-    sinew_fix_options options = {.codes = codes};
-    size_t cursor = 0;
-    for (const char *code; (code = cli_next_value(call, &code_option, &cursor));) {
-        codes[options.code_count++] = code;
-    }
+    const sinew_animation_list codes = cli_list_of(call, &code_option);
+    SNW_TRY(snw_arena_status(&call->arena, &call->error));
+    sinew_fix_options options = {.codes = codes.names, .code_count = codes.count};
     SNW_TRY(cli_positive_number(call, &fps_option, &options.fps));
     const sinew_load_options load = cli_warning_options(call, call->operands[0]);
     sinew_writer writer;

@@ -4,12 +4,21 @@
 
 #include <string.h>
 
+sinew_animation_list cli_list_of(cli_call *call, const cli_option *option) {
+    const char **names = (const char **)snw_arena_zeroed(&call->arena, call->argument_count, sizeof *names);
+    sinew_animation_list list = {names, 0};
+    size_t cursor = 0;
+    for (const char *name; names && (name = cli_next_value(call, option, &cursor));) {
+        names[list.count++] = name;
+    }
+    return list;
+}
+
 sinew_status cli_open_model_output(cli_call *call, bool *json, sinew_writer *writer) {
     const char *path = cli_value(call, &cli_output_option);
     const char *ending = path && strrchr(path, '.') ? strrchr(path, '.') : "";
     *json = snw_same_word(ending, ".gltf");
-    if (!*json && !snw_same_word(ending, ".glb") && !snw_same_word(ending, ".vrm") &&
-        !snw_same_word(ending, ".vrma")) {
+    if (!cli_is_model_ending(ending)) {
         return CLI_WRONG_CALL(call, "%s needs -o with a path that ends in .glb or .gltf", call->verb->name);
     }
     snw_text *out = NULL;

@@ -12,4 +12,7 @@ sinew_status cli_open_model_output(cli_call *call, bool *json, sinew_writer *wri
 /* Commits the output, and prints the changes. */
 sinew_status cli_tell_of_edit(cli_call *call, const sinew_edit *edit, snw_text **out);
 
+/* The values of an option that repeats. Check the arena of the call afterwards. */
+sinew_animation_list cli_list_of(cli_call *call, const cli_option *option);
+
 #endif

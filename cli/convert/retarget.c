@@ -61,16 +61,9 @@ static sinew_status retarget(cli_call *call, sinew_edit_retarget_options *option
 }
 
 static sinew_status run(cli_call *call) {
-    const char **names = (const char **)snw_arena_zeroed(&call->arena, call->argument_count, sizeof *names);
-    if (!names) {
-        return SNW_OUT_OF_MEMORY(&call->error);
-    }
-    sinew_edit_retarget_options options = {.animations.names = names,
+    sinew_edit_retarget_options options = {.animations = cli_list_of(call, &animation_option),
                                            .plant_feet = cli_value(call, &plant_feet_option) != NULL};
-    size_t cursor = 0;
-    for (const char *name; (name = cli_next_value(call, &animation_option, &cursor));) {
-        names[options.animations.count++] = name;
-    }
+    SNW_TRY(snw_arena_status(&call->arena, &call->error));
     const char *path = cli_value(call, &map_option);
     snw_text map = snw_text_make(NULL);
     sinew_status status = SINEW_OK;

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct walk {
     cli_call *call;
@@ -30,14 +29,8 @@ static int compare_paths(const void *left, const void *right) {
 
 /* macOS keeps a file's attributes beside it, under its name after "._". */
 static bool names_a_model(const char *name) {
-    static const char *const endings[] = {".gltf", ".glb", ".vrm", ".vrma"};
     const char *ending = strrchr(name, '.');
-    for (size_t i = 0; ending && i < SNW_COUNT_OF(endings); i++) {
-        if (strcasecmp(ending, endings[i]) == 0) {
-            return strncmp(name, "._", 2) != 0;
-        }
-    }
-    return false;
+    return ending && cli_is_model_ending(ending) && strncmp(name, "._", 2) != 0;
 }
 
 static bool is_first_visit(walk *search, const char *folder) {

@@ -178,6 +178,9 @@ void cli_unload_all(cli_call *call);
 
 bool cli_read_whole(const char *path, snw_text *bytes);
 
+/* One of glTF's or VRM's, with its dot, in any case. */
+bool cli_is_model_ending(const char *ending);
+
 /* By its content. False too for a file that cannot be read: the glTF loader then tells why. */
 bool cli_is_pack(const char *path);
 sinew_status cli_open_pack(cli_call *call, const void *data, size_t size, const sinew_load_options *options,

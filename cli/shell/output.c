@@ -7,7 +7,6 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <strings.h>
 
 /* The output's temporary, on a system where it has a name. It is a copy, as a signal may come while the
  * output frees its own. */
@@ -83,22 +82,25 @@ static bool is_an_input(cli_call *call, const char *path) {
     return snw_map_find(&call->used_files, &output, sizeof output) != SINEW_NONE;
 }
 
+bool cli_is_model_ending(const char *ending) {
+    return snw_same_word(ending, ".gltf") || snw_same_word(ending, ".glb") || snw_same_word(ending, ".vrm") ||
+           snw_same_word(ending, ".vrma");
+}
+
 /* Catches a slip such as `-o *.glb`, which names a model that the call never reads. */
 static bool is_part_of_a_model(const cli_call *call, const char *path) {
-    static const char *const endings[] = {".bin", ".gltf", ".glb",  ".vrm",  ".vrma",
-                                          ".png", ".jpg",  ".jpeg", ".webp", ".ktx2"};
+    static const char *const endings[] = {".bin", ".png", ".jpg", ".jpeg", ".webp", ".ktx2"};
     const char *ending = strrchr(path, '.');
     struct stat output;
     if (!ending || stat(path, &output) != 0 || output.st_size == 0 || cli_is_pack(path)) {
         return false;
     }
-    if (call->verb->writes_gltf && (strcasecmp(ending, ".gltf") == 0 || strcasecmp(ending, ".glb") == 0 ||
-                                    strcasecmp(ending, ".vrm") == 0 || strcasecmp(ending, ".vrma") == 0)) {
-        return false;
+    if (cli_is_model_ending(ending)) {
+        return !call->verb->writes_gltf;
     }
     bool is_listed = false;
     for (size_t i = 0; i < SNW_COUNT_OF(endings); i++) {
-        is_listed |= strcasecmp(ending, endings[i]) == 0;
+        is_listed |= snw_same_word(ending, endings[i]);
     }
     return is_listed;
 }

@@ -31,7 +31,7 @@ export async function sortDelivery(given) {
     const own = copies[i - all.findIndex((model) => model.path === path)];
     return { path, files: copies.length > 1 ? [...files.filter((file) => file.path !== path), own] : files };
   });
-  const zips = given.filter(({ path }) => isZip(path) && (!models.length || !path.includes('/')));
+  const zips = given.filter((file) => isZip(file.path) && (!models.length || isLoose(file)));
   for (const zip of zips) models.push(...modelsAmong(await inBackground('listZip', zip)));
   const loose = given.filter(isLoose);
   const profiles = loose.filter(({ path }) => isProfile(path));

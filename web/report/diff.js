@@ -120,16 +120,17 @@ export async function drawDiff(data) {
     writeAddressSoon(chosen);
   }
 
+  /** @param {number} time */
+  function seek(time) {
+    setTime(time);
+    player?.show({ time });
+  }
+
   /** @param {typeof chosen} moment */
   function show(moment) {
     chosen = moment;
     const pair = pairs[moment.clip ?? -1];
-    drawn =
-      pair?.gap &&
-      drawDistance(pair.gap, floats, (time) => {
-        setTime(time);
-        player?.show({ time });
-      });
+    drawn = pair?.gap && drawDistance(pair.gap, floats, seek);
     const why = pair
       ? `this clip is ${pair.animations.includes(null) ? whyUnmeasured(pair) : 'not playable'}`
       : 'the models are at rest';
@@ -188,10 +189,7 @@ export async function drawDiff(data) {
       keys: () => [],
       marks: () => {
         if (!gap?.distance) return [];
-        const choose = () => {
-          setTime(gap.time);
-          player?.show({ time: gap.time });
-        };
+        const choose = () => seek(gap.time);
         return [
           { time: gap.time, severity: 'warning', label: `Largest distance: ${distanceOf(gap)}`, choose },
         ];

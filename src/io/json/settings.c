@@ -32,6 +32,12 @@ bool snw_settings_is_count(snw_json value) {
            number == floor(number);
 }
 
+uint32_t snw_settings_index(snw_json value, size_t count) {
+    return snw_settings_is_count(value) && snw_json_number(value) < (double)count
+               ? (uint32_t)snw_json_number(value)
+               : SINEW_NONE;
+}
+
 uint32_t snw_settings_choose(const char *word, const char *const *choices, snw_hint *hint) {
     for (uint32_t i = 0; choices[i]; i++) {
         if (strcmp(word, choices[i]) == 0) {

@@ -13,6 +13,9 @@ sinew_status snw_settings_parse(snw_arena *arena, const void *text, size_t size,
 /* A whole number from 0 up that is below SINEW_NONE. */
 bool snw_settings_is_count(snw_json value);
 
+/* SINEW_NONE unless it is a whole number below `count`. */
+uint32_t snw_settings_index(snw_json value, size_t count);
+
 typedef struct snw_hint {
     char text[256];
 } snw_hint;

@@ -56,10 +56,8 @@ static sinew_status read_node(const snw_skeleton *skeleton, const char *role, co
     if (snw_json_type_of(member->value) == SNW_JSON_STRING) {
         return find_node(skeleton, role, snw_json_text(member->value).bytes, out, error);
     }
-    const bool is_index =
-        snw_settings_is_count(member->value) && snw_json_number(member->value) < skeleton->count;
-    *out = is_index ? (uint32_t)snw_json_number(member->value) : SINEW_NONE;
-    return is_index || snw_json_type_of(member->value) == SNW_JSON_NULL
+    *out = snw_settings_index(member->value, skeleton->count);
+    return *out != SINEW_NONE || snw_json_type_of(member->value) == SNW_JSON_NULL
                ? SINEW_OK
                : FAULTY_MAP(error, "must give \"%s\" a node's name, an index below %u, or null",
                             member->key.bytes, skeleton->count);

@@ -24,11 +24,11 @@ static double travel(const snw_channel *channel) {
         const double sign = width == 4 && !is_cubic && snw_quat_dot(first, value) < 0 ? -1 : 1;
         const double span = (double)track->times[key] - track->times[key - 1];
         for (size_t c = 0; c < width; c++) {
-            keys = snw_greater(keys, fabs(sign * value[c] - first[c]));
+            keys = snw_max(keys, fabs(sign * value[c] - first[c]));
             if (is_cubic) {
                 const float *arriving = value + c - track->width;
                 tangents =
-                    snw_greater(tangents, span * fmaxf(fabsf(*arriving), fabsf(*(arriving - track->width))));
+                    snw_max(tangents, span * fmaxf(fabsf(*arriving), fabsf(*(arriving - track->width))));
             }
         }
     }
@@ -81,7 +81,7 @@ static void add_channel(const lister *l, uint32_t target, uint32_t value, uint32
         return;
     }
     /* Another clip may show what this one scales to nothing. */
-    double least_lever = snw_greater(SHORTEST_LEVER, plan->tolerance / LARGEST_ERROR);
+    double least_lever = snw_max(SHORTEST_LEVER, plan->tolerance / LARGEST_ERROR);
     if (kind == SNW_KIND_TRANSLATION) {
         const uint32_t parent = model->parents[target];
         least_lever = parent == SINEW_NONE || !(plan->shape->rest_scales[parent] > 0)
@@ -91,8 +91,7 @@ static void add_channel(const lister *l, uint32_t target, uint32_t value, uint32
     channel->largest_step = plan->tolerance / least_lever * (kind == SNW_KIND_ROTATION ? 0.28 : 1.15);
     const double terms =
         kind == SNW_KIND_NUMBER ? snw_value_count(model, target) - SINEW_PATH_WEIGHTS : l->depth;
-    channel->lever =
-        snw_greater(channel->lever * (kind == SNW_KIND_NUMBER ? terms : sqrt(terms)), least_lever);
+    channel->lever = snw_max(channel->lever * (kind == SNW_KIND_NUMBER ? terms : sqrt(terms)), least_lever);
     find_constant(channel, &model->rest[value], plan->tolerance / (16 * channel->lever));
 }
 

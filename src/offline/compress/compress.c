@@ -53,7 +53,7 @@ typedef struct job {
 /* A second attempt does not take the progress back. */
 static void report_progress(void *user, double fraction) {
     job *work = user;
-    work->progress = snw_greater(work->progress, fraction);
+    work->progress = snw_max(work->progress, fraction);
     if (work->options.progress) {
         work->options.progress(work->options.user, work->progress);
     }
@@ -118,7 +118,7 @@ static sinew_status search(job *work, snw_arena *arena) {
         sinew_clip_destroy(work->result);
         work->result = NULL;
         SNW_TRY(status);
-        aim *= pow(0.95, 1 << i) * snw_greater(work->options.tolerance / work->gap.bound, 0.25);
+        aim *= pow(0.95, 1 << i) * snw_max(work->options.tolerance / work->gap.bound, 0.25);
     }
     return SINEW_OK;
 }

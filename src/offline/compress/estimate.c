@@ -112,17 +112,11 @@ static void move_joint(snw_joint *joint) {
 
 /* Raises the square of the joint's error. */
 static void measure_joint(snw_joint *joint) {
-    snw_affine difference;
-    for (size_t row = 0; row < 3; row++) {
-        for (size_t column = 0; column < 4; column++) {
-            difference.rows[row][column] =
-                joint->worlds[0].rows[row][column] - joint->worlds[1].rows[row][column];
-        }
-    }
+    const snw_affine difference = snw_affine_difference(&joint->worlds[0], &joint->worlds[1]);
     double worst = joint->error;
     for (size_t i = 0; i < joint->point_count; i++) {
         const snw_vec3 apart = snw_affine_point(&difference, joint->points[i]);
-        worst = snw_greater(snw_vec3_dot(apart, apart), worst);
+        worst = snw_max(snw_vec3_dot(apart, apart), worst);
     }
     joint->error = worst;
 }
@@ -147,9 +141,9 @@ void snw_estimate_errors(const snw_plan *plan) {
     for (size_t i = plan->joint_count; i-- > 0;) {
         snw_joint *joint = &plan->joints[i];
         joint->error = sqrt(joint->error);
-        joint->error_below = snw_greater(joint->error_below, joint->error);
+        joint->error_below = snw_max(joint->error_below, joint->error);
         if (joint->parent) {
-            joint->parent->error_below = snw_greater(joint->parent->error_below, joint->error_below);
+            joint->parent->error_below = snw_max(joint->parent->error_below, joint->error_below);
         }
     }
 }

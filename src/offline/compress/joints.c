@@ -20,7 +20,7 @@ static void add_point(snw_arena *arena, snw_joint *joint, snw_vec3 point) {
     if (points) {
         joint->points = points;
         points[joint->point_count++] = point;
-        joint->reach = snw_greater(joint->reach, snw_vec3_length(point));
+        joint->reach = snw_max(joint->reach, snw_vec3_length(point));
     }
 }
 
@@ -121,7 +121,7 @@ static void extend_reach(const snw_plan *plan, const snw_joint *joint) {
     const double beyond = rotation && rotation->above ? 0 : sizes[SINEW_PATH_SCALE] * joint->reach;
     const double reach = snw_vec3_length(snw_affine_column(&joint->offset, 3)) +
                          snw_affine_max_scale(&joint->offset) * (sizes[SINEW_PATH_TRANSLATION] + beyond);
-    joint->parent->reach = snw_greater(joint->parent->reach, reach);
+    joint->parent->reach = snw_max(joint->parent->reach, reach);
 }
 
 bool snw_plan_joints(snw_plan *plan) {

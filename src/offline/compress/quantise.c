@@ -26,8 +26,8 @@ snw_anchor_range snw_find_anchor_range(const int32_t *fields, const snw_shared_t
     double low = fields[timeline->key_count - 1];
     double high = low;
     for (size_t key = 0; key < timeline->key_count; key += timeline->segment_length) {
-        low = snw_lesser(low, fields[key]);
-        high = snw_greater(high, fields[key]);
+        low = snw_min(low, fields[key]);
+        high = snw_max(high, fields[key]);
     }
     const double most_quarters = 1 << (SNW_BASE_BITS - 1);
     for (unsigned width = 0; width <= SNW_MOST_ANCHOR_BITS; width++) {
@@ -35,9 +35,9 @@ snw_anchor_range snw_find_anchor_range(const int32_t *fields, const snw_shared_t
         if (high - low >= size) {
             continue;
         }
-        const double unit = snw_greater(1, size / 4);
-        const double base = snw_greater(
-            -most_quarters * size / 4, snw_lesser(floor(low / unit) * unit, most_quarters * size / 4 - unit));
+        const double unit = snw_max(1, size / 4);
+        const double base = snw_max(-most_quarters * size / 4,
+                                    snw_min(floor(low / unit) * unit, most_quarters * size / 4 - unit));
         if (low >= base && high - base < size) {
             return (snw_anchor_range){width, (int32_t)(4 * base / size), (int32_t)base};
         }
@@ -46,7 +46,7 @@ snw_anchor_range snw_find_anchor_range(const int32_t *fields, const snw_shared_t
 }
 
 static int32_t round_steps(double steps) {
-    steps = snw_greater(-MOST_STEPS, snw_lesser(steps, MOST_STEPS));
+    steps = snw_max(-MOST_STEPS, snw_min(steps, MOST_STEPS));
     return (int32_t)(steps + copysign(0.5, steps));
 }
 
@@ -58,8 +58,8 @@ static unsigned quantise_segment(float *keys, size_t stride, size_t length, doub
     double high = 0;
     for (size_t key = 1; key < length; key++) {
         residuals[key] = keys[key * stride] / step - (fields[0] + slope * (double)key);
-        low = snw_lesser(low, residuals[key]);
-        high = snw_greater(high, residuals[key]);
+        low = snw_min(low, residuals[key]);
+        high = snw_max(high, residuals[key]);
     }
     unsigned width = 0;
     double least = 0;
@@ -69,7 +69,7 @@ static unsigned quantise_segment(float *keys, size_t stride, size_t length, doub
         most = -least - 1;
     }
     for (size_t key = 1; key < length; key++) {
-        fields[key] = round_steps(snw_greater(least, snw_lesser(residuals[key], most)));
+        fields[key] = round_steps(snw_max(least, snw_min(residuals[key], most)));
         keys[key * stride] = (float)((fields[0] + slope * (double)key + fields[key]) * step);
     }
     return width;
@@ -134,8 +134,7 @@ static double quantise_rotation(const snw_channel *channel) {
             const snw_quat error = snw_quat_product(snw_quat_conjugate(SNW_QUAT(channel->source + 4 * key)),
                                                     snw_quat_product(inherited_error(channel, key), q));
             const snw_vec3 v = snw_vec3_scale(snw_quat_vector(error), copysign(1, error.w));
-            memcpy(channel->errors + 3 * key, (const float[]){(float)v.x, (float)v.y, (float)v.z},
-                   3 * sizeof(float));
+            snw_vec3_store_floats(v, channel->errors + 3 * key);
         }
     }
     return bits;

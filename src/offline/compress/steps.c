@@ -17,7 +17,7 @@ enum {
 
 /* The largest that is not above `step`. */
 static uint8_t code_of(double step) {
-    const float within = (float)snw_greater(snw_step_of(0), snw_lesser(step, snw_step_of(UINT8_MAX)));
+    const float within = (float)snw_max(snw_step_of(0), snw_min(step, snw_step_of(UINT8_MAX)));
     uint32_t bits;
     memcpy(&bits, &within, sizeof bits);
     return (uint8_t)((bits - SNW_STEP_BIAS) >> SNW_STEP_SHIFT);
@@ -33,8 +33,8 @@ static void set_fixed_steps(const snw_plan *plan, double tolerance) {
         const double step = channel->kind == SNW_KIND_BOOL ? 1
                             : channel->kind == SNW_KIND_ROTATION
                                 ? allowed / 3.5
-                                : snw_lesser(2 * allowed, channel->largest_step);
-        channel->step_code = code_of(snw_lesser(step, 1)) & 0xF8;
+                                : snw_min(2 * allowed, channel->largest_step);
+        channel->step_code = code_of(snw_min(step, 1)) & 0xF8;
     }
 }
 
@@ -47,8 +47,7 @@ static void set_joint_steps(const snw_plan *plan, double tolerance) {
                  * part makes real clips smaller. */
                 const double lever = i == SNW_ROTATION_AT ? 2 * joint->scale * joint->reach
                                                           : plan->levers->of_value[channel->value];
-                channel->step_code =
-                    code_of(snw_lesser(joint->gain * tolerance / lever, channel->largest_step));
+                channel->step_code = code_of(snw_min(joint->gain * tolerance / lever, channel->largest_step));
             }
         }
     }
@@ -63,7 +62,7 @@ static void choose_segment_length(snw_shared_timeline *timeline) {
         timeline->segment_length = lengths[i];
         const double bits = snw_quantise(timeline);
         best = bits < fewest ? lengths[i] : best;
-        fewest = snw_lesser(fewest, bits);
+        fewest = snw_min(fewest, bits);
     }
     timeline->segment_length = best;
 }
@@ -83,7 +82,7 @@ static bool quantise_all(const snw_plan *plan) {
 
 static void follow_errors(const snw_plan *plan, double tolerance) {
     for (snw_joint *joint = plan->joints; joint < plan->joints + plan->joint_count; joint++) {
-        joint->gain *= pow(snw_lesser(tolerance / joint->error_below, 2), DAMPING);
+        joint->gain *= pow(snw_min(tolerance / joint->error_below, 2), DAMPING);
     }
 }
 
@@ -98,7 +97,7 @@ static bool shrink_failures(const snw_plan *plan, double tolerance) {
             failed = true;
         }
         if (joint->blame) {
-            joint->gain *= snw_lesser(SHRINKAGE, tolerance / snw_lesser(joint->error_below, 2 * tolerance));
+            joint->gain *= snw_min(SHRINKAGE, tolerance / snw_min(joint->error_below, 2 * tolerance));
             if (joint->parent && joint->parent->blame < joint->blame - 1) {
                 joint->parent->blame = joint->blame - 1;
             }

@@ -50,8 +50,7 @@ static double curve_error(const snw_channel *channel, size_t key, uint32_t piece
             if (channel->kind == SNW_KIND_ROTATION) {
                 snw_quat_slerp(ends[0], ends[1], snw_vec4_dot(ends[0], ends[1]) < 0 ? -1 : 1, u, line);
             }
-            worst =
-                snw_greater(worst, channel->kind == SNW_KIND_ROTATION ? snw_quat_angle_between(curve, line)
+            worst = snw_max(worst, channel->kind == SNW_KIND_ROTATION ? snw_quat_angle_between(curve, line)
                                                                       : fabs(curve[0] - line[0]));
         }
     }
@@ -63,7 +62,7 @@ static uint32_t pieces_needed(const snw_plan *plan, const snw_channel *channel, 
         const double allowed = SNW_CURVE_SHARE * plan->tolerance / channel->lever;
         for (double excess = 0;
              pieces < MOST_PIECES && (excess = curve_error(channel, key, pieces) / allowed) > 1;) {
-            pieces = (uint32_t)snw_lesser(floor(pieces * sqrt(excess)) + 1, MOST_PIECES);
+            pieces = (uint32_t)snw_min(floor(pieces * sqrt(excess)) + 1, MOST_PIECES);
         }
     } else if (channel->kind == SNW_KIND_ROTATION && pieces == 1) {
         /* Between keys that are nearly half a turn apart, rounding could send slerp the other way. */

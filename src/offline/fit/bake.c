@@ -65,7 +65,7 @@ static double cost_of(const snw_baker *b, const sinew_track *track, const curve_
         cost += sqrt(sweep.bounds[0].deviation * curve->lever / b->options.tolerance *
                      (value.kind == SNW_KIND_ROTATION ? 2 : 1));
     }
-    return snw_lesser(1e30, cost) + 1e-3;
+    return snw_min(1e30, cost) + 1e-3;
 }
 
 static void plan_curve(const snw_baker *b, uint32_t index, snw_arena *arena) {
@@ -133,23 +133,23 @@ static double fit_curves(const snw_baker *b, double slack, attempt *made) {
         }
         /* A node that moves no point may carry something once it is in use, so it keeps to its own values. */
         curve->goal.tolerance = b->options.tolerance * (curve->share > 0 ? slack * curve->share / curve->lever
-                                                                         : snw_lesser(slack, SAFE_SLACK));
+                                                                         : snw_min(slack, SAFE_SLACK));
         const double error =
             (b->reduces ? snw_reduce : snw_fit)(track, &curve->goal, &made->arena, &tracks[i]);
         made->key_count += tracks[i].key_count;
         if (track->path == SINEW_PATH_PROPERTY) {
-            worst[2] = snw_greater(worst[2], error);
+            worst[2] = snw_max(worst[2], error);
         } else if (track->path > SINEW_PATH_SCALE) {
-            worst[1] = snw_greater(worst[1], b->nodes[track->node].morph_error += error);
+            worst[1] = snw_max(worst[1], b->nodes[track->node].morph_error += error);
         } else if (curve->lever > 0) {
             b->nodes[track->node].error += curve->lever * error;
         }
     }
     for (uint32_t i = 0; i < b->levers.node_count; i++) {
         const uint32_t node = b->levers.nodes[i];
-        worst[0] = snw_greater(worst[0], b->nodes[node].error += parent_plan(b, node)->error);
+        worst[0] = snw_max(worst[0], b->nodes[node].error += parent_plan(b, node)->error);
     }
-    return snw_greater(worst[0] + worst[1], worst[2]);
+    return snw_max(worst[0] + worst[1], worst[2]);
 }
 
 /* Keeps the attempt with the fewest keys that fits or, while none does, the nearest. */
@@ -172,7 +172,7 @@ static sinew_status find_best(const snw_baker *b, attempt *best, sinew_error *er
         status = status == SINEW_OK
                      ? snw_measure(b->comparison, b->clip, &made.clip, &options, &made.gap, error)
                      : status;
-        made.gap.bound = snw_greater(made.gap.distance, snw_lesser(made.gap.bound, proved));
+        made.gap.bound = snw_max(made.gap.distance, snw_min(made.gap.bound, proved));
         const sinew_gap gap = made.gap;
         const bool fits = gap.bound <= b->options.tolerance;
         const bool better = !round || (fitting > 0 ? fits && !gap.partial && made.key_count < best->key_count

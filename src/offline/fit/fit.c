@@ -48,9 +48,9 @@ double snw_segment_error(const sinew_track *segment, const sinew_track *track, c
         snw_sweep_values(&(snw_animated){segment, c, goal->kind, {0}},
                          &(snw_animated){track, c, goal->kind, {0}}, &span, &sweep);
         const double apart = sweep.bounds[SNW_DIFFERENCE].size;
-        error = goal->weights ? error + goal->weights[c] * apart : snw_greater(error, apart);
+        error = goal->weights ? error + goal->weights[c] * apart : snw_max(error, apart);
         *size = goal->weights ? *size + goal->weights[c] * sweep.bounds[0].size
-                              : snw_greater(*size, sweep.bounds[0].size);
+                              : snw_max(*size, sweep.bounds[0].size);
     }
     if (goal->kind != SNW_KIND_ROTATION) {
         return error;
@@ -73,7 +73,7 @@ static double line_error(const fitter *fit, float end, double *tolerance) {
     propose(fit, end);
     double size = 0;
     const double error = snw_segment_error(&line, fit->curve, fit->goal, &size);
-    *tolerance = snw_greater(fit->goal->tolerance, 2 * FLT_EPSILON * size);
+    *tolerance = snw_max(fit->goal->tolerance, 2 * FLT_EPSILON * size);
     return error;
 }
 
@@ -88,14 +88,14 @@ static float farthest_end(fitter *fit, double *error) {
     double tolerance = 0;
     double guess = start + fit->step;
     for (int trial = 0;; trial++) {
-        float end = (float)snw_lesser(limit, snw_greater(guess, nearest));
+        float end = (float)snw_min(limit, snw_max(guess, nearest));
         if (bad < INFINITY && (end <= good || end >= bad || trial > 4)) {
             end = fmaxf(nearest, (float)(((double)good + bad) / 2));
         }
         const double found = line_error(fit, end, &tolerance);
         const double ratio = found > 0 ? found / tolerance : 0;
-        fit->step = (end - start) * snw_greater(0.125, snw_lesser(4, sqrt(0.97 / ratio)));
-        guess = snw_greater(start + fit->step, ratio <= 1 && trial > 4 ? 2.0 * end - start : start);
+        fit->step = (end - start) * snw_max(0.125, snw_min(4, sqrt(0.97 / ratio)));
+        guess = snw_max(start + fit->step, ratio <= 1 && trial > 4 ? 2.0 * end - start : start);
         if (ratio <= 1 || end == nearest) {
             good = end;
             *error = found;
@@ -154,7 +154,7 @@ double snw_fit(const sinew_track *curve, const snw_fit_goal *goal, snw_arena *ar
             double error = 0;
             propose(&fit, goal->fps > 0 ? next_frame(&fit) : farthest_end(&fit, &error));
             fit.count++;
-            worst = snw_greater(worst, error);
+            worst = snw_max(worst, error);
         }
     }
     *out = *curve;

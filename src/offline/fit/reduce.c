@@ -55,7 +55,7 @@ double snw_reduce(const sinew_track *track, const snw_fit_goal *goal, snw_arena 
             good_error = error <= goal->tolerance ? error : good_error;
         }
         propose(&r, from = good);
-        worst = snw_greater(worst, good_error);
+        worst = snw_max(worst, good_error);
     }
     *out = *track;
     out->key_count = (uint32_t)r.count;

@@ -65,7 +65,7 @@ static double read_probe(search *s, const snw_probe *probe) {
 }
 
 static double precise_enough(const search *s, double value) {
-    return value + PRECISION * snw_greater(value, snw_lesser(s->options->tolerance, SINEW_DEFAULT_TOLERANCE));
+    return value + PRECISION * snw_max(value, snw_min(s->options->tolerance, SINEW_DEFAULT_TOLERANCE));
 }
 
 /* A probe is finished on a span where its bound is at most this. */
@@ -74,8 +74,7 @@ static double threshold(const search *s, bool is_angle) {
     const double value = s->peaks[is_angle].value;
     const bool narrows = !s->options->only_verdict && work < s->precision_limit;
     const bool decides = !is_angle && value <= s->options->tolerance && work < s->verdict_limit;
-    return snw_lesser(narrows ? precise_enough(s, value) : INFINITY,
-                      decides ? s->options->tolerance : INFINITY);
+    return snw_min(narrows ? precise_enough(s, value) : INFINITY, decides ? s->options->tolerance : INFINITY);
 }
 
 static void set_listed(snw_comparison *c, size_t at, uint32_t probe) {
@@ -124,7 +123,7 @@ static void search_span(search *s, pending_span span) {
         if (bound > threshold(s, is_angle)) {
             set_listed(c, list + count++, c->lists[i]);
         } else if (!is_angle) {
-            s->bound = snw_greater(s->bound, bound);
+            s->bound = snw_max(s->bound, bound);
         }
     }
     const snw_span *read = &c->span;
@@ -146,7 +145,7 @@ static void polish(search *s, peak *best, double last) {
     for (int i = 0; best->probe && step > 0 && i < POLISHING_STEPS; i++) {
         step /= 2;
         for (int direction = -1; direction <= 1; direction += 2) {
-            const double seconds = snw_lesser(last, snw_greater(0, best->seconds + direction * step));
+            const double seconds = snw_min(last, snw_max(0, best->seconds + direction * step));
             begin_span(s->comparison, seconds, seconds);
             read_probe(s, best->probe);
         }
@@ -247,7 +246,7 @@ static double play(snw_comparison *c, int side, const sinew_clip_desc *clip, uin
         if (track->path <= SINEW_PATH_SCALE) {
             s->targets[track->node].matrix = NULL;
         }
-        last = snw_greater(last, track->times[track->key_count - 1]);
+        last = snw_max(last, track->times[track->key_count - 1]);
         *key_count += (uint64_t)track->key_count * (1 + track->width / 16);
     }
     return last;
@@ -264,7 +263,7 @@ static sinew_gap gap_of(const search *s) {
     const snw_model *model = s->comparison->sides[0].model;
     const peak *best = &s->peaks[0];
     sinew_gap gap = {.distance = best->value,
-                     .bound = snw_greater(s->bound, best->value),
+                     .bound = snw_max(s->bound, best->value),
                      .angle = s->peaks[1].value,
                      .seconds = best->seconds,
                      .animation = SINEW_NONE,
@@ -282,7 +281,7 @@ sinew_status snw_measure(snw_comparison *c, const sinew_clip_desc *first, const 
                          const snw_measure_options *options, sinew_gap *gap, sinew_error *error) {
     uint64_t items = 0;
     const double first_end = play(c, 0, first, &items);
-    const double last = snw_greater(first_end, play(c, 1, second, &items));
+    const double last = snw_max(first_end, play(c, 1, second, &items));
     const size_t count = list_probes(c, options->angle);
     const uint64_t budget = options->budget ? *options->budget
                                             : (options->may_give_up ? LEAST_BUDGET / 128 : LEAST_BUDGET) +

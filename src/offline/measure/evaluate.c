@@ -11,8 +11,8 @@ static snw_bounds product_difference(snw_bounds difference_p, snw_bounds second_
 }
 
 static snw_bounds tighter(snw_bounds a, snw_bounds b) {
-    return (snw_bounds){snw_lesser(a.size, b.size), snw_lesser(a.change, b.change),
-                        snw_lesser(a.deviation, b.deviation)};
+    return (snw_bounds){snw_min(a.size, b.size), snw_min(a.change, b.change),
+                        snw_min(a.deviation, b.deviation)};
 }
 
 static void add_scaled(snw_affine *sum, const snw_affine *term, double factor) {
@@ -263,7 +263,7 @@ static snw_reading read_points(snw_comparison *c, const snw_probe *probe) {
     if (probe->morph_lengths) {
         add_morphs(c, probe, linear, sums, &reading, &total);
     }
-    reading.bound = snw_lesser(total.size, snw_greater(reading.ends[0], reading.ends[1]) + total.deviation);
+    reading.bound = snw_min(total.size, snw_max(reading.ends[0], reading.ends[1]) + total.deviation);
     return reading;
 }
 
@@ -278,14 +278,14 @@ static snw_reading read_angle(double ends[2][2][4], const snw_bounds bounds[3]) 
             const double part = ends[0][end][i % 4] + (i < 4 ? -1 : 1) * ends[1][end][i % 4];
             apart[i / 4] += part * part;
         }
-        squares[0] = snw_greater(squares[0], apart[0]);
-        squares[1] = snw_greater(squares[1], apart[1]);
+        squares[0] = snw_max(squares[0], apart[0]);
+        squares[1] = snw_max(squares[1], apart[1]);
         reading.ends[end] = snw_quat_angle_between(ends[0][end], ends[1][end]);
     }
-    const double chord = snw_lesser(
-        snw_lesser(bounds[SNW_DIFFERENCE].size, sqrt(squares[0]) + bounds[SNW_DIFFERENCE].deviation),
-        sqrt(squares[1]) + bounds[0].deviation + bounds[1].deviation);
-    reading.bound = 4 * asin(snw_lesser(chord, sqrt(2)) / 2);
+    const double chord =
+        snw_min(snw_min(bounds[SNW_DIFFERENCE].size, sqrt(squares[0]) + bounds[SNW_DIFFERENCE].deviation),
+                sqrt(squares[1]) + bounds[0].deviation + bounds[1].deviation);
+    reading.bound = 4 * asin(snw_min(chord, sqrt(2)) / 2);
     return reading;
 }
 

@@ -20,7 +20,7 @@ static void size_node(const snw_levers *levers, uint32_t node) {
     const float *matrix = sinew_rig_node(model->rig, node)->matrix;
     if (matrix) { /* It may be sheared. */
         const snw_affine local = snw_affine_from_columns(matrix);
-        *scale = snw_greater(*scale, snw_affine_max_scale(&local));
+        *scale = snw_max(*scale, snw_affine_max_scale(&local));
     }
     const double above = model->parents[node] == SINEW_NONE ? 1 : levers->extents[model->parents[node]].scale;
     levers->of_value[first + SINEW_PATH_TRANSLATION] = above;
@@ -38,7 +38,7 @@ static double add_box(const snw_levers *levers, const snw_vertex_box *box) {
     for (uint32_t i = weights; i < levers->model->first_value[box->mesh_node + 1]; i++) {
         const double length = bind_scale * box->morph_lengths[i - weights];
         reach += levers->sizes[i] * length;
-        levers->of_value[i] = snw_greater(levers->of_value[i], levers->extents[box->node].scale * length);
+        levers->of_value[i] = snw_max(levers->of_value[i], levers->extents[box->node].scale * length);
     }
     return reach;
 }
@@ -51,16 +51,16 @@ static void finish_node(const snw_levers *levers, uint32_t node) {
         add_box(levers, &model->boxes[i]);
     }
     for (const snw_vertex_box *box = model->moved_boxes[node]; box; box = box->next_moved) {
-        extent->reach = snw_greater(extent->reach, add_box(levers, box));
+        extent->reach = snw_max(extent->reach, add_box(levers, box));
     }
     double *own = levers->of_value + model->first_value[node];
     const double *sizes = levers->sizes + model->first_value[node];
-    own[SINEW_PATH_ROTATION] = snw_greater(extent->scale * extent->reach, extent->aims);
+    own[SINEW_PATH_ROTATION] = snw_max(extent->scale * extent->reach, extent->aims);
     own[SINEW_PATH_SCALE] = own[SINEW_PATH_TRANSLATION] * extent->reach;
     if (model->parents[node] != SINEW_NONE) {
         snw_node_extent *parent = &levers->extents[model->parents[node]];
-        parent->reach = snw_greater(parent->reach,
-                                    sizes[SINEW_PATH_TRANSLATION] + sizes[SINEW_PATH_SCALE] * extent->reach);
+        parent->reach =
+            snw_max(parent->reach, sizes[SINEW_PATH_TRANSLATION] + sizes[SINEW_PATH_SCALE] * extent->reach);
         parent->aims = parent->aims || extent->aims;
     }
 }

@@ -53,16 +53,16 @@ void snw_add_morph_lengths(const sinew_primitive *primitive, uint32_t vertex, ui
         }
         if (target->positions &&
             (!target->vertices || (at < target->count && target->vertices[at] == vertex))) {
-            lengths[t] = snw_greater(lengths[t], snw_vec3_length(SNW_VEC3(target->positions + 3 * at)));
+            lengths[t] = snw_max(lengths[t], snw_vec3_length(SNW_VEC3(target->positions + 3 * at)));
         }
     }
 }
 
 void snw_grow_box(snw_vertex_box *box, snw_vec3 point) {
-    box->low = (snw_vec3){snw_lesser(box->low.x, point.x), snw_lesser(box->low.y, point.y),
-                          snw_lesser(box->low.z, point.z)};
-    box->high = (snw_vec3){snw_greater(box->high.x, point.x), snw_greater(box->high.y, point.y),
-                           snw_greater(box->high.z, point.z)};
+    box->low =
+        (snw_vec3){snw_min(box->low.x, point.x), snw_min(box->low.y, point.y), snw_min(box->low.z, point.z)};
+    box->high = (snw_vec3){snw_max(box->high.x, point.x), snw_max(box->high.y, point.y),
+                           snw_max(box->high.z, point.z)};
 }
 
 double snw_farthest_corner(const snw_affine *transform, snw_vec3 low, snw_vec3 high) {
@@ -70,7 +70,7 @@ double snw_farthest_corner(const snw_affine *transform, snw_vec3 low, snw_vec3 h
     double square = 0;
     for (int corner = 0; corner < count; corner++) {
         const snw_vec3 point = snw_affine_point(transform, snw_box_corner(low, high, corner));
-        square = snw_greater(square, snw_vec3_dot(point, point));
+        square = snw_max(square, snw_vec3_dot(point, point));
     }
     return sqrt(square);
 }
@@ -111,7 +111,7 @@ static void add_vertex(box_maker *maker, uint32_t node, uint32_t joint, snw_vec3
     snw_vertex_box *box = &model->boxes[*index - 1];
     snw_grow_box(box, point);
     for (uint32_t w = 0; w < weight_count; w++) {
-        box->morph_lengths[w] = snw_greater(box->morph_lengths[w], maker->lengths[w]);
+        box->morph_lengths[w] = snw_max(box->morph_lengths[w], maker->lengths[w]);
     }
 }
 

@@ -202,7 +202,7 @@ static bool follows_vertices(const snw_affine *const binds[2], const snw_vertex_
         const snw_vec3 ours = snw_affine_point(binds[0], snw_box_corner(own->low, own->high, i % 8));
         const snw_vec3 theirs =
             snw_affine_point(binds[i / 8], snw_box_corner(other->low, other->high, i % 8));
-        moved[i / 8] = snw_greater(moved[i / 8], snw_vec3_length(snw_vec3_sub(ours, theirs)));
+        moved[i / 8] = snw_max(moved[i / 8], snw_vec3_length(snw_vec3_sub(ours, theirs)));
     }
     return moved[1] < moved[0] / 16;
 }

@@ -44,8 +44,7 @@ static double dot(const double a[4], const double b[4]) {
 }
 
 static double norm(snw_value_kind kind, const double a[4]) {
-    return kind == SNW_KIND_SCALE ? snw_greater(fabs(a[0]), snw_greater(fabs(a[1]), fabs(a[2])))
-                                  : sqrt(dot(a, a));
+    return kind == SNW_KIND_SCALE ? snw_max(fabs(a[0]), snw_max(fabs(a[1]), fabs(a[2]))) : sqrt(dot(a, a));
 }
 
 static void subtract(const double a[4], const double b[4], double out[4]) {
@@ -107,7 +106,7 @@ static void normalise_piece(const snw_animated *value, size_t key, double terms[
         lengths[i] = sqrt(dot(terms[i], terms[i]));
     }
     snw_quat_normalise(terms[0]);
-    const double shortest = snw_lesser(dot(out->ends[0], terms[0]), dot(out->ends[1], terms[0])) -
+    const double shortest = snw_min(dot(out->ends[0], terms[0]), dot(out->ends[1], terms[0])) -
                             lengths[2] / 4 - 6 * PARABOLA_ERROR * lengths[3];
     for (int end = 0; end < 2; end++) {
         if (dot(out->ends[end], out->ends[end]) < SHORTEST_QUATERNION * SHORTEST_QUATERNION) {
@@ -227,10 +226,10 @@ static void bound_pieces(snw_value_kind kind, piece pieces[3], double deviations
         /* A slerp's second derivative is -arc^2 times itself, so that of the difference is as small as it is.
          */
         const double squares[2] = {pieces[0].arc * pieces[0].arc, pieces[1].arc * pieces[1].arc};
-        const double apart = snw_greater(norm(kind, difference->ends[0]), norm(kind, difference->ends[1]));
+        const double apart = snw_max(norm(kind, difference->ends[0]), norm(kind, difference->ends[1]));
         deviations[SNW_DIFFERENCE] =
-            snw_lesser(deviations[SNW_DIFFERENCE],
-                       (squares[0] * apart + fabs(squares[0] - squares[1])) / (8 - squares[0]));
+            snw_min(deviations[SNW_DIFFERENCE],
+                    (squares[0] * apart + fabs(squares[0] - squares[1])) / (8 - squares[0]));
     }
 }
 
@@ -283,8 +282,8 @@ static void add_pieces(sweeper *s, const double fractions[2], snw_bounds bounds[
                 on_chord[c] = s->chords[i][0][c] + fractions[end] * (s->chords[i][1][c] - s->chords[i][0][c]);
             }
             const double *value = s->pieces[i].ends[end];
-            bounds[i].size = snw_greater(bounds[i].size, norm(s->kind, value) + deviations[i]);
-            bounds[i].deviation = snw_greater(
+            bounds[i].size = snw_max(bounds[i].size, norm(s->kind, value) + deviations[i]);
+            bounds[i].deviation = snw_max(
                 bounds[i].deviation, (is_whole ? 0 : distance(s->kind, value, on_chord)) + deviations[i]);
         }
     }
@@ -301,7 +300,7 @@ static double next_key(const sweeper *s, double limit) {
     for (int side = 0; side < 2; side++) {
         const sinew_track *track = s->values[side]->track;
         if (track && s->passed[side] < track->key_count) {
-            limit = snw_lesser(limit, track->times[s->passed[side]]);
+            limit = snw_min(limit, track->times[s->passed[side]]);
         }
     }
     return limit;
@@ -373,7 +372,7 @@ void snw_sweep_values(const snw_animated *first, const snw_animated *second, snw
     for (int i = 0; i < 3; i++) {
         out->bounds[i].change = distance(kind, s.chords[i][0], s.chords[i][1]);
         if (kind == SNW_KIND_ROTATION) {
-            out->bounds[i].size = i == SNW_DIFFERENCE ? snw_lesser(2, out->bounds[i].size) : 1;
+            out->bounds[i].size = i == SNW_DIFFERENCE ? snw_min(2, out->bounds[i].size) : 1;
         }
     }
     out->bounds[1] = out->bounds[s.is_same ? 0 : 1];

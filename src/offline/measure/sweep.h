@@ -6,6 +6,7 @@
 #ifndef SNW_MEASURE_SWEEP_H
 #define SNW_MEASURE_SWEEP_H
 
+#include "runtime/math/scalar.h"
 #include "sinew/clip.h"
 
 /* Upper bounds, in any norm for which |fg| <= |f| |g|. */
@@ -14,15 +15,6 @@ typedef struct snw_bounds {
     double change;    /* On the distance between its two ends. */
     double deviation; /* On its distance from its chord at any time. */
 } snw_bounds;
-
-/* Unlike fmin and fmax, these compile to one instruction. A NaN in `b` is kept. */
-static inline double snw_lesser(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double snw_greater(double a, double b) {
-    return a > b ? a : b;
-}
 
 static inline snw_bounds snw_bounds_sum(snw_bounds f, snw_bounds g) {
     return (snw_bounds){f.size + g.size, f.change + g.change, f.deviation + g.deviation};
@@ -37,8 +29,8 @@ static inline snw_bounds snw_bounds_scale(snw_bounds f, double factor) {
 static inline snw_bounds snw_bounds_product(snw_bounds f, snw_bounds g) {
     const double size = f.size * g.size;
     return (snw_bounds){
-        size, snw_lesser(2 * size, f.change * g.size + f.size * g.change),
-        snw_lesser(2 * size, f.deviation * g.size + f.size * g.deviation + f.change * g.change / 4)};
+        size, snw_min(2 * size, f.change * g.size + f.size * g.change),
+        snw_min(2 * size, f.deviation * g.size + f.size * g.deviation + f.change * g.change / 4)};
 }
 
 /* What a value is, which decides its width and its norm. */

@@ -65,15 +65,9 @@ static uint32_t find_partner(const snw_retargeter *retargeter, uint32_t node, ui
                : SINEW_NONE;
 }
 
-sinew_status snw_pair_other_joints(snw_retargeter *retargeter, const snw_retarget_map *map, snw_arena *arena,
+sinew_status snw_pair_other_joints(snw_retargeter *retargeter, const snw_retarget_map *map,
                                    sinew_error *error) {
     const snw_skeleton *source = &retargeter->source;
-    uint32_t *namesakes = SNW_NEW(arena, uint32_t, source->count);
-    if (!namesakes) {
-        return snw_arena_failure(arena, error);
-    }
-    SNW_TRY(sinew_rig_match(sinew_asset_rig(source->asset), sinew_asset_rig(retargeter->target.asset), NULL,
-                            namesakes, NULL, error));
     for (uint32_t node = 0; node < source->count; node++) {
         const uint32_t partner = map->partners[node];
         if (partner >= SNW_UNSAID || retargeter->links[partner].from == node) {
@@ -90,7 +84,7 @@ sinew_status snw_pair_other_joints(snw_retargeter *retargeter, const snw_retarge
     for (uint32_t i = 0; i < source->count; i++) {
         const uint32_t node = source->order[i];
         if (retargeter->partners[node] == SINEW_NONE && map->partners[node] == SNW_UNSAID) {
-            const uint32_t partner = find_partner(retargeter, node, namesakes[node]);
+            const uint32_t partner = find_partner(retargeter, node, retargeter->namesakes[node]);
             if (is_free(retargeter, partner)) {
                 snw_pair_joints(retargeter, node, partner);
             }

@@ -2,10 +2,9 @@
  * straight lines follow it; then each track drops the keys that it does not need. */
 #include "offline/fit/fit.h"
 #include "offline/retarget/retarget.h"
+#include "runtime/base/sort.h"
 #include "runtime/base/values.h"
 #include "runtime/math/track.h"
-
-#include <stdlib.h>
 
 /* How far one track's error may move a joint, in leg lengths. */
 #define TOLERANCE 1.5e-4
@@ -22,10 +21,6 @@ void snw_track_list_add(snw_track_list *list, sinew_track track, snw_arena *aren
         list->tracks = tracks;
         tracks[list->count++] = track;
     }
-}
-
-static int compare_times(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
 static bool jumps_at(const sinew_track *track, uint32_t key) {
@@ -66,7 +61,9 @@ size_t snw_list_key_times(const sinew_clip_desc *clip, const bool *nodes, snw_ar
             }
         }
     }
-    qsort(keys, count, sizeof *keys, compare_times);
+    if (!snw_sort_times(keys, count, arena)) {
+        return 0;
+    }
     float *times = NULL;
     size_t kept = 0;
     size_t capacity = 0;

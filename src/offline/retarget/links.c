@@ -166,7 +166,7 @@ static snw_quat orientation(const snw_skeleton *skeleton) {
     return snw_quat_from_axes(skeleton->left, skeleton->up);
 }
 
-static sinew_status link_humanoids(snw_retargeter *retargeter, const snw_retarget_map *map, snw_arena *arena,
+static sinew_status link_humanoids(snw_retargeter *retargeter, const snw_retarget_map *map,
                                    sinew_error *error) {
     snw_skeleton *source = &retargeter->source;
     snw_skeleton *target = &retargeter->target;
@@ -188,7 +188,7 @@ static sinew_status link_humanoids(snw_retargeter *retargeter, const snw_retarge
     if (root != SINEW_NONE && above_hips != source->count) {
         snw_pair_joints(retargeter, above_hips, root);
     }
-    SNW_TRY(snw_pair_other_joints(retargeter, map, arena, error));
+    SNW_TRY(snw_pair_other_joints(retargeter, map, error));
     link_leftovers(retargeter, SNW_LEFT);
     link_leftovers(retargeter, SNW_RIGHT);
     link_travel(retargeter, root);
@@ -287,8 +287,10 @@ sinew_status snw_link_skeletons(snw_retargeter *retargeter, const snw_retarget_m
     retargeter->links = SNW_NEW(arena, snw_link, retargeter->target.count);
     retargeter->order = SNW_NEW(arena, uint32_t, retargeter->target.count);
     retargeter->partners = SNW_NEW(arena, uint32_t, (size_t)retargeter->source.count + 1);
+    retargeter->namesakes = SNW_NEW(arena, uint32_t, retargeter->source.count);
     retargeter->is_used = SNW_NEW(arena, bool, (size_t)retargeter->source.count + 1);
-    if (!retargeter->links || !retargeter->order || !retargeter->partners || !retargeter->is_used) {
+    if (!retargeter->links || !retargeter->order || !retargeter->partners || !retargeter->namesakes ||
+        !retargeter->is_used) {
         return snw_arena_failure(arena, error);
     }
     memset(retargeter->partners, 0xFF, ((size_t)retargeter->source.count + 1) * sizeof(uint32_t));
@@ -297,10 +299,13 @@ sinew_status snw_link_skeletons(snw_retargeter *retargeter, const snw_retarget_m
             (snw_link){.from = SINEW_NONE, .next = SINEW_NONE, .tip = SINEW_NONE, .carrier = SINEW_NONE};
     }
     SNW_TRY(find_humanoids(retargeter, map, error));
+    SNW_TRY(sinew_rig_match(sinew_asset_rig(retargeter->source.asset),
+                            sinew_asset_rig(retargeter->target.asset), NULL, retargeter->namesakes, NULL,
+                            error));
     if (retargeter->is_humanoid) {
-        SNW_TRY(link_humanoids(retargeter, map, arena, error));
+        SNW_TRY(link_humanoids(retargeter, map, error));
     } else {
-        SNW_TRY(snw_pair_other_joints(retargeter, map, arena, error));
+        SNW_TRY(snw_pair_other_joints(retargeter, map, error));
         snw_fit_paired_joints(retargeter);
         snw_align_paired_joints(retargeter);
     }

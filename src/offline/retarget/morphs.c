@@ -149,11 +149,6 @@ sinew_status snw_retarget_morphs(const snw_retargeter *retargeter, const sinew_c
                                  sinew_error *error) {
     const sinew_rig *from = sinew_asset_rig(retargeter->source.asset);
     const sinew_rig *to = sinew_asset_rig(retargeter->target.asset);
-    uint32_t *namesakes = SNW_NEW(arena, uint32_t, retargeter->source.count);
-    if (!namesakes) {
-        return snw_arena_failure(arena, error);
-    }
-    SNW_TRY(sinew_rig_match(from, to, NULL, namesakes, NULL, error));
     add_expressions(retargeter, clip, list, is_carried, arena);
     for (uint32_t i = 0; i < clip->track_count; i++) {
         sinew_track track = clip->tracks[i];
@@ -161,7 +156,8 @@ sinew_status snw_retarget_morphs(const snw_retargeter *retargeter, const sinew_c
             continue;
         }
         const uint32_t node = track.node;
-        track.node = retargeter->partners[node] != SINEW_NONE ? retargeter->partners[node] : namesakes[node];
+        track.node = retargeter->partners[node] != SINEW_NONE ? retargeter->partners[node]
+                                                              : retargeter->namesakes[node];
         if (track.node != SINEW_NONE &&
             sinew_rig_node(to, track.node)->weight_count == sinew_rig_node(from, node)->weight_count) {
             is_carried[node] = true;

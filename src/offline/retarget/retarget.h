@@ -27,10 +27,11 @@ typedef struct snw_link {
 
 typedef struct snw_retargeter {
     snw_skeleton source, target;
-    snw_link *links;    /* For each node of the target. */
-    uint32_t *partners; /* For each node of the source: the node that it stands for, or SINEW_NONE. */
-    bool *is_used;      /* For each node of the source: its motion reaches the target. */
-    uint32_t *order;    /* The target's nodes, each after its parent and its carrier. */
+    snw_link *links;     /* For each node of the target. */
+    uint32_t *partners;  /* For each node of the source: the node that it stands for, or SINEW_NONE. */
+    uint32_t *namesakes; /* For each node of the source: the one that sinew_rig_match gives it. */
+    bool *is_used;       /* For each node of the source: its motion reaches the target. */
+    uint32_t *order;     /* The target's nodes, each after its parent and its carrier. */
     bool is_humanoid;
     bool has_same_proportions;
     snw_quat facing; /* From the source's model space to the target's. */
@@ -55,7 +56,7 @@ static inline snw_vec3 snw_retarget_offset(const snw_retargeter *retargeter, snw
 /* joints.c: the joints that are no bones of a humanoid. */
 
 /* Pairs them by the map and by name, and for two humanoids of the same proportions by their shape. */
-sinew_status snw_pair_other_joints(snw_retargeter *retargeter, const snw_retarget_map *map, snw_arena *arena,
+sinew_status snw_pair_other_joints(snw_retargeter *retargeter, const snw_retarget_map *map,
                                    sinew_error *error);
 
 /* For rigs that are no humanoids: finds the facing, the scale and the joints that travel. */

@@ -20,7 +20,7 @@ static void lower_by_primitive(const sinew_primitive *primitive, const sinew_ski
                 sum += weight * height_of(&palette[primitive->joints[i]], point);
                 total += weight;
                 mover = weight > heaviest ? skin->joints[primitive->joints[i]] : mover;
-                heaviest = snw_greater(heaviest, weight);
+                heaviest = snw_max(heaviest, weight);
             }
         }
         const double height = total > 0 ? sum / total : height_of(world, point);

@@ -12,14 +12,14 @@ sinew_value_type snw_track_type(const snw_model *model, const sinew_track *track
 double snw_value_distance(const sinew_track *track, sinew_value_type type, const float *a, const float *b) {
     if (type == SINEW_VALUE_ROTATION) {
         const double dot = snw_quat_dot(a, b), lengths = snw_quat_dot(a, a) * snw_quat_dot(b, b);
-        return lengths > 0 ? 2 * sqrt(snw_greater(0, 1 - dot * dot / lengths)) : 0;
+        return lengths > 0 ? 2 * sqrt(snw_max(0, 1 - dot * dot / lengths)) : 0;
     }
     if (track->path == SINEW_PATH_TRANSLATION) {
         return snw_vec3_length(snw_vec3_sub(SNW_VEC3(a), SNW_VEC3(b)));
     }
     double largest = 0;
     for (size_t c = 0; c < track->width; c++) {
-        largest = snw_greater(largest, fabs((double)a[c] - b[c]));
+        largest = snw_max(largest, fabs((double)a[c] - b[c]));
     }
     return largest;
 }
@@ -31,7 +31,7 @@ bool snw_values_differ(const sinew_track *track, sinew_value_type type, const fl
     }
     double largest = 0.05; /* Noise around zero is no motion. */
     for (size_t c = 0; c < track->width; c++) {
-        largest = snw_greater(largest, fabs((double)a[c]));
+        largest = snw_max(largest, fabs((double)a[c]));
     }
     return distance > ROUNDING * largest;
 }
@@ -72,7 +72,7 @@ bool snw_track_starts_at_rest(const snw_model *model, const sinew_track *track) 
 }
 
 static bool are_alike(double a, double b) {
-    return fabs(a - b) <= 0.05 * snw_greater(a, b);
+    return fabs(a - b) <= 0.05 * snw_max(a, b);
 }
 
 /* A majority vote finds the candidate in one pass, and the mean of its voters undoes their rounding. */

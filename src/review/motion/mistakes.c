@@ -48,7 +48,7 @@ static bool keep(finder *find, bool is_found, snw_mistake *mistake) {
 static double first_key_time(const sinew_clip_desc *clip) {
     double first = INFINITY;
     for (uint32_t i = 0; clip && i < clip->track_count; i++) {
-        first = snw_lesser(first, clip->tracks[i].times[0]);
+        first = snw_min(first, clip->tracks[i].times[0]);
     }
     return first;
 }
@@ -66,7 +66,7 @@ static void survey_targets(finder *find, uint32_t clip_count) {
     const snw_model *model = find->stage->model;
     bool all_play = true;
     for (uint32_t a = 0; a < clip_count; a++) {
-        find->earliest = snw_lesser(find->earliest, first_key_time(find->clips[a]));
+        find->earliest = snw_min(find->earliest, first_key_time(find->clips[a]));
         all_play = all_play && find->clips[a];
     }
     for (uint32_t a = 0; a < clip_count; a++) {

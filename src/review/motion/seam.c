@@ -39,7 +39,7 @@ static void add_node(const snw_stage *stage, uint32_t index, const snw_affine *u
     }
     const double plain_gap = snw_node_distance(node, &poses[END], &poses[START]);
     const double gap =
-        undo ? snw_lesser(plain_gap, snw_node_distance(node, &carried[END], &carried[START])) : plain_gap;
+        undo ? snw_min(plain_gap, snw_node_distance(node, &carried[END], &carried[START])) : plain_gap;
     const snw_affine *used = gap < plain_gap ? carried : poses;
     if (gap > seam->gap) {
         seam->gap = gap;

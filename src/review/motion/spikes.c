@@ -46,8 +46,7 @@ static double distance(const spike_search *search, size_t a, size_t b) {
 
 static void add_step_around(const spike_search *search, size_t key, suspect *keys) {
     const double interval = snw_key_interval(search->track, key), step = distance(search, key, key + 1);
-    keys->usual =
-        snw_greater(keys->usual, interval > keys->interval ? step * keys->interval / interval : step);
+    keys->usual = snw_max(keys->usual, interval > keys->interval ? step * keys->interval / interval : step);
     keys->steps_over_holds += step > 0 ? 1 : -1;
     keys->is_among_frames = keys->is_among_frames && fabs(interval / keys->interval - 1) < 0.5;
 }
@@ -56,11 +55,11 @@ static suspect examine(const spike_search *search, size_t first, size_t end) {
     const size_t count = search->track->key_count;
     suspect keys = {first, end, .distance = INFINITY, .is_among_frames = count >= LEAST_DENSE_KEYS};
     for (size_t key = first ? first - 1 : 0; key < end && key + 1 < count; key++) {
-        keys.interval = snw_greater(keys.interval, snw_key_interval(search->track, key));
+        keys.interval = snw_max(keys.interval, snw_key_interval(search->track, key));
     }
     for (size_t key = first; key < end; key++) {
-        keys.distance = first ? snw_lesser(keys.distance, distance(search, first - 1, key)) : keys.distance;
-        keys.distance = end < count ? snw_lesser(keys.distance, distance(search, key, end)) : keys.distance;
+        keys.distance = first ? snw_min(keys.distance, distance(search, first - 1, key)) : keys.distance;
+        keys.distance = end < count ? snw_min(keys.distance, distance(search, key, end)) : keys.distance;
     }
     if (first && end < count) {
         keys.usual = distance(search, first - 1, end) / (double)(end - first + 1);
@@ -96,7 +95,7 @@ static bool closes_loop(const spike_search *search, const suspect *keys) {
         return false;
     }
     const double other_step = keys->first ? distance(search, 0, 1) : distance(search, last - 1, last);
-    return LEAST_RATIO * snw_greater(distance(search, 0, last), other_step) < keys->distance;
+    return LEAST_RATIO * snw_max(distance(search, 0, last), other_step) < keys->distance;
 }
 
 /* Whether the node or a descendant leaves its path in the world too. Other channels can make up for a key, as
@@ -198,14 +197,14 @@ static bool is_spike(const spike_search *search, const suspect *keys) {
     const double size = search->stage->size;
     const bool is_end = !keys->first || keys->end == search->track->key_count;
     const bool is_flip = search->type == SINEW_VALUE_ROTATION && keys->distance > FLIP_CHORD * search->lever;
-    const double least = snw_greater((is_end ? LEAST_AT_END : LEAST_DISTANCE) * size,
-                                     (is_flip ? FLIP_RATIO : LEAST_RATIO) * keys->usual);
+    const double least = snw_max((is_end ? LEAST_AT_END : LEAST_DISTANCE) * size,
+                                 (is_flip ? FLIP_RATIO : LEAST_RATIO) * keys->usual);
     if (keys->distance < least || keys->interval <= 0 ||
         (is_end && distance_from_path(search, keys) < least) ||
         (search->type == SINEW_VALUE_ROTATION && keys->distance < LEAST_CHORD * search->lever)) {
         return false;
     }
-    const bool is_wild = keys->distance > WILD_RATIO * snw_greater(keys->usual, size) ||
+    const bool is_wild = keys->distance > WILD_RATIO * snw_max(keys->usual, size) ||
                          (keys->distance > WILD_DISTANCE * size && keys->is_among_frames);
     const bool is_brief = keys->is_among_frames || (keys->interval <= SNW_LONGEST_FRAME &&
                                                     search->track->interpolation != SINEW_INTERPOLATION_STEP);
@@ -262,7 +261,7 @@ static uint32_t count_moments(const spike_search *search) {
     uint64_t *times = SNW_NEW(search->stage->arena, uint64_t, search->count);
     for (size_t i = 0; times && i < search->count; i++) {
         const snw_spike *spike = &search->items[i];
-        memcpy(&times[i], &search->stage->clip->tracks[spike->track].times[spike->first_key], sizeof(float));
+        times[i] = snw_time_rank(search->stage->clip->tracks[spike->track].times[spike->first_key]);
     }
     snw_sort(times, times ? search->count : 0);
     uint32_t moments = 0;

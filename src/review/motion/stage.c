@@ -30,8 +30,7 @@ double snw_node_distance(const snw_stage_node *node, const snw_affine *a, const 
     double farthest = snw_vec3_length(snw_affine_column(&difference, 3));
     for (uint32_t i = 0; i < node->box_count; i++) {
         const snw_affine cube = snw_affine_product(&difference, &node->boxes[i]);
-        farthest =
-            snw_greater(farthest, snw_farthest_corner(&cube, (snw_vec3){-1, -1, -1}, (snw_vec3){1, 1, 1}));
+        farthest = snw_max(farthest, snw_farthest_corner(&cube, (snw_vec3){-1, -1, -1}, (snw_vec3){1, 1, 1}));
     }
     return farthest;
 }
@@ -44,7 +43,7 @@ double snw_track_lever(const snw_stage *stage, const sinew_track *track) {
     const double *levers = stage->levers.of_value + snw_track_values(stage->model, track, &count);
     double longest = 0;
     for (uint32_t i = 0; i < count; i++) {
-        longest = snw_greater(longest, levers[i]);
+        longest = snw_max(longest, levers[i]);
     }
     return longest;
 }
@@ -130,8 +129,8 @@ static uint32_t read_tracks(snw_stage *stage) {
         const bool moves = stage->track_moves[i] =
             snw_track_moves(track, snw_track_type(stage->model, track));
         stage->moves |= moves;
-        stage->first = i ? snw_lesser(stage->first, track->times[0]) : track->times[0];
-        stage->last = snw_greater(stage->last, track->times[track->key_count - 1]);
+        stage->first = i ? snw_min(stage->first, track->times[0]) : track->times[0];
+        stage->last = snw_max(stage->last, track->times[track->key_count - 1]);
         const double interval = track->key_count > most_keys ? snw_usual_interval(track) : NAN;
         if (interval > 0) {
             stage->key_interval = interval;
@@ -141,7 +140,7 @@ static uint32_t read_tracks(snw_stage *stage) {
             continue;
         }
         snw_stage_node *node = &stage->nodes[track->node];
-        stage->size = snw_greater(stage->size, node->tree_size);
+        stage->size = snw_max(stage->size, node->tree_size);
         if (track->path <= SINEW_PATH_SCALE) {
             if (!node->tracks[0] && !node->tracks[1] && !node->tracks[2]) {
                 stage->order[driven++] = snw_sort_key(stage->levers.extents[track->node].rank, track->node);
@@ -215,9 +214,7 @@ static uint64_t *sort_key_times(const snw_stage *stage, snw_arena *arena, size_t
         for (size_t key = 0, other = 0; (!i || stage->track_moves[i - 1]) && key < track->key_count; key++) {
             other = snw_key_at(longest->times, other, longest->key_count - 1, track->times[key]);
             if (!i || (track->times[key] > 0 && longest->times[other] != track->times[key])) {
-                uint32_t bits = 0;
-                memcpy(&bits, &track->times[key], sizeof bits);
-                keys[gathered++] = bits;
+                keys[gathered++] = snw_time_rank(track->times[key]);
             }
         }
         longest = i && stage->track_moves[i - 1] && track->key_count > longest->key_count ? track : longest;

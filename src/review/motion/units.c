@@ -27,8 +27,8 @@ static multiples multiples_of(const snw_stage *stage, const sinew_track *track) 
             found.first = multiple;
             found.alignment = snw_vec3_dot(snw_vec3_normalise(value), rest) / length;
         }
-        found.least = snw_lesser(found.least, multiple);
-        found.most = snw_greater(found.most, multiple);
+        found.least = snw_min(found.least, multiple);
+        found.most = snw_max(found.most, multiple);
         found.mean += multiple / track->key_count;
     }
     return found;

@@ -72,14 +72,10 @@ static sinew_status add_clip(job *work, uint32_t index, snw_json json,
     if (!clip) {
         return snw_editor_failure(editor);
     }
-    size_t keys = 0;
-    for (uint32_t i = 0; i < made->track_count; i++) {
-        keys += made->tracks[i].key_count;
-    }
-    snw_account_add(editor->account, NULL, NAN, "Added %s%s: %zu keys%s", clip->label,
-                    clip->name != made->name ? ", under a name that is free" : "", keys,
-                    count_properties(foreign) ? ", without its channels for materials and other properties"
-                                              : "");
+    snw_account_add(
+        editor->account, NULL, NAN, "Added %s%s: %zu keys%s", clip->label,
+        clip->name != made->name ? ", under a name that is free" : "", (size_t)snw_clip_key_count(made),
+        count_properties(foreign) ? ", without its channels for materials and other properties" : "");
     return SINEW_OK;
 }
 

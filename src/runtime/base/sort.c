@@ -40,3 +40,18 @@ void snw_sort(uint64_t *keys, size_t count) {
         sink(keys, 0, count);
     }
 }
+
+bool snw_sort_times(float *times, size_t count, snw_arena *temporary) {
+    uint64_t *keys = snw_arena_uninitialised(temporary, count, sizeof *keys);
+    if (!keys) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = snw_time_rank(times[i]);
+    }
+    snw_sort(keys, count);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&times[i], &(uint32_t){(uint32_t)keys[i]}, sizeof *times);
+    }
+    return true;
+}

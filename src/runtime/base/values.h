@@ -13,6 +13,10 @@ static inline double snw_within_floats(double value) {
     return value > -FLT_MAX ? value : -FLT_MAX;
 }
 
+static inline bool snw_is_fraction(float value) {
+    return value >= 0 && value <= 1;
+}
+
 size_t snw_first_non_finite(const float *values, size_t count);
 
 /* Of finite values; 0 if there are none. */

@@ -2,7 +2,6 @@
 #include "sinew/character.h"
 
 #include "runtime/base/error.h"
-#include "runtime/base/nearest.h"
 #include "runtime/base/object.h"
 #include "runtime/player/player.h"
 
@@ -173,11 +172,7 @@ sinew_status sinew_character_play(sinew_character *character, const char *name, 
         return sinew_player_fade(character->player, SINEW_SIBLINGS, node,
                                  (sinew_fade){.seconds = fade_seconds}, error);
     }
-    snw_nearest nearest = {.wanted = name};
-    for (uint32_t i = 0; i < sinew_graph_describe(graph)->node_count; i++) {
-        snw_nearest_offer(&nearest, sinew_graph_describe(graph)->nodes[i].name);
-    }
-    return snw_fail_unknown(error, SINEW_ERROR_ARGUMENT, "animation", &nearest);
+    return snw_graph_fail_unknown_node(graph, name, "animation", SINEW_ERROR_ARGUMENT, error);
 }
 
 sinew_status sinew_character_set(sinew_character *character, const char *parameter, float value,
@@ -189,11 +184,7 @@ sinew_status sinew_character_set(sinew_character *character, const char *paramet
     if (index != SINEW_NONE) {
         return sinew_player_set_parameter(character->player, index, value, error);
     }
-    snw_nearest nearest = {.wanted = parameter};
-    for (uint32_t i = 0; i < sinew_graph_describe(graph)->parameter_count; i++) {
-        snw_nearest_offer(&nearest, sinew_graph_describe(graph)->parameters[i].name);
-    }
-    return snw_fail_unknown(error, SINEW_ERROR_ARGUMENT, "parameter", &nearest);
+    return snw_graph_fail_unknown_parameter(graph, parameter, SINEW_ERROR_ARGUMENT, error);
 }
 
 sinew_status sinew_character_hide(sinew_character *character, const char *node, bool hidden,

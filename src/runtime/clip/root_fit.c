@@ -1,10 +1,9 @@
 /* Fits a root curve: a cubic between each two keys, halved until it is within the tolerance. */
 #include "runtime/base/error.h"
+#include "runtime/base/sort.h"
 #include "runtime/base/values.h"
 #include "runtime/clip/root_motion.h"
 #include "runtime/clip/track.h"
-
-#include <stdlib.h>
 
 /* Of a rotation's components, and of a translation as a share of its size where that is over 1. */
 #define TOLERANCE 2e-6
@@ -178,10 +177,6 @@ static bool fit_span(fitter *fit, float start, float end) {
     return true;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 /* The range's ends and the chain's key times between them, each once. */
 static float *list_times(const snw_chain *chain, float start, float end, snw_arena *temporary,
                          size_t *count) {
@@ -201,7 +196,7 @@ static float *list_times(const snw_chain *chain, float start, float end, snw_are
     if (times) {
         times[listed++] = start;
         times[listed++] = end;
-        qsort(times, listed, sizeof *times, compare_floats);
+        times = snw_sort_times(times, listed, temporary) ? times : NULL;
     }
     *count = 0;
     for (size_t i = 0; times && i < listed; i++) {

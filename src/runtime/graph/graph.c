@@ -2,6 +2,7 @@
 #include "runtime/graph/graph.h"
 
 #include "runtime/base/error.h"
+#include "runtime/base/nearest.h"
 #include "runtime/base/object.h"
 
 #include <string.h>
@@ -36,6 +37,24 @@ uint32_t sinew_graph_find_node(const sinew_graph *graph, const char *name) {
 
 uint32_t sinew_graph_find_parameter(const sinew_graph *graph, const char *name) {
     return graph && name ? snw_map_find(&graph->parameter_names, name, strlen(name)) : SINEW_NONE;
+}
+
+sinew_status snw_graph_fail_unknown_node(const sinew_graph *graph, const char *name, const char *kind,
+                                         sinew_status status, sinew_error *error) {
+    snw_nearest nearest = {.wanted = name};
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        snw_nearest_offer(&nearest, graph->desc.nodes[i].name);
+    }
+    return snw_fail_unknown(error, status, kind, &nearest);
+}
+
+sinew_status snw_graph_fail_unknown_parameter(const sinew_graph *graph, const char *name, sinew_status status,
+                                              sinew_error *error) {
+    snw_nearest nearest = {.wanted = name};
+    for (uint32_t i = 0; i < graph->desc.parameter_count; i++) {
+        snw_nearest_offer(&nearest, graph->desc.parameters[i].name);
+    }
+    return snw_fail_unknown(error, status, "parameter", &nearest);
 }
 
 const sinew_event *sinew_graph_marker(const sinew_graph *graph, uint32_t node, uint32_t marker) {

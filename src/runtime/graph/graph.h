@@ -166,6 +166,12 @@ static inline float snw_lane_or_one(const float *lane_array, size_t lane) {
     return lane_array ? lane_array[lane] : 1;
 }
 
+/* These fail with `status`, and suggest the nearest name. `kind` is the caller's word for a node. */
+sinew_status snw_graph_fail_unknown_node(const sinew_graph *graph, const char *name, const char *kind,
+                                         sinew_status status, sinew_error *error);
+sinew_status snw_graph_fail_unknown_parameter(const sinew_graph *graph, const char *name, sinew_status status,
+                                              sinew_error *error);
+
 /* Makes what a slot plays: `clip`, which is of the graph's rig, or else `pose`. */
 sinew_status snw_slot_source_build(const sinew_graph *graph, const snw_leaf_node *leaf,
                                    const sinew_clip *clip, sinew_pose *pose, snw_arena *arena,

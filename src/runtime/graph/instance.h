@@ -185,4 +185,8 @@ void snw_instance_weigh_fades(snw_instance *instance);
 /* Sets SNW_CHOSEN on `node` and all below it, and clears it elsewhere. */
 void snw_instance_choose_below(const snw_instance *instance, uint32_t node);
 
+static inline bool snw_is_chosen(const snw_instance *instance, uint32_t node) {
+    return snw_marks(instance)[node] & SNW_CHOSEN;
+}
+
 #endif

@@ -1,5 +1,6 @@
 /* Turns a layer's child from model space into local rotations, which the layer then mixes as usual. */
 #include "runtime/graph/node_kind.h"
+#include "runtime/math/rotations.h"
 
 typedef struct weighed_pose {
     const float *values, *coverage;
@@ -18,10 +19,8 @@ static snw_quat nlerp(snw_quat from, snw_quat to, double amount) {
     const double dot = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w;
     const double a = 1 - amount;
     const double b = dot < 0 ? -amount : amount;
-    double sum[4] = {a * from.x + b * to.x, a * from.y + b * to.y, a * from.z + b * to.z,
-                     a * from.w + b * to.w};
-    snw_quat_normalise(sum);
-    return SNW_QUAT(sum);
+    return snw_quat_normalised((snw_quat){a * from.x + b * to.x, a * from.y + b * to.y, a * from.z + b * to.z,
+                                          a * from.w + b * to.w});
 }
 
 /* A joint's drift takes its model-space rotation in the result to that in the child. A joint that is covered
@@ -37,17 +36,14 @@ static void convert(const sinew_graph *graph, weighed_pose base, weighed_pose ch
         snw_quat wanted = snw_rotation_at(child.values + at);
         if (parent != SINEW_NONE) {
             /* Without normalising, the error in its length would double at each joint down a chain. */
-            double product[4];
-            snw_quat_store(snw_quat_product(drifts[parent], wanted), product);
-            snw_quat_normalise(product);
-            wanted = SNW_QUAT(product);
+            wanted = snw_quat_normalised(snw_quat_product(drifts[parent], wanted));
         }
         const float opacity = child.weight * child.coverage[lane];
         const float below = base.weight * base.coverage[lane];
         snw_quat result = snw_rotation_at(base.values + at);
         result = below < 1 ? nlerp(snw_rotation_at(rig->rest + at), result, below) : result;
         result = opacity >= 1 ? wanted : opacity > 0 ? nlerp(result, wanted, opacity) : result;
-        drifts[node] = snw_quat_product(snw_quat_conjugate(result), wanted);
+        drifts[node] = snw_quat_relative(result, wanted);
         float stored[4];
         snw_quat_store_floats(wanted, stored);
         for (size_t c = 0; c < 4; c++) {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdint.h>
 
-/* With a NaN, both give `b`. */
+/* Unlike fmin and fmax, these compile to one instruction. With a NaN, both give `b`. */
 static inline double snw_min(double a, double b) {
     return a < b ? a : b;
 }

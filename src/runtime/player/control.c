@@ -1,14 +1,10 @@
 /* The host's commands about time. Each acts on the leaves at or below a node, and on their clocks. */
 #include "runtime/player/player.h"
 
-static bool is_chosen(const snw_instance *instance, uint32_t node) {
-    return snw_marks(instance)[node] & SNW_CHOSEN;
-}
-
 static bool has_chosen_leaf(const snw_instance *instance, uint32_t clock) {
     const snw_clock_plan *plan = &instance->graph->clocks[clock];
     for (uint32_t i = plan->first_leaf; i < plan->first_leaf + plan->leaf_count; i++) {
-        if (is_chosen(instance, instance->graph->leaves[i].node)) {
+        if (snw_is_chosen(instance, instance->graph->leaves[i].node)) {
             return true;
         }
     }
@@ -26,14 +22,14 @@ sinew_status sinew_player_command(sinew_player *player, uint32_t node, sinew_com
     const bool keeps_presence = command == SINEW_PAUSE || command == SINEW_RESUME;
     snw_instance_choose_below(instance, node);
     for (uint32_t i = 0; !keeps_presence && i < graph->node_count; i++) {
-        if (is_chosen(instance, i)) {
+        if (snw_is_chosen(instance, i)) {
             snw_one_shot_cancel(instance, i);
             /* Stopping leaves the nodes above the leaves as they are, so that playing one clip is enough to
              * see it. */
             snw_presence_set(&snw_nodes(instance)[i],
                              command == SINEW_STOP && graph->nodes[i].leaf != SINEW_NONE ? 0 : 1);
         }
-        if (is_chosen(instance, i) && command != SINEW_PLAY && !graph->nodes[i].kind->keeps_state) {
+        if (snw_is_chosen(instance, i) && command != SINEW_PLAY && !graph->nodes[i].kind->keeps_state) {
             memset(snw_kind_state(instance, &graph->nodes[i]), 0, graph->nodes[i].state_size);
         }
     }
@@ -61,7 +57,7 @@ sinew_status sinew_player_set_speed(sinew_player *player, uint32_t node, float s
         snw_instance_choose_below(instance, node);
     }
     for (uint32_t i = is_leaf ? node : 0; i < (is_leaf ? node + 1 : instance->graph->node_count); i++) {
-        if (is_leaf || (is_chosen(instance, i) && instance->graph->nodes[i].leaf != SINEW_NONE)) {
+        if (is_leaf || (snw_is_chosen(instance, i) && instance->graph->nodes[i].leaf != SINEW_NONE)) {
             snw_nodes(instance)[i].speed = speed;
             snw_nodes(instance)[i].flags |= SNW_HOST_SPEED;
         }

@@ -2,10 +2,6 @@
 #include "runtime/math/easing.h"
 #include "runtime/player/inertia.h"
 
-static bool is_chosen(const snw_instance *instance, uint32_t node) {
-    return snw_marks(instance)[node] & SNW_CHOSEN;
-}
-
 static uint16_t next_fade_number(const snw_instance *instance) {
     uint16_t highest = 0;
     for (uint32_t i = 0; i < instance->graph->node_count; i++) {
@@ -23,10 +19,10 @@ static bool affects_others(const snw_instance *instance, uint32_t node) {
         bool is_counted = false;
         bool is_light = parent->has_masks_below;
         for (size_t edge = parent->first_edge;
-             !is_chosen(instance, i) && edge < parent->first_edge + parent->child_count; edge++) {
+             !snw_is_chosen(instance, i) && edge < parent->first_edge + parent->child_count; edge++) {
             const uint32_t child = graph->edges[edge].child;
             const float weight = snw_edge_weights(instance)[edge];
-            if (child != node && is_chosen(instance, child)) {
+            if (child != node && snw_is_chosen(instance, child)) {
                 return true;
             }
             is_counted |= child == node && snw_nodes(instance)[node].presence > 0;
@@ -50,14 +46,14 @@ static void prepare_arrival(const snw_instance *instance, uint32_t node, const s
     }
     snw_instance_choose_below(instance, node);
     for (uint32_t i = 0; i < graph->leaf_count; i++) {
-        if (is_chosen(instance, graph->leaves[i].node) && states[graph->leaves[i].node].presence > 0) {
+        if (snw_is_chosen(instance, graph->leaves[i].node) && states[graph->leaves[i].node].presence > 0) {
             return;
         }
     }
     const bool fills_gradually = affects_others(instance, node);
     const uint16_t number = next_fade_number(instance);
     for (uint32_t i = 0; i < graph->node_count; i++) {
-        if (is_chosen(instance, i)) {
+        if (snw_is_chosen(instance, i)) {
             snw_one_shot_cancel(instance, i);
             if (fills_gradually) {
                 snw_fade_start(&states[i], SNW_FADING_IN, fade, number);
@@ -115,7 +111,7 @@ static void start_fade(sinew_player *player, uint32_t from, uint32_t to, const s
     const uint16_t number = next_fade_number(instance);
     const unsigned arrival = SNW_FADING_IN | extra_flags | (fade->full_root_motion ? SNW_FULL_ROOT : 0U);
     for (uint32_t i = 0; i < instance->graph->node_count; i++) {
-        if (i == to || is_chosen(instance, i)) {
+        if (i == to || snw_is_chosen(instance, i)) {
             snw_fade_start(&snw_nodes(instance)[i], i == to ? arrival : SNW_FADING_OUT, fade, number);
         }
     }

@@ -70,19 +70,15 @@ static double ease(const snw_node_state *state) {
     return sinew_easing_apply(state->progress, &easing);
 }
 
-static bool is_fraction(float value) {
-    return value >= 0 && value <= 1;
-}
-
 bool snw_fade_is_valid(const snw_node_state *state) {
     if (state->easing == SNW_HOST_EASING) {
         return false;
     }
     const sinew_easing easing = load_easing(state);
     return state->weight >= 0 && state->weight <= FLT_MAX && isfinite(state->speed) &&
-           is_fraction(state->presence) && is_fraction(state->from) && is_fraction(state->progress) &&
-           state->seconds >= (state->flags & SNW_FADING ? FLT_MIN : 0) && state->seconds <= FLT_MAX &&
-           state->fade_out_seconds >= 0 && state->fade_out_seconds <= FLT_MAX &&
+           snw_is_fraction(state->presence) && snw_is_fraction(state->from) &&
+           snw_is_fraction(state->progress) && state->seconds >= (state->flags & SNW_FADING ? FLT_MIN : 0) &&
+           state->seconds <= FLT_MAX && state->fade_out_seconds >= 0 && state->fade_out_seconds <= FLT_MAX &&
            (state->flags & SNW_FADING) != SNW_FADING && snw_easing_check(&easing, NULL) == SINEW_OK;
 }
 

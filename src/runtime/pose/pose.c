@@ -39,10 +39,10 @@ void sinew_pose_reset(sinew_pose *pose) {
 }
 
 sinew_transform snw_transform_read(const sinew_rig *rig, const float *values, uint32_t node) {
-    const uint32_t slot = rig->layout[node].slot;
-    const float *translation = values + rig->translations + snw_slot_offset(slot, 3);
-    const float *rotation = values + snw_slot_offset(slot, 4);
-    const float *scale = values + rig->scales + snw_slot_offset(slot, 3);
+    const snw_transform_offsets at = snw_offsets_of(rig, rig->layout[node].slot);
+    const float *translation = values + at.translation;
+    const float *rotation = values + at.rotation;
+    const float *scale = values + at.scale;
     return (sinew_transform){{translation[0], translation[SNW_ROW], translation[2 * SNW_ROW]},
                              {rotation[0], rotation[SNW_ROW], rotation[2 * SNW_ROW], rotation[3 * SNW_ROW]},
                              {scale[0], scale[SNW_ROW], scale[2 * SNW_ROW]}};

@@ -11,10 +11,7 @@ uint64_t sinew_target_id(uint64_t parent, const char *name, uint32_t order) {
     const size_t length = name ? strlen(name) : 0;
     uint64_t hash =
         snw_stable_hash_number(snw_stable_hash_number(SNW_STABLE_HASH_START, parent, 8), length, 8);
-    for (size_t i = 0; i < length; i++) {
-        hash = snw_stable_hash_number(hash, (unsigned char)name[i], 1);
-    }
-    hash = snw_stable_hash_number(hash, order, 4);
+    hash = snw_stable_hash_number(snw_stable_hash(hash, name, length), order, 4);
     return hash ? hash : 1;
 }
 

@@ -1,6 +1,7 @@
 #include "io/gltf/import/materials.h"
 
 #include "io/gltf/read/data.h"
+#include "io/json/settings.h"
 #include "runtime/base/values.h"
 
 #include <math.h>
@@ -32,17 +33,8 @@ static json_list list_of(snw_document *document, const char *key) {
     return list;
 }
 
-/* SINEW_NONE unless it is a whole number below `count`. */
-static uint32_t index_below(snw_json value, size_t count) {
-    const double number = snw_json_number(value);
-    return snw_json_type_of(value) == SNW_JSON_NUMBER && number >= 0 && number < (double)count &&
-                   number == floor(number)
-               ? (uint32_t)number
-               : SINEW_NONE;
-}
-
 static snw_json item_of(json_list list, snw_json index) {
-    const uint32_t at = index_below(index, list.count);
+    const uint32_t at = snw_settings_index(index, list.count);
     return at == SINEW_NONE ? (snw_json){0} : list.items[at];
 }
 
@@ -105,7 +97,8 @@ static sinew_image read_from_view(snw_document *document, uint32_t index) {
 static uint32_t use_image(const material_reader *in, uint32_t index) {
     if (!in->image_numbers[index]) {
         const snw_json json = in->images.items[index], uri = snw_json_get(json, "uri");
-        const uint32_t view = index_below(snw_json_get(json, "bufferView"), in->document->counts[SNW_VIEWS]);
+        const uint32_t view =
+            snw_settings_index(snw_json_get(json, "bufferView"), in->document->counts[SNW_VIEWS]);
         sinew_image *image = &in->out->images[in->out->image_count++];
         *image = snw_json_type_of(uri) == SNW_JSON_STRING ? read_from_uri(&in->out->image_reader, index, uri)
                                                           : read_from_view(in->document, view);
@@ -122,11 +115,11 @@ static uint32_t source_of(const material_reader *in, snw_json texture) {
     for (size_t i = 0; i < SNW_COUNT_OF(extensions) && !snw_json_exists(source); i++) {
         source = snw_json_get(extension_of(texture, extensions[i]), "source");
     }
-    return index_below(source, in->images.count);
+    return snw_settings_index(source, in->images.count);
 }
 
 static sinew_wrap wrap_of(snw_json value) {
-    const uint32_t mode = index_below(value, UINT16_MAX);
+    const uint32_t mode = snw_settings_index(value, UINT16_MAX);
     return mode == WRAP_CLAMP    ? SINEW_WRAP_CLAMP
            : mode == WRAP_MIRROR ? SINEW_WRAP_MIRROR
                                  : SINEW_WRAP_REPEAT;
@@ -153,12 +146,12 @@ static void read_texture(const material_reader *in, snw_json reference, sinew_ma
     const snw_json sampler = item_of(in->samplers, snw_json_get(texture, "sampler"));
     const snw_json transform = extension_of(reference, "KHR_texture_transform");
     const snw_json set_owner = snw_json_exists(snw_json_get(transform, "texCoord")) ? transform : reference;
-    const uint32_t set = index_below(snw_json_get(set_owner, "texCoord"), SINEW_NONE);
+    const uint32_t set = snw_settings_index(snw_json_get(set_owner, "texCoord"), SINEW_NONE);
     material->image = use_image(in, source);
     material->texcoord_set = set == SINEW_NONE ? 0 : set;
     material->wrap[0] = wrap_of(snw_json_get(sampler, "wrapS"));
     material->wrap[1] = wrap_of(snw_json_get(sampler, "wrapT"));
-    material->nearest = index_below(snw_json_get(sampler, "magFilter"), UINT16_MAX) == FILTER_NEAREST;
+    material->nearest = snw_settings_index(snw_json_get(sampler, "magFilter"), UINT16_MAX) == FILTER_NEAREST;
     read_uv_transform(transform, material->uv_transform);
 }
 

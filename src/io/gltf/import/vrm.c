@@ -25,9 +25,7 @@ static const char *renamed(const char *name, const char *const *pairs) {
 }
 
 static uint32_t index_in(snw_json object, const char *key, uint32_t count) {
-    const snw_json value = snw_json_get(object, key);
-    return snw_settings_is_count(value) && snw_json_number(value) < count ? (uint32_t)snw_json_number(value)
-                                                                          : SINEW_NONE;
+    return snw_settings_index(snw_json_get(object, key), count);
 }
 
 static void set_bone(const snw_document *document, sinew_avatar *avatar, const char *name, snw_json entry) {

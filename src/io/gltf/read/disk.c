@@ -2,13 +2,13 @@
 
 #include "io/json/settings.h"
 #include "io/text/posix.h"
+#include "io/text/text.h"
 #include "runtime/base/limits.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
     LARGEST_READ = 1 << 30 /* Windows counts in an int. */
@@ -29,7 +29,7 @@ static sinew_status fail_to_find(const char *folder, const char *name, sinew_err
         return status;
     }
     for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
-        if (strcasecmp(entry->d_name, name) == 0 && strcmp(entry->d_name, name) != 0) {
+        if (snw_same_word(entry->d_name, name) && strcmp(entry->d_name, name) != 0) {
             status = SNW_FAIL(error, SINEW_ERROR_IO,
                               "cannot read \"%s\": the file is called \"%s\", and case matters here", name,
                               entry->d_name);

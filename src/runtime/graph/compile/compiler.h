@@ -26,13 +26,6 @@ sinew_status snw_compile_coverage(snw_compiler *compiler);
 /* Gives each of the rig's nodes the weight of its own entry, or -1. */
 void snw_mask_scatter(const sinew_mask *mask, const sinew_rig *rig, float *weights);
 
-/* A number that sorts as a time that is not negative does. */
-static inline uint32_t snw_time_rank(float seconds) {
-    uint32_t bits;
-    memcpy(&bits, &seconds, sizeof bits);
-    return bits & 0x7FFFFFFFU;
-}
-
 /* The lane of one component of a value, or SIZE_MAX if it is not mixed. */
 size_t snw_lane_of(const sinew_graph *graph, snw_location location, size_t component);
 

@@ -1,5 +1,4 @@
 /* Resolves the names of children, and orders the nodes. */
-#include "runtime/base/nearest.h"
 #include "runtime/graph/compile/compiler.h"
 
 static sinew_status find_node(const sinew_graph *graph, const char *name, uint32_t *out, sinew_error *error) {
@@ -7,11 +6,7 @@ static sinew_status find_node(const sinew_graph *graph, const char *name, uint32
     if (*out != SINEW_NONE) {
         return SINEW_OK;
     }
-    snw_nearest nearest = {.wanted = name};
-    for (uint32_t i = 0; i < graph->node_count; i++) {
-        snw_nearest_offer(&nearest, graph->desc.nodes[i].name);
-    }
-    return snw_fail_unknown(error, SINEW_ERROR_INVALID, "graph node", &nearest);
+    return snw_graph_fail_unknown_node(graph, name, "graph node", SINEW_ERROR_INVALID, error);
 }
 
 static sinew_status find_children(snw_compiler *compiler) {

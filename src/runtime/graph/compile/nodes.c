@@ -1,6 +1,6 @@
 /* Checks the parameters and each node by itself, and copies them into the graph. */
-#include "runtime/base/nearest.h"
 #include "runtime/base/object.h"
+#include "runtime/base/values.h"
 #include "runtime/graph/compile/compiler.h"
 
 #include <math.h>
@@ -42,12 +42,8 @@ sinew_status snw_find_parameter(sinew_graph *graph, const sinew_graph_node *desc
         add_parameter(graph, (sinew_parameter){.name = name});
         return snw_arena_status(&graph->arena, error);
     }
-    snw_nearest nearest = {.wanted = name};
-    for (uint32_t i = 0; *out == SINEW_NONE && i < graph->desc.parameter_count; i++) {
-        snw_nearest_offer(&nearest, graph->desc.parameters[i].name);
-    }
     if (*out == SINEW_NONE) {
-        snw_fail_unknown(error, SINEW_ERROR_INVALID, "parameter", &nearest);
+        snw_graph_fail_unknown_parameter(graph, name, SINEW_ERROR_INVALID, error);
         return snw_blame_node(error, desc, key);
     }
     return SINEW_OK;
@@ -105,18 +101,14 @@ static sinew_status copy_parameters(snw_compiler *compiler) {
     return snw_arena_status(&graph->arena, compiler->error);
 }
 
-static bool is_fraction(float value) {
-    return value >= 0 && value <= 1;
-}
-
 static sinew_status check_mask(const sinew_rig *rig, const sinew_graph_node *desc, sinew_error *error) {
     const sinew_mask *mask = desc->mask;
-    bool in_range = is_fraction(mask->others);
+    bool in_range = snw_is_fraction(mask->others);
     for (uint32_t i = 0; i < mask->entry_count; i++) {
         if (!mask->entries || mask->entries[i].node >= rig->node_count) {
             return SNW_NODE_FAULT(error, desc, "mask", "entry %u of its mask is no node of the rig", i);
         }
-        in_range &= is_fraction(mask->entries[i].weight);
+        in_range &= snw_is_fraction(mask->entries[i].weight);
     }
     return in_range ? SINEW_OK : SNW_NODE_FAULT(error, desc, "mask", "a mask's weights lie from 0 to 1");
 }
