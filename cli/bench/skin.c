@@ -24,7 +24,6 @@ typedef struct skinning {
     sinew_error *error;
 } skinning;
 
-/* From 0 up to 1. */
 static void make_up_vertices(source *vertices, uint32_t joint_count) {
     uint32_t state = 1;
     for (size_t v = 0; v < VERTICES; v++) {

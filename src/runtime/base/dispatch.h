@@ -76,12 +76,14 @@ static inline size_t snw_wide_lanes(sinew_simd simd) {
 #define SNW_INLINE static inline __attribute__((always_inline))
 #define SNW_NOT_INLINE static __attribute__((noinline))
 #define SNW_SELDOM(condition) __builtin_expect(condition, 0)
+#define SNW_UNROLL_NEVER _Pragma("GCC unroll 1")
 #define SNW_UNROLL_TWICE _Pragma("GCC unroll 2")
 #define SNW_UNROLL_FOUR _Pragma("GCC unroll 4")
 #define SNW_UNROLL_FULLY _Pragma("GCC unroll 16")
 #define SNW_WILL_WRITE(address) __builtin_prefetch(address, 1)
 #else
 #define SNW_WILL_WRITE(address) ((void)(address))
+#define SNW_UNROLL_NEVER
 #define SNW_UNROLL_TWICE
 #define SNW_UNROLL_FOUR
 #define SNW_UNROLL_FULLY

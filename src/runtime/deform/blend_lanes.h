@@ -80,7 +80,7 @@ SNW_INLINE lanes3 blend_quads(influences of, size_t count, bool is_few, size_t v
 #elif QUADS == 2
     const packed b = blend_vertex(of, count, is_few, vertex + 4);
     return (lanes3){lanes_first_quads(a.part[0], b.part[0]), lanes_last_quads(a.part[0], b.part[0]),
-                    lanes_first_quads(a.part[1], b.part[1])};
+                    lanes_join_quads(a.part[1], b.part[1])};
 #else
     const lanes b = blend_vertex(of, count, is_few, vertex + 4).part[0];
     const lanes c = blend_vertex(of, count, is_few, vertex + 8).part[0];

@@ -123,8 +123,8 @@ sinew_status sinew_mesh_deform(const sinew_mesh *mesh, uint32_t primitive,
     }
     const uint32_t joint_count = job.is_skinned ? blocks->joint_count : 0;
     for (uint32_t i = 0; i <= joint_count; i++, staged += SNW_STAGED_FLOATS) {
-        memset(staged, 0, SNW_STAGED_FLOATS * sizeof(float));
         snw_deformation_rows(&checked, i ? i - 1 : SINEW_NONE, staged);
+        memcpy(staged + 12, staged + 8, 4 * sizeof(float));
         job.has_flat_matrix |= job.outputs[1].data && is_flat(staged);
     }
     for (uint32_t i = 0; checked.weights && i < blocks->target_count; i++) {

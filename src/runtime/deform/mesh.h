@@ -9,8 +9,9 @@
 
 #define SNW_VERTEX_BLOCK 16
 
-/* Before a call, matrices are copied ("staged") into scratch memory, each as 3x4 rows padded to one cache
- * line. The node's matrix comes first, and then the joints'. */
+/* Before a call, matrices are copied ("staged") into scratch memory, each as 3x4 rows with the last row
+ * twice, which fills one cache line and puts that row in both halves of a vector of eight. The node's matrix
+ * comes first, and then the joints'. */
 #define SNW_STAGED_FLOATS 16
 
 /* Only the blocks that a morph target changes. Each has a row of x, y and z for each of its `attributes`. */

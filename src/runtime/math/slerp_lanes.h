@@ -28,16 +28,16 @@ SNW_INLINE lanes lanes_cubic(lanes4 terms, lanes x) {
     return lanes_fma(lanes_fma(lanes_fma(terms.w, x, terms.z), x, terms.y), x, terms.x);
 }
 
+SNW_INLINE lanes one_minus_dot(lanes4 a, lanes4 b) {
+    return lanes_fnma(a.w, b.w,
+                      lanes_fnma(a.z, b.z, lanes_fnma(a.y, b.y, lanes_fnma(a.x, b.x, lanes_splat(1)))));
+}
+
 /* The weights are short_arc_weight of 1 - u and of u. Without `may_flip`, the keys' dot product is positive.
  */
 SNW_INLINE lanes4 slerp_short(lanes4 from, lanes4 to, lanes4 from_weight, lanes4 to_weight, bool may_flip) {
-    const lanes one = lanes_splat(1);
     const lanes dot = lanes4_dot(from, to);
-    const lanes d =
-        may_flip
-            ? lanes_sub(one, lanes_abs(dot))
-            : lanes_fnma(from.w, to.w,
-                         lanes_fnma(from.z, to.z, lanes_fnma(from.y, to.y, lanes_fnma(from.x, to.x, one))));
+    const lanes d = may_flip ? lanes_sub(lanes_splat(1), lanes_abs(dot)) : one_minus_dot(from, to);
     const lanes weight = lanes_cubic(to_weight, d);
     return lanes4_add_scaled(lanes4_scale(from, lanes_cubic(from_weight, d)), to,
                              may_flip ? lanes_flip(weight, dot) : weight);

@@ -48,12 +48,14 @@ sinew_status snw_check_strides(const sinew_matrices *given, size_t count, size_t
 
 sinew_status snw_check_characters(const sinew_rig *rig, const sinew_output *wanted, size_t first,
                                   size_t count, sinew_error *error) {
-    for (size_t i = first; i < first + count; i++) {
-        if (wanted->poses && (!wanted->poses[i] || wanted->poses[i]->rig != rig)) {
+    for (size_t i = first; wanted->poses && i < first + count; i++) {
+        if (!wanted->poses[i] || wanted->poses[i]->rig != rig) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the pose of character %llu is %s",
                             (unsigned long long)i, wanted->poses[i] ? "of another rig" : "NULL");
         }
-        const sinew_detail *detail = wanted->details ? wanted->details[i] : NULL;
+    }
+    for (size_t i = first; wanted->details && i < first + count; i++) {
+        const sinew_detail *detail = wanted->details[i];
         if (detail && (detail->rig != rig || (wanted->palette.data && detail->desc.skin != wanted->skin))) {
             return SNW_FAIL(error, SINEW_ERROR_ARGUMENT, "the level of detail of character %llu %s",
                             (unsigned long long)i,

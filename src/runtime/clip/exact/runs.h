@@ -1,33 +1,14 @@
-/* Interpolates a group's runs for a batch of characters whose keys have been found. */
+/* Writes a group's runs into the poses of a batch of characters whose keys have been found. */
 #ifndef SNW_CLIP_EXACT_RUNS_H
 #define SNW_CLIP_EXACT_RUNS_H
 
-#include "runtime/clip/exact/layout.h"
-#include "runtime/math/row_lanes.h"
-#include "runtime/math/slerp_lanes.h"
-
-/* Where each character stands in one group. */
-typedef struct snw_batch {
-    /* LINEAR: short_arc_weight of u, and of 1 - u. CUBICSPLINE: the Hermite basis. */
-    _Alignas(32) float terms[8][SNW_BATCH];
-    const float *keys[SNW_BATCH], *next_keys[SNW_BATCH];
-    float *values[SNW_BATCH]; /* Of its pose. */
-    size_t count;             /* Any after these repeat the last. */
-    snw_idle_blocks idle;
-} snw_batch;
+#include "runtime/clip/exact/interpolate_lanes.h"
 
 /* sample_runs for a full batch. */
 typedef void snw_sample_runs_kernel(const snw_group *group, const snw_batch *batch);
 SNW_DECLARE_WIDE_KERNEL(snw_sample_runs_kernel, snw_sample_runs);
 
 #define ROW_VECTORS (LANES < SNW_ROW ? SNW_ROW / LANES : 1)
-
-/* The characters of one vector. */
-typedef struct cursor {
-    const float *key[CHARACTERS], *next_key[CHARACTERS];
-    float *values[CHARACTERS];
-    lanes4 to, from; /* Their terms. */
-} cursor;
 
 #if LANES > SNW_ROW
 SNW_INLINE void scatter_rows(const cursor *at, const snw_scatter *scatter, const lanes *from, size_t rows) {
@@ -50,67 +31,6 @@ SNW_INLINE void scatter_rows(const cursor *at, const snw_scatter *scatter, const
 }
 #endif
 
-SNW_INLINE lanes4 load_terms(const snw_batch *batch, size_t first, size_t i) {
-    return (lanes4){splat_row(batch->terms[first] + i), splat_row(batch->terms[first + 1] + i),
-                    splat_row(batch->terms[first + 2] + i), splat_row(batch->terms[first + 3] + i)};
-}
-
-SNW_INLINE cursor cursor_at(const snw_batch *batch, size_t i, sinew_interpolation mode) {
-    cursor at = {0};
-    for (size_t k = 0; k < CHARACTERS; k++) {
-        at.key[k] = batch->keys[i + k];
-        at.next_key[k] = batch->next_keys[i + k];
-        at.values[k] = batch->values[i + k];
-    }
-    if (mode != SINEW_INTERPOLATION_STEP) {
-        at.to = load_terms(batch, 0, i);
-    }
-    if (mode == SINEW_INTERPOLATION_LINEAR) {
-        at.from = load_terms(batch, 4, i);
-    }
-    return at;
-}
-
-/* Written on differences, so that a value that holds, and one on its key, keep their bits. A cubic's value
- * and out-tangent are `stride` and twice `stride` floats after its in-tangent. */
-SNW_INLINE lanes interpolate_floats(const cursor *at, size_t offset, size_t stride,
-                                    sinew_interpolation mode) {
-    if (mode == SINEW_INTERPOLATION_STEP) {
-        return load_row(at->key, offset);
-    }
-    if (mode == SINEW_INTERPOLATION_LINEAR) {
-        const lanes from = load_row(at->key, offset);
-        return lanes_fma(lanes_sub(load_row(at->next_key, offset), from), at->to.x, from);
-    }
-    const lanes from = load_row(at->key, offset + stride);
-    const lanes bend = lanes_fma(load_row(at->key, offset + 2 * stride), at->to.y,
-                                 lanes_mul(load_row(at->next_key, offset), at->to.z));
-    return lanes_add(from,
-                     lanes_fma(lanes_sub(load_row(at->next_key, offset + stride), from), at->to.x, bend));
-}
-
-SNW_INLINE lanes4 interpolate_rotations(const cursor *at, size_t offset, size_t width,
-                                        sinew_interpolation mode, snw_run_kind kind) {
-    if (mode == SINEW_INTERPOLATION_LINEAR) {
-        const lanes4 from = load_rotations(at->key, offset, width);
-        const lanes4 to = load_rotations(at->next_key, offset, width);
-        if (kind == SNW_RUN_ROTATIONS) {
-            return slerp_short(from, to, at->from, at->to, false);
-        }
-        const lanes4 q = slerp_short(from, to, at->from, at->to, true);
-        if (kind == SNW_RUN_WIDE_ROTATIONS) { /* Even there, few keys are far apart. */
-            const lanes is_wide = lanes_less(lanes_abs(lanes4_dot(from, to)), lanes_splat(1 - SNW_SHORT_ARC));
-            return lanes_any(is_wide) ? lanes4_select(is_wide, slerp_wide(from, to, at->to.x), q) : q;
-        }
-        return q;
-    }
-    const lanes4 q = {interpolate_floats(at, offset, 4 * width, mode),
-                      interpolate_floats(at, offset + width, 4 * width, mode),
-                      interpolate_floats(at, offset + 2 * width, 4 * width, mode),
-                      interpolate_floats(at, offset + 3 * width, 4 * width, mode)};
-    return mode == SINEW_INTERPOLATION_STEP ? q : lanes4_normalise(q);
-}
-
 /* How far the sampler is through a group. */
 typedef struct progress {
     const snw_run *run;
@@ -118,43 +38,41 @@ typedef struct progress {
     size_t offset; /* In a record. */
 } progress;
 
-SNW_INLINE progress sample_rotations(const cursor *at, progress next, sinew_interpolation mode) {
-    const snw_run run = *next.run++;
-    const size_t offset = next.offset;
-    next.offset += run.width * snw_run_rows(SNW_RUN_ROTATIONS, mode);
+SNW_INLINE progress after_rotations(progress at, sinew_interpolation mode) {
+    return (progress){at.run + 1, at.scatter + (at.run->scatter_count ? at.run->scatter_count : 1),
+                      at.offset + at.run->width * snw_run_rows(SNW_RUN_ROTATIONS, mode)};
+}
+
+SNW_INLINE void sample_rotations(const cursor *at, snw_run run, const snw_scatter *scatter, size_t offset,
+                                 sinew_interpolation mode) {
     if (!run.scatter_count) {
-        const size_t block = next.scatter++->offset;
+        const size_t block = scatter->offset;
         for (size_t lane = 0; lane < SNW_ROW; lane += LANES) {
             store_block(at->values, block + lane,
-                        interpolate_rotations(at, offset + lane, SNW_ROW, mode, run.kind));
+                        interpolate_rotations(at, offset, lane, SNW_ROW, mode, run.kind));
         }
-        return next;
+        return;
     }
     lanes sampled[4 * ROW_VECTORS];
     for (size_t i = 0; i < ROW_VECTORS && (i == 0 || i * LANES < run.width); i++) {
-        const lanes4 q = interpolate_rotations(at, offset + i * LANES, run.width, mode, run.kind);
+        const lanes4 q = interpolate_rotations(at, offset, i * LANES, run.width, mode, run.kind);
         sampled[i] = q.x;
         sampled[i + ROW_VECTORS] = q.y;
         sampled[i + 2 * ROW_VECTORS] = q.z;
         sampled[i + 3 * ROW_VECTORS] = q.w;
     }
-    const snw_scatter *end = next.scatter + run.scatter_count;
+    const snw_scatter *end = scatter + run.scatter_count;
     do {
-        scatter_rows(at, next.scatter, sampled, 4);
-    } while (++next.scatter < end);
-    return next;
+        scatter_rows(at, scatter, sampled, 4);
+    } while (++scatter < end);
 }
 
-SNW_INLINE bool skip_if_idle(progress *next, snw_idle_blocks idle, sinew_interpolation mode) {
-    const snw_scatter *end = next->scatter + (next->run->scatter_count ? next->run->scatter_count : 1);
-    for (const snw_scatter *scatter = next->scatter; scatter < end; scatter++) {
-        if (!(idle & snw_block_bit(scatter->offset))) {
-            return false;
-        }
+SNW_INLINE bool is_idle(progress at, snw_idle_blocks idle) {
+    const snw_scatter *end = after_rotations(at, SINEW_INTERPOLATION_STEP).scatter;
+    while (at.scatter < end && idle & snw_block_bit(at.scatter->offset)) {
+        at.scatter++;
     }
-    *next = (progress){next->run + 1, end,
-                       next->offset + next->run->width * snw_run_rows(SNW_RUN_ROTATIONS, mode)};
-    return true;
+    return at.scatter == end;
 }
 
 SNW_INLINE progress sample_floats(const snw_batch *batch, size_t count, progress next,
@@ -172,6 +90,16 @@ SNW_INLINE progress sample_floats(const snw_batch *batch, size_t count, progress
     const snw_scatter *end = next.scatter + run.scatter_count;
     do {
         const snw_scatter scatter = *next.scatter;
+        const bool is_one_lane = scatter.targets < 16;
+        if (LANES == SNW_ROW && count > 1 && is_one_lane) { /* A copy is quicker than a shuffle. */
+            const float *from = (const float *)sampled + next.scatter->from[scatter.targets % 8];
+            SNW_UNROLL_FULLY
+            for (size_t i = 0; i < count; i++) {
+                memcpy(batch->values[i] + scatter.offset + scatter.targets % 8, from + i * SNW_ROW,
+                       sizeof *from);
+            }
+            continue;
+        }
         SNW_UNROLL_FULLY
         for (size_t i = 0; i < count; i += CHARACTERS) {
             const cursor at = cursor_at(batch, i, SINEW_INTERPOLATION_STEP);
@@ -186,25 +114,93 @@ SNW_INLINE progress sample_floats(const snw_batch *batch, size_t count, progress
     return next;
 }
 
-/* Rotations, which come first, go character by character, so that the terms stay in registers. Floats take
- * little arithmetic, so they go run by run, and each scatter is read once. */
+#if LANES > SNW_ROW
+/* Character by character, so that the terms stay in registers. */
+SNW_INLINE progress sample_all_rotations(const snw_group *group, const snw_batch *batch, size_t count,
+                                         snw_idle_blocks idle, sinew_interpolation mode) {
+    const progress start = {group->runs, group->scatters, 0};
+    const snw_run *end = group->runs + group->rotation_run_count;
+    progress next = start;
+    for (size_t i = 0; start.run < end && i < count; i += CHARACTERS) {
+        const cursor at = cursor_at(batch, i, mode);
+        for (next = start; next.run < end; next = after_rotations(next, mode)) {
+            if (!SNW_SELDOM(idle != 0) || !is_idle(next, idle)) {
+                sample_rotations(&at, *next.run, next.scatter, next.offset, mode);
+            }
+        }
+    }
+    return next;
+}
+#else
+/* With its keys at one run and its values at one block, so that each row is at a constant offset. */
+SNW_INLINE cursor cursor_in_run(const snw_batch *batch, size_t i, size_t run, size_t block,
+                                sinew_interpolation mode) {
+    cursor at = cursor_at(batch, i, mode);
+    at.key[0] += run;
+    at.next_key[0] += run;
+    at.values[0] += block;
+    return at;
+}
+
+/* For a run whose lanes are the first of one block, and so need no shuffle. */
+SNW_INLINE void sample_block_start(const cursor *at, snw_run run, const float *others,
+                                   sinew_interpolation mode) {
+    for (size_t lane = 0; lane < SNW_ROW && (lane == 0 || lane < run.width); lane += LANES) {
+        const lanes4 q = interpolate_rotations(at, 0, lane, run.width, mode, run.kind);
+        store_block(at->values, lane,
+                    lanes4_select(is_in_run(lane, run.width), q, lanes4_load(others + lane, SNW_ROW)));
+    }
+}
+
+/* Each shape of run has its own loop, which need not test for the others. */
+SNW_INLINE void sample_for_each(const snw_batch *batch, size_t count, progress next, uint8_t kind,
+                                sinew_interpolation mode) {
+    const snw_run run = {kind, next.run->width, next.run->scatter_count};
+    const snw_scatter first = *next.scatter;
+    if (!run.scatter_count) {
+        for (size_t i = 0; i < count; i++) {
+            const cursor at = cursor_in_run(batch, i, next.offset, first.offset, mode);
+            sample_rotations(&at, run, &(snw_scatter){0}, 0, mode);
+        }
+    } else if (first.others && next.scatter->from[run.width - 1] == run.width - 1) {
+        for (size_t i = 0; i < count; i++) {
+            const cursor at = cursor_in_run(batch, i, next.offset, first.offset, mode);
+            sample_block_start(&at, run, first.others, mode);
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            const cursor at = cursor_in_run(batch, i, next.offset, 0, mode);
+            sample_rotations(&at, run, next.scatter, 0, mode);
+        }
+    }
+}
+
+/* Run by run, as these widths have too few registers to hold a character's terms. */
+SNW_INLINE progress sample_all_rotations(const snw_group *group, const snw_batch *batch, size_t count,
+                                         snw_idle_blocks idle, sinew_interpolation mode) {
+    progress next = {group->runs, group->scatters, 0};
+    for (; next.run < group->runs + group->rotation_run_count; next = after_rotations(next, mode)) {
+        if (SNW_SELDOM(idle != 0) && is_idle(next, idle)) {
+            continue;
+        }
+        if (mode != SINEW_INTERPOLATION_LINEAR || next.run->kind == SNW_RUN_ROTATIONS) {
+            sample_for_each(batch, count, next, SNW_RUN_ROTATIONS, mode);
+        } else if (next.run->kind == SNW_RUN_FLIPPING_ROTATIONS) {
+            sample_for_each(batch, count, next, SNW_RUN_FLIPPING_ROTATIONS, mode);
+        } else {
+            sample_for_each(batch, count, next, SNW_RUN_WIDE_ROTATIONS, mode);
+        }
+    }
+    return next;
+}
+#endif
+
+/* Floats take little arithmetic, so they go run by run, and each scatter is read once. */
 SNW_INLINE void sample_runs(const snw_group *group, const snw_batch *batch, size_t count,
                             sinew_interpolation mode) {
-    const progress start = {group->runs, group->scatters, 0};
-    const snw_run *floats = group->runs + group->rotation_run_count;
     const snw_run *end = group->runs + group->run_count;
-    progress next = start;
-    const size_t used = count == 1 ? 1 : batch->count;
-    const snw_idle_blocks idle = count == 1 ? 0 : batch->idle;
-    for (size_t i = 0; start.run < floats && i < used; i += CHARACTERS) {
-        const cursor at = cursor_at(batch, i, mode);
-        next = start;
-        do {
-            if (!SNW_SELDOM(idle != 0) || !skip_if_idle(&next, idle, mode)) {
-                next = sample_rotations(&at, next, mode);
-            }
-        } while (next.run < floats);
-    }
+    progress next =
+        sample_all_rotations(group, batch, count == 1 ? 1 : batch->count, count == 1 ? 0 : batch->idle, mode);
     while (next.run < end) {
         next = sample_floats(batch, count, next, mode);
     }
