@@ -177,6 +177,58 @@ static void a_nested_machine_starts_again_and_sees_the_same_trigger(void) {
     CHECK_NEAR(stage_x(BODY), 0.25, 1e-6);
 }
 
+static void machines_whose_exit_points_fall_together_all_switch(void) {
+    for (int steps = 1; steps < 9; steps++) {
+        open_with_parameters();
+        const sinew_clip *clip = stage_slide(BODY, 1, 0, 1);
+        const float at = steps % 2 ? 1 : 0.3F;
+        PLAY({.name = "both", .type = SINEW_GRAPH_BLEND, CHILDREN("m", "n")},
+             {MACHINE("m", "a", "b"), TRANSITIONS({"a", "b", .at = at})},
+             {MACHINE("n", "c", "d"), TRANSITIONS({"c", "d", .at = at})}, {.name = "a", .clip = clip},
+             {.name = "b", .clip = clip}, {.name = "c", .clip = clip}, {.name = "d", .clip = clip});
+        stage_steps(steps, (at + 0.25) / steps);
+        CHECK_STRING(state_of(1), "b");
+        CHECK_STRING(state_of(2), "d");
+        CHECK_NEAR(stage_x(BODY), 0.25, 1e-6);
+    }
+}
+
+/* "u" and "d" take 1 s each, so "z" has played for 0.25 s, even if "d" would lead back to "u". */
+static void a_nested_machine_plays_to_its_end_before_its_parent_leaves_it(void) {
+    for (uint32_t variant = 0; variant < 4; variant++) {
+        for (int steps = 1; steps < 10; steps += 4) {
+            open_with_parameters();
+            const sinew_clip *clip = stage_slide(BODY, 1, 0, 1);
+            PLAY({MACHINE("top", "N", "z"), TRANSITIONS({"N", "z", .at = 1})},
+                 {MACHINE("N", "u", "d"), .transition_count = 1 + variant % 2,
+                  .transitions = (sinew_transition[]){{"u", "d", .at = 1}, {"d", "u", .at = 1}}},
+                 {.name = "u", .clip = clip, .repeat = variant / 2},
+                 {.name = "d", .clip = clip, .repeat = variant / 2},
+                 {.name = "z", .clip = stage_slide(BODY, 1, 10, 20)});
+            stage_steps(steps, 2.25 / steps);
+            CHECK_NEAR(stage_x(BODY), 12.5, 1e-5);
+            if (steps == 1) {
+                CHECK_EVENTS("NuuddNz");
+            }
+        }
+    }
+}
+
+/* "b" gives way to "c" while their machine fades out, which is not reported. */
+static void a_nested_machine_leaves_its_state_when_it_is_left(void) {
+    open_with_parameters();
+    const sinew_clip *clip = stage_slide(BODY, 1, 0, 1);
+    PLAY({MACHINE("top", "N", "a"),
+          TRANSITIONS({"N", "a", "speed > 0", .seconds = 2}, {"a", "N", "speed <= 0", .seconds = 2})},
+         {MACHINE("N", "b", "c"), TRANSITIONS({"b", "c", .at = 0.5F})}, {.name = "a", .clip = clip},
+         {.name = "b", .clip = clip}, {.name = "c", .clip = clip});
+    CHECK_STEP(0.25, "Nb");
+    DO(set_parameter, SPEED, 1);
+    CHECK_STEP(0.5, "bNa");
+    DO(set_parameter, SPEED, 0);
+    CHECK_STEP(0.25, "aNc");
+}
+
 static void a_ring_of_instant_transitions_ends(void) {
     open_with_parameters();
     const sinew_clip *still = stage_slide(BODY, 0, 1, 1);
@@ -280,6 +332,10 @@ static void mistakes_are_refused_by_name(void) {
                     cases[i].words);
         CHECK_STRING(last_error.pointer, "/nodes/m/transitions");
     }
+    const sinew_graph_desc stopped = {LIST_OF(sinew_graph_node, nodes, node_count, {MACHINE("m", "a")},
+                                              {.name = "a", .clip = clip, .stopped = true})};
+    CHECK_FAILS(sinew_graph_create(stage.rig, &stopped, &stage.graph, &last_error), SINEW_ERROR_INVALID,
+                "a state of \"m\"");
     PLAY_THREE(0, {"a", .to = "b", "jump"}, {"b", .to = "c", "jump"});
     CHECK_FAILS(sinew_player_fade(stage.player, SINEW_SIBLINGS, 2, (sinew_fade){0}, &last_error),
                 SINEW_ERROR_ARGUMENT, "only its transitions");
@@ -406,6 +462,9 @@ int main(void) {
                                TEST(a_nested_machine_starts_again_and_sees_the_same_trigger),
                                TEST(a_state_that_has_finished_or_leads_to_itself_starts_again),
                                TEST(a_pause_outlasts_transitions),
+                               TEST(machines_whose_exit_points_fall_together_all_switch),
+                               TEST(a_nested_machine_plays_to_its_end_before_its_parent_leaves_it),
+                               TEST(a_nested_machine_leaves_its_state_when_it_is_left),
                                TEST(a_ring_of_instant_transitions_ends),
                                TEST(weights_and_speeds_follow_parameters),
                                TEST(an_inertial_transition_keeps_the_position_and_the_velocity),

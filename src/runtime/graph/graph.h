@@ -110,7 +110,7 @@ typedef struct snw_clock_plan {
 typedef struct snw_instance_layout {
     uint32_t clocks, nodes, parameters, state_size;
     uint32_t running, edge_weights, weights[2], sync_weights, earlier_weights_by_leaf, root_samples, playing,
-        marks, size;
+        next_switches, marks, size;
 } snw_instance_layout;
 
 struct sinew_graph {

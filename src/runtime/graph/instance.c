@@ -28,6 +28,7 @@ void snw_instance_lay_out(sinew_graph *graph, uint32_t kind_state_size) {
     layout->sync_weights = reserve(&size, graph->has_groups ? graph->node_count : 0, sizeof(float));
     layout->earlier_weights_by_leaf = reserve(&size, graph->leaf_count, sizeof(snw_earlier_weights));
     layout->playing = reserve(&size, graph->node_count, sizeof(snw_playing_node));
+    layout->next_switches = reserve(&size, graph->switch_count, sizeof(snw_switch));
     layout->marks = reserve(&size, graph->node_count, sizeof(uint8_t));
     layout->size = size;
 }

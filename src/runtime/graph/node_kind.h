@@ -34,10 +34,12 @@ typedef struct snw_switch {
     double seconds;  /* From now. */
     double rounding; /* A step that falls this short of it still reaches it. */
     uint32_t node;
-    uint32_t choice;        /* The kind's own. */
-    uint32_t left, entered; /* Nodes, or SINEW_NONE. */
-    const sinew_event *leave_event, *enter_event;
+    uint32_t choice;                              /* The kind's own. */
+    uint32_t left, entered;                       /* Nodes, or SINEW_NONE. */
+    const sinew_event *leave_event, *enter_event; /* NULL where it is not reported. */
 } snw_switch;
+
+SNW_INSTANCE_ARRAY(snw_switch, next_switches) /* As the graph's `switches`, for the length of one stretch. */
 
 typedef struct snw_goals {
     float weight;
@@ -76,6 +78,8 @@ struct snw_node_kind {
     /* With `is_smoothed`, inertia hides the change, so it needs no fade. */
     void (*apply_switch)(const snw_instance *instance, const snw_node *node, uint32_t choice,
                          bool is_smoothed);
+    /* The state that it is in is being left. True if it has a switch to report for that. */
+    bool (*leave)(const snw_instance *instance, const snw_node *node, snw_switch *out);
     /* The length of its fade, with the time left in `left`; 0 if it is in none. */
     double (*fade_length)(const snw_instance *instance, const snw_node *node, double *left);
     /* Moves that fade. True if it ends. */

@@ -24,9 +24,30 @@ static void keep_earlier_weights(const snw_instance *instance) {
     }
 }
 
+/* The machines inside a state report that they leave their own states, from the innermost out. */
+static void leave_machines_below(sinew_player *player, uint32_t state, double progress) {
+    const snw_instance *instance = &player->instance;
+    const sinew_graph *graph = instance->graph;
+    if (graph->switch_count == 1 || graph->nodes[state].leaf != SINEW_NONE) {
+        return;
+    }
+    snw_instance_choose_below(instance, state);
+    for (uint32_t i = graph->switch_count; i-- > 0;) {
+        const snw_node *node = &graph->nodes[graph->switches[i]];
+        snw_switch change;
+        if (snw_is_chosen(instance, graph->switches[i]) && node->kind->leave(instance, node, &change)) {
+            snw_note_switch(player, &change, progress);
+            snw_next_switches(instance)[i].seconds = INFINITY;
+        }
+    }
+}
+
 static void make_switch(sinew_player *player, const snw_switch *change, double progress) {
     const snw_node *node = &player->instance.graph->nodes[change->node];
     player->calm_seconds = 0;
+    if (change->left != SINEW_NONE) {
+        leave_machines_below(player, change->left, progress);
+    }
     snw_note_switch(player, change, progress);
     const float seconds = node->kind->inertial_seconds(&player->instance, node, change->choice);
     const bool is_smoothed = seconds > 0 && snw_inertia_begin(player, change->node, seconds);
@@ -64,18 +85,32 @@ static snw_switch next_switch(sinew_player *player, double direction) {
     snw_switch first = {.seconds = INFINITY};
     for (uint32_t i = 0; i < graph->switch_count; i++) {
         const snw_node *node = &graph->nodes[graph->switches[i]];
-        snw_switch change;
-        if (snw_marks(instance)[graph->switches[i]] & SNW_PLAYING &&
-            node->kind->find_switch(instance, node, false, direction, &change) &&
-            change.seconds < first.seconds) {
-            first = change;
+        snw_switch *change = &snw_next_switches(instance)[i];
+        if (!(snw_marks(instance)[graph->switches[i]] & SNW_PLAYING &&
+              node->kind->find_switch(instance, node, false, direction, change))) {
+            *change = (snw_switch){.seconds = INFINITY};
         }
+        first = change->seconds < first.seconds ? *change : first;
     }
     player->calm_seconds =
         instance->fades_steer_time
             ? 0
             : snw_min(first.seconds * (1 - 1e-6) - 2 * first.rounding, player->calm_seconds);
     return first;
+}
+
+/* Of those that next_switch found, all that `seconds` have brought: an exit point that has been crossed is
+ * not found again. */
+static void make_due_switches(sinew_player *player, double seconds, double progress) {
+    const snw_instance *instance = &player->instance;
+    for (uint32_t i = 0; i < instance->graph->switch_count; i++) {
+        const snw_switch *due = &snw_next_switches(instance)[i];
+        const unsigned marks = snw_marks(instance)[instance->graph->switches[i]];
+        const bool was_entered_again = !due->enter_event && marks & SNW_CURRENT;
+        if (due->seconds <= seconds + due->rounding && marks & SNW_PLAYING && !was_entered_again) {
+            make_switch(player, due, progress);
+        }
+    }
 }
 
 static void forget_finishes(snw_instance *instance) {
@@ -168,7 +203,9 @@ static void advance_in_stretches(sinew_player *player, double seconds, bool star
         const bool any_ends = length > 0 && play_stretch(player, direction * length, stretch, is_even);
         done = later;
         instant_switches = length > 0 ? 0 : instant_switches + 1;
-        if (switches) {
+        if (switches && length > 0) {
+            make_due_switches(player, length, stretch.end);
+        } else if (switches) {
             make_switch(player, &change, stretch.end);
         }
         if (any_ends) {

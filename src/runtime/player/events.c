@@ -81,12 +81,12 @@ void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_mov
 void snw_note_switch(sinew_player *player, const snw_switch *change, double progress) {
     snw_player_weigh(player);
     const float weight = snw_weights_for(&player->instance, SNW_FOR_POSE).influence[change->node];
-    for (sinew_event_kind kind = change->left == SINEW_NONE ? SINEW_EVENT_ENTER : SINEW_EVENT_LEAVE;
-         kind <= SINEW_EVENT_ENTER; kind++) {
-        snw_crossing *crossing = add_crossing(player);
+    for (sinew_event_kind kind = SINEW_EVENT_LEAVE; kind <= SINEW_EVENT_ENTER; kind++) {
         const bool enters = kind == SINEW_EVENT_ENTER;
+        const sinew_event *event = enters ? change->enter_event : change->leave_event;
+        snw_crossing *crossing = event ? add_crossing(player) : NULL;
         if (crossing) {
-            *crossing = (snw_crossing){.event = enters ? change->enter_event : change->leave_event,
+            *crossing = (snw_crossing){.event = event,
                                        .end = 1,
                                        .stretch = {progress, progress},
                                        .node = enters ? change->entered : change->left,

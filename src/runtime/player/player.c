@@ -33,7 +33,7 @@ void snw_player_weigh_stale(const sinew_player *player) {
 
 /* Enough for a frame, in which a leaf's events may fall into two stretches and each machine may switch. */
 static uint32_t crossing_room(const sinew_graph *graph) {
-    return graph->event_leaf_count + (graph->event_leaf_count > 0) + 3 * graph->switch_count;
+    return graph->event_leaf_count + (graph->event_leaf_count > 0) + 4 * graph->switch_count;
 }
 
 size_t snw_player_block_size(const sinew_graph *graph) {

@@ -32,6 +32,12 @@ static sinew_status find_children(snw_compiler *compiler) {
                                       "only a layer's child can be in model space, and \"%s\" is no layer",
                                       compiler->descs[i].name);
             }
+            if (compiler->descs[*child].stopped && graph->nodes[i].kind->find_switch) {
+                return SNW_NODE_FAULT(
+                    compiler->error, &compiler->descs[*child], "stopped",
+                    "it is a state of \"%s\", which starts and stops it, so it cannot be marked as stopped",
+                    compiler->descs[i].name);
+            }
             graph->has_model_space |= compiler->descs[*child].model_space;
             parent_counts[*child]++;
         }

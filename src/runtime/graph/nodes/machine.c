@@ -26,9 +26,9 @@ typedef struct machine {
 typedef struct machine_state {
     double elapsed; /* In the fade. */
     uint32_t current;
-    uint32_t fade; /* One more than the transition that is under way; or 0. */
-    uint32_t has_started;
-    float from[]; /* Each state's weight when the fade began. */
+    uint32_t fade;        /* One more than the transition that is under way; or 0. */
+    uint32_t has_started; /* It has reported entering `current`, and not yet leaving it. */
+    float from[];         /* Each state's weight when the fade began. */
 } machine_state;
 
 /* In place of a transition: the machine enters its first state. */
@@ -181,27 +181,29 @@ static uint32_t current_child(const snw_instance *instance, const snw_node *node
     return ((const machine_state *)snw_kind_state(instance, node))->current;
 }
 
-/* The leaf whose time is a state's phase: down through each node's current child, its base, or else its
- * heaviest. */
-static const snw_leaf_node *leading_leaf(const snw_instance *instance, const snw_node *node) {
+/* The child whose phase is a node's: its current one, its base, or else its heaviest. */
+static const snw_node *leading_child(const snw_instance *instance, const snw_node *node) {
     const sinew_graph *graph = instance->graph;
-    while (node->leaf == SINEW_NONE) {
-        uint32_t leader = node->kind->current_child ? node->kind->current_child(instance, node) : 0;
-        const float *pulls = snw_weights_for(instance, SNW_FOR_POSE).pull + node->first_edge;
-        for (uint32_t k = 1;
-             !node->kind->current_child && !node->kind->combiner->is_ordered && k < node->child_count; k++) {
-            leader = pulls[k] > pulls[leader] ? k : leader;
-        }
-        node = &graph->nodes[graph->edges[node->first_edge + leader].child];
+    uint32_t leader = node->kind->current_child ? node->kind->current_child(instance, node) : 0;
+    const float *pulls = snw_weights_for(instance, SNW_FOR_POSE).pull + node->first_edge;
+    for (uint32_t k = 1;
+         !node->kind->current_child && !node->kind->combiner->is_ordered && k < node->child_count; k++) {
+        leader = pulls[k] > pulls[leader] ? k : leader;
     }
-    return &graph->leaves[node->leaf];
+    return &graph->nodes[graph->edges[node->first_edge + leader].child];
+}
+
+static const snw_leaf_node *leading_leaf(const snw_instance *instance, const snw_node *node) {
+    while (node->leaf == SINEW_NONE) {
+        node = leading_child(instance, node);
+    }
+    return &instance->graph->leaves[node->leaf];
 }
 
 /* The seconds until the current state crosses the exit point or finishes; 0 if it has finished, and infinity
  * if it stands still. */
-static double seconds_to_exit(const snw_instance *instance, const snw_node *node, double exit_point,
+static double seconds_to_exit(const snw_instance *instance, const snw_leaf_node *leaf, double exit_point,
                               double direction, double *rounding) {
-    const snw_leaf_node *leaf = leading_leaf(instance, node);
     const snw_clock *clock = &snw_clocks(instance)[leaf->clock];
     const snw_running_clock pace = snw_clock_pace(instance, leaf->clock);
     if (clock->flags & SNW_FINISHED || pace.length == 0 || isinf(pace.rate)) {
@@ -258,13 +260,14 @@ static snw_switch describe_switch(const snw_instance *instance, const snw_node *
     const snw_edge *edges = instance->graph->edges + node->first_edge;
     const uint32_t current = current_child(instance, node);
     const uint32_t to = choice == START ? current : own->transitions[choice].to;
+    const bool has_started = ((const machine_state *)snw_kind_state(instance, node))->has_started;
     return (snw_switch){.seconds = seconds,
                         .node = (uint32_t)(node - instance->graph->nodes),
                         .choice = choice,
                         .left = choice == START ? SINEW_NONE : edges[current].child,
                         .entered = edges[to].child,
-                        .leave_event = &own->events[current],
-                        .enter_event = &own->events[to]};
+                        .leave_event = has_started ? &own->events[current] : NULL,
+                        .enter_event = has_started || choice == START ? &own->events[to] : NULL};
 }
 
 static float inertial_seconds(const snw_instance *instance, const snw_node *node, uint32_t choice) {
@@ -272,45 +275,86 @@ static float inertial_seconds(const snw_instance *instance, const snw_node *node
     return way && (way->given->inertial || restarts(instance, node, way->to)) ? way->given->seconds : 0;
 }
 
-static bool find_switch(const snw_instance *instance, const snw_node *node, bool at_step_start,
-                        double direction, snw_switch *out) {
+/* What a machine's transitions are tested against. */
+typedef struct query {
+    const snw_instance *instance;
+    const snw_leaf_node *leaf; /* The leading one. */
+    bool at_step_start;
+    double direction;
+} query;
+
+typedef struct candidate {
+    double seconds, rounding;
+    uint32_t choice;
+} candidate;
+
+/* Exit points count only if they come before `deadline`. */
+static candidate first_transition(query asked, const snw_node *node, double deadline) {
     const machine *own = node->data;
-    const machine_state *state = snw_kind_state(instance, node);
-    const snw_node *current =
-        &instance->graph->nodes[instance->graph->edges[node->first_edge + state->current].child];
-    uint32_t choice = START;
-    double rounding = 0;
-    double soonest = state->has_started ? INFINITY : 0;
+    const uint32_t current = current_child(asked.instance, node);
+    candidate first = {INFINITY, 0, START};
     /* Its own transitions and those from any state, in the order that they were given. */
-    uint32_t next[2] = {own->firsts[state->current], own->firsts[node->child_count]};
-    while (soonest > 0 && next[0] != next[1]) {
+    uint32_t next[2] = {own->firsts[current], own->firsts[node->child_count]};
+    while (first.seconds > 0 && next[0] != next[1]) {
         const bool is_from_any = next[1] < next[0];
-        const uint32_t i = next[is_from_any];
-        const transition *way = &own->transitions[i];
+        candidate found = {.choice = next[is_from_any]};
+        const transition *way = &own->transitions[found.choice];
         next[is_from_any] = way->next;
-        if ((is_from_any && way->to == state->current) || (way->given->at == 0 && !at_step_start) ||
-            !snw_conditions_hold(way->conditions, instance)) {
+        if ((is_from_any && way->to == current) || (way->given->at == 0 && !asked.at_step_start) ||
+            !snw_conditions_hold(way->conditions, asked.instance)) {
             continue;
         }
-        const double seconds = way->given->at == 0
-                                   ? 0
-                                   : seconds_to_exit(instance, current, way->given->at, direction, &rounding);
-        choice = seconds < soonest ? i : choice;
-        soonest = snw_min(seconds, soonest);
+        if (way->given->at > 0) {
+            found.seconds =
+                seconds_to_exit(asked.instance, asked.leaf, way->given->at, asked.direction, &found.rounding);
+        }
+        first = found.seconds < first.seconds &&
+                        (way->given->at == 0 || found.seconds + found.rounding < deadline)
+                    ? found
+                    : first;
     }
-    if (at_step_start ? soonest > 0 : isinf(soonest)) {
+    return first;
+}
+
+/* A machine inside the current state is not at its end while an exit point takes it on to a later state. This
+ * gives the seconds until the first such. */
+static double seconds_to_inner_step(query asked, const snw_node *node) {
+    double soonest = INFINITY;
+    asked.at_step_start = false;
+    for (node = leading_child(asked.instance, node); node->leaf == SINEW_NONE;
+         node = leading_child(asked.instance, node)) {
+        const candidate first = node->kind->current_child == current_child
+                                    ? first_transition(asked, node, INFINITY)
+                                    : (candidate){.choice = START};
+        if (first.choice != START && ((const machine *)node->data)->transitions[first.choice].to >
+                                         current_child(asked.instance, node)) {
+            soonest = snw_min(first.seconds, soonest);
+        }
+    }
+    return soonest;
+}
+
+static bool find_switch(const snw_instance *instance, const snw_node *node, bool at_step_start,
+                        double direction, snw_switch *out) {
+    const machine_state *state = snw_kind_state(instance, node);
+    candidate first = {.choice = START};
+    if (state->has_started || !(snw_marks(instance)[node - instance->graph->nodes] & SNW_CURRENT)) {
+        const query asked = {instance, leading_leaf(instance, node), at_step_start, direction};
+        first = first_transition(asked, node, seconds_to_inner_step(asked, node));
+    }
+    if (at_step_start ? first.seconds > 0 : isinf(first.seconds)) {
         return false;
     }
-    *out = describe_switch(instance, node, choice, soonest);
-    out->rounding = rounding;
+    *out = describe_switch(instance, node, first.choice, first.seconds);
+    out->rounding = first.rounding;
     return true;
 }
 
 static void apply_switch(const snw_instance *instance, const snw_node *node, uint32_t choice,
                          bool is_smoothed) {
     machine_state *state = snw_kind_state(instance, node);
-    state->has_started = true;
     if (choice == START) {
+        state->has_started = true;
         return;
     }
     const transition *way = &((const machine *)node->data)->transitions[choice];
@@ -325,6 +369,16 @@ static void apply_switch(const snw_instance *instance, const snw_node *node, uin
     state->current = way->to;
     state->fade = fades ? choice + 1 : 0;
     state->elapsed = 0;
+}
+
+/* While its state fades out, it goes on switching, but reports nothing. */
+static bool leave(const snw_instance *instance, const snw_node *node, snw_switch *out) {
+    machine_state *state = snw_kind_state(instance, node);
+    *out = describe_switch(instance, node, START, 0);
+    out->left = out->entered;
+    out->enter_event = NULL;
+    state->has_started = false;
+    return out->leave_event != NULL;
 }
 
 static double fade_length(const snw_instance *instance, const snw_node *node, double *left) {
@@ -365,17 +419,19 @@ static void carry_over(const snw_instance *to, const snw_node *node, const snw_i
     const machine_state *before = snw_kind_state(from, old);
     machine_state *state = snw_kind_state(to, node);
     const sinew_transition *fade = fade_of(old, before);
+    bool has_current = false;
     for (uint32_t k = 0; k < node->child_count; k++) {
         for (uint32_t i = 0; i < old->child_count; i++) {
             if (plays_child(from, old, i) &&
                 strcmp(own->events[k].name, ((const machine *)old->data)->events[i].name) == 0) {
                 state->from[k] = before->from[i];
                 state->current = i == before->current ? k : state->current;
-                state->has_started |= i == before->current && before->has_started;
+                has_current |= i == before->current;
             }
         }
     }
-    for (uint32_t i = 0; fade && state->has_started && i < own->transition_count; i++) {
+    state->has_started = has_current && before->has_started;
+    for (uint32_t i = 0; fade && has_current && i < own->transition_count; i++) {
         const sinew_transition *given = own->transitions[i].given;
         if (own->transitions[i].to == state->current && given->seconds > 0 &&
             (!state->fade || i + 1 == before->fade)) {
@@ -397,6 +453,7 @@ const snw_node_kind snw_machine_kind = {.name = "machine",
                                         .find_switch = find_switch,
                                         .inertial_seconds = inertial_seconds,
                                         .apply_switch = apply_switch,
+                                        .leave = leave,
                                         .fade_length = fade_length,
                                         .advance = advance,
                                         .is_valid = is_valid,
