@@ -16,6 +16,14 @@ typedef struct sinew_character sinew_character;
 SINEW_API sinew_status sinew_character_create(const sinew_asset *asset, const sinew_graph *graph,
                                               sinew_character **out, sinew_error *error);
 
+/* Moves the character to an asset and a graph, given as above, such as its own after an edit. It keeps its
+ * transform and the nodes that it hides, and its player carries on as by sinew_player_retarget. Parts,
+ * matrices and the pose that you hold from it are no longer valid. Ownership: allocates. Threads: one at a
+ * time per character. Errors: as sinew_character_create and sinew_player_retarget; it then stays as it was.
+ */
+SINEW_API sinew_status sinew_character_retarget(sinew_character *character, const sinew_asset *asset,
+                                                const sinew_graph *graph, sinew_error *error);
+
 /* Ends a character. Ownership: frees it. Threads: none may be using it. Errors: none. */
 SINEW_API void sinew_character_destroy(sinew_character *character);
 
@@ -36,8 +44,8 @@ SINEW_API sinew_status sinew_character_hide(sinew_character *character, const ch
                                             sinew_error *error);
 
 /* Advances by `seconds`, moves the character by its root motion, and computes its pose and matrices.
- * Ownership: borrows. Threads: one at a time per character. Errors: ARGUMENT for a step that is not finite.
- */
+ * Ownership: borrows. Threads: one at a time per character. Errors: ARGUMENT for a step that is not finite,
+ * or if its player alone has been moved to another rig. */
 SINEW_API sinew_status sinew_character_update(sinew_character *character, double seconds, sinew_error *error);
 
 /* One primitive to draw. Matrices are 4x4 and column-major, and lead to world space. */

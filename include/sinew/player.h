@@ -25,9 +25,10 @@ SINEW_API void sinew_player_destroy(sinew_player *player);
 /* The graph that it plays. Ownership: borrows. Threads: any. Errors: none. */
 SINEW_API const sinew_graph *sinew_player_graph(const sinew_player *player);
 
-/* Moves the player to another graph: its own after an edit, or on another rig. Nodes, states and parameters
- * carry on by name. Weights, speeds and counts of plays become the new graph's, unless the host has set them.
- * Ownership: allocates. Threads: one at a time per player. Errors: ARGUMENT if no node's name is in both. */
+/* Moves the player to another graph: its own after an edit, or on another rig. Nodes, states, parameters
+ * and transitions under way carry on by name, and what slots hold is bound to the new rig. Weights, speeds
+ * and counts of plays become the new graph's, unless the host has set them. Ownership: allocates. Threads:
+ * one at a time per player. Errors: ARGUMENT if no node's name is in both; as sinew_clip_retarget. */
 SINEW_API sinew_status sinew_player_retarget(sinew_player *player, const sinew_graph *graph,
                                              sinew_error *error);
 

@@ -369,6 +369,50 @@ static void a_player_carries_on_in_an_edited_graph(void) {
     CHECK(speed == 3);
 }
 
+static void an_inertial_transition_and_a_slots_pose_carry_on_in_another_rig(void) {
+    open_with_parameters();
+    PLAY({.name = "top", .type = SINEW_GRAPH_LAYER, CHILDREN("m", "ragdoll")},
+         {MACHINE("m", "a", "b"), TRANSITIONS({"a", "b", "speed > 0", .seconds = 1, .inertial = true})},
+         {.name = "a", .clip = stage_slide(BODY, 1, 100, 100)},
+         {.name = "b", .clip = stage_slide(BODY, 1, 0, 0)},
+         {.name = "ragdoll", .type = SINEW_GRAPH_SLOT, .weight = FLOATS(0.5F)});
+    sinew_pose *pose = make_pose(stage.rig);
+    CHECK_OK(sinew_pose_set_transform(pose, BODY, &(sinew_transform){{8, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}},
+                                      &last_error));
+    DO(set_pose, 4, pose);
+    sinew_pose_destroy(pose);
+    stage_steps(1, 0.25);
+    DO(set_parameter, SPEED, 1);
+    stage_steps(1, 0.25);
+    const sinew_node twin[] = {*sinew_rig_node(stage.rig, BASE), *sinew_rig_node(stage.rig, BODY),
+                               *sinew_rig_node(stage.rig, ARM)};
+    sinew_rig_destroy(stage.rig);
+    stage.rig = make_rig(twin, COUNT_OF(twin), NULL, 0);
+    sinew_graph *old = stage.graph;
+    CHECK_OK(sinew_graph_retarget(old, stage.rig, NULL, &stage.graph, &last_error));
+    sinew_graph_destroy(old);
+    DO(retarget, stage.graph);
+    stage_steps(1, 0.25); /* Halfway, half of the offset of 50 is left. */
+    CHECK_NEAR(stage_x(BODY), 0.5 * 8 + 25, 1e-4);
+}
+
+static void a_snapshot_knows_a_graph_whose_transitions_differ(void) {
+    static const sinew_transition others[] = {{"a", .to = "b", "speed>0"},
+                                              {"a", .to = "b", "speed > 1"},
+                                              {"a", "b", "speed > 0", .at = 1},
+                                              {"a", "b", "speed > 0", .seconds = 1},
+                                              {NULL, .to = "b", "speed > 0"}};
+    unsigned char snapshot[256];
+    size_t size = 0;
+    PLAY_THREE(0, {"a", .to = "b", "speed > 0"}, {"b", .to = "c"});
+    DO(save, snapshot, sizeof snapshot, &size);
+    for (size_t i = 0; i < COUNT_OF(others); i++) { /* The first is only spelled otherwise. */
+        PLAY_THREE(0, others[i], {"b", .to = "c"});
+        CHECK_EQUAL(sinew_player_restore(stage.player, snapshot, size, &last_error),
+                    i ? SINEW_ERROR_INVALID : SINEW_OK);
+    }
+}
+
 static void an_empty_state_lets_the_layer_below_show(void) {
     open_with_parameters();
     PLAY({.name = "layers", .type = SINEW_GRAPH_LAYER, CHILDREN("base", "m")},
@@ -465,6 +509,8 @@ int main(void) {
                                TEST(machines_whose_exit_points_fall_together_all_switch),
                                TEST(a_nested_machine_plays_to_its_end_before_its_parent_leaves_it),
                                TEST(a_nested_machine_leaves_its_state_when_it_is_left),
+                               TEST(an_inertial_transition_and_a_slots_pose_carry_on_in_another_rig),
+                               TEST(a_snapshot_knows_a_graph_whose_transitions_differ),
                                TEST(a_ring_of_instant_transitions_ends),
                                TEST(weights_and_speeds_follow_parameters),
                                TEST(an_inertial_transition_keeps_the_position_and_the_velocity),

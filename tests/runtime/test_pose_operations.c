@@ -126,9 +126,36 @@ static void a_character_fades_by_name_and_gives_its_vertices(void) {
     sinew_character_destroy(character);
 }
 
+static void a_character_carries_on_in_a_model_that_is_loaded_again(void) {
+    sinew_asset *assets[] = {make_asset(), make_asset()};
+    sinew_character *character = NULL;
+    CHECK_OK(sinew_character_create(assets[0], NULL, &character, &last_error));
+    sinew_character_transform(character)[12] = 100;
+    CHECK_OK(sinew_character_hide(character, "hand", true, &last_error));
+    CHECK_OK(sinew_character_play(character, "Run", 1, &last_error));
+    CHECK_OK(sinew_character_update(character, 0.25, &last_error));
+    sinew_graph *graph = NULL;
+    CHECK_OK(sinew_graph_create_from_asset(assets[1], NULL, &graph, &last_error));
+    CHECK_FAILS(sinew_character_retarget(character, assets[0], graph, &last_error), SINEW_ERROR_ARGUMENT,
+                "another rig");
+    CHECK_OK(sinew_player_retarget(sinew_character_player(character), graph, &last_error));
+    CHECK_FAILS(sinew_character_update(character, 1, &last_error), SINEW_ERROR_ARGUMENT,
+                "sinew_character_retarget");
+    CHECK_OK(sinew_character_retarget(character, assets[1], NULL, &last_error));
+    sinew_graph_destroy(graph);
+    sinew_asset_destroy(assets[0]);
+    sinew_asset_destroy(assets[1]);
+    CHECK_OK(sinew_character_update(character, 0.25, &last_error));
+    CHECK_FLOATS(sinew_character_node_matrix(character, "hand") + 12, 1e-6, 101, 4, 0);
+    uint32_t count = 0;
+    CHECK(sinew_character_parts(character, &count)->node == 1 && count == 1);
+    sinew_character_destroy(character);
+}
+
 int main(void) {
     const test_case tests[] = {TEST(poses_blend_add_and_go_to_model_space_and_back),
                                TEST(a_graph_mixes_hues_the_short_way),
+                               TEST(a_character_carries_on_in_a_model_that_is_loaded_again),
                                TEST(a_character_fades_by_name_and_gives_its_vertices)};
     return run_tests(tests, COUNT_OF(tests));
 }

@@ -155,4 +155,8 @@ sinew_status snw_slot_create(const sinew_graph *graph, const snw_leaf_node *leaf
                              const sinew_pose *pose, const snw_motion_source **out, sinew_error *error);
 void snw_slot_release(const snw_motion_source *source);
 
+/* A slot's pose in the graph `from`, for the rig of `to`. The caller destroys `*out`, even on failure. */
+sinew_status snw_slot_bind_pose(const sinew_graph *from, const sinew_pose *pose, const sinew_graph *to,
+                                sinew_pose **out, sinew_error *error);
+
 #endif

@@ -23,8 +23,7 @@ static void carry_clock(const snw_instance *to, const snw_node *node, const snw_
     snw_clock_resume_if_allowed(clock, length);
 }
 
-static sinew_status carry_node(const snw_instance *to, uint32_t index, const snw_instance *from,
-                               uint32_t old_index, sinew_error *error) {
+static void carry_node(const snw_instance *to, uint32_t index, const snw_instance *from, uint32_t old_index) {
     const snw_node *node = &to->graph->nodes[index];
     const snw_node *old = &from->graph->nodes[old_index];
     const snw_node_state fresh = snw_nodes(to)[index];
@@ -37,13 +36,7 @@ static sinew_status carry_node(const snw_instance *to, uint32_t index, const snw
         snw_presence_set(state, 0);
     }
     if (node->kind != old->kind) {
-        return SINEW_OK;
-    }
-    const snw_motion_source *held =
-        node->kind->is_slot ? from->slots[from->graph->leaves[old->leaf].slot] : NULL;
-    if (held && (held->clip || to->graph->rig == from->graph->rig)) {
-        const snw_leaf_node *leaf = &to->graph->leaves[node->leaf];
-        SNW_TRY(snw_slot_create(to->graph, leaf, held->clip, held->pose, &to->slots[leaf->slot], error));
+        return;
     }
     if (node->leaf != SINEW_NONE) {
         carry_clock(to, node, from, old);
@@ -52,17 +45,21 @@ static sinew_status carry_node(const snw_instance *to, uint32_t index, const snw
     } else if (node->state_size == old->state_size) {
         memcpy(snw_kind_state(to, node), snw_kind_state(from, old), node->state_size);
     }
-    return SINEW_OK;
 }
 
-static sinew_status carry(sinew_player *moved, const snw_instance *from, sinew_error *error) {
-    const snw_instance *to = &moved->instance;
+static uint32_t namesake_in(const sinew_graph *other, const sinew_graph *graph, uint32_t node) {
+    return sinew_graph_find_node(other, graph->desc.nodes[node].name);
+}
+
+/* It touches the instances' states alone. What has no namesake is as in a new player. */
+static void carry_state(const snw_instance *to, const snw_instance *from) {
     const sinew_graph *graph = to->graph;
-    bool any_matches = false;
+    memcpy(to->memory, graph->first_state, graph->layout.state_size);
     for (uint32_t i = 0; i < graph->node_count; i++) {
-        const uint32_t old = sinew_graph_find_node(from->graph, graph->desc.nodes[i].name);
-        SNW_TRY(old == SINEW_NONE ? SINEW_OK : carry_node(to, i, from, old, error));
-        any_matches |= old != SINEW_NONE;
+        const uint32_t old = namesake_in(from->graph, graph, i);
+        if (old != SINEW_NONE) {
+            carry_node(to, i, from, old);
+        }
     }
     for (uint32_t i = 0; i < graph->desc.parameter_count; i++) {
         const uint32_t old = sinew_graph_find_parameter(from->graph, graph->desc.parameters[i].name);
@@ -72,11 +69,69 @@ static sinew_status carry(sinew_player *moved, const snw_instance *from, sinew_e
             snw_parameters(to)[i] = snw_parameters(from)[old];
         }
     }
+}
+
+/* Their offsets are measured again, from the two states in the new graph. */
+static void carry_inertia(sinew_player *moved, const sinew_player *player) {
+    snw_instance to = moved->instance;
+    snw_instance from = player->instance;
+    moved->inertia_count = player->inertia_count;
+    for (uint32_t i = 0; i < player->inertia_count; i++) {
+        const snw_inertia_record *old = &player->inertia->records[i];
+        snw_inertia_record *record = &moved->inertia->records[i];
+        record->time = old->time;
+        record->time.node = old->time.node < from.graph->node_count
+                                ? namesake_in(to.graph, from.graph, old->time.node)
+                                : SINEW_NONE;
+        for (int is_after = 0; is_after < 2; is_after++) {
+            to.memory = is_after ? record->after : record->before;
+            from.memory = is_after ? old->after : old->before;
+            carry_state(&to, &from);
+        }
+    }
+}
+
+static sinew_status carry_slot(const snw_instance *to, const snw_node *node, const snw_instance *from,
+                               const snw_node *old, sinew_error *error) {
+    const snw_motion_source *held =
+        node->kind->is_slot && old->kind->is_slot ? from->slots[from->graph->leaves[old->leaf].slot] : NULL;
+    if (!held) {
+        return SINEW_OK;
+    }
+    const snw_leaf_node *leaf = &to->graph->leaves[node->leaf];
+    sinew_pose *bound = NULL;
+    sinew_status status = held->pose && from->graph->rig != to->graph->rig
+                              ? snw_slot_bind_pose(from->graph, held->pose, to->graph, &bound, error)
+                              : SINEW_OK;
+    if (status == SINEW_OK) {
+        status = snw_slot_create(to->graph, leaf, held->clip, bound ? bound : held->pose,
+                                 &to->slots[leaf->slot], error);
+    }
+    sinew_pose_destroy(bound);
+    return status;
+}
+
+static sinew_status carry(sinew_player *moved, const sinew_player *player, sinew_error *error) {
+    const snw_instance *to = &moved->instance;
+    const snw_instance *from = &player->instance;
+    bool any_matches = false;
+    for (uint32_t i = 0; i < to->graph->node_count; i++) {
+        const uint32_t old = namesake_in(from->graph, to->graph, i);
+        SNW_TRY(old == SINEW_NONE
+                    ? SINEW_OK
+                    : carry_slot(to, &to->graph->nodes[i], from, &from->graph->nodes[old], error));
+        any_matches |= old != SINEW_NONE;
+    }
     if (!any_matches) {
         return SNW_FAIL(error, SINEW_ERROR_ARGUMENT,
                         "the graph has no node of the same name as one of the player's");
     }
-    return !graph->has_inertial_switches || snw_inertia_reserve(moved) ? SINEW_OK : SNW_OUT_OF_MEMORY(error);
+    if ((to->graph->has_inertial_switches || player->inertia_count) && !snw_inertia_reserve(moved)) {
+        return SNW_OUT_OF_MEMORY(error);
+    }
+    carry_state(to, from);
+    carry_inertia(moved, player);
+    return SINEW_OK;
 }
 
 sinew_status sinew_player_retarget(sinew_player *player, const sinew_graph *graph, sinew_error *error) {
@@ -91,7 +146,7 @@ sinew_status sinew_player_retarget(sinew_player *player, const sinew_graph *grap
     }
     snw_player_weigh(player);
     snw_player_fill_block(graph, moved.block, &moved.instance, &moved.events);
-    const sinew_status status = carry(&moved, &player->instance, error);
+    const sinew_status status = carry(&moved, player, error);
     snw_player_leave_graph(status == SINEW_OK ? player : &moved);
     if (status == SINEW_OK) {
         *player = moved;

@@ -35,6 +35,42 @@ sinew_status snw_slot_create(const sinew_graph *graph, const snw_leaf_node *leaf
     return status;
 }
 
+/* A graph with a slot has a channel for every value of its rig. */
+static sinew_status clip_of_pose(const sinew_graph *graph, const sinew_pose *pose, snw_arena *arena,
+                                 sinew_clip **out, sinew_error *error) {
+    static const float start = 0;
+    sinew_track *tracks = SNW_NEW(arena, sinew_track, graph->channel_count);
+    for (uint32_t i = 0; i < graph->channel_count; i++) {
+        const sinew_channel *channel = &graph->channels[i];
+        float *value = SNW_NEW(arena, float, channel->width);
+        if (!value) {
+            return snw_arena_failure(arena, error);
+        }
+        SNW_TRY(sinew_pose_get_channel(pose, channel, value, error));
+        tracks[i] = (sinew_track){channel->path,  channel->node,   channel->index,
+                                  .key_count = 1, .times = &start, .values = value};
+    }
+    return sinew_clip_create(
+        graph->rig, &(sinew_clip_desc){.tracks = tracks, .track_count = graph->channel_count}, out, error);
+}
+
+/* By way of a clip, so that it is bound as the graph's clips are. */
+sinew_status snw_slot_bind_pose(const sinew_graph *from, const sinew_pose *pose, const sinew_graph *to,
+                                sinew_pose **out, sinew_error *error) {
+    snw_arena arena = snw_arena_make(&to->arena.allocator);
+    sinew_clip *clip = NULL;
+    sinew_clip *bound = NULL;
+    sinew_status status = clip_of_pose(from, pose, &arena, &clip, error);
+    status =
+        status == SINEW_OK ? sinew_clip_retarget(clip, to->rig, to->desc.retarget, &bound, error) : status;
+    status = status == SINEW_OK ? sinew_pose_create(to->rig, out, error) : status;
+    status = status == SINEW_OK ? sinew_clip_sample(bound, 0, *out, error) : status;
+    sinew_clip_destroy(bound);
+    sinew_clip_destroy(clip);
+    snw_arena_free(&arena);
+    return status;
+}
+
 static sinew_status find_slot(const sinew_player *player, uint32_t node, const snw_leaf_node **out,
                               sinew_error *error) {
     SNW_TRY(snw_player_check(player, node, error));

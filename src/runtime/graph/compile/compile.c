@@ -82,14 +82,6 @@ static sinew_status list_channels(snw_compiler *compiler) {
     return snw_arena_status(&graph->arena, compiler->error);
 }
 
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    return snw_stable_hash(hash, text, strlen(text) + 1);
-}
-
-static uint64_t hash_number(uint64_t hash, uint64_t number) {
-    return snw_stable_hash_number(hash, number, 8);
-}
-
 static sinew_status lay_out_instances(snw_compiler *compiler) {
     sinew_graph *graph = compiler->graph;
     SNW_TRY(check_size(256 * (uint64_t)graph->node_count + 16 * (uint64_t)graph->edge_count +
@@ -105,24 +97,7 @@ static sinew_status lay_out_instances(snw_compiler *compiler) {
     }
     snw_instance_start(&first);
     graph->first_state = SNW_COPY(&graph->arena, unsigned char, first.memory, graph->layout.state_size);
-    uint64_t hash = snw_stable_hash(SNW_STABLE_HASH_START, first.memory, graph->layout.state_size);
-    for (uint32_t i = 0; i < graph->node_count; i++) {
-        const snw_node *node = &graph->nodes[i];
-        const sinew_graph_node *desc = &compiler->descs[i];
-        hash = hash_text(hash_text(hash, desc->name), sinew_clip_name(desc->clip));
-        hash = hash_number(hash_number(hash, desc->type), node->child_count);
-        hash = hash_number(hash_number(hash_number(hash, node->clock), desc->transition_count),
-                           i == graph->root);
-        const double duration = node->leaf == SINEW_NONE ? 0 : graph->leaves[node->leaf].source.duration;
-        hash = hash_number(hash, (uint64_t)fmin(duration * 0x1p24, 0x1p63));
-        for (uint32_t k = 0; k < node->child_count; k++) {
-            hash = hash_number(hash, graph->edges[node->first_edge + k].child);
-        }
-    }
-    for (uint32_t i = 0; i < graph->desc.parameter_count; i++) {
-        hash = hash_text(hash, graph->desc.parameters[i].name);
-    }
-    graph->fingerprint = hash;
+    graph->fingerprint = snw_graph_fingerprint(graph, first.memory);
     return snw_arena_status(&graph->arena, compiler->error);
 }
 

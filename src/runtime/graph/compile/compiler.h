@@ -23,6 +23,9 @@ sinew_status snw_compile_masks(snw_compiler *compiler);
 sinew_status snw_compile_sources(snw_compiler *compiler); /* What each clip node covers, fires and moves. */
 sinew_status snw_compile_coverage(snw_compiler *compiler);
 
+/* `first_state` is that of a new player. */
+uint64_t snw_graph_fingerprint(const sinew_graph *graph, const unsigned char *first_state);
+
 /* Gives each of the rig's nodes the weight of its own entry, or -1. */
 void snw_mask_scatter(const sinew_mask *mask, const sinew_rig *rig, float *weights);
 
