@@ -229,6 +229,29 @@ static void a_nested_machine_leaves_its_state_when_it_is_left(void) {
     CHECK_STEP(0.25, "aNc");
 }
 
+static void a_state_that_is_entered_as_its_fade_ends_starts_from_its_beginning(void) {
+    for (int steps = 1; steps < 9; steps++) {
+        PLAY_THREE(0, {"a", .to = "b"}, {"b", "c", .at = 0.75F, .seconds = 0.5F}, {"c", "b", .at = 0.5F});
+        stage_steps(steps, 1.5 / steps); /* "b" is left at 0.75 s, and entered again at 1.25 s. */
+        CHECK_NEAR(stage_x(BODY), 12.5, 1e-5);
+    }
+}
+
+/* Four slow inertial transitions leave "b" no inertia to start again by, so it fades to itself. */
+static void a_finished_state_that_cannot_start_again_waits_for_its_fade(void) {
+    PLAY_THREE(1, {"a", "c", "jump", .seconds = 10, .inertial = true},
+               {"c", "a", "jump", .seconds = 10, .inertial = true}, {"a", .to = "b", "speed > 0"},
+               {"b", "b", .at = 1, .seconds = 0.5F});
+    for (int i = 0; i < 4; i++) {
+        DO(set_parameter, JUMP, 1);
+        stage_steps(1, 0.01);
+    }
+    DO(set_parameter, SPEED, 1);
+    CHECK_STEP(0.75, "ab");
+    CHECK_STEP(0.5, "bb");
+    CHECK_STEP(0.5, "bb");
+}
+
 static void a_ring_of_instant_transitions_ends(void) {
     open_with_parameters();
     const sinew_clip *still = stage_slide(BODY, 0, 1, 1);
@@ -511,6 +534,8 @@ int main(void) {
                                TEST(a_nested_machine_leaves_its_state_when_it_is_left),
                                TEST(an_inertial_transition_and_a_slots_pose_carry_on_in_another_rig),
                                TEST(a_snapshot_knows_a_graph_whose_transitions_differ),
+                               TEST(a_state_that_is_entered_as_its_fade_ends_starts_from_its_beginning),
+                               TEST(a_finished_state_that_cannot_start_again_waits_for_its_fade),
                                TEST(a_ring_of_instant_transitions_ends),
                                TEST(weights_and_speeds_follow_parameters),
                                TEST(an_inertial_transition_keeps_the_position_and_the_velocity),

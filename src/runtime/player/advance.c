@@ -203,13 +203,13 @@ static void advance_in_stretches(sinew_player *player, double seconds, bool star
         const bool any_ends = length > 0 && play_stretch(player, direction * length, stretch, is_even);
         done = later;
         instant_switches = length > 0 ? 0 : instant_switches + 1;
+        if (any_ends) { /* First, so that a state whose fade has just ended starts afresh. */
+            snw_player_restructure(player);
+        }
         if (switches && length > 0) {
             make_due_switches(player, length, stretch.end);
         } else if (switches) {
             make_switch(player, &change, stretch.end);
-        }
-        if (any_ends) {
-            snw_player_restructure(player);
         }
         if (is_last && !switches) {
             break;

@@ -28,11 +28,15 @@ typedef struct machine_state {
     uint32_t current;
     uint32_t fade;        /* One more than the transition that is under way; or 0. */
     uint32_t has_started; /* It has reported entering `current`, and not yet leaving it. */
+    uint32_t is_waiting;  /* For its fade to end, since `current` had no inertia to start again by. */
     float from[];         /* Each state's weight when the fade began. */
 } machine_state;
 
 /* In place of a transition: the machine enters its first state. */
 #define START SINEW_NONE
+
+/* Less is only the rounding of a step, and must not decide whether a state keeps its time. */
+#define LEAST_WEIGHT 2e-5F
 
 static sinew_status find_state(const sinew_graph_node *desc, const snw_map *states, const char *name,
                                uint32_t *out, sinew_error *error) {
@@ -291,7 +295,9 @@ typedef struct candidate {
 /* Exit points count only if they come before `deadline`. */
 static candidate first_transition(query asked, const snw_node *node, double deadline) {
     const machine *own = node->data;
-    const uint32_t current = current_child(asked.instance, node);
+    const machine_state *state = snw_kind_state(asked.instance, node);
+    const uint32_t current = state->current;
+    deadline = state->is_waiting && state->fade ? 0 : deadline;
     candidate first = {INFINITY, 0, START};
     /* Its own transitions and those from any state, in the order that they were given. */
     uint32_t next[2] = {own->firsts[current], own->firsts[node->child_count]};
@@ -359,12 +365,15 @@ static void apply_switch(const snw_instance *instance, const snw_node *node, uin
     }
     const transition *way = &((const machine *)node->data)->transitions[choice];
     const bool fades = way->given->seconds > 0 && !is_smoothed;
-    if (!fades && restarts(instance, node, way->to)) {
+    const bool should_restart = restarts(instance, node, way->to);
+    if (should_restart && !fades) {
         restart(instance, instance->graph->edges[node->first_edge + way->to].child);
     }
+    state->is_waiting = should_restart && fades;
     const float progress = eased_progress(node, state);
     for (uint32_t k = 0; k < node->child_count; k++) {
-        state->from[k] = fades ? state_weight(state, k, progress) : 0;
+        const float weight = fades ? state_weight(state, k, progress) : 0;
+        state->from[k] = weight > LEAST_WEIGHT ? weight : 0;
     }
     state->current = way->to;
     state->fade = fades ? choice + 1 : 0;
@@ -397,7 +406,7 @@ static bool advance(const snw_instance *instance, const snw_node *node, double s
     }
     memset(state->from, 0, node->child_count * sizeof *state->from);
     state->elapsed = 0;
-    state->fade = 0;
+    state->fade = state->is_waiting = 0;
     return true;
 }
 
