@@ -30,7 +30,16 @@ static const struct {
                     {"mesh_removed", "lost its mesh"},
                     {"mesh_added", "gained a mesh"},
                     {"skin_removed", "lost its skin"},
-                    {"skin_added", "gained a skin"}};
+                    {"skin_added", "gained a skin"},
+                    {"left_scene", "left the scene"},
+                    {"entered_scene", "entered the scene"},
+                    {"hidden", "is now hidden at rest"},
+                    {"shown", "is no longer hidden at rest"},
+                    {"mesh_replaced", "shows another mesh"},
+                    {"primitive_removed", "its mesh has fewer primitives"},
+                    {"primitive_added", "its mesh has more primitives"},
+                    {"morphs_changed", "its mesh has other morph targets"},
+                    {"skin_weights_changed", "its mesh has other skin weights"}};
 
 static const char *status_of(const sinew_animation_diff *pair, double tolerance) {
     if (pair->animations[0] == SINEW_NONE || pair->animations[1] == SINEW_NONE) {

@@ -2,8 +2,9 @@
  * Link with sinew-gltf.
  *
  * The distance between two motions is the farthest apart that they put any point of a node in world space, at
- * any time. It is never less than that of a skinned and morphed vertex. A property, and the rotation of a
- * camera or a light, count by their own values. docs/baking.md has the details. */
+ * any time. Where both have the same vertices, it is never less than that of a skinned and morphed one. A
+ * property, and the rotation of a camera or a light, count by their own values. docs/baking.md has the
+ * details. */
 #ifndef SINEW_MOTION_H
 #define SINEW_MOTION_H
 
@@ -58,7 +59,17 @@ typedef enum sinew_node_change_kind {
     SINEW_NODE_MESH_REMOVED = 4,
     SINEW_NODE_MESH_ADDED = 5,
     SINEW_NODE_SKIN_REMOVED = 6,
-    SINEW_NODE_SKIN_ADDED = 7
+    SINEW_NODE_SKIN_ADDED = 7,
+    SINEW_NODE_LEFT_SCENE = 8, /* The default one. Descendants that went with it are not listed. */
+    SINEW_NODE_ENTERED_SCENE = 9,
+    SINEW_NODE_HIDDEN = 10, /* At rest, by KHR_node_visibility. */
+    SINEW_NODE_SHOWN = 11,
+    SINEW_NODE_MESH_REPLACED = 12, /* By another of the model's meshes. Remodelling is no change. */
+    /* These are listed for the first node that shows the mesh with its skin. */
+    SINEW_NODE_PRIMITIVE_REMOVED = 13,
+    SINEW_NODE_PRIMITIVE_ADDED = 14,
+    SINEW_NODE_MORPHS_CHANGED = 15,      /* The targets' number, names or offsets. */
+    SINEW_NODE_SKIN_WEIGHTS_CHANGED = 16 /* Only on reordered or rounded vertices. */
 } sinew_node_change_kind;
 
 typedef struct sinew_node_change {

@@ -102,6 +102,46 @@ static void clips_and_channels_that_came_or_went_are_a_difference(void) {
     check_json("/animations/1/status", "\"same\"");
 }
 
+/* Each row is an edit, and then the change's code and words, and the code of the way back. */
+static void what_a_node_shows_is_named_once_in_each_format(void) {
+    static const char props[] = SCRATCH "props.gltf", pack[] = SCRATCH "props.sinew";
+    static const char *const rows[][5] = {
+        {"[0,2]", "[2]", "\"left_scene\"", "left the scene", "\"entered_scene\""},
+        {"true", "false", "\"hidden\"", "is now hidden at rest", "\"shown\""},
+        {"\"mesh\":0", "\"mesh\":1", "\"mesh_replaced\"", "shows another mesh", "\"mesh_replaced\""},
+        {"{\"attributes\":{\"POSITION\":0}},", "", "\"primitive_removed\"", "its mesh has fewer primitives",
+         "\"primitive_added\""},
+        {"[{\"POSITION\":0}]", "[{\"POSITION\":1}]", "\"morphs_changed\"", "its mesh has other morph targets",
+         "\"morphs_changed\""}};
+    /* The accessors are the points (1, 0, 0) and (0, 1, 0). */
+    write_file(props,
+               "{\"asset\":{\"version\":\"2.0\"},\"extensionsUsed\":[\"KHR_node_visibility\"],"
+               "\"scenes\":[{\"nodes\":[0,2]}],\"nodes\":[{\"name\":\"sword\",\"mesh\":0,\"children\":[1],"
+               "\"extensions\":{\"KHR_node_visibility\":{\"visible\":true}}},{},{\"mesh\":2}],\"meshes\":["
+               "{\"primitives\":[{\"attributes\":{\"POSITION\":0}},{\"attributes\":{\"POSITION\":0}}]},"
+               "{\"primitives\":[{\"attributes\":{\"POSITION\":1}}]},"
+               "{\"primitives\":[{\"attributes\":{\"POSITION\":1},\"targets\":[{\"POSITION\":0}]}]}],"
+               "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"type\":\"VEC3\",\"count\":1},"
+               "{\"bufferView\":0,\"byteOffset\":12,\"componentType\":5126,\"type\":\"VEC3\",\"count\":1}],"
+               "\"bufferViews\":[{\"buffer\":0,\"byteLength\":24}],\"buffers\":[{\"byteLength\":24,"
+               "\"uri\":\"data:application/octet-stream;base64,AACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\"}]}");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        revise(props, rows[i][0], rows[i][1]);
+        CHECK_EQUAL(SINEW("diff", props, revised), 1);
+        check_contains(ran.out, rows[i][3]);
+        const char *line = strstr(ran.out, "Node ");
+        CHECK(line && !strstr(line + 1, "Node "));
+        CHECK_EQUAL(SINEW("diff", props, revised, "--format", "html"), 1);
+        check_contains(ran.out, rows[i][3]);
+        CHECK_EQUAL(SINEW("diff", props, revised, "--format", "json"), 1);
+        check_json("/node_changes/0/change", rows[i][2]);
+        CHECK_EQUAL(SINEW("diff", revised, props, "--format", "json"), 1);
+        check_json("/node_changes/0/change", rows[i][4]);
+        check_success(SINEW("pack", revised, "-o", pack));
+        check_success(SINEW("diff", revised, pack));
+    }
+}
+
 static void a_name_that_one_file_repeats_pairs_by_index(void) {
     revise(skin, "\"Near\"", "\"Far\"");
     CHECK_EQUAL(SINEW("diff", skin, revised, "--format", "json"), 1);
@@ -266,6 +306,7 @@ int main(void) {
                                TEST(a_deep_rig_gets_a_verdict),
                                TEST(a_joint_has_the_size_of_its_own_vertices),
                                TEST(a_name_that_one_file_repeats_pairs_by_index),
+                               TEST(what_a_node_shows_is_named_once_in_each_format),
                                TEST(declared_bounds_stand_in_for_vertices_that_are_elsewhere),
                                TEST(clips_and_channels_that_came_or_went_are_a_difference)};
     return run_tests_once(tests, COUNT_OF(tests));

@@ -20,6 +20,7 @@ typedef struct recipe {
     bool cubic;     /* Every track is. */
     bool rekeys;    /* Its key times and interpolations differ too. */
     bool rebinds;   /* Its skin does. */
+    bool remorphs;  /* Its morph targets do. */
     bool reparents; /* Its hierarchy does. */
     bool bare;      /* It has no mesh. */
     bool rescales;  /* Its vertices are 4 times as large, which its inverse bind matrices undo. */
@@ -89,8 +90,8 @@ static sinew_mesh *make_mesh(recipe *r, const sinew_rig *rig) {
     float weights[2 * VERTICES];
     uint32_t joints[2 * VERTICES];
     fill(r, positions, COUNT_OF(positions), 0, r->rescales ? 2 : 0.5F, 0);
-    fill(r, offsets[0], COUNT_OF(offsets[0]), 0, 3, 0);
-    fill(r, offsets[1], COUNT_OF(offsets[1]), 0, 1, 0);
+    fill(r, offsets[0], COUNT_OF(offsets[0]), 0, 3, r->remorphs ? r->noise : 0);
+    fill(r, offsets[1], COUNT_OF(offsets[1]), 0, 1, r->remorphs ? r->noise : 0);
     fill(r, weights, COUNT_OF(weights), 1, 0.5F, r->rebinds ? r->noise : 0);
     for (size_t i = 0; i < COUNT_OF(joints); i++) {
         joints[i] = i % 2 ? (joints[i - 1] + 1) % JOINTS : below(&r->shared, JOINTS);
@@ -228,7 +229,7 @@ static void make_pair(uint64_t seed, bool bare, revision pair[2]) {
     static const float noises[] = {0.3F, 0.01F, 0.001F};
     pair[0] = make_revision((recipe){.shared = seed, .bare = bare});
     pair[1] = make_revision((recipe){seed, ~seed, noises[seed % 3], false, seed % 4 == 1, seed % 2 == 0,
-                                     seed % 11 == 0, bare, false});
+                                     seed % 5 < 2, seed % 11 == 0, bare, false});
 }
 
 static void the_distance_is_never_less_than_a_vertex_s(void) {

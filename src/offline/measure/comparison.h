@@ -31,6 +31,8 @@ typedef struct snw_probe {
     const snw_influence *influences;
     snw_vec3 low, high;
     const double *morph_lengths; /* As in a box. The weights are those of `mesh_node` on `side`. */
+    const double
+        *morph_gaps; /* For each weight, the most that the two sides' targets differ. NULL: none do. */
     uint32_t mesh_node;
     int side;
     uint64_t listed_for; /* The last pair of clips that moved it. */

@@ -1,6 +1,7 @@
 /* Lists what came, went or was renamed between two models, and measures each pair of animations. */
 #include "offline/measure/diff.h"
 
+#include "offline/measure/meshes.h"
 #include "offline/measure/pairing.h"
 #include "runtime/base/error.h"
 #include "runtime/base/map.h"
@@ -12,6 +13,7 @@ typedef struct differ {
     const snw_model *const *models;
     uint32_t *partners[2];
     snw_comparison *comparison;
+    snw_mesh_comparison meshes;
     snw_measure_options options;
     snw_arena *result;
     snw_arena scratch;
@@ -47,6 +49,15 @@ static bool has_other_parent(const differ *d, const uint32_t nodes[2]) {
     return (parents[0] == SINEW_NONE ? SINEW_NONE : d->partners[0][parents[0]]) != parents[1];
 }
 
+/* 1 if the node left the scene, -1 if it entered it, and otherwise 0. */
+static int scene_change(const differ *d, uint32_t node) {
+    if (node == SINEW_NONE || d->partners[0][node] == SINEW_NONE) {
+        return 0;
+    }
+    return sinew_asset_attachment(d->models[1]->asset, d->partners[0][node])->out_of_scene -
+           sinew_asset_attachment(d->models[0]->asset, node)->out_of_scene;
+}
+
 /* Attachments number their meshes even in a pack that left those out, so such a pack has lost none. */
 static void compare_nodes(differ *d, const uint32_t nodes[2]) {
     const sinew_attachment *shown[2];
@@ -60,6 +71,19 @@ static void compare_nodes(differ *d, const uint32_t nodes[2]) {
     }
     if (has_other_parent(d, nodes)) {
         add_change(d, SINEW_NODE_REPARENTED, nodes[0], nodes[1]);
+    }
+    const int left = scene_change(d, nodes[0]);
+    if (left && left != scene_change(d, d->models[0]->parents[nodes[0]])) { /* A subtree goes as one. */
+        add_change(d, left > 0 ? SINEW_NODE_LEFT_SCENE : SINEW_NODE_ENTERED_SCENE, nodes[0], nodes[1]);
+    }
+    if (shown[0]->hidden != shown[1]->hidden) {
+        add_change(d, shown[1]->hidden ? SINEW_NODE_HIDDEN : SINEW_NODE_SHOWN, nodes[0], nodes[1]);
+    }
+    const uint32_t change = shown[0]->mesh != SINEW_NONE && shown[1]->mesh != SINEW_NONE
+                                ? snw_mesh_change(&d->meshes, nodes)
+                                : SNW_NO_MESH_CHANGE;
+    if (change != SNW_NO_MESH_CHANGE) {
+        add_change(d, (sinew_node_change_kind)change, nodes[0], nodes[1]);
     }
     if ((shown[0]->mesh == SINEW_NONE) != (shown[1]->mesh == SINEW_NONE)) {
         add_change(d, shown[0]->mesh == SINEW_NONE ? SINEW_NODE_MESH_ADDED : SINEW_NODE_MESH_REMOVED,
@@ -183,6 +207,7 @@ static sinew_status run(differ *d) {
     SNW_TRY(snw_pair_targets(d->models, &d->scratch, d->partners, d->error));
     SNW_TRY(snw_comparison_create(d->models[0], d->models[1], d->partners[0], &d->scratch, &d->comparison,
                                   d->error));
+    d->meshes = snw_compare_meshes(d->models, d->partners, &d->scratch);
     find_node_changes(d);
     const uint32_t counts[2] = {sinew_asset_animation_count(d->models[0]->asset),
                                 sinew_asset_animation_count(d->models[1]->asset)};

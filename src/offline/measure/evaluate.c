@@ -201,7 +201,8 @@ void snw_add_influence(const snw_influence *influence, const snw_affine *const w
 }
 
 /* A vertex p with the morph m, under the matrix M, differs by (M - M') p + (M - M') m + M' (m - m'). This
- * adds the last two terms. `linear` bounds M - M' and M', and `sums` has those matrices at each end. */
+ * adds the last two terms. `linear` bounds M - M' and M', and `sums` has those matrices at each end.
+ * For the weights w of the targets d, m - m' is the sum of (w - w') d + w' (d - d'). */
 static void add_morphs(snw_comparison *c, const snw_probe *probe, const snw_bounds linear[2],
                        snw_affine sums[2][2], snw_reading *reading, snw_bounds *total) {
     const uint32_t count =
@@ -211,11 +212,14 @@ static void add_morphs(snw_comparison *c, const snw_probe *probe, const snw_boun
     double lengths[2][2] = {{0}, {0}};
     for (uint32_t i = 0; i < count; i++) {
         const double length = probe->morph_lengths[i];
+        const double gap = probe->morph_gaps ? probe->morph_gaps[i] : 0;
         morph[0] = snw_bounds_sum(morph[0], snw_bounds_scale(weights[i].bounds[0], length));
         morph[1] = snw_bounds_sum(morph[1], snw_bounds_scale(weights[i].bounds[SNW_DIFFERENCE], length));
+        morph[1] = snw_bounds_sum(morph[1], snw_bounds_scale(weights[i].bounds[1], gap));
         for (int end = 0; end < 2; end++) {
             lengths[end][0] += length * fabs(weights[i].values[0][end][0]);
             lengths[end][1] += length * fabs(weights[i].values[0][end][0] - weights[i].values[1][end][0]);
+            lengths[end][1] += gap * fabs(weights[i].values[1][end][0]);
         }
     }
     for (int i = 0; i < 2; i++) {

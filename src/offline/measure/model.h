@@ -8,6 +8,9 @@
 #include "runtime/math/affine.h"
 #include "sinew/asset.h"
 
+/* Less than this in a matrix or a position, relative to its size, is the rounding of another export. */
+#define SNW_EXPORT_ROUNDING 1e-5
+
 /* A box around the vertices of one mesh that one node moves: the node that shows the mesh, or a joint. */
 typedef struct snw_vertex_box {
     uint32_t node;
@@ -71,11 +74,20 @@ const sinew_skin_desc *snw_node_skin(const snw_model *model, uint32_t node);
 /* The sum of a vertex's weights on joints that the skin has. At 0, the mesh's node moves it. */
 double snw_skinned_weight(const sinew_primitive *primitive, size_t vertex, const sinew_skin_desc *skin);
 
+/* How a morph target moves a vertex at a weight of 1. */
+snw_vec3 snw_morph_offset(const sinew_primitive *primitive, uint32_t target, uint32_t vertex);
+
 /* Adds the lengths by which each morph target moves a vertex to `lengths`, where those are the longer. */
 void snw_add_morph_lengths(const sinew_primitive *primitive, uint32_t vertex, uint32_t target_count,
                            double *lengths);
 
 void snw_grow_box(snw_vertex_box *box, snw_vec3 point);
+
+/* Only `low` and `high` are filled in. */
+snw_vertex_box snw_box_around_mesh(const sinew_mesh_desc *mesh);
+
+/* Whether both were read, and have the same positions in the same order. */
+bool snw_have_same_vertices(const sinew_mesh_desc *a, const sinew_mesh_desc *b);
 
 /* The farthest from the origin that a transform puts a corner of a box. */
 double snw_farthest_corner(const snw_affine *transform, snw_vec3 low, snw_vec3 high);

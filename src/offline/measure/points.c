@@ -38,23 +38,28 @@ double snw_skinned_weight(const sinew_primitive *primitive, size_t vertex, const
     return sum;
 }
 
+snw_vec3 snw_morph_offset(const sinew_primitive *primitive, uint32_t target, uint32_t vertex) {
+    const sinew_morph_target *morph = primitive->targets ? &primitive->targets[target] : NULL;
+    if (!morph || !morph->positions) {
+        return (snw_vec3){0, 0, 0};
+    }
+    size_t at = morph->vertices ? 0 : vertex;
+    for (size_t high = morph->vertices ? morph->count : 0; at < high;) {
+        const size_t middle = at + (high - at) / 2;
+        if (morph->vertices[middle] < vertex) {
+            at = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const bool moves = !morph->vertices || (at < morph->count && morph->vertices[at] == vertex);
+    return moves ? SNW_VEC3(morph->positions + 3 * at) : (snw_vec3){0, 0, 0};
+}
+
 void snw_add_morph_lengths(const sinew_primitive *primitive, uint32_t vertex, uint32_t target_count,
                            double *lengths) {
-    for (uint32_t t = 0; primitive->targets && t < target_count; t++) {
-        const sinew_morph_target *target = &primitive->targets[t];
-        size_t at = target->vertices ? 0 : vertex;
-        for (size_t high = target->vertices ? target->count : 0; at < high;) {
-            const size_t middle = at + (high - at) / 2;
-            if (target->vertices[middle] < vertex) {
-                at = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        if (target->positions &&
-            (!target->vertices || (at < target->count && target->vertices[at] == vertex))) {
-            lengths[t] = snw_max(lengths[t], snw_vec3_length(SNW_VEC3(target->positions + 3 * at)));
-        }
+    for (uint32_t t = 0; t < target_count; t++) {
+        lengths[t] = snw_max(lengths[t], snw_vec3_length(snw_morph_offset(primitive, t, vertex)));
     }
 }
 
@@ -63,6 +68,29 @@ void snw_grow_box(snw_vertex_box *box, snw_vec3 point) {
         (snw_vec3){snw_min(box->low.x, point.x), snw_min(box->low.y, point.y), snw_min(box->low.z, point.z)};
     box->high = (snw_vec3){snw_max(box->high.x, point.x), snw_max(box->high.y, point.y),
                            snw_max(box->high.z, point.z)};
+}
+
+snw_vertex_box snw_box_around_mesh(const sinew_mesh_desc *mesh) {
+    snw_vertex_box box = {.low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t p = 0; p < mesh->primitive_count; p++) {
+        for (size_t v = 0; v < mesh->primitives[p].vertex_count; v++) {
+            snw_grow_box(&box, SNW_VEC3(mesh->primitives[p].positions + 3 * v));
+        }
+    }
+    return box;
+}
+
+bool snw_have_same_vertices(const sinew_mesh_desc *a, const sinew_mesh_desc *b) {
+    const snw_vertex_box whole = snw_box_around_mesh(a);
+    const double margin = SNW_EXPORT_ROUNDING * snw_vec3_length(snw_vec3_sub(whole.high, whole.low));
+    bool same = !a->fault && !b->fault && a->primitive_count == b->primitive_count;
+    for (uint32_t p = 0; same && p < a->primitive_count; p++) {
+        same = a->primitives[p].vertex_count == b->primitives[p].vertex_count;
+        for (size_t i = 0; same && a != b && i < 3 * (size_t)a->primitives[p].vertex_count; i++) {
+            same = fabs((double)a->primitives[p].positions[i] - b->primitives[p].positions[i]) <= margin;
+        }
+    }
+    return same;
 }
 
 double snw_farthest_corner(const snw_affine *transform, snw_vec3 low, snw_vec3 high) {

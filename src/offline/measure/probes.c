@@ -1,23 +1,22 @@
 /* Lists what is measured. Each model's boxes go through both models' transforms, so a mesh that was only
  * remodelled is no change of motion. Where both have the same vertices but bind them differently, those are
- * measured one by one. */
+ * measured one by one, and where they morph them differently, the boxes take in the difference. */
 #include "offline/measure/comparison.h"
 
 #include "runtime/base/map.h"
 
 #include <float.h>
 
-/* Less than this in a matrix or a position, relative to its size, is the rounding of another export. */
-#define ROUNDING 1e-5
-
 typedef struct probe_maker {
     snw_comparison *comparison;
     snw_arena *arena;
     const snw_model *models[2];
-    snw_map joints[2];        /* From a skin and a node to the node's first place in that skin. */
-    snw_map listed;           /* Boxes that have a probe. */
-    bool *same_vertices;      /* For each node of the first model. */
-    snw_vertex_box *whole[2]; /* For each node, around all of its mesh. */
+    snw_map joints[2];         /* From a skin and a node to the node's first place in that skin. */
+    snw_map listed;            /* Boxes that have a probe. */
+    bool *same_vertices;       /* For each node of the first model. */
+    const double **morph_gaps; /* Likewise; as in a probe. */
+    snw_map compared;          /* From two meshes to the first node that shows them. */
+    snw_vertex_box *whole[2];  /* For each node, around all of its mesh. */
 } probe_maker;
 
 static uint32_t partner_of(const probe_maker *m, int side, uint32_t target) {
@@ -91,24 +90,11 @@ static bool nearly_equal(const snw_affine *a, const snw_affine *b) {
     b = b ? b : &identity;
     const double size = snw_affine_max_scale(a) + snw_vec3_length(snw_affine_column(a, 3));
     for (int i = 0; a != b && i < 12; i++) {
-        if (fabs(a->rows[i / 4][i % 4] - b->rows[i / 4][i % 4]) > ROUNDING * size) {
+        if (fabs(a->rows[i / 4][i % 4] - b->rows[i / 4][i % 4]) > SNW_EXPORT_ROUNDING * size) {
             return false;
         }
     }
     return true;
-}
-
-static bool have_same_vertices(const sinew_mesh_desc *a, const sinew_mesh_desc *b,
-                               const snw_vertex_box *whole) {
-    const double margin = ROUNDING * snw_vec3_length(snw_vec3_sub(whole->high, whole->low));
-    bool same = !a->fault && !b->fault && a->primitive_count == b->primitive_count;
-    for (uint32_t p = 0; same && p < a->primitive_count; p++) {
-        same = a->primitives[p].vertex_count == b->primitives[p].vertex_count;
-        for (size_t i = 0; same && a != b && i < 3 * (size_t)a->primitives[p].vertex_count; i++) {
-            same = fabs((double)a->primitives[p].positions[i] - b->primitives[p].positions[i]) <= margin;
-        }
-    }
-    return same;
 }
 
 /* Adds one side's influences on a vertex to the list, each beside its partner's. Returns the new count. */
@@ -175,21 +161,50 @@ static void add_rebound_vertices(const probe_maker *m, const uint32_t nodes[2],
                               .low = point,
                               .high = point,
                               .morph_lengths = lengths,
+                              .morph_gaps = m->morph_gaps[nodes[0]],
                               .mesh_node = nodes[0]},
                   list);
     }
 }
 
-static void compare_bindings(const probe_maker *m, uint32_t node, uint32_t partner) {
+/* The meshes have the same vertices. NULL if their targets are the same too. */
+static const double *find_morph_gaps(const probe_maker *m, uint32_t node,
+                                     const sinew_mesh_desc *const meshes[2]) {
+    const snw_vertex_box *whole = &m->whole[0][node];
+    const double margin = SNW_EXPORT_ROUNDING * snw_vec3_length(snw_vec3_sub(whole->high, whole->low));
+    double *gaps =
+        SNW_NEW(m->arena, double, (size_t)meshes[0]->target_count + snw_value_count(m->models[0], node));
+    bool differ = false;
+    for (uint32_t t = 0; gaps && t < meshes[0]->target_count && t < meshes[1]->target_count; t++) {
+        for (uint32_t p = 0; p < meshes[0]->primitive_count; p++) {
+            for (uint32_t v = 0; v < meshes[0]->primitives[p].vertex_count; v++) {
+                const double gap =
+                    snw_vec3_length(snw_vec3_sub(snw_morph_offset(&meshes[0]->primitives[p], t, v),
+                                                 snw_morph_offset(&meshes[1]->primitives[p], t, v)));
+                gaps[t] = gap > margin ? snw_max(gaps[t], gap) : gaps[t];
+            }
+        }
+        differ = differ || gaps[t] > 0;
+    }
+    return differ ? gaps : NULL;
+}
+
+static void compare_meshes(probe_maker *m, uint32_t node, uint32_t partner) {
     const uint32_t nodes[2] = {node, partner};
     const sinew_mesh_desc *meshes[2] = {snw_node_mesh(m->models[0], node),
                                         snw_node_mesh(m->models[1], partner)};
-    if (!meshes[0] || !meshes[1] ||
-        (!snw_node_skin(m->models[0], node) && !snw_node_skin(m->models[1], partner))) {
-        return;
+    const void *key =
+        meshes[0] && meshes[1] ? snw_arena_copy(m->arena, (const void *)meshes, 1, sizeof meshes) : NULL;
+    const uint32_t first = key ? snw_map_add(&m->compared, m->arena, key, sizeof meshes, node) : SINEW_NONE;
+    if (first == node) {
+        m->same_vertices[node] = snw_have_same_vertices(meshes[0], meshes[1]);
+        m->morph_gaps[node] = m->same_vertices[node] ? find_morph_gaps(m, node, meshes) : NULL;
+    } else if (first != SINEW_NONE) {
+        m->same_vertices[node] = m->same_vertices[first];
+        m->morph_gaps[node] = m->morph_gaps[first];
     }
-    m->same_vertices[node] = have_same_vertices(meshes[0], meshes[1], &m->whole[0][node]);
-    for (uint32_t p = 0; m->same_vertices[node] && p < meshes[0]->primitive_count; p++) {
+    const bool skinned = snw_node_skin(m->models[0], node) || snw_node_skin(m->models[1], partner);
+    for (uint32_t p = 0; key && skinned && m->same_vertices[node] && p < meshes[0]->primitive_count; p++) {
         add_rebound_vertices(m, nodes, meshes, p);
     }
 }
@@ -258,12 +273,15 @@ static void add_box(probe_maker *m, int side, const snw_vertex_box *box) {
             return;
         }
     }
+    /* The gaps are the whole mesh's, so they would point at any joint alike. */
+    const double *gaps = side ? NULL : m->morph_gaps[box->mesh_node];
     add_probe(m,
-              (snw_probe){.target = influence.nodes[0],
+              (snw_probe){.target = gaps ? box->mesh_node : influence.nodes[0],
                           .influence_count = 1,
                           .low = box->low,
                           .high = box->high,
                           .morph_lengths = box->morph_lengths,
+                          .morph_gaps = gaps,
                           .mesh_node = box->mesh_node,
                           .side = side},
               &influence);
@@ -296,13 +314,14 @@ void snw_add_probes(snw_comparison *c) {
     index_side(&m, 0);
     index_side(&m, 1);
     m.same_vertices = SNW_NEW(m.arena, bool, m.models[0]->node_count);
-    for (uint32_t target = 0; m.same_vertices && target < m.models[0]->target_count; target++) {
+    m.morph_gaps = SNW_NEW(m.arena, const double *, m.models[0]->node_count);
+    for (uint32_t target = 0; m.morph_gaps && target < m.models[0]->target_count; target++) {
         const uint32_t partner = partner_of(&m, 0, target);
         if (partner != SINEW_NONE) {
             add_target(&m, target, partner);
         }
         if (partner != SINEW_NONE && target < m.models[0]->node_count && !is_one_model) {
-            compare_bindings(&m, target, partner);
+            compare_meshes(&m, target, partner);
         }
     }
     for (int side = 0; side < 2 - is_one_model; side++) {
