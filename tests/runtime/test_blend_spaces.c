@@ -124,6 +124,50 @@ static void markers_keep_clips_in_step_and_no_step_is_doubled_or_lost(void) {
     CHECK_RANGE(count, 120, 135); /* Each clip alone takes 120; a mix of uneven steps is a little quicker. */
 }
 
+/* Each clip takes 1 s. When the walk is at its start, the run is at 0.625 s. */
+static void play_uneven_gaits(void) {
+    stage_open(NULL);
+    play_gaits(
+        &(sinew_graph_node){
+            .name = "walk", .clip = stage_slide(BODY, 1, 0, 1), MARKERS(AT(0.125F, "L"), AT(0.625F, "R"))},
+        &(sinew_graph_node){
+            .name = "run", .clip = stage_slide(BODY, 1, 0, 1), MARKERS(AT(0.25F, "R"), AT(0.75F, "L"))},
+        NULL);
+}
+
+static void a_scrub_fires_the_markers_that_its_clip_crosses(void) {
+    play_uneven_gaits();
+    DO(set_parameter, 0, 1);
+    DO(seek, 2, 0.5);
+    DO(scrub, 2, 0.7);
+    CHECK_EVENTS("");
+    DO(scrub, 2, 0.9);
+    CHECK_EVENTS("L");
+    DO(scrub, 2, 0.1);
+    CHECK_EVENTS("LR");
+    CHECK_NEAR(stage_state(2).seconds, 0.1, 1e-9);
+}
+
+static void a_trace_of_reverse_play_fires_no_markers(void) {
+    play_uneven_gaits();
+    CHECK_STEP(-1e-12, "");
+    CHECK_STEP(-0.5, "R");
+}
+
+static void clips_with_markers_keep_their_times_when_they_are_listed_in_another_order(void) {
+    play_uneven_gaits();
+    stage_steps(1, 0.25);
+    sinew_graph *old = stage.graph;
+    sinew_graph_desc desc = *sinew_graph_describe(old);
+    const sinew_graph_node nodes[] = {desc.nodes[0], desc.nodes[2], desc.nodes[1]};
+    desc.nodes = nodes;
+    CHECK_OK(sinew_graph_create(stage.rig, &desc, &stage.graph, &last_error));
+    sinew_graph_destroy(old);
+    DO(retarget, stage.graph);
+    CHECK_STEP(0.5, "R");
+    CHECK_NEAR(stage_state(2).seconds, 0.75, 1e-9);
+}
+
 static void the_pace_of_markers_does_not_jump_when_the_heaviest_changes(void) {
     for (int quarters = 1; quarters < 4; quarters += 2) {
         stage_open(NULL);
@@ -199,15 +243,19 @@ static void a_slot_plays_a_clip_or_holds_a_pose(void) {
 }
 
 int main(void) {
-    const test_case tests[] = {TEST(a_blend2d_uses_the_delaunay_triangle_or_the_nearest_point_of_the_hull),
-                               TEST(points_on_a_line_work_as_a_blend1d_and_repeats_are_refused),
-                               TEST(scattered_points_give_back_a_linear_function),
-                               TEST(a_phase_reaches_nested_blends_unless_they_opt_out),
-                               TEST(markers_keep_clips_in_step_and_no_step_is_doubled_or_lost),
-                               TEST(the_pace_of_markers_does_not_jump_when_the_heaviest_changes),
-                               TEST(markers_are_proposed_where_the_feet_land),
-                               TEST(a_range_plays_as_if_it_were_the_whole_clip),
-                               TEST(a_slot_plays_a_clip_or_holds_a_pose)};
+    const test_case tests[] = {
+        TEST(a_blend2d_uses_the_delaunay_triangle_or_the_nearest_point_of_the_hull),
+        TEST(points_on_a_line_work_as_a_blend1d_and_repeats_are_refused),
+        TEST(scattered_points_give_back_a_linear_function),
+        TEST(a_phase_reaches_nested_blends_unless_they_opt_out),
+        TEST(markers_keep_clips_in_step_and_no_step_is_doubled_or_lost),
+        TEST(a_scrub_fires_the_markers_that_its_clip_crosses),
+        TEST(a_trace_of_reverse_play_fires_no_markers),
+        TEST(clips_with_markers_keep_their_times_when_they_are_listed_in_another_order),
+        TEST(the_pace_of_markers_does_not_jump_when_the_heaviest_changes),
+        TEST(markers_are_proposed_where_the_feet_land),
+        TEST(a_range_plays_as_if_it_were_the_whole_clip),
+        TEST(a_slot_plays_a_clip_or_holds_a_pose)};
     const int result = run_tests(tests, COUNT_OF(tests));
     stage_close();
     return result;

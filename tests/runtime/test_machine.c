@@ -436,6 +436,37 @@ static void a_snapshot_knows_a_graph_whose_transitions_differ(void) {
     }
 }
 
+static void a_seek_passes_over_states_that_do_not_play(void) {
+    PLAY_THREE(1, {"a", .to = "b", "jump"}, {"b", .to = "c", "speed > 0"});
+    DO(seek, 0, 0.5);
+    CHECK_NEAR(stage_state(1).seconds, 0.5, 0);
+    DO(set_parameter, JUMP, 1);
+    stage_steps(1, 0.25);
+    CHECK_NEAR(stage_x(BODY), 12.5, 1e-6);
+}
+
+/* A quarter of the way through a fade of 2 s from "a" to "c", the transitions are swapped, or "a" is renamed.
+ */
+static void a_fade_keeps_its_length_after_an_edit_or_ends_with_its_source(void) {
+    for (int renames = 0; renames < 2; renames++) {
+        PLAY_THREE(0, {"a", "c", .seconds = 2}, {"b", "c", .seconds = 0.1F}, {"a", .to = "b", "jump"});
+        stage_steps(1, 0.5);
+        const char *first = renames ? "z" : "a";
+        const sinew_graph_desc desc = {LIST_OF(
+            sinew_graph_node, nodes, node_count,
+            {MACHINE("m", first, "b", "c"),
+             TRANSITIONS({"b", "c", .seconds = 0.1F}, {first, "c", .seconds = 2}, {first, .to = "b"})},
+            {.name = first, .clip = stage_slide(BODY, 1, 0, 0)},
+            {.name = "b", .clip = stage_slide(BODY, 1, 0, 0)},
+            {.name = "c", .clip = stage_slide(BODY, 1, 100, 100)})};
+        sinew_graph_destroy(stage.graph);
+        CHECK_OK(sinew_graph_create(stage.rig, &desc, &stage.graph, &last_error));
+        DO(retarget, stage.graph);
+        stage_steps(1, 0.5);
+        CHECK_NEAR(stage_x(BODY), renames ? 100 : 50, 1e-5);
+    }
+}
+
 static void an_empty_state_lets_the_layer_below_show(void) {
     open_with_parameters();
     PLAY({.name = "layers", .type = SINEW_GRAPH_LAYER, CHILDREN("base", "m")},
@@ -536,6 +567,8 @@ int main(void) {
                                TEST(a_snapshot_knows_a_graph_whose_transitions_differ),
                                TEST(a_state_that_is_entered_as_its_fade_ends_starts_from_its_beginning),
                                TEST(a_finished_state_that_cannot_start_again_waits_for_its_fade),
+                               TEST(a_seek_passes_over_states_that_do_not_play),
+                               TEST(a_fade_keeps_its_length_after_an_edit_or_ends_with_its_source),
                                TEST(a_ring_of_instant_transitions_ends),
                                TEST(weights_and_speeds_follow_parameters),
                                TEST(an_inertial_transition_keeps_the_position_and_the_velocity),

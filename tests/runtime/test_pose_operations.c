@@ -72,13 +72,14 @@ static void a_graph_mixes_hues_the_short_way(void) {
     }
 }
 
-/* The arm has a skinned vertex that follows the hand, and the hand has a plain one. */
-static sinew_asset *make_asset(void) {
+/* The arm has a skinned vertex that follows the hand, and the hand has a plain one. The second animation
+ * raises the arm by 8. */
+static sinew_asset *make_asset(const char *first, const char *second) {
     sinew_rig *rig = make_arm();
     const sinew_track still = graph_key(SINEW_PATH_TRANSLATION, 1, FLOATS(0, 0, 0));
     const sinew_track moved = graph_key(SINEW_PATH_TRANSLATION, 1, FLOATS(0, 8, 0));
-    const sinew_animation animations[] = {{.name = "Walk", .clip = make_clip(rig, &still, 1)},
-                                          {.name = "Run", .clip = make_clip(rig, &moved, 1)}};
+    const sinew_animation animations[] = {{.name = first, .clip = make_clip(rig, &still, 1)},
+                                          {.name = second, .clip = make_clip(rig, &moved, 1)}};
     const sinew_primitive primitive = {.vertex_count = 1,
                                        .influence_count = 1,
                                        .positions = FLOATS(0, 0, 2),
@@ -99,7 +100,7 @@ static sinew_asset *make_asset(void) {
 }
 
 static void a_character_fades_by_name_and_gives_its_vertices(void) {
-    sinew_asset *asset = make_asset();
+    sinew_asset *asset = make_asset("Walk", "Run");
     sinew_character *character = NULL;
     CHECK_OK(sinew_character_create(asset, NULL, &character, &last_error));
     sinew_asset_destroy(asset);
@@ -127,7 +128,7 @@ static void a_character_fades_by_name_and_gives_its_vertices(void) {
 }
 
 static void a_character_carries_on_in_a_model_that_is_loaded_again(void) {
-    sinew_asset *assets[] = {make_asset(), make_asset()};
+    sinew_asset *assets[] = {make_asset("Walk", "Run"), make_asset("Walk", "Run")};
     sinew_character *character = NULL;
     CHECK_OK(sinew_character_create(assets[0], NULL, &character, &last_error));
     sinew_character_transform(character)[12] = 100;
@@ -152,10 +153,37 @@ static void a_character_carries_on_in_a_model_that_is_loaded_again(void) {
     sinew_character_destroy(character);
 }
 
+static void a_character_keeps_its_animation_whichever_comes_first(void) {
+    static const struct {
+        const char *playing, *first, *second;
+        float height;
+    } cases[] = {{NULL, "Fall", "Walk", 8},
+                 {NULL, "Run", "Walk", 8},
+                 {"Run", "Fall", "Run", 8},
+                 {"Run", "Run", "Walk", 0},
+                 {"Run", "Fall", "Walk", 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        sinew_asset *assets[] = {make_asset("Walk", "Run"), make_asset(cases[i].first, cases[i].second)};
+        sinew_character *character = NULL;
+        CHECK_OK(sinew_character_create(assets[0], NULL, &character, &last_error));
+        CHECK_OK(cases[i].playing ? sinew_character_play(character, cases[i].playing, 0, &last_error)
+                                  : SINEW_OK);
+        CHECK_OK(sinew_character_retarget(character, assets[1], NULL, &last_error));
+        CHECK_FLOATS(sinew_character_node_matrix(character, "hand") + 12, 1e-6, 1, cases[i].height, 0);
+        sinew_node_state root;
+        CHECK_OK(sinew_player_state(sinew_character_player(character), 2, &root, &last_error));
+        CHECK(root.playing);
+        sinew_character_destroy(character);
+        sinew_asset_destroy(assets[0]);
+        sinew_asset_destroy(assets[1]);
+    }
+}
+
 int main(void) {
     const test_case tests[] = {TEST(poses_blend_add_and_go_to_model_space_and_back),
                                TEST(a_graph_mixes_hues_the_short_way),
                                TEST(a_character_carries_on_in_a_model_that_is_loaded_again),
+                               TEST(a_character_keeps_its_animation_whichever_comes_first),
                                TEST(a_character_fades_by_name_and_gives_its_vertices)};
     return run_tests(tests, COUNT_OF(tests));
 }

@@ -146,16 +146,42 @@ static sinew_status carry_hidden(const body *from, body *to, sinew_error *error)
     return SINEW_OK;
 }
 
+static bool is_wanted(const snw_node_state *state) {
+    return state->flags & SNW_FADING ? state->flags & SNW_FADING_IN : state->presence > 0;
+}
+
+/* An asset's own graph starts with its first animation. In a character that carries on, that one plays only
+ * if it did, or if what did is gone. */
+static sinew_status carry_animations(sinew_player *player, const sinew_graph *graph, sinew_error *error) {
+    const snw_instance *instance = &player->instance;
+    const bool is_first_new = sinew_graph_find_node(instance->graph, graph->desc.nodes[0].name) == SINEW_NONE;
+    bool any_played = false;
+    bool any_is_left = false;
+    for (uint32_t i = 0; i < instance->graph->leaf_count; i++) {
+        const uint32_t node = instance->graph->leaves[i].node;
+        snw_nodes(instance)[node].flags |= SNW_HOST_PRESENCE;
+        if (is_wanted(&snw_nodes(instance)[node])) {
+            any_played = true;
+            any_is_left |= sinew_graph_find_node(graph, instance->graph->desc.nodes[node].name) != SINEW_NONE;
+        }
+    }
+    SNW_TRY(sinew_player_retarget(player, graph, error));
+    if (any_played && !any_is_left) {
+        return sinew_player_fade(player, SINEW_SIBLINGS, 0, (sinew_fade){0}, error);
+    }
+    return is_first_new ? sinew_player_command(player, 0, SINEW_STOP, error) : SINEW_OK;
+}
+
 /* The player comes last, since a failure must leave it as it was. */
 static sinew_status prepare(sinew_character *character, body *made, const sinew_graph *graph,
-                            sinew_error *error) {
+                            bool is_own_graph, sinew_error *error) {
     SNW_TRY(sinew_pose_create(made->rig, &made->pose, error));
     SNW_TRY(allocate(made, graph, error));
     if (!character->body) {
         return sinew_player_create(graph, &character->player, error);
     }
     SNW_TRY(carry_hidden(character->body, made, error));
-    return sinew_player_retarget(character->player, graph, error);
+    return (is_own_graph ? carry_animations : sinew_player_retarget)(character->player, graph, error);
 }
 
 sinew_status sinew_character_retarget(sinew_character *character, const sinew_asset *asset,
@@ -172,7 +198,7 @@ sinew_status sinew_character_retarget(sinew_character *character, const sinew_as
     if (made) {
         made->asset = asset;
         made->rig = sinew_asset_rig(asset);
-        status = prepare(character, made, graph ? graph : own_graph, error);
+        status = prepare(character, made, graph ? graph : own_graph, !graph, error);
     }
     sinew_graph_destroy(own_graph);
     if (status != SINEW_OK) {

@@ -151,6 +151,22 @@ double snw_leaf_phase(const sinew_graph *graph, const snw_leaf_node *leaf, doubl
     return phase - floor(phase / cycles + 1e-9) * cycles;
 }
 
+snw_clock_move snw_leaf_go_to(const sinew_graph *graph, const snw_leaf_node *leaf, double seconds,
+                              double *phase) {
+    const snw_clock_plan *plan = &graph->clocks[leaf->clock];
+    const snw_leaf_time now = snw_leaf_time_at(graph, leaf, *phase);
+    const double duration = leaf->source.duration;
+    const double to =
+        plan->pattern
+            ? unwrapped_phase(plan, leaf, now.loops * duration + snw_min(snw_max(seconds, 0), duration))
+            : snw_leaf_phase(graph, leaf, seconds);
+    /* With markers, the leaf's loop may lie across an end of the clock. */
+    const bool wraps = plan->pattern && (to < -1e-9 || to > plan->cycles + 1e-9);
+    const snw_clock_move move = {.from = *phase, .wraps = wraps, .is_reverse = to < *phase};
+    *phase = wraps ? to - copysign(plan->cycles, to) : to;
+    return move;
+}
+
 static const snw_leaf_node *marked_leader(const snw_instance *instance, const snw_running_clock *running) {
     const snw_leaf_node *leader = &instance->graph->leaves[running->leader];
     return instance->graph->clocks[running->clock].pattern && leader->marker_times ? leader : NULL;

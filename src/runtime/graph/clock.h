@@ -109,4 +109,8 @@ static inline double snw_leaf_seconds(const snw_instance *instance, const snw_le
 /* The first phase at which a leaf has that time. */
 double snw_leaf_phase(const sinew_graph *graph, const snw_leaf_node *leaf, double seconds);
 
+/* Moves a clock's `*phase` to where a leaf has that time, within the leaf's present loop. */
+snw_clock_move snw_leaf_go_to(const sinew_graph *graph, const snw_leaf_node *leaf, double seconds,
+                              double *phase);
+
 #endif

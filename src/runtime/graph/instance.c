@@ -51,7 +51,7 @@ void snw_instance_start(snw_instance *instance) {
     snw_instance_weigh(instance);
 }
 
-void snw_instance_choose_below(const snw_instance *instance, uint32_t node) {
+static void choose(const snw_instance *instance, uint32_t node, bool takes_all_states) {
     const sinew_graph *graph = instance->graph;
     uint8_t *marks = snw_marks(instance);
     for (uint32_t i = 0; i < graph->node_count; i++) {
@@ -60,9 +60,20 @@ void snw_instance_choose_below(const snw_instance *instance, uint32_t node) {
     for (uint32_t i = graph->node_count; i-- > 0;) {
         const snw_node *parent = &graph->nodes[graph->order[i]];
         for (uint32_t k = 0; marks[graph->order[i]] & SNW_CHOSEN && k < parent->child_count; k++) {
-            marks[graph->edges[parent->first_edge + k].child] |= SNW_CHOSEN;
+            if (takes_all_states || !parent->kind->plays_child ||
+                parent->kind->plays_child(instance, parent, k)) {
+                marks[graph->edges[parent->first_edge + k].child] |= SNW_CHOSEN;
+            }
         }
     }
+}
+
+void snw_instance_choose_below(const snw_instance *instance, uint32_t node) {
+    choose(instance, node, true);
+}
+
+void snw_instance_choose_playing_states(const snw_instance *instance, uint32_t node) {
+    choose(instance, node, false);
 }
 
 static void mark_playing(snw_instance *instance) {

@@ -185,6 +185,9 @@ void snw_instance_weigh_fades(snw_instance *instance);
 /* Sets SNW_CHOSEN on `node` and all below it, and clears it elsewhere. */
 void snw_instance_choose_below(const snw_instance *instance, uint32_t node);
 
+/* The same, but of a machine's states it takes only those that play. */
+void snw_instance_choose_playing_states(const snw_instance *instance, uint32_t node);
+
 static inline bool snw_is_chosen(const snw_instance *instance, uint32_t node) {
     return snw_marks(instance)[node] & SNW_CHOSEN;
 }

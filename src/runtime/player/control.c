@@ -105,7 +105,7 @@ static sinew_status go_to(sinew_player *player, uint32_t node, double seconds, b
     const snw_instance *instance = &player->instance;
     const sinew_graph *graph = instance->graph;
     snw_player_weigh(player);
-    snw_instance_choose_below(instance, node);
+    snw_instance_choose_playing_states(instance, node);
     if (fires) {
         snw_events_clear(&player->events);
     }
@@ -113,19 +113,21 @@ static sinew_status go_to(sinew_player *player, uint32_t node, double seconds, b
         if (!has_chosen_leaf(instance, i)) {
             continue;
         }
-        double phase = seconds;
+        snw_clock *clock = &snw_clocks(instance)[i];
+        double phase = clock->phase;
+        snw_clock_move move = {.from = phase};
         if (graph->nodes[node].leaf != SINEW_NONE) {
-            phase = snw_leaf_phase(graph, &graph->leaves[graph->nodes[node].leaf], seconds);
+            move = snw_leaf_go_to(graph, &graph->leaves[graph->nodes[node].leaf], seconds, &phase);
         } else if (graph->clocks[i].group != SINEW_NONE) {
             const double duration = snw_group_duration(instance, i);
             phase = duration > 0 ? seconds / duration * graph->clocks[i].cycles : 0;
+        } else {
+            phase = seconds;
         }
-        snw_clock *clock = &snw_clocks(instance)[i];
-        const double from = clock->phase;
         set_phase(clock, fmin(fmax(phase, 0), snw_clock_length(instance, i)));
+        move.is_reverse = move.wraps > 0 ? move.is_reverse : clock->phase < move.from;
         if (fires) {
-            snw_note_crossing(player, i, &(snw_clock_move){.from = from, .is_reverse = clock->phase < from},
-                              (snw_stretch){0, 1}, false);
+            snw_note_crossing(player, i, &move, (snw_stretch){0, 1}, false);
         }
     }
     for (uint32_t i = 0; i < instance->running_count; i++) {

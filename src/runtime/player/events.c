@@ -49,8 +49,10 @@ void snw_note_crossing(sinew_player *player, uint32_t clock, const snw_clock_mov
     const double sign = move->is_reverse ? -1 : 1;
     const snw_leaf_time from = snw_leaf_time_at(graph, leaf, move->from);
     const snw_leaf_time to = snw_leaf_time_at(graph, leaf, snw_clocks(instance)[clock].phase);
-    const double loops =
-        snw_min(snw_max(sign * (to.loops - from.loops) + move->wraps * leaf->loops, 0), UINT32_MAX);
+    const double loops = snw_min(sign * (to.loops - from.loops) + move->wraps * leaf->loops, UINT32_MAX);
+    if (loops < 0) { /* It is still within a trace of the loop's end, which is the next one's start. */
+        return;
+    }
     const snw_event_key *keys = source->events[move->is_reverse];
     const bool holds_end = move->finishes && to.seconds == (move->is_reverse ? 0 : source->duration);
     const uint32_t begin = snw_events_before(keys, source->event_count, (float)(sign * from.seconds));

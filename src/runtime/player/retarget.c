@@ -5,21 +5,22 @@ static void carry_clock(const snw_instance *to, const snw_node *node, const snw_
                         const snw_node *old) {
     const snw_clock *before = &snw_clocks(from)[old->clock];
     snw_clock *clock = &snw_clocks(to)[node->clock];
-    if (!(before->flags & SNW_RUNNING) && clock->flags & SNW_MOVED) {
-        return; /* Another leaf of its group has given it a time. */
-    }
     const uint32_t repeat = before->flags & SNW_HOST_REPEAT ? before->repeat : clock->repeat;
     const double length = snw_clock_length(to, node->clock);
     const double old_length = snw_clock_length(from, old->clock);
-    const bool is_group = to->graph->clocks[node->clock].group != SINEW_NONE;
+    const snw_clock_plan *plan = &to->graph->clocks[node->clock];
+    const snw_clock_plan *old_plan = &from->graph->clocks[old->clock];
+    const snw_leaf_node *leaf = &to->graph->leaves[node->leaf];
+    const double seconds = snw_leaf_seconds(from, &from->graph->leaves[old->leaf]);
     *clock = *before;
     clock->repeat = repeat;
-    if (is_group != (from->graph->clocks[old->clock].group != SINEW_NONE)) {
-        clock->phase = snw_leaf_phase(to->graph, &to->graph->leaves[node->leaf],
-                                      snw_leaf_seconds(from, &from->graph->leaves[old->leaf]));
+    clock->phase = before->phase == old_length && old_length > 0 ? length : fmin(clock->phase, length);
+    /* A phase means the same only between plain groups. Otherwise the leaf keeps its time. */
+    const bool may_mean_otherwise =
+        plan->pattern || old_plan->pattern || (plan->group == SINEW_NONE) != (old_plan->group == SINEW_NONE);
+    if (may_mean_otherwise && !(before->flags & SNW_FINISHED) && snw_leaf_seconds(to, leaf) != seconds) {
+        clock->phase = fmin(fmax(snw_leaf_phase(to->graph, leaf, seconds), 0), length);
     }
-    clock->phase =
-        before->phase == old_length && old_length > 0 ? length : fmin(fmax(clock->phase, 0), length);
     snw_clock_resume_if_allowed(clock, length);
 }
 
@@ -38,9 +39,7 @@ static void carry_node(const snw_instance *to, uint32_t index, const snw_instanc
     if (node->kind != old->kind) {
         return;
     }
-    if (node->leaf != SINEW_NONE) {
-        carry_clock(to, node, from, old);
-    } else if (node->kind->carry_over) {
+    if (node->kind->carry_over) {
         node->kind->carry_over(to, node, from, old);
     } else if (node->state_size == old->state_size) {
         memcpy(snw_kind_state(to, node), snw_kind_state(from, old), node->state_size);
@@ -51,8 +50,34 @@ static uint32_t namesake_in(const sinew_graph *other, const sinew_graph *graph, 
     return sinew_graph_find_node(other, graph->desc.nodes[node].name);
 }
 
+/* A clock takes its time from the leaf that showed most, by the player's `influence`. */
+static void carry_clocks(const snw_instance *to, const snw_instance *from, const float *influence) {
+    const sinew_graph *graph = to->graph;
+    for (const snw_clock_plan *plan = graph->clocks; plan < graph->clocks + graph->clock_count; plan++) {
+        const snw_node *leader[2] = {NULL, NULL};
+        float most = -1;
+        for (uint32_t i = plan->first_leaf; i < plan->first_leaf + plan->leaf_count; i++) {
+            const snw_node *node = &graph->nodes[graph->leaves[i].node];
+            const uint32_t index = namesake_in(from->graph, graph, graph->leaves[i].node);
+            if (index == SINEW_NONE || from->graph->nodes[index].kind != node->kind) {
+                continue;
+            }
+            const snw_node *old = &from->graph->nodes[index];
+            const float claim = snw_clocks(from)[old->clock].flags & SNW_RUNNING ? 1 + influence[index] : 0;
+            if (claim > most) {
+                most = claim;
+                leader[0] = node;
+                leader[1] = old;
+            }
+        }
+        if (leader[0]) {
+            carry_clock(to, leader[0], from, leader[1]);
+        }
+    }
+}
+
 /* It touches the instances' states alone. What has no namesake is as in a new player. */
-static void carry_state(const snw_instance *to, const snw_instance *from) {
+static void carry_state(const snw_instance *to, const snw_instance *from, const sinew_player *player) {
     const sinew_graph *graph = to->graph;
     memcpy(to->memory, graph->first_state, graph->layout.state_size);
     for (uint32_t i = 0; i < graph->node_count; i++) {
@@ -61,6 +86,7 @@ static void carry_state(const snw_instance *to, const snw_instance *from) {
             carry_node(to, i, from, old);
         }
     }
+    carry_clocks(to, from, snw_weights_for(&player->instance, SNW_FOR_POSE).influence);
     for (uint32_t i = 0; i < graph->desc.parameter_count; i++) {
         const uint32_t old = sinew_graph_find_parameter(from->graph, graph->desc.parameters[i].name);
         const sinew_parameter *before = old == SINEW_NONE ? NULL : &from->graph->desc.parameters[old];
@@ -86,7 +112,7 @@ static void carry_inertia(sinew_player *moved, const sinew_player *player) {
         for (int is_after = 0; is_after < 2; is_after++) {
             to.memory = is_after ? record->after : record->before;
             from.memory = is_after ? old->after : old->before;
-            carry_state(&to, &from);
+            carry_state(&to, &from, player);
         }
     }
 }
@@ -129,7 +155,7 @@ static sinew_status carry(sinew_player *moved, const sinew_player *player, sinew
     if ((to->graph->has_inertial_switches || player->inertia_count) && !snw_inertia_reserve(moved)) {
         return SNW_OUT_OF_MEMORY(error);
     }
-    carry_state(to, from);
+    carry_state(to, from, player);
     carry_inertia(moved, player);
     return SINEW_OK;
 }

@@ -421,7 +421,28 @@ static bool is_valid(const snw_node *node, const void *bytes) {
     return valid && (!state->fade || fade_of(node, state)->seconds > 0);
 }
 
-/* States go by name. A fade goes on if a transition into the same state still has a length. */
+/* Of the transitions with a length into the current state, one more than the one that is most like the old
+ * fade's; or 0. */
+static uint32_t find_like_fade(const snw_node *node, uint32_t current, const sinew_transition *old,
+                               uint32_t old_fade) {
+    const machine *own = node->data;
+    uint32_t best = 0;
+    int most = 0;
+    for (uint32_t i = 0; i < own->transition_count; i++) {
+        const sinew_transition *given = own->transitions[i].given;
+        const bool has_its_source = strcmp(given->from ? given->from : "", old->from ? old->from : "") == 0;
+        const int likeness =
+            1 + 4 * has_its_source + 2 * (given->seconds == old->seconds) + (i + 1 == old_fade);
+        if (own->transitions[i].to == current && given->seconds > 0 && likeness > most) {
+            best = i + 1;
+            most = likeness;
+        }
+    }
+    return best;
+}
+
+/* States go by name. A fade goes on from those that are left, if a transition into the same state still has a
+ * length. */
 static void carry_over(const snw_instance *to, const snw_node *node, const snw_instance *from,
                        const snw_node *old) {
     const machine *own = node->data;
@@ -429,27 +450,25 @@ static void carry_over(const snw_instance *to, const snw_node *node, const snw_i
     machine_state *state = snw_kind_state(to, node);
     const sinew_transition *fade = fade_of(old, before);
     bool has_current = false;
+    float total = 0;
     for (uint32_t k = 0; k < node->child_count; k++) {
         for (uint32_t i = 0; i < old->child_count; i++) {
             if (plays_child(from, old, i) &&
                 strcmp(own->events[k].name, ((const machine *)old->data)->events[i].name) == 0) {
                 state->from[k] = before->from[i];
+                total += before->from[i];
                 state->current = i == before->current ? k : state->current;
                 has_current |= i == before->current;
             }
         }
     }
     state->has_started = has_current && before->has_started;
-    for (uint32_t i = 0; fade && has_current && i < own->transition_count; i++) {
-        const sinew_transition *given = own->transitions[i].given;
-        if (own->transitions[i].to == state->current && given->seconds > 0 &&
-            (!state->fade || i + 1 == before->fade)) {
-            state->fade = i + 1;
-            state->elapsed = before->elapsed * (given->seconds / fade->seconds);
-        }
-    }
-    if (!state->fade) {
-        memset(state->from, 0, node->child_count * sizeof *state->from);
+    state->fade =
+        fade && has_current && total > 0 ? find_like_fade(node, state->current, fade, before->fade) : 0;
+    state->is_waiting = state->fade && before->is_waiting;
+    state->elapsed = state->fade ? before->elapsed * (fade_of(node, state)->seconds / fade->seconds) : 0;
+    for (uint32_t k = 0; k < node->child_count; k++) {
+        state->from[k] = state->fade ? state->from[k] / total : 0;
     }
 }
 
