@@ -32,8 +32,8 @@ typedef struct sinew_asset_retarget_options {
 
 /* Makes a clip for `target` that moves it as `clip` moves `source`. `options` may be NULL.
  * Ownership: borrows; free `*out` with sinew_clip_destroy. Threads: any. Errors: INVALID, with the pointer
- * "/source" or "/target", for a rig that is no humanoid; ARGUMENT for a faulty map, or a clip that is not the
- * source's; UNSUPPORTED for a mirrored skeleton. */
+ * "/source" or "/target", for a rig that is no humanoid, or that rests in a pose and has no bind pose;
+ * ARGUMENT for a faulty map, or a clip that is not the source's; UNSUPPORTED for a mirrored skeleton. */
 SINEW_API sinew_status sinew_asset_retarget(const sinew_asset *source, const sinew_clip *clip,
                                             const sinew_asset *target,
                                             const sinew_asset_retarget_options *options, sinew_clip **out,

@@ -164,7 +164,7 @@ static void pose_rig(const person_options *options, int key, snw_frame *frames, 
         locals[ARMATURE].rotation);
 }
 
-static sinew_clip *make_motion(const person_options *options, const sinew_rig *rig) {
+static sinew_clip *make_motion(const person_options *options, const sinew_rig *rig, bool is_still) {
     const size_t slots = options->interpolation == SINEW_INTERPOLATION_CUBICSPLINE ? 3 : 1;
     float values[NODE_COUNT + 2][3 * 4 * KEY_COUNT] = {0};
     sinew_track tracks[NODE_COUNT + 2];
@@ -172,7 +172,7 @@ static sinew_clip *make_motion(const person_options *options, const sinew_rig *r
     for (size_t key = 0; key < KEY_COUNT; key++) {
         snw_frame frames[NODE_COUNT];
         sinew_transform locals[NODE_COUNT];
-        pose_rig(options, (int)key, frames, locals);
+        pose_rig(options, is_still ? -1 : (int)key, frames, locals);
         for (uint32_t i = ROOT; i < NODE_COUNT + 2; i++) {
             const bool rotates = i < NODE_COUNT;
             const uint32_t node = rotates ? i : ROOT + i - NODE_COUNT;
@@ -225,11 +225,14 @@ sinew_asset *make_person(person_options options) {
     sinew_rig *rig = NULL;
     CHECK_OK(sinew_rig_create(&(sinew_rig_desc){nodes, .node_count = NODE_COUNT}, &rig, &last_error));
     pose_rig(&options, -1, frames, locals);
-    sinew_skin *skin = make_skin(rig, frames);
-    const sinew_animation animation = {.clip = make_motion(&options, rig)};
+    sinew_skin *skin = options.without_skin ? NULL : make_skin(rig, frames);
+    const sinew_animation animations[] = {
+        {.clip = make_motion(&options, rig, false)},
+        {.name = options.pose_clip, .clip = options.pose_clip ? make_motion(&options, rig, true) : NULL}};
     sinew_asset *asset = NULL;
-    CHECK_OK(sinew_asset_create(&(sinew_asset_desc){rig, &animation, 1, &skin, .skin_count = 1}, &asset,
-                                &last_error));
+    CHECK_OK(sinew_asset_create(&(sinew_asset_desc){rig, animations, options.pose_clip ? 2 : 1, &skin,
+                                                    .skin_count = !options.without_skin},
+                                &asset, &last_error));
     return asset;
 }
 

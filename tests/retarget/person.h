@@ -48,16 +48,18 @@ typedef struct person_options {
     naming names;
     uint32_t axes_seed; /* 0: every joint has the model's axes. */
     bool a_pose, centimetres, z_up;
-    double facing;     /* Of the armature, in radians about Y. */
-    bool rests_posed;  /* Only the skin has the pose that it was modelled in. */
-    bool is_stocky;    /* Half the legs, wide hips and big feet. */
-    bool feet_on_root; /* Only for a receiver. */
-    bool short_spine;  /* Only for a receiver: UPPER_CHEST and NECK are loose nodes. */
+    double facing;    /* Of the armature, in radians about Y. */
+    bool rests_posed; /* Only the skin has the pose that it was modelled in. */
+    bool without_skin;
+    const char *pose_clip; /* The name of a second animation, which holds the pose that it was modelled in. */
+    bool is_stocky;        /* Half the legs, wide hips and big feet. */
+    bool feet_on_root;     /* Only for a receiver. */
+    bool short_spine;      /* Only for a receiver: UPPER_CHEST and NECK are loose nodes. */
     bool swapped_sides, without_toes, on_all_fours;
     sinew_interpolation interpolation;
 } person_options;
 
-/* Its one animation lasts 1 second. It turns and travels on its root, and bends every joint. */
+/* Its first animation lasts 1 second. It turns and travels on its root, and bends every joint. */
 sinew_asset *make_person(person_options options);
 
 const sinew_clip *first_clip(const sinew_asset *asset);

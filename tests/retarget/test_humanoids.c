@@ -93,6 +93,7 @@ static void a_faulty_map_names_its_fault(void) {
         {"{\"sorce\": {}}", "did you mean \"source\""},
         {"{\"source\": {\"leftUperArm\": 1}}", "did you mean \"leftUpperArm\""},
         {"{\"target\": {\"hips\": \"pelvs\"}}", "did you mean \"pelvis\""},
+        {"{\"target\": {\"stands\": 1}}", "true or false"},
         {"{\"target\": {\"hips\": 31}}", "an index below 31"},
         {"{\"joints\": {\"head_leaf\": \"hand_l\"}}", "already follows"}};
     sinew_asset *person = make_person((person_options){.names = UNREAL});
@@ -103,6 +104,43 @@ static void a_faulty_map_names_its_fault(void) {
     CHECK_FAILS(with_map(person, person, "{\"target\": {\"head\": \"root\"}}", &clip), SINEW_ERROR_INVALID,
                 "target");
     sinew_asset_destroy(person);
+}
+
+static void without_a_skin_the_pose_comes_from_the_rest_a_clip_or_a_twin(void) {
+    static const person_options sources[] = {
+        {UNREAL, 1, .without_skin = true},
+        {UNREAL, 2, true, true, true, 0.9, .without_skin = true},
+        {UNREAL, 2, .without_skin = true, .pose_clip = "Rest Pose"},
+        {UNREAL, 3, .rests_posed = true, .without_skin = true, .pose_clip = "Armature|T-Pose"},
+        {NUMBERED, 4, true, true, true, 2, .rests_posed = true, .without_skin = true, .pose_clip = "a_pose"},
+        {MIXAMO, 7, .rests_posed = true, .without_skin = true}};
+    sinew_asset *target = make_person((person_options){.axes_seed = 7});
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        sinew_asset *source = make_person(sources[i]);
+        sinew_clip *clip = NULL;
+        CHECK_OK(with_map(source, target, "{}", &clip));
+        CHECK_RANGE(farthest_apart(first_clip(target), clip, 0, ROOT), 0, 1e-3);
+        sinew_clip_destroy(clip);
+        sinew_asset_destroy(source);
+    }
+    sinew_asset_destroy(target);
+}
+
+/* The second has the names and the axes of the first, and other legs. */
+static void a_posed_rest_with_nothing_else_to_go_by_is_refused(void) {
+    sinew_asset *posed = make_person((person_options){.rests_posed = true, .without_skin = true});
+    sinew_asset *stocky = make_person((person_options){.is_stocky = true});
+    sinew_clip *clip = NULL;
+    CHECK_FAILS(with_map(posed, stocky, "{}", &clip), SINEW_ERROR_INVALID, "export it with its skin");
+    CHECK_STRING(last_error.pointer, "/source");
+    CHECK_FAILS(with_map(posed, stocky, "{\"source\": {\"hips\": 2}}", &clip), SINEW_ERROR_INVALID,
+                "how the source stands is in doubt");
+    CHECK_FAILS(with_map(stocky, posed, "{\"target\": {\"hips\": 2}}", &clip), SINEW_ERROR_INVALID,
+                "how the target stands is in doubt");
+    CHECK_OK(with_map(posed, stocky, "{\"source\": {\"hips\": 2, \"stands\": true}}", &clip));
+    sinew_clip_destroy(clip);
+    sinew_asset_destroy(stocky);
+    sinew_asset_destroy(posed);
 }
 
 static bool append(void *text, const char *bytes, size_t size) {
@@ -127,8 +165,11 @@ static void the_offered_map_pairs_two_animals(void) {
 
 int main(void) {
     static const test_case tests[] = {TEST(each_convention_is_known_and_a_shape_alone_is_enough),
-                                      TEST(what_is_in_doubt_is_refused), TEST(a_map_corrects_the_sides),
+                                      TEST(what_is_in_doubt_is_refused),
+                                      TEST(a_map_corrects_the_sides),
                                       TEST(a_faulty_map_names_its_fault),
+                                      TEST(without_a_skin_the_pose_comes_from_the_rest_a_clip_or_a_twin),
+                                      TEST(a_posed_rest_with_nothing_else_to_go_by_is_refused),
                                       TEST(the_offered_map_pairs_two_animals)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -65,8 +65,15 @@ static sinew_status read_node(const snw_skeleton *skeleton, const char *role, co
 
 /* A required bone that is null is still to be filled in, so it is looked for as usual. */
 static sinew_status read_bones(const snw_skeleton *skeleton, const char *role, snw_json json,
-                               sinew_humanoid *out, sinew_error *error) {
+                               sinew_humanoid *out, bool *stands, sinew_error *error) {
     for (snw_json_cursor member = snw_json_members(json); snw_json_next_member(&member);) {
+        if (strcmp(member.key.bytes, "stands") == 0) {
+            *stands = snw_json_is_true(member.value);
+            if (snw_json_type_of(member.value) != SNW_JSON_BOOL) {
+                return FAULTY_MAP(error, "must give \"%s\" true or false", member.key.bytes);
+            }
+            continue;
+        }
         const uint32_t bone = snw_bone_named(member.key.bytes);
         if (bone == SINEW_NONE) {
             snw_nearest nearest = {.wanted = member.key.bytes};
@@ -106,9 +113,10 @@ static sinew_status read_sections(const snw_retargeter *retargeter, snw_json jso
         if (snw_json_type_of(member.value) != SNW_JSON_OBJECT) {
             return FAULTY_MAP(error, "must give \"%s\" an object", member.key.bytes);
         }
-        SNW_TRY(section == 2 ? read_joints(retargeter, member.value, map->partners, error)
-                             : read_bones(section ? &retargeter->target : &retargeter->source,
-                                          sections[section], member.value, &map->bones[section], error));
+        SNW_TRY(section == 2
+                    ? read_joints(retargeter, member.value, map->partners, error)
+                    : read_bones(section ? &retargeter->target : &retargeter->source, sections[section],
+                                 member.value, &map->bones[section], &map->stands[section], error));
     }
     return SINEW_OK;
 }
@@ -146,7 +154,7 @@ static sinew_status retarget(const sinew_asset *source, const sinew_clip *clip, 
                              const sinew_asset_retarget_options *options, snw_arena *arena, sinew_clip **out,
                              sinew_error *error) {
     snw_retargeter retargeter = {0};
-    snw_retarget_map map;
+    snw_retarget_map map = {0};
     SNW_TRY(snw_skeleton_init(&retargeter.source, source, arena, error));
     SNW_TRY(snw_skeleton_init(&retargeter.target, target, arena, error));
     SNW_TRY(read_map(&retargeter, options, arena, &map, error));
@@ -214,6 +222,8 @@ static sinew_status emit_map(const sinew_asset *source, const sinew_asset *targe
         return snw_arena_failure(arena, error);
     }
     SNW_TRY(sinew_rig_match(sinew_asset_rig(source), sinew_asset_rig(target), NULL, namesakes, NULL, error));
+    SNW_TRY(snw_find_modelled_pose(&from, NULL, error));
+    SNW_TRY(snw_find_modelled_pose(&to, NULL, error));
     snw_emitter json = snw_emitter_make(text, 2);
     snw_emit_object(&json, NULL);
     const bool source_has_bones = emit_bones(&json, "source", &from);

@@ -287,6 +287,7 @@ sinew_status sinew_asset_find_humanoid(const sinew_asset *asset, const sinew_all
     snw_arena arena = snw_arena_make(allocator);
     snw_skeleton skeleton;
     sinew_status status = snw_skeleton_init(&skeleton, asset, &arena, error);
+    status = status == SINEW_OK ? snw_find_modelled_pose(&skeleton, NULL, error) : status;
     status = status == SINEW_OK ? snw_find_humanoid(&skeleton, NULL, error) : status;
     *out = skeleton.humanoid;
     snw_arena_free(&arena);

@@ -260,20 +260,48 @@ static bool names_any(const uint32_t *nodes, uint32_t count) {
     return false;
 }
 
+static sinew_status find_modelled_poses(snw_retargeter *retargeter, const snw_retarget_map *map,
+                                        sinew_error *error) {
+    retargeter->source.is_modelled |= map->stands[0];
+    retargeter->target.is_modelled |= map->stands[1];
+    SNW_TRY(snw_find_modelled_pose(&retargeter->source, &map->bones[0], error));
+    SNW_TRY(snw_find_modelled_pose(&retargeter->target, &map->bones[1], error));
+    if (!retargeter->source.is_modelled && retargeter->target.is_modelled &&
+        snw_find_humanoid(&retargeter->target, &map->bones[1], NULL) == SINEW_OK) {
+        snw_borrow_modelled_pose(&retargeter->source, &retargeter->target, retargeter->namesakes);
+    }
+    return SINEW_OK;
+}
+
+static sinew_status check_modelled(snw_skeleton *skeleton, const char *role, sinew_error *error) {
+    if (skeleton->is_modelled) {
+        return SINEW_OK;
+    }
+    snw_error_set(
+        error, SINEW_ERROR_INVALID,
+        "how the %s stands is in doubt: it has no bind pose, and at rest %s; export it with its skin, "
+        "in its rest pose, or with a clip named \"T-Pose\"; if it was modelled so, map \"stands\" to true",
+        role, snw_why_posed(skeleton));
+    snw_error_point(error, "/%s", role);
+    return SINEW_ERROR_INVALID;
+}
+
 /* A rig need be no humanoid if the map pairs joints, and gives it no bones. */
 static sinew_status find_humanoids(snw_retargeter *retargeter, const snw_retarget_map *map,
                                    sinew_error *error) {
     retargeter->is_humanoid = true;
     for (int i = 0; i < 2; i++) {
         const char *role = i ? "target" : "source";
+        snw_skeleton *skeleton = i ? &retargeter->target : &retargeter->source;
         sinew_error cause;
-        if (snw_find_humanoid(i ? &retargeter->target : &retargeter->source, &map->bones[i], &cause) ==
-            SINEW_OK) {
+        if (snw_find_humanoid(skeleton, &map->bones[i], &cause) == SINEW_OK) {
             continue;
         }
         if (names_any(map->bones[i].nodes, SINEW_BONE_COUNT) ||
             !names_any(map->partners, retargeter->source.count)) {
-            snw_error_set(error, SINEW_ERROR_INVALID, "found no humanoid in the %s: %s", role, cause.message);
+            snw_error_set(error, SINEW_ERROR_INVALID, "found no humanoid in the %s: %s%s", role,
+                          cause.message,
+                          skeleton->is_modelled ? "" : "; if it rests in a pose, export it with its skin");
             snw_error_point(error, "/%s", role);
             return SINEW_ERROR_INVALID;
         }
@@ -298,11 +326,14 @@ sinew_status snw_link_skeletons(snw_retargeter *retargeter, const snw_retarget_m
         retargeter->links[node] =
             (snw_link){.from = SINEW_NONE, .next = SINEW_NONE, .tip = SINEW_NONE, .carrier = SINEW_NONE};
     }
-    SNW_TRY(find_humanoids(retargeter, map, error));
     SNW_TRY(sinew_rig_match(sinew_asset_rig(retargeter->source.asset),
                             sinew_asset_rig(retargeter->target.asset), NULL, retargeter->namesakes, NULL,
                             error));
+    SNW_TRY(find_modelled_poses(retargeter, map, error));
+    SNW_TRY(find_humanoids(retargeter, map, error));
     if (retargeter->is_humanoid) {
+        SNW_TRY(check_modelled(&retargeter->source, "source", error));
+        SNW_TRY(check_modelled(&retargeter->target, "target", error));
         SNW_TRY(link_humanoids(retargeter, map, error));
     } else {
         SNW_TRY(snw_pair_other_joints(retargeter, map, error));

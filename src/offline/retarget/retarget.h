@@ -8,6 +8,7 @@
 /* What a map file says. */
 typedef struct snw_retarget_map {
     sinew_humanoid bones[2]; /* Of the source and the target, with SNW_UNSAID for those left open. */
+    bool stands[2];          /* Its rest pose is the one that it was modelled in. */
     uint32_t *partners;      /* For each node of the source: one of the target, SINEW_NONE or SNW_UNSAID. */
 } snw_retarget_map;
 

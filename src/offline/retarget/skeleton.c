@@ -91,6 +91,7 @@ static void read_bind_pose(snw_skeleton *skeleton, const sinew_skin_desc *skin, 
     if (top == SINEW_NONE) {
         return;
     }
+    skeleton->is_modelled = true;
     const snw_affine resting = skinning_matrix(skeleton, skin, top);
     snw_vec3 centre = {0, 0, 0};
     uint32_t usable = 0;
@@ -176,6 +177,7 @@ sinew_status snw_skeleton_init(snw_skeleton *skeleton, const sinew_asset *asset,
     bool *is_bound = SNW_NEW(arena, bool, count);
     *skeleton = (snw_skeleton){
         .asset = asset, .count = count, .joints = joints, .order = SNW_NEW(arena, uint32_t, count)};
+    skeleton->is_modelled = sinew_asset_avatar(asset) != NULL; /* VRM requires a T-pose. */
     memset(&skeleton->humanoid, 0xFF, sizeof skeleton->humanoid);
     if (!joints || !is_bound || !skeleton->order) {
         return snw_arena_failure(arena, error);

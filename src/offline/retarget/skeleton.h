@@ -19,7 +19,7 @@ typedef struct snw_joint {
     uint32_t bone_count; /* Below it. */
     snw_trs local;       /* At rest. */
     snw_frame rest;
-    snw_frame reference; /* In the skin's bind pose, or else at rest. */
+    snw_frame reference; /* As it was modelled, if that is known; or else at rest. */
     snw_quat to_t_pose;  /* In model space, from its reference rotation to that of a T-pose. */
 } snw_joint;
 
@@ -28,6 +28,7 @@ typedef struct snw_skeleton {
     uint32_t count;
     snw_joint *joints; /* For each node; and one more, which is the parent of the roots. */
     uint32_t *order;   /* Depth first. */
+    bool is_modelled;  /* The joints' `reference` is known to be no frame of an animation. */
     sinew_humanoid humanoid;
     snw_vec3 left, up, forward; /* The figure's directions in model space. */
 } snw_skeleton;
@@ -79,7 +80,23 @@ sinew_status snw_find_limbs(snw_skeleton *skeleton, sinew_error *error);
  * SNW_UNSAID for the bones that it leaves open. */
 sinew_status snw_find_humanoid(snw_skeleton *skeleton, const sinew_humanoid *given, sinew_error *error);
 
+/* standing.c: for a skeleton that has no bind pose. */
+
+/* Looks for a pose in which the figure stands: a clip that is named as one, or else the rest pose. It is no
+ * failure to find none. */
+sinew_status snw_find_modelled_pose(snw_skeleton *skeleton, const sinew_humanoid *given, sinew_error *error);
+
+/* Takes the pose from the humanoid `other`, if that is the same skeleton. `namesakes` has a node of it for
+ * each node. */
+void snw_borrow_modelled_pose(snw_skeleton *skeleton, const snw_skeleton *other, const uint32_t *namesakes);
+
+/* What shows that a humanoid does not simply stand in its reference pose, or NULL. */
+const char *snw_why_posed(snw_skeleton *skeleton);
+
 /* t_pose.c */
+
+/* Sets a humanoid's `left`, `up` and `forward`. */
+void snw_find_directions(snw_skeleton *skeleton);
 
 /* Sets a humanoid's directions, and each joint's `to_t_pose`. */
 void snw_find_t_pose(snw_skeleton *skeleton);

@@ -30,7 +30,7 @@ static snw_vec3 snap(snw_vec3 direction, double limit) {
     return snw_vec3_normalise(direction);
 }
 
-static void find_directions(snw_skeleton *skeleton) {
+void snw_find_directions(snw_skeleton *skeleton) {
     const uint32_t *nodes = skeleton->humanoid.nodes;
     const snw_vec3 left = snw_vec3_add(
         snw_joint_offset(skeleton, nodes[SINEW_BONE_RIGHT_UPPER_LEG], nodes[SINEW_BONE_LEFT_UPPER_LEG]),
@@ -123,7 +123,7 @@ static void pass_down(snw_skeleton *skeleton) {
 
 void snw_find_t_pose(snw_skeleton *skeleton) {
     const uint32_t *nodes = skeleton->humanoid.nodes;
-    find_directions(skeleton);
+    snw_find_directions(skeleton);
     for (uint32_t side = 0; side < 2; side++) {
         const snw_vec3 outwards = snw_vec3_scale(skeleton->left, side == SNW_LEFT ? 1 : -1);
         straighten_limb(skeleton, &nodes[snw_sided_bone(SINEW_BONE_LEFT_UPPER_LEG, side)],
