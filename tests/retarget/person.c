@@ -145,8 +145,10 @@ static void pose_rig(const person_options *options, int key, snw_frame *frames, 
                        parts.translation);
         snw_quat_store(bend(options, node, key), parts.rotation);
         body[node] = snw_frame_child(&body[body_parent(node)], &parts);
-        const snw_quat axes =
-            options->axes_seed ? random_rotation(options->axes_seed * 7919 + node) : SNW_QUAT_IDENTITY;
+        const snw_quat axes = snw_quat_product(
+            snw_quat_from_axis_angle(node == HEAD ? y_axis : x_axis,
+                                     node == options->rolled ? options->roll : 0),
+            options->axes_seed ? random_rotation(options->axes_seed * 7919 + node) : SNW_QUAT_IDENTITY);
         snw_vec3_store(snw_quat_rotate(tilt, snw_vec3_scale(snw_frame_origin(&body[node]), 1 / unit)),
                        parts.translation);
         snw_quat_store(snw_quat_product(tilt, snw_quat_product(body[node].rotation, axes)), parts.rotation);
@@ -216,6 +218,11 @@ sinew_asset *make_person(person_options options) {
     sinew_node nodes[NODE_COUNT];
     char names[NODE_COUNT][48];
     pose_rig(&options, options.rests_posed ? 3 : -1, frames, locals);
+    if (options.only_posed) {
+        float *rotation = locals[options.only_posed].rotation;
+        snw_quat_store_floats(snw_quat_product(SNW_QUAT(rotation), snw_quat_from_axis_angle(x_axis, 1)),
+                              rotation);
+    }
     for (uint32_t node = 0; node < NODE_COUNT; node++) {
         write_name(&options, node, names[node]);
         nodes[node] =

@@ -51,6 +51,9 @@ typedef struct person_options {
     double facing;    /* Of the armature, in radians about Y. */
     bool rests_posed; /* Only the skin has the pose that it was modelled in. */
     bool without_skin;
+    uint32_t rolled; /* Other than 0: this joint's axes are turned by `roll` radians, the head's about Y. */
+    double roll;
+    uint32_t only_posed;   /* Other than 0: this joint alone rests turned by 1 radian from its skin. */
     const char *pose_clip; /* The name of a second animation, which holds the pose that it was modelled in. */
     bool is_stocky;        /* Half the legs, wide hips and big feet. */
     bool feet_on_root;     /* Only for a receiver. */

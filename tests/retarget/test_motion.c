@@ -215,14 +215,46 @@ static void binding_by_name_corrects_for_other_axes(void) {
     }
 }
 
+/* The person's own motion on each rig is the expected one: it is made in model space. */
+static void binding_by_name_corrects_an_end_joint_alone(void) {
+    static const person_options pairs[][2] = {
+        {{.axes_seed = 1}, {.axes_seed = 1, .rolled = TOES, .roll = 1.57}},
+        {{.axes_seed = 1}, {.axes_seed = 1, .rolled = HEAD_TOP, .roll = 0.1}},
+        {{.rests_posed = true}, {.rolled = INDEX_2, .roll = 0.3}},
+        {{.rolled = TOES, .roll = 3}, {.rests_posed = true, .a_pose = true}},
+        {{.without_skin = true}, {.rolled = TOES, .roll = 1.57}},
+        {{0}, {.rolled = HEAD, .roll = 1.57}}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        sinew_asset *source = make_person(pairs[i][0]);
+        sinew_asset *target = make_person(pairs[i][1]);
+        sinew_clip *clip = NULL;
+        CHECK_OK(sinew_clip_retarget(first_clip(source), sinew_asset_rig(target), NULL, &clip, &last_error));
+        CHECK_RANGE(farthest_apart(first_clip(target), clip, 0, ROOT), 0, 1e-5);
+        for (uint32_t node = ROOT; node < NODE_COUNT; node++) {
+            const sinew_transform wanted = local_at(first_clip(target), 0.61, node);
+            const sinew_transform got = local_at(clip, 0.61, node);
+            CHECK_RANGE(snw_quat_angle(snw_quat_relative(SNW_QUAT(wanted.rotation), SNW_QUAT(got.rotation))),
+                        0, 1e-5);
+        }
+        sinew_clip_destroy(clip);
+        sinew_asset_destroy(target);
+        sinew_asset_destroy(source);
+    }
+}
+
 static void twins_get_the_same_keys_and_strangers_are_refused(void) {
     static const struct {
         person_options options;
         const char *refusal;
-    } cases[] = {{{.axes_seed = 1, .rests_posed = true}, NULL},
-                 {{.axes_seed = 1, .a_pose = true, .facing = 2}, NULL},
-                 {{.axes_seed = 2, .facing = SNW_PI}, "another side of its parent; use `sinew retarget`"},
-                 {{.axes_seed = 2, .feet_on_root = true}, "Foot\" has another parent"}};
+    } cases[] = {
+        {{.axes_seed = 1, .rests_posed = true}, NULL},
+        {{.axes_seed = 1, .a_pose = true, .facing = 2}, NULL},
+        {{.axes_seed = 1, .only_posed = TOES}, NULL},
+        {{.axes_seed = 1, .rests_posed = true, .without_skin = true}, NULL},
+        {{.axes_seed = 1, .rests_posed = true, .rolled = HEAD, .roll = 1.57}, "use `sinew retarget`"},
+        {{.axes_seed = 2, .only_posed = CHEST}, "does not rest as it was skinned"},
+        {{.axes_seed = 2, .facing = SNW_PI}, "another side of its parent; use `sinew retarget`"},
+        {{.axes_seed = 2, .feet_on_root = true}, "Foot\" has another parent"}};
     sinew_asset *source = make_person((person_options){.axes_seed = 1});
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         sinew_asset *target = make_person(cases[i].options);
@@ -248,6 +280,7 @@ int main(void) {
                                       TEST(a_large_foot_holds_its_ankle_and_its_toes_as_it_rolls),
                                       TEST(unpaired_joints_are_listed),
                                       TEST(binding_by_name_corrects_for_other_axes),
+                                      TEST(binding_by_name_corrects_an_end_joint_alone),
                                       TEST(twins_get_the_same_keys_and_strangers_are_refused)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

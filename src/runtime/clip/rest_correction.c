@@ -12,6 +12,7 @@
 #define SAME_ANGLE (1 * SNW_DEGREE)
 #define SAME_AXIS (5 * SNW_DEGREE) /* Proportions alone make rigs differ by this much. */
 #define SAME_UNITS 5.0
+#define OTHER_AXES (45 * SNW_DEGREE) /* Conventions differ by more, and modelled poses by less. */
 
 enum {
     FROM,
@@ -21,6 +22,8 @@ enum {
 typedef struct rest_node {
     snw_trs local;
     snw_frame world, parent_world;
+    snw_quat modelled; /* Its local rotation in a skin's bind pose if it `is_bound`, or else at rest. */
+    bool is_bound;
     uint32_t partner;
     uint32_t above;  /* The nearest ancestor that has a partner. */
     snw_vec3 origin; /* Of its tree. */
@@ -34,10 +37,12 @@ typedef struct rest_node {
 typedef struct correction {
     const sinew_rig *to;
     rest_node *nodes[2];
-    double scale; /* From the source's lengths in model space to the receiver's. */
+    double scale;    /* From the source's lengths in model space to the receiver's. */
+    double off_pose; /* The largest angle between two bones at rest. */
+    bool ends_only;  /* The rigs are twins, and only end joints with other axes matter. */
 } correction;
 
-static snw_trs rest_transform(const sinew_rig *rig, uint32_t node) {
+snw_trs snw_rest_transform(const sinew_rig *rig, uint32_t node) {
     sinew_transform local = {0};
     float *const parts[] = {local.translation, local.rotation, local.scale};
     for (int path = SINEW_PATH_TRANSLATION; path <= SINEW_PATH_SCALE; path++) {
@@ -53,7 +58,10 @@ static void read_rest(const sinew_rig *rig, rest_node *nodes) {
         const uint32_t index = rig->parents_first[i];
         const uint32_t parent = rig->nodes[index].parent;
         rest_node *node = &nodes[index];
-        node->local = rest_transform(rig, index);
+        node->local = snw_rest_transform(rig, index);
+        const snw_quat bind = SNW_QUAT(rig->layout[index].bind);
+        node->is_bound = bind.w != 0 || !snw_vec3_is_zero(snw_quat_vector(bind));
+        node->modelled = node->is_bound ? bind : SNW_QUAT(node->local.rotation);
         node->parent_world = parent == SINEW_NONE ? SNW_FRAME_IDENTITY : nodes[parent].world;
         node->world = snw_frame_child(&node->parent_world, &node->local);
         node->origin = parent == SINEW_NONE ? snw_frame_origin(&node->world) : nodes[parent].origin;
@@ -107,14 +115,27 @@ static bool find_bone(const correction *fix, const rest_node *node, snw_vec3 bon
            snw_vec3_length(bone[FROM]) > 1e-3 * source_height;
 }
 
+/* From the source's joint to the receiver's, as each was modelled. */
+static snw_quat modelled_change(const correction *fix, const rest_node *node) {
+    return snw_quat_relative(partner_of(fix, node)->modelled, node->modelled);
+}
+
+/* A roll about a bone leaves it where it was, so in a posed rig only the skins show one. */
+static bool is_rolled(const correction *fix, const rest_node *node, snw_vec3 bone) {
+    const snw_quat change = modelled_change(fix, node);
+    return node->is_bound && partner_of(fix, node)->is_bound && node->child_count == 1 &&
+           snw_quat_angle(change) > OTHER_AXES &&
+           snw_vec3_angle(snw_quat_rotate(change, bone), bone) < SAME_AXIS;
+}
+
 /* Twins have their bones along the same local axes, in the same units. Their rest rotations are the same too,
  * or differ because one of them rests in another pose. Also finds the scale. */
 static bool are_twins(correction *fix) {
     double off_axis[2] = {0}; /* The most in a chain, and at a fork. */
-    double off_pose = 0;
     double lengths[2] = {0};
     double local_lengths[2] = {0};
     bool rotations_differ = false;
+    bool has_roll = false;
     for (const rest_node *node = fix->nodes[TO]; node < fix->nodes[TO] + fix->to->node_count; node++) {
         if (node->matters && node->child_count) {
             rotations_differ |= snw_quat_angle_between(node->local.rotation,
@@ -134,7 +155,8 @@ static bool are_twins(correction *fix) {
         }
         double *most = &off_axis[above->child_count > 1];
         *most = fmax(*most, snw_vec3_angle(local[FROM], local[TO]));
-        off_pose = fmax(off_pose, snw_vec3_angle(bone[FROM], bone[TO]));
+        fix->off_pose = fmax(fix->off_pose, snw_vec3_angle(bone[FROM], bone[TO]));
+        has_roll |= is_rolled(fix, above, local[TO]);
     }
     if (lengths[FROM] == 0) {
         return true; /* With no bones, nothing shows where the axes lie. */
@@ -142,7 +164,40 @@ static bool are_twins(correction *fix) {
     fix->scale = lengths[TO] / lengths[FROM];
     const double units = local_lengths[TO] / local_lengths[FROM];
     return units < SAME_UNITS && units > 1 / SAME_UNITS && off_axis[0] < SAME_AXIS &&
-           (!rotations_differ || (off_axis[1] < SAME_AXIS && off_pose > SAME_ANGLE));
+           (!rotations_differ || (off_axis[1] < SAME_AXIS && fix->off_pose > SAME_ANGLE && !has_roll));
+}
+
+/* No bone shows the axes of a joint at the end of a chain. Two skins do; with one, a large turn of the end
+ * alone is taken for other axes; with none, it is a part that rests elsewhere. Such a joint is put under its
+ * partner's parent, since those are twins. Returns whether there is any. */
+static bool keep_turned_ends(correction *fix) {
+    rest_node *const nodes = fix->nodes[TO];
+    bool is_posed[2] = {false, false}; /* An inner joint differs: any, and one that both skins have. */
+    for (const rest_node *node = nodes; node < nodes + fix->to->node_count; node++) {
+        if (node->matters && node->child_count && snw_quat_angle(modelled_change(fix, node)) > SAME_ANGLE) {
+            is_posed[0] = true;
+            is_posed[1] |= node->is_bound && partner_of(fix, node)->is_bound;
+        }
+    }
+    for (rest_node *node = nodes; node < nodes + fix->to->node_count; node++) {
+        if (!node->matters) {
+            continue;
+        }
+        const rest_node *source = partner_of(fix, node);
+        const int skins = node->is_bound + source->is_bound;
+        const snw_quat change = modelled_change(fix, node);
+        node->matters = !node->child_count && (skins == 2 || (skins == 1 && !is_posed[0])) &&
+                        snw_quat_angle_between(node->local.rotation, source->local.rotation) > SAME_ANGLE &&
+                        snw_quat_angle(change) > (skins == 2 && !is_posed[1] ? SAME_ANGLE : OTHER_AXES);
+        node->parent_world = source->parent_world;
+        node->world.rotation = snw_quat_product(source->world.rotation, change);
+        fix->ends_only |= node->matters;
+    }
+    return fix->ends_only;
+}
+
+static bool rests_posed(const rest_node *node) {
+    return snw_quat_angle(snw_quat_relative(node->modelled, SNW_QUAT(node->local.rotation))) > SAME_AXIS;
 }
 
 static sinew_status refuse(const correction *fix, uint32_t node, const char *cause, sinew_error *error) {
@@ -169,6 +224,10 @@ static sinew_status swing_bones(const correction *fix, sinew_error *error) {
         if (!(snw_affine_determinant(&node->world.matrix) > 0 &&
               snw_affine_determinant(&partner_of(fix, node)->world.matrix) > 0)) {
             return refuse(fix, index, "is mirrored", error);
+        }
+        /* Swinging mends where bones point, and would leave a pose's twists in every key. */
+        if (fix->off_pose > SAME_ANGLE && (rests_posed(node) || rests_posed(partner_of(fix, node)))) {
+            return refuse(fix, index, "does not rest as it was skinned", error);
         }
         node->swing = above == SINEW_NONE ? SNW_QUAT_IDENTITY : nodes[node->above].swing;
         if (find_bone(fix, node, bone) &&
@@ -261,7 +320,8 @@ static void correct_tracks(const correction *fix, sinew_clip_desc *clip, snw_are
     }
     for (uint32_t i = 0; i < clip->track_count; i++) {
         tracks[i] = clip->tracks[i];
-        if (tracks[i].path <= SINEW_PATH_SCALE) {
+        if (tracks[i].path <= SINEW_PATH_SCALE && fix->nodes[TO][tracks[i].node].matters &&
+            !(fix->ends_only && tracks[i].path == SINEW_PATH_TRANSLATION)) {
             correct_track(fix, &tracks[i], arena);
         }
     }
@@ -284,7 +344,9 @@ static void correct_tracks(const correction *fix, sinew_clip_desc *clip, snw_are
 sinew_status snw_correct_for_rest(const sinew_rig *from, const sinew_rig *to, const uint32_t *partners,
                                   sinew_clip_desc *clip, snw_arena *arena, sinew_error *error) {
     correction fix = {
-        to, {SNW_NEW(arena, rest_node, from->node_count), SNW_NEW(arena, rest_node, to->node_count)}, 1};
+        to,
+        {SNW_NEW(arena, rest_node, from->node_count), SNW_NEW(arena, rest_node, to->node_count)},
+        .scale = 1};
     if (!fix.nodes[FROM] || !fix.nodes[TO]) {
         return snw_arena_failure(arena, error);
     }
@@ -300,10 +362,11 @@ sinew_status snw_correct_for_rest(const sinew_rig *from, const sinew_rig *to, co
     read_rest(from, fix.nodes[FROM]);
     read_rest(to, fix.nodes[TO]);
     mark_driven(&fix, clip);
-    if (are_twins(&fix)) {
+    if (!are_twins(&fix)) {
+        SNW_TRY(swing_bones(&fix, error));
+    } else if (!keep_turned_ends(&fix)) {
         return SINEW_OK;
     }
-    SNW_TRY(swing_bones(&fix, error));
     correct_tracks(&fix, clip, arena);
     return snw_arena_status(arena, error);
 }

@@ -33,6 +33,7 @@ typedef struct snw_rig_node {
     uint32_t weights;   /* The offset of its morph weights. */
     bool has_namesake;  /* For the first node of a name: a later one has it too. */
     const float *shear; /* 3x4 rows that follow its scale, for a matrix that is not T * R * S; or NULL. */
+    float bind[4];      /* Its rotation in a skin's bind pose, once an asset has the rig; or zeros. */
 } snw_rig_node;
 
 struct sinew_rig {
