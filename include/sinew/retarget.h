@@ -39,8 +39,8 @@ SINEW_API sinew_status sinew_asset_retarget(const sinew_asset *source, const sin
                                             const sinew_asset_retarget_options *options, sinew_clip **out,
                                             sinew_error *error);
 
-/* Writes a map file to start from: the bones that were found, and null for what is missing. `allocator` may
- * be NULL.
+/* Writes a map file to start from: the bones that were found, and null for what is missing. As it is, it
+ * lifts a refusal only between two rigs that are no humanoids and share a skeleton. `allocator` may be NULL.
  * Ownership: borrows. Threads: any. Errors: IO if the writer fails. */
 SINEW_API sinew_status sinew_retarget_write_map(const sinew_asset *source, const sinew_asset *target,
                                                 const sinew_allocator *allocator, sinew_writer writer,

@@ -78,7 +78,7 @@ static void a_map_corrects_the_sides(void) {
                  "\xEF\xBB\xBF{\"target\": {\"leftUpperLeg\": \"thigh_r\", \"rightUpperLeg\": \"thigh_l\", "
                  "\"leftLowerLeg\": 17, \"rightLowerLeg\": 28, \"leftFoot\": 18, \"rightFoot\": 29, "
                  "\"leftUpperArm\": 10, \"rightUpperArm\": 21, \"leftLowerArm\": 11, \"rightLowerArm\": 22, "
-                 "\"leftHand\": 12, \"rightHand\": 23, \"head\": null}}",
+                 "\"leftHand\": 12, \"rightHand\": 23}}",
                  &clip));
     CHECK_RANGE(farthest_apart(first_clip(plain), clip, 0, ROOT), 0, 1e-3);
     sinew_clip_destroy(clip);
@@ -103,6 +103,8 @@ static void a_faulty_map_names_its_fault(void) {
     }
     CHECK_FAILS(with_map(person, person, "{\"target\": {\"head\": \"root\"}}", &clip), SINEW_ERROR_INVALID,
                 "target");
+    CHECK_FAILS(with_map(person, person, "{\"target\": {\"head\": null}}", &clip), SINEW_ERROR_INVALID,
+                "the map has null for head");
     sinew_asset_destroy(person);
 }
 
@@ -163,6 +165,29 @@ static void the_offered_map_pairs_two_animals(void) {
     sinew_asset_destroy(source);
 }
 
+/* The rigs of a pair have every name in common, or only their armature's. */
+static void the_offered_map_lifts_no_other_refusal(void) {
+    static const person_options pairs[][2] = {
+        {{0}, {.swapped_sides = true}},
+        {{0}, {.on_all_fours = true}},
+        {{UNREAL, .on_all_fours = true}, {UNREAL, .is_stocky = true}},
+        {{NUMBERED, .on_all_fours = true}, {UNREAL, .on_all_fours = true}},
+        {{0}, {NUMBERED, .without_toes = true}},
+        {{0}, {NUMBERED, .feet_on_root = true}},
+        {{.rests_posed = true, .without_skin = true}, {.is_stocky = true}}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        sinew_asset *source = make_person(pairs[i][0]);
+        sinew_asset *target = make_person(pairs[i][1]);
+        snw_text map = snw_text_make(NULL);
+        CHECK_OK(sinew_retarget_write_map(source, target, NULL, (sinew_writer){append, &map}, &last_error));
+        sinew_clip *clip = NULL;
+        CHECK_EQUAL(with_map(source, target, snw_text_string(&map), &clip), SINEW_ERROR_INVALID);
+        snw_text_free(&map);
+        sinew_asset_destroy(target);
+        sinew_asset_destroy(source);
+    }
+}
+
 int main(void) {
     static const test_case tests[] = {TEST(each_convention_is_known_and_a_shape_alone_is_enough),
                                       TEST(what_is_in_doubt_is_refused),
@@ -170,6 +195,7 @@ int main(void) {
                                       TEST(a_faulty_map_names_its_fault),
                                       TEST(without_a_skin_the_pose_comes_from_the_rest_a_clip_or_a_twin),
                                       TEST(a_posed_rest_with_nothing_else_to_go_by_is_refused),
-                                      TEST(the_offered_map_pairs_two_animals)};
+                                      TEST(the_offered_map_pairs_two_animals),
+                                      TEST(the_offered_map_lifts_no_other_refusal)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

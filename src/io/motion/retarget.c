@@ -63,7 +63,6 @@ static sinew_status read_node(const snw_skeleton *skeleton, const char *role, co
                             member->key.bytes, skeleton->count);
 }
 
-/* A required bone that is null is still to be filled in, so it is looked for as usual. */
 static sinew_status read_bones(const snw_skeleton *skeleton, const char *role, snw_json json,
                                sinew_humanoid *out, bool *stands, sinew_error *error) {
     for (snw_json_cursor member = snw_json_members(json); snw_json_next_member(&member);) {
@@ -82,9 +81,7 @@ static sinew_status read_bones(const snw_skeleton *skeleton, const char *role, s
             }
             return snw_fail_unknown(error, SINEW_ERROR_ARGUMENT, "humanoid bone", &nearest);
         }
-        uint32_t node = SINEW_NONE;
-        SNW_TRY(read_node(skeleton, role, &member, &node, error));
-        out->nodes[bone] = node == SINEW_NONE && snw_bone_is_required(bone) ? SNW_UNSAID : node;
+        SNW_TRY(read_node(skeleton, role, &member, &out->nodes[bone], error));
     }
     return SINEW_OK;
 }
@@ -195,20 +192,32 @@ static void emit_node(snw_emitter *json, const char *key, const snw_skeleton *sk
     }
 }
 
-/* Returns whether any bone was found. */
+/* Returns whether any bone was found. A refused rig's optional bones would not follow a correction. */
 static bool emit_bones(snw_emitter *json, const char *role, snw_skeleton *skeleton) {
     bool has_any = false;
-    snw_find_humanoid(skeleton, NULL, NULL);
+    const bool is_humanoid = snw_find_humanoid(skeleton, NULL, NULL) == SINEW_OK;
     snw_emit_object(json, role);
     for (uint32_t bone = 0; bone < SINEW_BONE_COUNT; bone++) {
         const uint32_t node = skeleton->humanoid.nodes[bone];
-        if (node != SINEW_NONE || snw_bone_is_required(bone)) {
+        if ((is_humanoid && node != SINEW_NONE) || snw_bone_is_required(bone)) {
             emit_node(json, sinew_bone_name(bone), skeleton, node);
         }
         has_any = has_any || node != SINEW_NONE;
     }
     snw_emit_end(json);
     return has_any;
+}
+
+/* Whether most bones of both have the same names and parents. A few, such as "root", are chance. */
+static bool share_a_skeleton(const snw_skeleton *from, const snw_skeleton *to, const uint32_t *namesakes) {
+    size_t count = 0;
+    for (uint32_t node = 0; node < from->count; node++) {
+        if (from->joints[node].is_bone && namesakes[node] != SINEW_NONE) {
+            const uint32_t parent = from->joints[node].parent;
+            count += !from->joints[parent].is_bone || namesakes[parent] == to->joints[namesakes[node]].parent;
+        }
+    }
+    return 2 * count > from->joints[from->count].bone_count && 2 * count > to->joints[to->count].bone_count;
 }
 
 static sinew_status emit_map(const sinew_asset *source, const sinew_asset *target, snw_arena *arena,
@@ -227,7 +236,11 @@ static sinew_status emit_map(const sinew_asset *source, const sinew_asset *targe
     snw_emitter json = snw_emitter_make(text, 2);
     snw_emit_object(&json, NULL);
     const bool source_has_bones = emit_bones(&json, "source", &from);
-    if (!emit_bones(&json, "target", &to) || !source_has_bones) {
+    const bool target_has_bones = emit_bones(&json, "target", &to);
+    if (!source_has_bones || !target_has_bones) {
+        /* One pair is enough to lift the refusal, so none is filled in on a guess. */
+        const bool are_alike =
+            !source_has_bones && !target_has_bones && share_a_skeleton(&from, &to, namesakes);
         snw_emit_object(&json, "joints");
         for (uint32_t i = 0; i < from.count; i++) {
             const uint32_t node = from.order[i];
@@ -235,7 +248,7 @@ static sinew_status emit_map(const sinew_asset *source, const sinew_asset *targe
             snprintf(index, sizeof index, "%u", node);
             if (from.joints[node].is_bone) {
                 emit_node(&json, goes_by_name(&from, node) ? from.joints[node].name : index, &to,
-                          namesakes[node]);
+                          are_alike ? namesakes[node] : SINEW_NONE);
             }
         }
         snw_emit_end(&json);

@@ -180,16 +180,17 @@ static void find_extremities(snw_skeleton *skeleton, uint32_t side) {
 }
 
 /* Those that are SNW_UNSAID are still to be found. */
-static sinew_status check_required(const snw_skeleton *skeleton, sinew_error *error) {
+static sinew_status check_required(const sinew_humanoid *humanoid, const char *before, const char *after,
+                                   sinew_error *error) {
     char list[256] = "";
     size_t size = 0;
     for (uint32_t bone = 0; bone < SINEW_BONE_COUNT; bone++) {
-        if (snw_bone_is_required(bone) && skeleton->humanoid.nodes[bone] == SINEW_NONE) {
+        if (snw_bone_is_required(bone) && humanoid->nodes[bone] == SINEW_NONE) {
             size += (size_t)snprintf(list + size, sizeof list - size, "%s%s", size ? ", " : "",
                                      sinew_bone_name(bone));
         }
     }
-    return size ? SNW_FAIL(error, SINEW_ERROR_INVALID, "it lacks %s", list) : SINEW_OK;
+    return size ? SNW_FAIL(error, SINEW_ERROR_INVALID, "%s %s%s", before, list, after) : SINEW_OK;
 }
 
 static sinew_status check_hierarchy(const snw_skeleton *skeleton, sinew_error *error) {
@@ -225,7 +226,7 @@ static snw_vec3 leftwards(const snw_skeleton *skeleton, uint32_t left_bone) {
 }
 
 /* A fox has the names of a humanoid, and a rig's left and right may be swapped. A figure whose hips were
- * given is taken at its word, unless its limbs contradict each other. */
+ * given may stand in any posture. That does not settle its sides, which a map may just repeat. */
 static sinew_status check_shape(snw_skeleton *skeleton, bool was_given, sinew_error *error) {
     const snw_vec3 between_legs = snw_bone_middle(skeleton, SINEW_BONE_LEFT_UPPER_LEG);
     const snw_vec3 up = snw_vec3_sub(between_legs, snw_bone_middle(skeleton, SINEW_BONE_LEFT_FOOT));
@@ -242,20 +243,23 @@ static sinew_status check_shape(snw_skeleton *skeleton, bool was_given, sinew_er
                         "its sides are in doubt: its left arm and its left leg are on opposite sides");
     }
     const uint32_t toes = snw_bone_node(skeleton, SINEW_BONE_LEFT_TOES, SNW_LEFT);
-    if (!was_given && toes != SINEW_NONE && snw_affine_determinant(&skeleton->joints[toes].rest.matrix) > 0 &&
+    if (!sinew_asset_avatar(skeleton->asset) && toes != SINEW_NONE &&
+        snw_affine_determinant(&skeleton->joints[toes].rest.matrix) > 0 &&
         snw_vec3_angle(
             snw_joint_offset(skeleton, snw_bone_node(skeleton, SINEW_BONE_LEFT_FOOT, SNW_LEFT), toes),
             snw_vec3_cross(left, up)) > 110 * SNW_DEGREE) {
-        return SNW_FAIL(error, SINEW_ERROR_INVALID,
-                        "its sides are in doubt: by the way that its toes point, \"%s\" is on its right",
-                        skeleton->joints[toes].name);
+        return SNW_FAIL(
+            error, SINEW_ERROR_INVALID,
+            "its sides are in doubt: by the way that its toes point, \"%s\" is on its right; swap "
+            "left and right in a map, or map leftToes to null if they do point backwards",
+            skeleton->joints[toes].name);
     }
     return SINEW_OK;
 }
 
 static sinew_status find_unsaid(snw_skeleton *skeleton, sinew_error *error) {
     SNW_TRY(snw_find_limbs(skeleton, error));
-    SNW_TRY(check_required(skeleton, error));
+    SNW_TRY(check_required(&skeleton->humanoid, "it lacks", "", error));
     find_trunk(skeleton);
     find_extremities(skeleton, SNW_LEFT);
     find_extremities(skeleton, SNW_RIGHT);
@@ -274,8 +278,12 @@ sinew_status snw_find_humanoid(snw_skeleton *skeleton, const sinew_humanoid *giv
     for (uint32_t bone = 0; bone < SINEW_BONE_COUNT; bone++) {
         settle(skeleton, bone, SINEW_NONE);
     }
+    if (given) {
+        SNW_TRY(check_required(given, "the map has null for",
+                               "; name each, or take it out to have it looked for", error));
+    }
     SNW_TRY(status);
-    SNW_TRY(check_required(skeleton, error));
+    SNW_TRY(check_required(&skeleton->humanoid, "it lacks", "", error));
     SNW_TRY(check_hierarchy(skeleton, error));
     return check_shape(skeleton, was_given, error);
 }
