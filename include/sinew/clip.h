@@ -66,9 +66,9 @@ typedef struct sinew_retarget_options {
 /* Makes the same clip for another rig, whose nodes and properties are found as sinew_rig_match finds them.
  * Twins get the keys as they are; where joint axes, rest poses or units differ, the keys are corrected. The
  * skins of the rigs' assets tell an end joint with other axes from a posed one. For rigs with other names or
- * hierarchies, see sinew/retarget.h. `options` may be NULL. Ownership: free with sinew_clip_destroy. Threads:
- * any. Errors: as sinew_rig_match; INVALID if none of its tracks finds a target, or if the rigs differ too
- * much to correct. */
+ * hierarchies, see sinew/retarget.h. `options` may be NULL.
+ * Ownership: free with sinew_clip_destroy. Threads: any. Errors: as sinew_rig_match; INVALID if none of its
+ * tracks finds a target, or none of those that move; or if the rigs differ too much to correct. */
 SINEW_API sinew_status sinew_clip_retarget(const sinew_clip *clip, const sinew_rig *rig,
                                            const sinew_retarget_options *options, sinew_clip **out,
                                            sinew_error *error);

@@ -455,18 +455,22 @@ static sinew_asset *make_pair(const char *first, const char *second, float rest_
 }
 
 /* Node a moves along x, and holds y at the first rig's rest value, which the clip therefore does not store.
- */
+ * For the rig that lacks a, b grows too, as something must move there. */
 static void another_rig_gets_the_same_keys(void) {
     sinew_asset *assets[] = {make_pair("a", "b", 2), make_pair("c", "a", 7), make_pair("b", "c", 7)};
     const sinew_track tracks[] = {
         {.node = 1, .key_count = 1, .times = FLOATS(0), .values = FLOATS(3, 2, 0)},
-        {.node = 0, .key_count = 2, .times = FLOATS(0, 1), .values = FLOATS(0, 2, 0, 4, 2, 0)}};
+        {.node = 0, .key_count = 2, .times = FLOATS(0, 1), .values = FLOATS(0, 2, 0, 4, 2, 0)},
+        {SINEW_PATH_SCALE, 1, .key_count = 2, .times = FLOATS(0, 1), .values = FLOATS(1, 1, 1, 2, 2, 2)}};
     sinew_clip *clips[4] = {NULL};
-    CHECK_OK(sinew_clip_create(sinew_asset_rig(assets[0]),
-                               &(sinew_clip_desc){.tracks = tracks, .track_count = 2}, &clips[3],
-                               &last_error));
-    clips[0] = compress(assets[0], clips[3], 0.001, NULL);
-    for (size_t i = 1; i < 3; i++) {
+    for (uint32_t i = 1; i < 3; i++) {
+        sinew_clip_destroy(clips[0]);
+        sinew_clip_destroy(clips[3]);
+        CHECK_OK(sinew_clip_create(sinew_asset_rig(assets[0]),
+                                   &(sinew_clip_desc){.tracks = tracks, .track_count = 1 + i}, &clips[3],
+                                   &last_error));
+        clips[0] = compress(assets[0], clips[3], 0.001, NULL);
+        CHECK(sinew_clip_is_compressed(clips[0]));
         CHECK_OK(sinew_clip_retarget(clips[0], sinew_asset_rig(assets[i]), NULL, &clips[i], &last_error));
     }
     CHECK(sinew_clip_is_compressed(clips[1]) && !sinew_clip_is_compressed(clips[2]));

@@ -206,6 +206,34 @@ static void a_clip_of_which_nothing_matches_is_refused(void) {
     sinew_rig_destroy(both.second);
 }
 
+static void a_still_track_is_no_match_for_a_clip_that_moves(void) {
+    static const float times[] = {0, 1}, still[] = {1, 2, 3, 1, 2, 3}, slide[] = {0, 0, 0, 1, 0, 0};
+    static const struct {
+        const float *root, *leg;
+        const char *refusal;
+    } cases[] = {
+        {still, slide, "any of the 1 moving tracks of the clip \"Walk\", such as the translation of \"leg\""},
+        {slide, slide, NULL},
+        {still, still, NULL}};
+    sinew_rig *from = RIG({"root", .parent = NONE}, {"leg", .parent = 0});
+    sinew_rig *to = RIG({"root", .parent = NONE}, {"wing", .parent = 0});
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const sinew_track tracks[] = {{.node = 0, .key_count = 2, .times = times, .values = cases[i].root},
+                                      {.node = 1, .key_count = 2, .times = times, .values = cases[i].leg}};
+        sinew_clip *clip = NULL;
+        sinew_clip *bound = NULL;
+        CHECK_OK(sinew_clip_create(from, &(sinew_clip_desc){"Walk", tracks, .track_count = 2}, &clip,
+                                   &last_error));
+        CHECK_FAILS(sinew_clip_retarget(clip, to, NULL, &bound, &last_error),
+                    cases[i].refusal ? SINEW_ERROR_INVALID : SINEW_OK, cases[i].refusal);
+        CHECK_EQUAL(sinew_clip_track_count(bound), cases[i].refusal ? 0 : 1);
+        sinew_clip_destroy(bound);
+        sinew_clip_destroy(clip);
+    }
+    sinew_rig_destroy(to);
+    sinew_rig_destroy(from);
+}
+
 static void a_node_that_names_no_parent_is_a_root(void) {
     const sinew_node nodes[] = {
         {.name = "a", .parent = SINEW_NONE}, {.name = "b"}, {.name = "c", .parent_name = "a"}};
@@ -257,6 +285,7 @@ static void each_allocation_may_fail(void) {
 int main(void) {
     const test_case tests[] = {TEST(ids_are_fixed),
                                TEST(a_clip_of_which_nothing_matches_is_refused),
+                               TEST(a_still_track_is_no_match_for_a_clip_that_moves),
                                TEST(a_node_that_names_no_parent_is_a_root),
                                TEST(a_node_may_name_its_parent),
                                TEST(each_allocation_may_fail),

@@ -90,6 +90,38 @@ static sinew_status bind_compressed(const sinew_clip *clip, const sinew_rig *rig
     return sinew_private_create_compressed(rig, &desc, out, NULL);
 }
 
+static bool moves(const sinew_rig *rig, const sinew_track *track) {
+    return snw_track_motion(track, snw_track_location(rig, track).type) != SNW_MOTION_NONE;
+}
+
+/* Strangers often share a name such as "root", so a still track is no match for a clip that moves. `sources`
+ * has the tracks of `desc` that found a target. */
+static sinew_status check_matched(const sinew_clip *clip, const sinew_clip_desc *desc,
+                                  const uint32_t *sources, uint32_t count, sinew_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (moves(clip->rig, &desc->tracks[sources[i]])) {
+            return SINEW_OK;
+        }
+    }
+    const sinew_track *example = desc->tracks;
+    uint32_t lost = count ? 0 : desc->track_count;
+    for (uint32_t i = desc->track_count; count && i-- > 0;) {
+        if (moves(clip->rig, &desc->tracks[i])) {
+            example = &desc->tracks[i];
+            lost++;
+        }
+    }
+    if (!lost) {
+        return SINEW_OK;
+    }
+    const sinew_channel first = snw_rig_channel(clip->rig, example->path, example->node, example->index);
+    return SNW_FAIL(error, SINEW_ERROR_INVALID,
+                    "nothing in the rig matches any of the %u %stracks of the clip \"%s\", such as the %s "
+                    "of \"%s\"; a rename can pair nodes whose names differ",
+                    lost, count ? "moving " : "", clip->name, first.name,
+                    first.node == SINEW_NONE ? "" : clip->rig->nodes[first.node].name);
+}
+
 static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sinew_retarget_options *options,
                          snw_arena *arena, sinew_clip **out, sinew_error *error) {
     sinew_clip_desc desc;
@@ -122,15 +154,7 @@ static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sin
             options->unbound(options->user, clip, i);
         }
     }
-    if (!count && clip->track_count) {
-        const sinew_channel first =
-            snw_rig_channel(clip->rig, desc.tracks->path, desc.tracks->node, desc.tracks->index);
-        return SNW_FAIL(error, SINEW_ERROR_INVALID,
-                        "nothing in the rig matches any of the %u tracks of the clip \"%s\", such as the %s "
-                        "of \"%s\"; a rename can pair nodes whose names differ",
-                        clip->track_count, clip->name, first.name,
-                        first.node == SINEW_NONE ? "" : clip->rig->nodes[first.node].name);
-    }
+    SNW_TRY(check_matched(clip, &desc, sources, count, error));
     for (uint32_t i = 0; i < clip->event_count; i++) {
         events[i].target = snw_rebound_target(clip->rig, rig, nodes, events[i].target);
     }
