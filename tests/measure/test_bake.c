@@ -1,6 +1,8 @@
 /* Baked files against the curves' formulas, and what must survive in them. */
 #include "measure/fixture.h"
 
+#include <float.h>
+
 /* x = 3t^2 - 2t^3 */
 #define EASE .mode = "CUBICSPLINE", TIMES(0, 1), VALUES(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0)
 
@@ -85,6 +87,17 @@ static void a_turn_keeps_going_the_long_way(void) {
     discard(b);
 }
 
+/* The rotation leaps by half a turn between two neighbouring floats, which no tolerance covers. */
+static void the_largest_tolerance_still_ends(void) {
+    const baked b = bake((tiny_model){"{'children':[1]},{'translation':[0,0.001,0]}", .path = "rotation",
+                                      .mode = "CUBICSPLINE", TIMES(1, 1 + FLT_EPSILON, 2),
+                                      VALUES(0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0,
+                                             0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0)},
+                         (sinew_bake_options){.tolerance = DBL_MAX});
+    CHECK(sinew_clip_track(b.clip, 0)->key_count == 3);
+    discard(b);
+}
+
 static void steps_and_all_else_survive(void) {
     const baked b = bake(
         (tiny_model){.mode = "STEP",
@@ -147,6 +160,7 @@ int main(void) {
                                TEST(a_shared_sampler_serves_each_channel),
                                TEST(a_rate_gives_its_frames),
                                TEST(a_turn_keeps_going_the_long_way),
+                               TEST(the_largest_tolerance_still_ends),
                                TEST(steps_and_all_else_survive),
                                TEST(old_keys_go_unless_an_extension_may_name_them),
                                TEST(each_allocation_may_fail)};

@@ -73,7 +73,8 @@ static double line_error(const fitter *fit, float end, double *tolerance) {
     propose(fit, end);
     double size = 0;
     const double error = snw_segment_error(&line, fit->curve, fit->goal, &size);
-    *tolerance = snw_max(fit->goal->tolerance, 2 * FLT_EPSILON * size);
+    /* Finite, since an infinite error must not give a ratio of NaN. */
+    *tolerance = snw_min(snw_max(fit->goal->tolerance, 2 * FLT_EPSILON * size), DBL_MAX);
     return error;
 }
 
