@@ -247,6 +247,16 @@ const sinew_clip *first_clip(const sinew_asset *asset) {
     return sinew_asset_animation(asset, 0)->clip;
 }
 
+sinew_transform local_at(const sinew_clip *clip, double seconds, uint32_t node) {
+    sinew_pose *pose = NULL;
+    sinew_transform local;
+    CHECK_OK(sinew_pose_create(sinew_clip_rig(clip), &pose, &last_error));
+    CHECK_OK(sinew_clip_sample(clip, seconds, pose, &last_error));
+    CHECK_OK(sinew_pose_get_transform(pose, node, &local, &last_error));
+    sinew_pose_destroy(pose);
+    return local;
+}
+
 void positions_at(const sinew_clip *clip, double seconds, snw_vec3 *positions) {
     const sinew_rig *rig = sinew_clip_rig(clip);
     sinew_pose *pose = NULL;

@@ -67,6 +67,8 @@ sinew_asset *make_person(person_options options);
 
 const sinew_clip *first_clip(const sinew_asset *asset);
 
+sinew_transform local_at(const sinew_clip *clip, double seconds, uint32_t node);
+
 /* Where each node is in model space, by the runtime's own sampler. */
 void positions_at(const sinew_clip *clip, double seconds, snw_vec3 *positions);
 

@@ -187,6 +187,34 @@ static sinew_asset *through_pack(snw_text file, bool skip_meshes) {
     return opened;
 }
 
+static sinew_asset *packed_person(person_options options) {
+    sinew_asset *person = make_person(options);
+    sinew_asset *opened = NULL;
+    snw_text pack = snw_text_make(NULL);
+    CHECK_OK(sinew_pack_save(person, NULL, (sinew_writer){append, &pack}, &last_error));
+    CHECK_OK(sinew_pack_load(pack.bytes, pack.size, NULL, &opened, &last_error));
+    sinew_asset_destroy(person);
+    snw_text_free(&pack);
+    return opened;
+}
+
+/* The person's own motion on each rig is the expected one. */
+static void packs_tell_end_joints_with_other_axes_by_their_skins(void) {
+    sinew_asset *source = packed_person((person_options){0});
+    sinew_asset *target = packed_person((person_options){.rolled = TOES, .roll = 1.57});
+    sinew_clip *clip = NULL;
+    CHECK_OK(sinew_clip_retarget(first_clip(source), sinew_asset_rig(target), NULL, &clip, &last_error));
+    for (uint32_t node = ROOT; node < NODE_COUNT; node++) {
+        const sinew_transform wanted = local_at(first_clip(target), 0.61, node);
+        const sinew_transform got = local_at(clip, 0.61, node);
+        CHECK_RANGE(snw_quat_angle(snw_quat_relative(SNW_QUAT(wanted.rotation), SNW_QUAT(got.rotation))), 0,
+                    1e-5);
+    }
+    sinew_clip_destroy(clip);
+    sinew_asset_destroy(target);
+    sinew_asset_destroy(source);
+}
+
 static void packs_keep_the_bones_and_the_expressions(void) {
     sinew_asset *animation = through_pack(make_animation(), true);
     for (int version = 0; version < 2; version++) {
@@ -233,8 +261,8 @@ static void running_out_of_memory_is_an_error(void) {
 }
 
 int main(void) {
-    static const test_case tests[] = {TEST(an_animation_plays_on_both_versions),
-                                      TEST(packs_keep_the_bones_and_the_expressions),
-                                      TEST(running_out_of_memory_is_an_error)};
+    static const test_case tests[] = {
+        TEST(an_animation_plays_on_both_versions), TEST(packs_tell_end_joints_with_other_axes_by_their_skins),
+        TEST(packs_keep_the_bones_and_the_expressions), TEST(running_out_of_memory_is_an_error)};
     return run_tests_once(tests, COUNT_OF(tests));
 }

@@ -10,16 +10,6 @@ static sinew_clip *retarget(const sinew_asset *source, const sinew_clip *clip, c
     return made;
 }
 
-static sinew_transform local_at(const sinew_clip *clip, double seconds, uint32_t node) {
-    sinew_pose *pose = NULL;
-    sinew_transform local;
-    CHECK_OK(sinew_pose_create(sinew_clip_rig(clip), &pose, &last_error));
-    CHECK_OK(sinew_clip_sample(clip, seconds, pose, &last_error));
-    CHECK_OK(sinew_pose_get_transform(pose, node, &local, &last_error));
-    sinew_pose_destroy(pose);
-    return local;
-}
-
 static void a_copy_puts_every_joint_where_the_original_does(void) {
     for (uint32_t seed = 1; seed <= 14; seed++) {
         sinew_asset *original =

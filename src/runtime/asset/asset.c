@@ -125,9 +125,7 @@ static sinew_status create(const sinew_asset_desc *desc, bool takes, sinew_asset
         return SNW_OUT_OF_MEMORY(error);
     }
     snw_arena temporary = snw_arena_make(&asset->arena.allocator);
-    if (takes) { /* A shared rig has it already, and other threads may be reading it. */
-        snw_note_bind_pose(desc->rig, desc->skins, desc->skin_count, &temporary);
-    }
+    snw_note_bind_pose(desc->rig, desc->skins, desc->skin_count, &temporary);
     sinew_status status = copy_parts(asset, desc, error);
     status = status == SINEW_OK ? keep_parts(asset, takes, &temporary, error) : status;
     snw_arena_free(&temporary);
