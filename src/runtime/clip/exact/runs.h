@@ -75,6 +75,10 @@ SNW_INLINE bool is_idle(progress at, snw_idle_blocks idle) {
     return at.scatter == end;
 }
 
+SNW_INLINE bool has_one_target(snw_scatter scatter) {
+    return scatter.targets < 16;
+}
+
 SNW_INLINE progress sample_floats(const snw_batch *batch, size_t count, progress next,
                                   sinew_interpolation mode) {
     const snw_run run = *next.run++;
@@ -90,8 +94,7 @@ SNW_INLINE progress sample_floats(const snw_batch *batch, size_t count, progress
     const snw_scatter *end = next.scatter + run.scatter_count;
     do {
         const snw_scatter scatter = *next.scatter;
-        const bool is_one_lane = scatter.targets < 16;
-        if (LANES == SNW_ROW && count > 1 && is_one_lane) { /* A copy is quicker than a shuffle. */
+        if (LANES == SNW_ROW && count > 1 && has_one_target(scatter)) { /* A copy beats a shuffle. */
             const float *from = (const float *)sampled + next.scatter->from[scatter.targets % 8];
             SNW_UNROLL_FULLY
             for (size_t i = 0; i < count; i++) {
