@@ -257,6 +257,15 @@ sinew_transform local_at(const sinew_clip *clip, double seconds, uint32_t node) 
     return local;
 }
 
+void check_same_rotations(const sinew_clip *expected, const sinew_clip *clip) {
+    for (uint32_t node = ROOT; node < NODE_COUNT; node++) {
+        const sinew_transform wanted = local_at(expected, 0.61, node);
+        const sinew_transform got = local_at(clip, 0.61, node);
+        CHECK_RANGE(snw_quat_angle(snw_quat_relative(SNW_QUAT(wanted.rotation), SNW_QUAT(got.rotation))), 0,
+                    1e-5);
+    }
+}
+
 void positions_at(const sinew_clip *clip, double seconds, snw_vec3 *positions) {
     const sinew_rig *rig = sinew_clip_rig(clip);
     sinew_pose *pose = NULL;

@@ -69,6 +69,9 @@ const sinew_clip *first_clip(const sinew_asset *asset);
 
 sinew_transform local_at(const sinew_clip *clip, double seconds, uint32_t node);
 
+/* Of every joint, in its parent's space, at a time between two keys. */
+void check_same_rotations(const sinew_clip *expected, const sinew_clip *clip);
+
 /* Where each node is in model space, by the runtime's own sampler. */
 void positions_at(const sinew_clip *clip, double seconds, snw_vec3 *positions);
 

@@ -204,12 +204,7 @@ static void packs_tell_end_joints_with_other_axes_by_their_skins(void) {
     sinew_asset *target = packed_person((person_options){.rolled = TOES, .roll = 1.57});
     sinew_clip *clip = NULL;
     CHECK_OK(sinew_clip_retarget(first_clip(source), sinew_asset_rig(target), NULL, &clip, &last_error));
-    for (uint32_t node = ROOT; node < NODE_COUNT; node++) {
-        const sinew_transform wanted = local_at(first_clip(target), 0.61, node);
-        const sinew_transform got = local_at(clip, 0.61, node);
-        CHECK_RANGE(snw_quat_angle(snw_quat_relative(SNW_QUAT(wanted.rotation), SNW_QUAT(got.rotation))), 0,
-                    1e-5);
-    }
+    check_same_rotations(first_clip(target), clip);
     sinew_clip_destroy(clip);
     sinew_asset_destroy(target);
     sinew_asset_destroy(source);

@@ -220,12 +220,7 @@ static void binding_by_name_corrects_an_end_joint_alone(void) {
         sinew_clip *clip = NULL;
         CHECK_OK(sinew_clip_retarget(first_clip(source), sinew_asset_rig(target), NULL, &clip, &last_error));
         CHECK_RANGE(farthest_apart(first_clip(target), clip, 0, ROOT), 0, 1e-5);
-        for (uint32_t node = ROOT; node < NODE_COUNT; node++) {
-            const sinew_transform wanted = local_at(first_clip(target), 0.61, node);
-            const sinew_transform got = local_at(clip, 0.61, node);
-            CHECK_RANGE(snw_quat_angle(snw_quat_relative(SNW_QUAT(wanted.rotation), SNW_QUAT(got.rotation))),
-                        0, 1e-5);
-        }
+        check_same_rotations(first_clip(target), clip);
         sinew_clip_destroy(clip);
         sinew_asset_destroy(target);
         sinew_asset_destroy(source);

@@ -254,6 +254,9 @@ static uint32_t find_change(const snw_mesh_comparison *c, const uint32_t nodes[2
         }
         marks[side] = &c->marks[side][sinew_asset_attachment(model->asset, nodes[side])->mesh];
     }
+    if (is_another(marks, BY_VERTICES)) {
+        return SINEW_NODE_MESH_REPLACED;
+    }
     const sinew_mesh_desc *a = clouds[0].mesh;
     const sinew_mesh_desc *b = clouds[1].mesh;
     const bool same_targets = a->target_count == b->target_count && have_same_target_names(a, b);
@@ -263,7 +266,7 @@ static uint32_t find_change(const snw_mesh_comparison *c, const uint32_t nodes[2
     const bool matters =
         weighs || a->target_count || a->primitive_count != b->primitive_count || is_another(marks, BY_NAME);
     const likeness found = matters ? compare_clouds(clouds, wanted, c->arena) : wanted;
-    if (is_another(marks, BY_VERTICES) || (is_another(marks, BY_NAME) && found == NOTHING)) {
+    if (is_another(marks, BY_NAME) && found == NOTHING) {
         return SINEW_NODE_MESH_REPLACED;
     }
     if (lost_a_primitive(a, b, found != NOTHING) || lost_a_primitive(b, a, found != NOTHING)) {

@@ -8,6 +8,7 @@
 #include "runtime/base/values.h"
 #include "runtime/clip/track.h"
 #include "runtime/math/rotations.h"
+#include "runtime/pose/pose.h"
 
 #define SAME_ANGLE (1 * SNW_DEGREE)
 #define SAME_AXIS (5 * SNW_DEGREE) /* Proportions alone make rigs differ by this much. */
@@ -42,23 +43,13 @@ typedef struct correction {
     bool ends_only;  /* The rigs are twins, and only end joints with other axes matter. */
 } correction;
 
-snw_trs snw_rest_transform(const sinew_rig *rig, uint32_t node) {
-    sinew_transform local = {0};
-    float *const parts[] = {local.translation, local.rotation, local.scale};
-    for (int path = SINEW_PATH_TRANSLATION; path <= SINEW_PATH_SCALE; path++) {
-        snw_location location = {0};
-        snw_rig_locate(rig, (sinew_path)path, node, 0, &location);
-        snw_location_read(location, rig->rest, parts[path]);
-    }
-    return SNW_TRS(local);
-}
-
 static void read_rest(const sinew_rig *rig, rest_node *nodes) {
     for (uint32_t i = 0; i < rig->node_count; i++) {
         const uint32_t index = rig->parents_first[i];
         const uint32_t parent = rig->nodes[index].parent;
         rest_node *node = &nodes[index];
-        node->local = snw_rest_transform(rig, index);
+        const sinew_transform rest = snw_transform_read(rig, rig->rest, index);
+        node->local = SNW_TRS(rest);
         const snw_quat bind = SNW_QUAT(rig->layout[index].bind);
         node->is_bound = bind.w != 0 || !snw_vec3_is_zero(snw_quat_vector(bind));
         node->modelled = node->is_bound ? bind : SNW_QUAT(node->local.rotation);

@@ -2,10 +2,7 @@
 #ifndef SNW_CLIP_REST_CORRECTION_H
 #define SNW_CLIP_REST_CORRECTION_H
 
-#include "runtime/math/rotations.h"
 #include "runtime/rig/rig.h"
-
-snw_trs snw_rest_transform(const sinew_rig *rig, uint32_t node);
 
 /* Sets `bind` for each joint whose parent is in the same skin. A failure sticks in the arena. */
 void snw_note_bind_pose(sinew_rig *rig, sinew_skin *const *skins, uint32_t skin_count, snw_arena *temporary);

@@ -2,12 +2,15 @@
  * they keep that much of their skins. */
 #include "runtime/clip/rest_correction.h"
 
+#include "runtime/math/rotations.h"
+#include "runtime/pose/pose.h"
+
 static void note_joint(sinew_rig *rig, uint32_t node, const float *inverse_bind, const float *parents) {
     const snw_affine inverse = snw_affine_from_columns(inverse_bind);
     const snw_affine into_parent = snw_affine_from_columns(parents);
     const snw_affine bind = snw_affine_inverse(&inverse);
     const snw_affine local = snw_affine_product(&into_parent, &bind);
-    const snw_trs rest = snw_rest_transform(rig, node);
+    const sinew_transform rest = snw_transform_read(rig, rig->rest, node);
     const snw_vec3 offset = SNW_VEC3(rest.translation);
     /* For a joint that moves no vertex, some exporters write any matrix. Its bone is then elsewhere. */
     if (snw_affine_determinant(&local) > 0 &&

@@ -244,13 +244,12 @@ static bool restarts(const snw_instance *instance, const snw_node *node, uint32_
 /* A phase that comes from above the state runs on. */
 static void restart(const snw_instance *instance, uint32_t state) {
     const sinew_graph *graph = instance->graph;
-    const uint8_t *marks = snw_marks(instance);
     snw_instance_choose_below(instance, state);
     for (const snw_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-        if (!(marks[node - graph->nodes] & SNW_CHOSEN)) {
+        if (!snw_is_chosen(instance, (uint32_t)(node - graph->nodes))) {
             continue;
         }
-        if (node->leaf != SINEW_NONE && (node->group == SINEW_NONE || marks[node->group] & SNW_CHOSEN)) {
+        if (node->leaf != SINEW_NONE && (node->group == SINEW_NONE || snw_is_chosen(instance, node->group))) {
             snw_clock_restart(&snw_clocks(instance)[node->clock]);
         } else if (node->state_size && !node->kind->keeps_state) {
             memset(snw_kind_state(instance, node), 0, node->state_size);
